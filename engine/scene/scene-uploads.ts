@@ -8,8 +8,8 @@ import { MATERIAL_WORDS, type Materials } from './materials.js';
 import { POSE_ROW_WORDS, type PoseTable } from './poses.js';
 import type { Scene } from './scene.js';
 import type { SceneFrame } from './scene-frames.js';
-import { CELL_ROWS, cellsFor } from './shared-table.js';
-import { CELLS_A_BLOCK, type TransformParams } from './transform-job.js';
+import { CELL_ROWS } from './shared-table.js';
+import { blocksOf, type TransformParams } from './transform-job.js';
 import type { SceneUploadParams, TableUpload } from './upload-job.js';
 import { createShadowedLights, LIGHT_HEADER_WORDS } from './visible-lights.js';
 import { LIGHT_WORDS, OBJECT_WORDS } from './world.js';
@@ -65,7 +65,7 @@ export class SceneUploads {
     if (changed.length === 0 && vacantCells.length === 0) return { objects };
 
     const groups = changed.map(({ sealed }) => sealed);
-    const blocks = groups.reduce((sum, { count }) => sum + Math.ceil(cellsFor(count) / CELLS_A_BLOCK), 0);
+    const blocks = groups.reduce((sum, group) => sum + blocksOf(group), 0);
     const cells = changed.reduce((sum, { sealedCells }) => sum + sealedCells, 0);
     const rounds = Math.min(Math.ceil(cells / MOST_CELLS_A_CHUNK / frame.workers), 4);
     const params: TransformParams = { groups, since, vacantCells, ...shared };

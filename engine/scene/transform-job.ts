@@ -27,12 +27,18 @@ export interface TransformParams {
 
 type Context = PassContext<TransformParams>;
 
-/** Chunks take every nth block of this many cells, since changed cells tend to be neighbours. */
-export const CELLS_A_BLOCK = 4;
+/** Chunks take every nth block, since changed cells tend to be neighbours. A block fills about this many of the world's. */
+const CELLS_A_BLOCK = 4;
 /** Their records stay in the second-level cache. */
 const CELLS_A_CALL = 16;
 const CELL_WORDS = CELL_ROWS * OBJECT_WORDS;
 const CELL_BYTES = CELL_WORDS * 4;
+
+const partsOf = ({ cargo }: GroupView) => Math.max(cargo.parts.length / PART_WORDS, 1);
+const lightsOf = ({ cargo }: GroupView) => cargo.lights.length / LIGHT_WORDS;
+/** In the group's own cells. */
+const blockSizeOf = (group: GroupView) => Math.ceil(CELLS_A_BLOCK / (partsOf(group) + lightsOf(group)));
+export const blocksOf = (group: GroupView): number => Math.ceil(cellsFor(group.count) / blockSizeOf(group));
 
 /** This worker's scratch. */
 const records = new Float32Array(new SharedArrayBuffer(CELLS_A_CALL * CELL_BYTES));
@@ -86,16 +92,17 @@ function transformGroup(context: Context, group: GroupView, firstBlock: number):
   const { stamp, originStamp, since } = params;
   const stamps = params.world.cells.stamp;
   const cells = cellsFor(group.count);
-  const partsEach = Math.max(group.cargo.parts.length / PART_WORDS, 1);
-  const lightsEach = group.cargo.lights.length / LIGHT_WORDS;
+  const partsEach = partsOf(group);
+  const lightsEach = lightsOf(group);
+  const blockSize = blockSizeOf(group);
   const lights = new SpanQueue((spans) => kernels.transformLights(params, group, spans));
   const objects = new SpanQueue((spans) => {
     kernels.transformObjects(params, group, spans, records);
     sendRecords(context, spans);
   });
 
-  for (let block = firstBlock; block * CELLS_A_BLOCK < cells; block += chunks) {
-    for (let own = block * CELLS_A_BLOCK; own < Math.min((block + 1) * CELLS_A_BLOCK, cells); own++) {
+  for (let block = firstBlock; block * blockSize < cells; block += chunks) {
+    for (let own = block * blockSize; own < Math.min((block + 1) * blockSize, cells); own++) {
       const cell = group.places.cell[own];
       const isEdited = Math.max(group.stamps[own], originStamp) > stamps[cell];
       if (isEdited || isDisturbed(params, cell, partsEach)) stamps.fill(stamp, cell, cell + partsEach);
@@ -113,7 +120,7 @@ export default function transform(context: Context): void {
   // Blocks are counted through all the groups.
   let block = chunk;
   for (const group of params.groups) {
-    const blocks = Math.ceil(cellsFor(group.count) / CELLS_A_BLOCK);
+    const blocks = blocksOf(group);
     if (block < blocks) transformGroup(context, group, block);
     block = (((block - blocks) % chunks) + chunks) % chunks;
   }
