@@ -70,15 +70,29 @@ export interface PassContext<Params> extends JobContext<Params> {
 
 type Usable = FrameResource | BufferRange;
 
+const ONE_PART = { mips: 1, layers: 1 };
+
 function declare(purpose: Purpose, reads: boolean, writes: boolean) {
-  return (target: Usable, part: Partial<Subresources> = {}): ResourceUse => {
+  return (target: Usable, part?: Partial<Subresources>): ResourceUse => {
     const range = (target as BufferRange | undefined)?.buffer && (target as BufferRange);
     const resource = range ? range.buffer : (target as FrameResource);
     if (resource?.kind !== 'texture' && resource?.kind !== 'buffer') {
       const remedy = "Give a texture of the graph, or a buffer. A material's texture cannot be used.";
       throw new FrameplanError('BAD_ARGUMENT', `a pass cannot use ${target?.constructor?.name ?? target}`, { remedy });
     }
-    const whole = resource.kind === 'texture' ? resource : { mips: 1, layers: 1 };
+    const whole = resource.kind === 'texture' ? resource : ONE_PART;
+    if (!part)
+      return {
+        resource,
+        purpose,
+        reads,
+        writes,
+        mip: 0,
+        mipCount: whole.mips,
+        layer: 0,
+        layerCount: whole.layers,
+        range,
+      };
     const { mip, mipCount, layer, layerCount } = subresourcesOf(whole, part);
     return { resource, purpose, reads, writes, mip, mipCount, layer, layerCount, range };
   };

@@ -42,8 +42,9 @@ export class Dispatcher {
     table.reset(plan.tasks);
     claims.reset();
     if (frame.frozen.error) table.fail();
-    for (const { offset, bytes } of builder.constantBlocks) writeBuffer(builder.constantBuffer, offset, bytes);
     const jobs = pool.run(plan, this.tape, this.writer);
+    // While the workers wake. Only the GPU reads them, and nothing is submitted before `send`.
+    for (const { offset, bytes } of builder.constantBlocks) writeBuffer(builder.constantBuffer, offset, bytes);
     this.submitThread.send(plan.number, this.tape, this.writer);
     const dispatch = { start, end: now() };
     const appThreadMs = frame.freezeEnd - frame.freezeStart + dispatch.end - start;

@@ -76,15 +76,9 @@ export class FrameBuilder {
       if (each.resource.kind === 'texture' || each.resource.memory === 'device') uses.push(each);
       else isRead ||= each.writes;
     }
-    this.passes.splice(position, 0, {
-      name,
-      queue,
-      uses,
-      keep: keep || isRead,
-      endsBatch: chunks > 1,
-      task,
-      declaration,
-    });
+    const pass = { name, queue, uses, keep: keep || isRead, endsBatch: chunks > 1, task, declaration };
+    if (position === this.passes.length) this.passes.push(pass);
+    else this.passes.splice(position, 0, pass);
     return task;
   }
 

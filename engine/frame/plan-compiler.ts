@@ -2,7 +2,7 @@ import type { Handle } from '../gpu/addon.js';
 import { packBarrier } from '../gpu/command-encoder.js';
 import type { QueueType } from '../gpu/protocol.js';
 import { type GpuResource, type TextureView, viewOf } from '../gpu/resources.js';
-import { type Lifetime, lifetimesOf } from '../graph/aliasing.js';
+import { lifetimesOf } from '../graph/aliasing.js';
 import { checkPasses } from '../graph/check-passes.js';
 import { cullPasses } from '../graph/cull-passes.js';
 import type { GraphResource, PassNode, Use } from '../graph/declarations.js';
@@ -44,6 +44,9 @@ function planTask({
   return { name, module, imports, params, chunks, firstJob: 0, after, essential, pass: undefined };
 }
 
+const gatesOf = ({ gates }: FrameBuilder, steps: readonly Step<RealizedPass>[]) =>
+  gates.size === 0 ? [] : steps.flatMap(({ pass }) => (pass && gates.get(pass.name)) ?? []);
+
 /** Turns declarations into a FramePlan, and keeps the state history from one plan to the next. */
 export class PlanCompiler {
   private readonly history = new StateHistory();
@@ -58,13 +61,11 @@ export class PlanCompiler {
   realize(declared: readonly DeclaredPass[]): RealizedPass[] {
     checkPasses(declared, isTransient);
     const passes = cullPasses(declared, isTransient);
-    const lifetimes = [...lifetimesOf(passes)].filter((entry): entry is [TransientTexture, Lifetime] =>
-      isTransient(entry[0]),
-    );
-    const textures = this.transients.realize(lifetimes);
+    const textures = this.transients.realize(lifetimesOf(passes, isTransient));
     const real = (resource: FrameResource) =>
       (isTransient(resource) ? textures.get(resource) : resource) as GpuResource;
     const realUse = (use: Use<FrameResource>): Use<GpuResource> => {
+      if (!isTransient(use.resource)) return use as Use<GpuResource>;
       const { resource, purpose, reads, writes, mip, mipCount, layer, layerCount } = use;
       return { resource: real(resource), purpose, reads, writes, mip, mipCount, layer, layerCount };
     };
@@ -115,10 +116,7 @@ export class PlanCompiler {
     this.instruments.seams?.editSchedule?.(scheduled);
     const batches = scheduled.map(({ queue, waits, steps, signal }) => ({
       queue,
-      waits: [
-        ...waits.map((wait) => ({ fence: this.fences[wait.queue], value: wait.value })),
-        ...steps.flatMap(({ pass }) => (pass && frame.gates.get(pass.name)) ?? []),
-      ],
+      waits: waits.map((wait) => ({ fence: this.fences[wait.queue], value: wait.value })).concat(gatesOf(frame, steps)),
       tasks: steps.map((step) => planStep(queue, step)),
       signal,
     }));

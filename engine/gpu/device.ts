@@ -92,7 +92,9 @@ export class Device {
   }
 
   placeTexture(desc: TextureDesc, memory: Placement, offset: number): GpuTexture {
-    return pin({ ...shapeOf(desc), handle: addon.createTexture(memory.heap.handle, memory.offset + offset, desc) });
+    const handle = addon.createTexture(memory.heap.handle, memory.offset + offset, desc);
+    // A spread would give each texture a hidden class of its own.
+    return pin(Object.assign(shapeOf(desc), { handle }));
   }
 
   createSwapChain(window: WindowLink, vsync: boolean): Handle<'swap chain'> {

@@ -9,16 +9,21 @@ export interface Lifetime {
   graphicsQueueOnly: boolean;
 }
 
-export function lifetimesOf<Resource extends GraphResource>(
-  passes: readonly PassNode<Resource>[],
-): Map<Resource, Lifetime> {
-  const lifetimes = new Map<Resource, Lifetime>();
+export function lifetimesOf<Transient extends GraphResource>(
+  passes: readonly PassNode[],
+  isTransient: (resource: GraphResource) => resource is Transient,
+): Map<Transient, Lifetime> {
+  const lifetimes = new Map<Transient, Lifetime>();
   passes.forEach(({ uses, queue }, position) => {
     for (const { resource } of uses) {
-      const lifetime = lifetimes.get(resource) ?? { first: position, last: position, graphicsQueueOnly: true };
-      lifetime.last = position;
-      lifetime.graphicsQueueOnly &&= queue === 'graphics';
-      lifetimes.set(resource, lifetime);
+      if (!isTransient(resource)) continue;
+      const lifetime = lifetimes.get(resource);
+      if (lifetime) {
+        lifetime.last = position;
+        lifetime.graphicsQueueOnly &&= queue === 'graphics';
+      } else {
+        lifetimes.set(resource, { first: position, last: position, graphicsQueueOnly: queue === 'graphics' });
+      }
     }
   });
   return lifetimes;

@@ -23,6 +23,6 @@ export function checkPasses(passes: readonly PassNode[], isTransient: (resource:
       const problem = unwritten ? 'before any pass has written it' : problemWith(use, pass);
       if (problem) throw new FrameplanError('BAD_GRAPH', `pass "${pass.name}" uses "${use.resource.name}" ${problem}`);
     }
-    for (const use of pass.uses) if (use.writes) written.add(use.resource);
+    for (const use of pass.uses) if (use.writes && isTransient(use.resource)) written.add(use.resource);
   }
 }

@@ -14,7 +14,7 @@ export function cullPasses<Pass extends PassNode>(
     if (!pass.keep && !matters) continue;
     live.push(pass);
     for (const use of pass.uses) if (use.writes && covers(use, wholeOf(use.resource))) needed.delete(use.resource);
-    for (const use of pass.uses) if (use.reads) needed.add(use.resource);
+    for (const use of pass.uses) if (use.reads && isTransient(use.resource)) needed.add(use.resource);
   }
   return live.reverse();
 }

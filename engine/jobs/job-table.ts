@@ -46,6 +46,9 @@ export class JobTable {
   private readonly times: Float64Array;
   /** The chunk that the last `claim` on this thread won. */
   claimedChunk = 0;
+  /** This thread has seen every job of these tasks claimed, up to `firstOpen`, so it need not look at those again. */
+  private tasks: readonly TaskShape[] = [];
+  private firstOpen = 0;
 
   constructor(readonly memory: JobTableMemory = JobTable.allocate()) {
     this.words = memory.words;
@@ -81,10 +84,14 @@ export class JobTable {
 
   /** Returns the task of a job that is now the seat's to run, or NOTHING_READY, or NOTHING_LEFT. */
   claim(tasks: readonly TaskShape[], seat: number): number {
+    if (tasks !== this.tasks) [this.tasks, this.firstOpen] = [tasks, 0];
     let outcome = NOTHING_LEFT;
-    for (let task = 0; task < tasks.length; task++) {
+    for (let task = this.firstOpen; task < tasks.length; task++) {
       const claimed = TASKS + task * LINE + CLAIMED;
-      if (Atomics.load(this.words, claimed) >= tasks[task].chunks) continue;
+      if (Atomics.load(this.words, claimed) >= tasks[task].chunks) {
+        if (task === this.firstOpen) this.firstOpen++;
+        continue;
+      }
       if (!this.areFinished(tasks, tasks[task].after)) {
         outcome = NOTHING_READY;
         continue;

@@ -41,7 +41,7 @@ interface Settings {
  */
 export type Effects = { [Name in keyof Settings]?: boolean | Partial<Settings[Name]> };
 
-/** An effect that is off is absent. */
+/** An effect that is off is `undefined`. */
 export type ActiveEffects = Partial<Settings>;
 
 interface Rule<Value> extends Record<Quality, Value> {
@@ -90,31 +90,37 @@ const rules: { [Name in keyof Settings]: { [Key in keyof Settings[Name]]: Rule<S
 
 const refusal = (detail: string) => new FrameplanError('BAD_ARGUMENT', detail);
 
-function checked(name: string, given: unknown, known: object): Record<string, unknown> {
-  checkKeys(name, given, known);
-  return given as Record<string, unknown>;
+type Values = Record<string, unknown>;
+const rulesByName: Record<string, Record<string, Rule<unknown>>> = rules;
+
+const mapValues = <From, To>(record: Record<string, From>, map: (value: From) => To) =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
+
+const presetFor = (quality: Quality) => mapValues(rulesByName, (each) => mapValues(each, (rule) => rule[quality]));
+const presets = { low: presetFor('low'), high: presetFor('high') };
+
+function resolveSettings(name: string, preset: Values, given: Values): Values {
+  checkKeys(`effects.${name}`, given, preset);
+  const settings = { ...preset };
+  for (const key in preset) {
+    const value = given[key];
+    if (value === undefined || value === null) continue;
+    const { allows, expected } = rulesByName[name][key];
+    if (!allows(value)) throw refusal(`effects.${name}.${key} must be ${expected}, not ${String(value)}`);
+    settings[key] = value;
+  }
+  return settings;
 }
 
 export function resolveEffects(quality: Quality, effects?: Effects): ActiveEffects {
   if (!qualities.includes(quality)) throw refusal(`quality must be one of ${qualities.join(', ')}, not ${quality}`);
-  return effects === undefined ? presets[quality] : applyRules(quality, effects);
-}
-
-function applyRules(quality: Quality, effects: Effects): ActiveEffects {
-  const chosen = checked('effects', effects, rules);
-  const active: Record<string, Record<string, unknown>> = {};
-  for (const [name, settings] of Object.entries<Record<string, Rule<unknown>>>(rules)) {
-    const choice = chosen[name] ?? true;
-    if (choice === false) continue;
-    const given = choice === true ? {} : checked(`effects.${name}`, choice, settings);
-    active[name] = {};
-    for (const [key, rule] of Object.entries(settings)) {
-      const value = given[key] ?? rule[quality];
-      if (!rule.allows(value)) throw refusal(`effects.${name}.${key} must be ${rule.expected}, not ${String(value)}`);
-      active[name][key] = value;
-    }
+  const preset = presets[quality];
+  if (effects === undefined) return preset;
+  checkKeys('effects', effects, preset);
+  const active: Record<string, Values | undefined> = { ...preset };
+  for (const name in preset) {
+    const choice = effects[name as keyof Effects] ?? true;
+    if (choice !== true) active[name] = choice === false ? undefined : resolveSettings(name, preset[name], choice);
   }
   return active;
 }
-
-const presets = { low: applyRules('low', {}), high: applyRules('high', {}) };

@@ -31,6 +31,8 @@ export interface RenderContext {
   height: number;
   /** The `View` block of glsl/view.glsl. */
   view: ResourceUse;
+  /** What any variant of any family of draws may bind. */
+  meshUses: Uses;
   /** Every binding must be filled. This fills those of what is switched off, and no shader reads it. */
   blank: ResourceUse;
   /** Every pass that draws objects also writes this, as pick/picker.ts describes. */

@@ -1,10 +1,8 @@
-import { checkInteger, FrameplanError } from '../errors.js';
+import { FrameplanError } from '../errors.js';
 import { type FrameTexture, use } from '../frame/declarations.js';
 import type { FrameBuilder } from '../frame/frame-builder.js';
 import type { FrameLoop } from '../frame/frame-loop.js';
-import { limits } from '../gpu/protocol.js';
-import { merge } from '../merge.js';
-import { type Camera, checkCamera, viewOf } from '../scene/camera.js';
+import { type Camera, viewOf } from '../scene/camera.js';
 import type { Environment } from '../scene/environment.js';
 import { EnvironmentMap } from '../scene/environment-map.js';
 import { originFor } from '../scene/origin.js';
@@ -14,6 +12,7 @@ import { checkAmounts } from '../scene/values.js';
 import { addBlank } from './blank.js';
 import { type DebugView, debugViews, loadDebugView } from './debug-view/debug-view.js';
 import { directionalsOf } from './directionals.js';
+import { meshUsesOf } from './draws/draw-pass.js';
 import { type Effects, type Quality, resolveEffects } from './effects.js';
 import { addGBuffer, type GBuffer } from './g-buffer/g-buffer.js';
 import { loadLitView } from './lit-view.js';
@@ -78,19 +77,17 @@ function shotOf(loop: FrameLoop, options: StillOptions, keepsOrigin: boolean) {
     throw new FrameplanError('STALE_HANDLE', 'the scene was not made by this engine');
   if (!views.includes(view))
     throw new FrameplanError('BAD_ARGUMENT', `view must be one of ${views.join(', ')}, not ${view}`);
-  const width = checkInteger('the width in size', size?.[0], 1, limits.textureSize);
-  const height = checkInteger('the height in size', size[1], 1, limits.textureSize);
+  const screen = new ScreenSpace({ camera, size });
+  const { width, height } = screen;
   const litEffects = resolveEffects(quality, options.effects ?? undefined);
   const effects = view === 'lit' ? litEffects : {};
   const { environment } = scene;
   if (environment.map !== 'studio') environment.map?.checkAlive();
   scene.checkUsable();
-  checkCamera(camera);
   const origin = originFor(camera, keepsOrigin ? scene.frames.origin : undefined);
   const cameraView = viewOf(camera, width / height, origin);
   scene.tree.update();
   const directionals = directionalsOf(environment.sun, scene.tree.directionalLights());
-  const screen = new ScreenSpace({ camera, size });
   const addOverlay = prepareOverlay(loop, options.overlay, screen);
   return {
     scene,
@@ -129,7 +126,7 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
   function declare(frame: FrameBuilder, shot: Shot, moment: Moment, deltaTime?: number, canvas: Canvas = {}) {
     const { cameraView, view, width, height, effects, environment } = shot;
     const sight = { planes: cameraView.planes, eye: cameraView.position, shadowed: effects.spotShadows?.count ?? 0 };
-    const base: Omit<RenderContext, 'view'> = {
+    const base: Omit<RenderContext, 'view' | 'meshUses'> = {
       frame,
       scene: shot.scene.frames.addTo(frame, sight, deltaTime, shot.origin),
       environment,
@@ -145,7 +142,8 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
       pickMap: (canvas.picker ?? picker).beginFrame(frame, shot, jitterOf({ effects, moment })),
       asyncQueue,
     };
-    const context = merge(base, { view: use.read(frame.addConstants(packView(base))) });
+    const viewBlock = use.read(frame.addConstants(packView(base)));
+    const context = Object.assign(base, { view: viewBlock, meshUses: meshUsesOf(base.scene, viewBlock) });
     const picture =
       canvas.picture ??
       frame.createTexture({ name: 'picture', format: 'rgba8unorm', width, height, usage: ['storage'] });

@@ -26,6 +26,9 @@ export const jitterOf = (context: Pick<RenderContext, 'effects' | 'moment'>): Ve
 /** Seconds. After a day, a float could no longer tell one frame's time from the next. */
 const SHADER_CLOCK_PERIOD = 3600;
 
+/** Scratch, since a typed array of this size is allocated outside the heap, which is slow. */
+const [jittered, viewToWorld, reprojection] = [0, 1, 2].map(() => mat4d.create());
+
 const times = (color: Vec3, factor: number) => color.map((part) => part * factor);
 const luxOf = ({ color, illuminance }: DirectionalLight) => times(color, illuminance);
 
@@ -36,14 +39,14 @@ function backdropOf({ background, map }: RenderContext['environment']): number {
 }
 
 /** The `View` block of glsl/view.glsl, line for line. */
-export function packView(context: Omit<RenderContext, 'view'>): Float32Array {
+export function packView(context: Omit<RenderContext, 'view' | 'meshUses'>): Float32Array {
   const { camera, moment, scene, environment, effects, width, height } = context;
   const { sky, fog, intensity } = environment;
   const [sun, ...others] = context.directionals;
   const phase = phaseOf(context);
   const jitter = jitterAt(phase);
-  const shift = mat4d.translation([(-2 * jitter[0]) / width, (2 * jitter[1]) / height, 0]);
-  const viewToWorld = mat4d.inverse(camera.view);
+  mat4d.translation([(-2 * jitter[0]) / width, (2 * jitter[1]) / height, 0], jittered);
+  mat4d.inverse(camera.view, viewToWorld);
   // The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV.
   const exposure = 1 / (1.2 * 2 ** camera.ev100);
   const { columns, rows, blocks } = clusterGrid(context);
@@ -51,9 +54,9 @@ export function packView(context: Omit<RenderContext, 'view'>): Float32Array {
   const atlasColumns = atlasColumnsFor(effects.spotShadows?.count ?? 0);
 
   const lines = [
-    mat4d.multiply(shift, camera.viewProjection),
+    mat4d.multiply(jittered, camera.viewProjection, jittered),
     viewToWorld,
-    mat4d.multiply(moment.previousCamera.viewProjection, viewToWorld),
+    mat4d.multiply(moment.previousCamera.viewProjection, viewToWorld, reprojection),
     [...camera.position, camera.near],
     [1 / camera.projection[0], 1 / camera.projection[5], width, height],
     [...sun.direction, scene.time % SHADER_CLOCK_PERIOD],

@@ -4,7 +4,7 @@ import type { TextureView } from '../../gpu/resources.js';
 import { merge } from '../../merge.js';
 import { type DrawList, latestWorkOf } from '../../scene/draw-list.js';
 import type { DrawSource } from '../../scene/library.js';
-import type { CulledView } from '../../scene/scene-frames.js';
+import type { CulledView, SceneFrame } from '../../scene/scene-frames.js';
 import type { RenderContext, Uses } from '../render-context.js';
 import type { DrawFamily } from './draw-family.js';
 import { MeshRecorder } from './mesh-recorder.js';
@@ -12,8 +12,7 @@ import { MeshRecorder } from './mesh-recorder.js';
 /** Opening a list, and binding all that it needs, costs as much as recording this many. */
 const DRAWS_WORTH_A_LIST = 600;
 
-/** What any variant of any family may bind. */
-export const meshUses = ({ scene, view }: RenderContext): Uses => ({
+export const meshUsesOf = (scene: SceneFrame, view: ResourceUse): Uses => ({
   view,
   vertices: use.geometry(scene.vertices),
   indices: use.geometry(scene.indices),
@@ -37,15 +36,15 @@ type DrawParams = Drawing & { list: DrawList; source: DrawSource };
 export function drawPass(
   context: RenderContext,
   { task, list }: CulledView,
-  { uses, alsoUses, ...drawing }: Drawing & { uses: Uses; alsoUses?: readonly ResourceUse[] },
+  { family, colors, depth, constants, uses, alsoUses }: Drawing & { uses: Uses; alsoUses?: readonly ResourceUse[] },
 ): PassDeclaration {
   return {
-    name: drawing.family.name,
+    name: family.name,
     module: import.meta.url,
-    params: merge(drawing, { list, source: context.scene.drawSource }) satisfies DrawParams,
+    params: { family, colors, depth, constants, list, source: context.scene.drawSource } satisfies DrawParams,
     chunks: Math.min(1 + Math.floor(latestWorkOf(list) / DRAWS_WORTH_A_LIST), list.partitions, context.frame.workers),
     after: [task],
-    uses: merge(uses, meshUses(context)),
+    uses: merge(uses, context.meshUses),
     alsoUses,
     settledUses: context.scene.textures.settled,
   };

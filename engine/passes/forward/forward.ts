@@ -1,7 +1,6 @@
 import { type ResourceUse, use } from '../../frame/declarations.js';
 import { merge } from '../../merge.js';
 import { type DrawFamily, defineFamily } from '../draws/draw-family.js';
-import { meshUses } from '../draws/draw-pass.js';
 import { DEPTH_FORMAT, type GBuffer } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
 import { PICK_FORMAT } from '../pick/picker.js';
@@ -39,7 +38,7 @@ export function addForward(context: RenderContext, gBuffer: GBuffer, lights: Lig
       module: RECORD_BLENDED,
       params: { family, source: scene.cullSource, list, forward: camera.forward } satisfies BlendedParams,
       after: [task],
-      uses: merge(meshUses(context), uses, { depth: use.depthTest(gBuffer.gBufferDepth.resource) }),
+      uses: merge(context.meshUses, uses, { depth: use.depthTest(gBuffer.gBufferDepth.resource) }),
       settledUses: scene.textures.all,
     });
   draw(shading, merge(lights, { color: use.color(color.resource) }));

@@ -10,6 +10,9 @@ const OVERLAP = 0.85;
 /** Texels left round the edge for the snapping, the normal offset and the filter. */
 const MARGIN = 5;
 
+/** Scratch. */
+const spaces = { sunView: mat4d.create(), cameraToSun: mat4d.create() };
+
 export interface Cascade {
   matrix: Float64Array;
   planes: Float32Array;
@@ -59,8 +62,9 @@ function casterPlanes(
 /** A cascade holds a sphere, whose size no turn of the camera changes, and moves by whole texels. So no edge crawls. */
 export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, count: number, size: number): Cascade[] {
   const forward = toVec3(vec3d.negate([...toSun]));
-  const view = mat4d.lookAt([0, 0, 0], [...forward], [...upFor(forward)]);
-  const spaces = { sunView: view, cameraToSun: mat4d.multiply(view, mat4d.inverse(camera.view)) };
+  const { sunView, cameraToSun } = spaces;
+  mat4d.lookAt([0, 0, 0], [...forward], [...upFor(forward)], sunView);
+  mat4d.multiply(sunView, mat4d.inverse(camera.view, cameraToSun), cameraToSun);
   const growth = Math.min(Math.max(reach / camera.near, 1) ** (1 / count), MOST_GROWTH);
 
   return Array.from({ length: count }, (_, index) => {
@@ -70,9 +74,9 @@ export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, coun
     const texel = (2 * held) / (size - 2 * MARGIN);
     const radius = (texel * size) / 2;
     const centre = vec3d.addScaled([...camera.position], [...camera.forward], middle);
-    const [x, y, z] = vec3d.transformMat4(centre, view).map((value) => Math.round(value / texel) * texel);
+    const [x, y, z] = vec3d.transformMat4(centre, sunView).map((value) => Math.round(value / texel) * texel);
     const projection = mat4d.ortho(x - radius, x + radius, y - radius, y + radius, radius - z, -radius - z);
-    const matrix = mat4d.multiply(projection, view, projection);
+    const matrix = mat4d.multiply(projection, sunView, projection);
     return { matrix, planes: casterPlanes(camera, spaces, [start, end], MARGIN * texel), end, texel };
   });
 }

@@ -1,7 +1,6 @@
 import { type ResourceUse, use } from '../../frame/declarations.js';
 import { merge } from '../../merge.js';
 import { defineFamily } from '../draws/draw-family.js';
-import { meshUses } from '../draws/draw-pass.js';
 import { beside, type RenderContext } from '../render-context.js';
 import type { AtlasParams } from './record-atlas.js';
 
@@ -34,7 +33,7 @@ export function addSpotShadows(context: RenderContext): ResourceUse | undefined 
     params,
     chunks: Math.min(Math.ceil(count / LIGHTS_A_CHUNK), frame.workers),
     after: [task],
-    uses: merge(meshUses(context), { lights: use.read(scene.lights), atlas: use.clearedDepth(atlas) }),
+    uses: merge(context.meshUses, { lights: use.read(scene.lights), atlas: use.clearedDepth(atlas) }),
     alsoUses: scene.textures.cuttingUses,
     settledUses: scene.textures.settled,
   });
