@@ -4,7 +4,7 @@ import { type PortableError, toPortable } from '../errors.js';
 import { Doorbell } from '../gpu/doorbell.js';
 import { createPipeline, type Pipeline, type PipelineDesc } from '../gpu/pipelines.js';
 import { now } from '../jobs/clock.js';
-import { JobTable, NOTHING_LEFT, NOTHING_READY } from '../jobs/job-table.js';
+import { JobTable, NOTHING_LEFT, NOTHING_READY, ONLY_FILLER } from '../jobs/job-table.js';
 import { JobWatch } from '../jobs/job-watch.js';
 import { PlanReader } from '../jobs/plan-codec.js';
 import { Standby } from '../jobs/standby.js';
@@ -34,6 +34,9 @@ export interface FrameTaskResult {
   version?: number;
   error?: PortableError;
 }
+
+/** A phase's last jobs end close together, and filler that is begun just before would hold the next phase up. */
+const SHARE_OF_SPINS_BEFORE_FILLER = 1 / 4;
 
 type JobFunction = (argument: unknown) => unknown;
 
@@ -121,7 +124,11 @@ export class FrameWorker {
     let firstError: PortableError | undefined;
     for (;;) {
       const epoch = table.epoch;
-      const claimed = table.claim(tasks, seat);
+      let claimed = table.claim(tasks, seat, false);
+      if (claimed === ONLY_FILLER) {
+        if (table.changesSoon(epoch, this.settings.spins * SHARE_OF_SPINS_BEFORE_FILLER)) continue;
+        claimed = table.claim(tasks, seat, true);
+      }
       if (claimed === NOTHING_LEFT) return firstError;
       if (claimed === NOTHING_READY) {
         table.waitForChange(epoch, this.settings.spins);

@@ -40,6 +40,7 @@ export interface JobTableMemory {
 
 export const NOTHING_READY = -1;
 export const NOTHING_LEFT = -2;
+export const ONLY_FILLER = -3;
 
 export class JobTable {
   private readonly words: Int32Array;
@@ -82,8 +83,11 @@ export class JobTable {
     Atomics.store(this.words, FAILED, 1);
   }
 
-  /** Returns the task of a job that is now the seat's to run, or NOTHING_READY, or NOTHING_LEFT. */
-  claim(tasks: readonly TaskShape[], seat: number): number {
+  /**
+   * Returns the task of a job that is now the seat's to run, or NOTHING_READY, NOTHING_LEFT or ONLY_FILLER.
+   * Filler is a task that waits for nothing, and comes after one that is still waiting.
+   */
+  claim(tasks: readonly TaskShape[], seat: number, takesFiller: boolean): number {
     if (tasks !== this.tasks) [this.tasks, this.firstOpen] = [tasks, 0];
     let outcome = NOTHING_LEFT;
     for (let task = this.firstOpen; task < tasks.length; task++) {
@@ -96,6 +100,7 @@ export class JobTable {
         outcome = NOTHING_READY;
         continue;
       }
+      if (!takesFiller && outcome === NOTHING_READY && tasks[task].after.length === 0) return ONLY_FILLER;
       this.claimedChunk = Atomics.add(this.words, claimed, 1);
       if (this.claimedChunk >= tasks[task].chunks) continue;
       Atomics.store(this.words, SEATS + seat * LINE, task + 1);
@@ -117,8 +122,12 @@ export class JobTable {
 
   /** Workers only. Most gaps between phases are shorter than a wake-up, so it looks `spins` times before it sleeps. */
   waitForChange(epoch: number, spins: number): void {
-    for (let spin = 0; spin < spins; spin++) if (Atomics.load(this.words, EPOCH) !== epoch) return;
-    Atomics.wait(this.words, EPOCH, epoch);
+    if (!this.changesSoon(epoch, spins)) Atomics.wait(this.words, EPOCH, epoch);
+  }
+
+  changesSoon(epoch: number, spins: number): boolean {
+    for (let spin = 0; spin < spins; spin++) if (Atomics.load(this.words, EPOCH) !== epoch) return true;
+    return false;
   }
 
   areFinished(tasks: readonly TaskShape[], which: readonly number[]): boolean {
