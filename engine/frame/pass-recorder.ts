@@ -20,8 +20,7 @@ export class PassRecorder implements EncoderHost {
   private readonly allocators: SlotAllocators;
   private readonly staging: UploadCursor;
   private readonly scratch: UploadCursor;
-  private declared: DeclaredBinding[] = [];
-  private lastAllowed = 0;
+  private declared = new Map<number, DeclaredBinding[]>();
   private frame = -1;
   private slot = 0;
   private table = 0;
@@ -55,7 +54,7 @@ export class PassRecorder implements EncoderHost {
     const { name, params, chunks } = task;
     const { queue, resources } = pass;
     this.shared.monitor?.enterPass(task);
-    this.declared = Object.values(resources);
+    this.declare(resources);
     const cursor = queue === 'copy' ? this.staging : this.scratch;
     const allocate = (size: number): BufferRange => {
       this.claims.addUploaded(size);
@@ -91,16 +90,18 @@ export class PassRecorder implements EncoderHost {
   checkAccess(binding: Binding, access: Access): void {
     if ('buffer' in binding && binding.buffer.memory === 'upload') return;
     const { handle, name } = resourceOf(binding);
-    const { declared } = this;
-    // Uploads declare thousands, and use them in order.
-    for (let looked = 0; looked < declared.length; looked++) {
-      const at = (this.lastAllowed + looked) % declared.length;
-      const each = declared[at];
-      if (each.purpose !== access || resourceOf(each).handle !== handle) continue;
-      if ('texture' in each && !('texture' in binding && covers(each, binding))) continue;
-      this.lastAllowed = at;
-      return;
-    }
+    const allows = (declared: DeclaredBinding) =>
+      declared.purpose === access && ('buffer' in declared || ('texture' in binding && covers(declared, binding)));
+    if (this.declared.get(handle)?.some(allows)) return;
     throw new FrameplanError('UNDECLARED_ACCESS', `it uses "${name}" as ${access}, which it did not declare`);
+  }
+
+  private declare(resources: PlannedPass['resources']): void {
+    // A cleared Map links to its next table, and so would carry every pass's bindings into the old generation.
+    this.declared = new Map();
+    for (const binding of Object.values(resources)) {
+      const { handle } = resourceOf(binding);
+      if (!this.declared.get(handle)?.push(binding)) this.declared.set(handle, [binding]);
+    }
   }
 }
