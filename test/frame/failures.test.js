@@ -111,6 +111,24 @@ test('an access that was not declared is an error', async () => {
   );
 });
 
+test('a pass reaches the mips that it declared, for the purpose that it declared', async () => {
+  const loop = await startLoop();
+  const texture = loop.device.createTexture({ ...desc('chain', ['target', 'sampled']), width: 8, height: 8, mips: 3 });
+  const uses = { first: use.clearedColor(texture, { mip: 0 }), last: use.clearedColor(texture, { mip: 2 }) };
+  const render = (mips, more) =>
+    loop.frame((frame) =>
+      frame.addPass({
+        name: 'mips',
+        module: job('misbehave'),
+        params: { how: 'rendersToMips', mips },
+        uses: { ...uses, ...more },
+      }),
+    );
+  expect(await (await render([2, 0, 2])).done).toHaveProperty('passMs.mips');
+  for (const more of [{}, { middle: use.read(texture, { mip: 1 }) }])
+    await expect(render([2, 1], more)).rejects.toEqual(failure('UNDECLARED_ACCESS', /"chain" as colorTarget/));
+});
+
 test("a worker may not signal, claim the queues, or touch another thread's list or allocator", async () => {
   const loop = await startLoop();
   const run = await copyingFrames(loop);

@@ -68,6 +68,15 @@ test("every object of a group draws the group's parts, until the group is dispos
   expect(() => group.spawn()).toThrow(failure('DISPOSED', /"pairs"/));
 });
 
+test.each([1, 2, 3, 5])('the workers share out every cell of a group with %i parts', async (count) => {
+  const { scene, mesh, colorAt } = stage();
+  const above = (part) => ({ mesh, matrix: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 3 * part, 0, 1] });
+  const cells = 9;
+  const group = scene.createGroup({ parts: Array.from({ length: count }, (_, part) => above(part)) });
+  group.spawnMany(cells * 256, { position: inLine(cells * 256) });
+  for (let cell = 0; cell < cells; cell++) expect(await colorAt([cell * 256 * 3, 3 * (count - 1), 0])).toEqual(WHITE);
+});
+
 test('a fixed step runs once for each whole step, whatever the frames', async () => {
   const { scene, frame } = stage();
   const group = scene.createGroup({ columns: { clock: 'vec3' } });

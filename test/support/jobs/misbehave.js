@@ -18,6 +18,12 @@ const ways = {
   recordsIntoList: ({ params }) => addon.record(params.list, new Uint32Array(0)),
   resetsAllocator: ({ params }) => addon.resetAllocator(params.allocator),
   rendersUndeclared: ({ commands, params }) => commands.beginRendering({ colors: [{ view: viewOf(params.texture) }] }),
+  rendersToMips({ commands, resources, params }) {
+    for (const mip of params.mips) {
+      commands.beginRendering({ colors: [{ view: viewOf(resources.first.texture, { mip }), clear: [0, 0, 0, 0] }] });
+      commands.endRendering();
+    }
+  },
   leavesRenderingOpen: ({ commands, resources }) => commands.beginRendering({ colors: [{ view: resources.target }] }),
   allocates: ({ allocate, params }) => allocate(params.size),
 };
