@@ -134,6 +134,21 @@ describe('environments', () => {
     expect(await seen([0, 0, -1])).toEqual(near(colors.right));
   });
 
+  test('a small file that claims a huge image is refused by its header', async () => {
+    const radiance = (size) => Buffer.from(`#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n${size}\n\x02\x02`);
+    const jpeg = await sharp({ create: { width: 1, height: 1, channels: 3, background: 'red' } })
+      .jpeg()
+      .toBuffer();
+    const frameHeader = jpeg.indexOf(Buffer.of(0xff, 0xc0));
+    for (const side of [5, 7]) jpeg.writeUInt16BE(60_000, frameHeader + side);
+    for (const [file, problem] of [
+      [radiance('-Y 60000 +X 60000'), /60000x60000, and the limit is 536870912 pixels/],
+      [radiance('-Y 16000 +X 32000'), /cut short/],
+      [jpeg, /60000x60000, and the limit is 268435456 pixels/],
+    ])
+      await expect(shared.engine.loadEnvironment(file)).rejects.toEqual(failure('BAD_ARGUMENT', problem));
+  });
+
   test('a file that is cut short, missing or no image is refused, as is a disposed environment', async () => {
     const whole = radianceFile(16, 8, () => [1, 1, 1]);
     for (const file of [whole.subarray(0, 200), whole.subarray(0, 20), new Uint8Array(0), 'missing.hdr'])
