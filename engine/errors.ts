@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { Diagnosis } from './diagnostics/diagnosis.js';
 import type { Enumeration } from './gpu/protocol.js';
 
@@ -74,6 +75,10 @@ export interface PortableError {
   diagnosis?: Diagnosis;
 }
 
+/** Anything can be thrown or passed, and `String` throws for an object with no prototype. */
+export const textOf = (value: unknown): string =>
+  typeof value === 'object' && !(value instanceof Object) ? inspect(value) : String(value);
+
 /** `place` says where it happened, such as `pass "shadow"`. Errors from users' code get the code `otherwise`. */
 export function toPortable(error: unknown, place: string, otherwise: ErrorCode): PortableError {
   const stack = error instanceof Error ? error.stack : undefined;
@@ -81,7 +86,7 @@ export function toPortable(error: unknown, place: string, otherwise: ErrorCode):
     const { code, detail, remedy, diagnosis } = error;
     return { code, detail: `${place}: ${detail}`, remedy, stack, diagnosis };
   }
-  const message = error instanceof Error ? error.message : String(error);
+  const message = error instanceof Error ? error.message : textOf(error);
   return { code: otherwise, detail: `${place}: ${message}`, remedy: remedies[otherwise], stack };
 }
 
@@ -94,7 +99,7 @@ export function fromPortable({ code, detail, remedy, stack, diagnosis }: Portabl
 /** A wrong value, for a message: text in quotes, so that '2' does not read as 2, and no function's source. */
 export function shown(value: unknown): string {
   if (typeof value === 'function') return 'a function';
-  return typeof value === 'string' ? `'${value.split('\n')[0]}'` : String(value);
+  return typeof value === 'string' ? `'${value.split('\n')[0]}'` : textOf(value);
 }
 
 /** Returns `value`, or throws an error that names it and its range. */

@@ -1,3 +1,4 @@
+import { textOf } from '../errors.js';
 import type { Device } from '../gpu/device.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 import { type FencePoints, noFencePoints } from '../graph/state-history.js';
@@ -9,7 +10,7 @@ import type { PlanCompiler, RealizedPass } from './plan-compiler.js';
 import { writePlan } from './plan-tape.js';
 import type { UploadQueue } from './upload-queue.js';
 
-const asError = (thrown: unknown): Error => (thrown instanceof Error ? thrown : new Error(String(thrown)));
+const asError = (thrown: unknown): Error => (thrown instanceof Error ? thrown : new Error(textOf(thrown)));
 
 /** Freezes frames, one after another, on the app thread. */
 export class Freezer {

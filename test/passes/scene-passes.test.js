@@ -90,6 +90,14 @@ test('a bad place is refused, and a pass that fails harms no later frame', async
   await expect(stage.frame({ view: 'lit', effects: {} })).rejects.toMatchObject(refused);
   await expect(stage.look('lit', { effects: {} })).rejects.toMatchObject(refused);
   early.remove();
+  const mistake = new RangeError('mine');
+  function declare() {
+    throw mistake;
+  }
+  const throwing = stage.scene.addPass({ name: 'outline', after: 'lighting', declare });
+  await expect(stage.frame({ view: 'lit' })).rejects.toBe(mistake);
+  expect(mistake.stack).toMatch(/scene-passes\.test\.js.*in pass "outline"$/s);
+  throwing.remove();
   expect((await stage.frame({ view: 'lit', effects: {} }))()).toEqual([0, 255, 0]);
 });
 

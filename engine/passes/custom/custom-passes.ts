@@ -11,6 +11,17 @@ import { packView } from '../view-constants.js';
 
 const placeAfter = (pass: BuiltInPass) => builtInPasses.indexOf(pass) + 1;
 
+/** The caller gets back the very error that its code threw, so the pass's name goes into the stack. */
+function declareNamed(pass: ScenePass, graph: SceneGraph): void {
+  try {
+    pass.declare(graph);
+  } catch (error) {
+    const place = `\n    in pass "${pass.name}"`;
+    if (error instanceof Error && !error.stack?.endsWith(place)) Reflect.set(error, 'stack', error.stack + place);
+    throw error;
+  }
+}
+
 /** The scene's own passes in one frame. Each call declares those of one place, and they are made in order. */
 export class CustomPasses {
   private surfaces: GBuffer | undefined;
@@ -55,7 +66,7 @@ export class CustomPasses {
     if (passes.length === 0) return;
     const view = this.viewAt(place);
     for (const side of ['after', 'before'])
-      for (const pass of passes) if (pass.side === side) pass.declare(this.graphFor(pass, view));
+      for (const pass of passes) if (pass.side === side) declareNamed(pass, this.graphFor(pass, view));
   }
 
   /** What is drawn after the anti-aliasing would shake with the jitter. */
