@@ -25,6 +25,8 @@ import { UploadQueue } from './upload-queue.js';
 
 export const MAX_UPLOAD_RING_MIB = 1024;
 
+const disposal = () => new FrameplanError('DISPOSED', 'the engine has been disposed of');
+
 export interface FrameLoopOptions {
   /** 1 to 64. The default, `auto`, follows the cores that the process may use. */
   workers?: number | 'auto';
@@ -59,6 +61,8 @@ export class FrameLoop {
   private readonly instruments: AppInstruments;
   private readonly jobTimeoutMs: number;
   private pool: FramePool;
+  /** Those that `setWorkers` has replaced, until their last pipeline is compiled. */
+  private readonly leavingPools = new Set<FramePool>();
   /** Frozen and not yet completed, oldest first. */
   private readonly frames: PendingFrame[] = [];
   /** Those of `frames` that have not been dispatched. */
@@ -69,6 +73,7 @@ export class FrameLoop {
   private unreported: { frame: PendingFrame; error: Error }[] = [];
   /** Once set, every later frame fails with it. */
   private stopped: Error | undefined;
+  private isDisposed = false;
 
   /** @internal */
   constructor(
@@ -132,7 +137,7 @@ export class FrameLoop {
 
   async createPipeline(desc: PipelineDesc): Promise<Pipeline> {
     this.checkRunning();
-    return this.objects.addPipeline(await this.pool.compile(desc));
+    return this.objects.addPipeline(await this.pool.compile(desc).finally(() => this.checkNotDisposed()));
   }
 
   /**
@@ -163,14 +168,15 @@ export class FrameLoop {
     else action();
   }
 
-  /** Frames that are already frozen can still use it. */
+  /** Frames that are already frozen can still use it. When the loop has stopped, the device frees them all. */
   destroy(object: GpuResource | Pipeline): void {
+    if (this.stopped) return;
     this.objects.remove(object);
     if (object.kind !== 'pipeline') this.uploads.cancel(object);
     this.afterFramesInFlight(() => this.device.destroy(object));
   }
 
-  /** Destroys a texture and gives back its bindless slot. When the loop has stopped, the device frees them all. */
+  /** Destroys a texture and gives back its bindless slot. */
   releaseSampled(texture: GpuResource, slot: number): void {
     if (this.stopped) return;
     this.bindless.remove(slot);
@@ -184,8 +190,9 @@ export class FrameLoop {
     await next.ready;
     const previous = this.stopped ? next : this.pool;
     if (!this.stopped) this.pool = next;
-    await this.recording?.recorded.promise.catch(() => {});
-    await previous.destroy();
+    this.leavingPools.add(previous);
+    await Promise.allSettled([this.recording?.recorded.promise, ...previous.compiling]);
+    if (this.leavingPools.delete(previous)) await previous.destroy();
   }
 
   /** Waits for the GPU to finish every frame. For resizing and shutdown alone. */
@@ -195,11 +202,19 @@ export class FrameLoop {
 
   /** Finishes the frames in flight and ends the threads. Then it throws any error that nobody has seen. */
   async dispose(): Promise<void> {
-    this.stopped ??= new FrameplanError('DISPOSED', 'the engine has been disposed of');
+    this.isDisposed = true;
+    this.stopped ??= disposal();
     await this.flush();
     this.instruments.monitor?.close();
-    await Promise.all([this.pool.destroy(), this.submitThread.stop()]);
+    const pools = [this.pool, ...this.leavingPools];
+    this.leavingPools.clear();
+    await Promise.all([...pools.map((pool) => pool.destroy()), this.submitThread.stop()]);
     this.throwUnreported();
+  }
+
+  /** For edits that need no GPU. They may go on after a device loss, which the next frame reports. */
+  checkNotDisposed(): void {
+    if (this.isDisposed) throw disposal();
   }
 
   checkRunning(): void {

@@ -4,7 +4,7 @@ import { Doorbell } from '../gpu/doorbell.js';
 import { pin } from '../gpu/pin.js';
 import type { Pipeline, PipelineDesc } from '../gpu/pipelines.js';
 import { JobTable } from '../jobs/job-table.js';
-import { JobWatch } from '../jobs/job-watch.js';
+import { JobWatch, LEFTOVERS, type Sighting } from '../jobs/job-watch.js';
 import type { DictionaryUpdate, PlanWriter } from '../jobs/plan-codec.js';
 import { Standby } from '../jobs/standby.js';
 import { Watchdog } from '../jobs/watchdog.js';
@@ -32,12 +32,16 @@ interface RunningFrame {
 
 let pools = 0;
 
+const describe = ({ task }: Sighting, plan: FramePlan | undefined) =>
+  task === LEFTOVERS || !plan ? 'a promise or timer that a pass or system left behind' : describeTask(plan.tasks[task]);
+
 /** The app thread's end of the Piscina pool. */
 export class FramePool {
   readonly ready: Promise<unknown>;
+  readonly compiling = new Set<Promise<unknown>>();
   private readonly pool: WorkerPool;
   private readonly table: JobTable;
-  private readonly watch: JobWatch;
+  private readonly watch = new JobWatch();
   private readonly watchdog: Watchdog;
   private readonly standby = new Standby();
   private readonly channel: BroadcastChannel;
@@ -49,6 +53,8 @@ export class FramePool {
   /** What every waiting worker has. */
   private known: { tape?: Float64Array; version: number } = { version: 0 };
   private running: RunningFrame | undefined;
+  /** The watchdog's, from between two frames. The next one fails with it. */
+  private lateError: FrameplanError | undefined;
 
   constructor(
     private readonly shared: SharedState,
@@ -57,6 +63,7 @@ export class FramePool {
   ) {
     const settings: PoolSettings = {
       standby: this.standby.memory,
+      jobWatch: this.watch.memory,
       channel: `frameplan pool ${shared.device} ${pools++}`,
       // Spinning on a core that another thread needs would only delay the job that is being waited for.
       spins: size + 2 <= usableCores() ? SPINS_WITH_A_CORE_EACH : 0,
@@ -64,7 +71,6 @@ export class FramePool {
     this.channel = new BroadcastChannel(settings.channel).unref();
     this.pool = new WorkerPool(new URL('../../workers/pool-worker.js', import.meta.url), size, { shared, settings });
     this.table = new JobTable(shared.jobs);
-    this.watch = new JobWatch(shared.jobWatch);
     this.watchdog = new Watchdog(this.watch, size, jobTimeoutMs);
     this.ready = this.pool.runOnEach('default', undefined);
   }
@@ -76,28 +82,31 @@ export class FramePool {
   async compile(desc: PipelineDesc): Promise<Pipeline> {
     this.standby.addOtherTasks(1);
     this.dismiss();
-    const result = await this.pool
-      .run<ReturnType<FrameWorker['compile']>>('compile', desc)
-      .finally(() => this.standby.addOtherTasks(-1));
+    const task = this.pool.run<ReturnType<FrameWorker['compile']>>('compile', desc);
+    this.compiling.add(task);
+    const result = await task
+      .catch((cause: unknown) => {
+        throw new FrameplanError('THREAD_DIED', `a worker died in pipeline "${desc.name}": ${cause}`, { cause });
+      })
+      .finally(() => {
+        this.compiling.delete(task);
+        this.standby.addOtherTasks(-1);
+      });
     if ('error' in result) throw fromPortable(result.error);
     return pin(result.pipeline);
   }
 
   /** Resolves when every worker has left the frame, with a job's error if any. Rejects if workers cannot run at all. */
   async run(plan: FramePlan, tape: Float64Array, writer: PlanWriter): Promise<FrameplanError | undefined> {
-    const frame: RunningFrame = { plan, tape, writer };
+    const frame: RunningFrame = { plan, tape, writer, error: this.lateError };
+    if (this.lateError) this.table.fail();
+    this.lateError = undefined;
     this.running = frame;
-    const filling = this.callWorkers(frame);
-    this.watchdog.guard(({ task, thread }) => {
-      const detail = `${describeTask(plan.tasks[task])} was still running after ${this.jobTimeoutMs} ms`;
-      frame.error ??= new FrameplanError('JOB_TIMED_OUT', detail);
-      this.table.fail();
-      this.pool.terminate(thread);
-    });
-    await filling;
+    this.watchdog.guard((job) => this.endStuck(job));
+    await this.callWorkers(frame);
     for (let seat = 0; seat < this.size; seat++) await this.standby.whenDone(seat);
-    this.watchdog.rest();
     this.running = undefined;
+    this.restWatchdogIfIdle();
     this.idleTimer.refresh();
     if (this.standby.hasOtherTasks) this.dismiss();
     if (frame.fatal) throw frame.fatal;
@@ -136,6 +145,7 @@ export class FramePool {
         this.tasks[seat] = this.occupy(seat, tape, dictionary).finally(() => {
           this.tasks[seat] = undefined;
           this.standby.vacate(seat);
+          this.restWatchdogIfIdle();
         });
       }),
     );
@@ -152,7 +162,7 @@ export class FramePool {
       if (frame) frame.error ??= outcome.error && fromPortable(outcome.error);
       return;
     }
-    if (!frame) return;
+    if (!frame) return this.watch.clear(seat);
 
     const restartsInFrame = frame === first ? restarts : 0;
     if ('cause' in outcome) {
@@ -170,11 +180,28 @@ export class FramePool {
   /** Ends the job of a worker that has died, and returns the frame's error. */
   private releaseSeat(plan: FramePlan, seat: number, cause: unknown): FrameplanError {
     const job = this.watch.look(seat);
-    const place = job ? describeTask(plan.tasks[job.task]) : `frame ${plan.number}`;
+    const place = job ? describe(job, plan) : `frame ${plan.number}`;
     this.watch.clear(seat);
     this.table.fail();
     if (this.table.finish(plan.tasks, seat, false)) new Doorbell(this.shared.doorbell).ring();
     return new FrameplanError('THREAD_DIED', `a worker died in ${place}: ${cause}`, { cause });
+  }
+
+  private endStuck(job: Sighting): void {
+    const { running } = this;
+    const detail = `${describe(job, running?.plan)} was still running after ${this.jobTimeoutMs} ms`;
+    const error = new FrameplanError('JOB_TIMED_OUT', detail);
+    if (running) {
+      running.error ??= error;
+      this.table.fail();
+    } else {
+      this.lateError = error;
+    }
+    this.pool.terminate(job.thread);
+  }
+
+  private restWatchdogIfIdle(): void {
+    if (!this.running && !this.tasks.some(Boolean)) this.watchdog.rest();
   }
 
   private dismiss(): void {

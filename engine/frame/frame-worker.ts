@@ -1,11 +1,12 @@
 // What runs on a pool worker.
+import { setImmediate } from 'node:timers/promises';
 import { BroadcastChannel, type MessagePort, receiveMessageOnPort, threadId } from 'node:worker_threads';
 import { type PortableError, toPortable } from '../errors.js';
 import { Doorbell } from '../gpu/doorbell.js';
 import { createPipeline, type Pipeline, type PipelineDesc } from '../gpu/pipelines.js';
 import { now } from '../jobs/clock.js';
 import { JobTable, NOTHING_LEFT, NOTHING_READY, ONLY_FILLER } from '../jobs/job-table.js';
-import { JobWatch } from '../jobs/job-watch.js';
+import { JobWatch, LEFTOVERS } from '../jobs/job-watch.js';
 import { PlanReader } from '../jobs/plan-codec.js';
 import { Standby } from '../jobs/standby.js';
 import type { JobContext } from './declarations.js';
@@ -17,6 +18,7 @@ import { readTasks } from './plan-tape.js';
 /** What a pool tells its workers when they start. */
 export interface PoolSettings {
   standby: Int32Array;
+  jobWatch: Int32Array;
   /** Names the channel that brings waiting workers a new tape or dictionary. */
   channel: string;
   spins: number;
@@ -70,7 +72,7 @@ export class FrameWorker {
     this.standby = new Standby(settings.standby);
     this.channel = new BroadcastChannel(settings.channel).unref();
     this.table = new JobTable(shared.jobs);
-    this.watch = new JobWatch(shared.jobWatch);
+    this.watch = new JobWatch(settings.jobWatch);
     this.doorbell = new Doorbell(shared.doorbell);
     this.recorder = new PassRecorder(shared);
   }
@@ -102,9 +104,17 @@ export class FrameWorker {
       const error = this.runJobs(plan.tasks, seat);
       // Errors, and what a job has printed, leave the thread only when its task ends.
       const mustReturn = this.table.failed || process.stdout.writableLength + process.stderr.writableLength > 0;
-      if (mustReturn || !this.standby.waitForCall(seat, this.settings.spins > 0))
-        return { worker: threadId, version: dictionary.version, error };
+      if (!mustReturn && this.standby.waitForCall(seat, this.settings.spins > 0)) continue;
+      await this.runLeftovers(seat);
+      return { worker: threadId, version: dictionary.version, error };
     }
+  }
+
+  /** They would otherwise run between tasks, where the watchdog does not look. */
+  private async runLeftovers(seat: number): Promise<void> {
+    this.watch.enter(seat, LEFTOVERS);
+    await setImmediate();
+    this.watch.leave(seat);
   }
 
   private latestBroadcast(): PlanMessage | undefined {

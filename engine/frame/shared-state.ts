@@ -6,7 +6,6 @@ import type { PipelineTarget } from '../gpu/pipelines.js';
 import type { QueueType } from '../gpu/protocol.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 import { JobTable, type JobTableMemory } from '../jobs/job-table.js';
-import { JobWatch } from '../jobs/job-watch.js';
 import { BucketClaims } from './bucket.js';
 import { UploadRing } from './upload-ring.js';
 
@@ -23,7 +22,6 @@ export interface SharedState extends PipelineTarget {
   fences: Record<QueueType, Handle<'fence'>>;
   doorbell: Handle<'doorbell'>;
   jobs: JobTableMemory;
-  jobWatch: Int32Array;
   claims: Int32Array;
   /** The upload ring. Only the copy queue reads it, so it retires on the copy fence. */
   staging: RingMemory;
@@ -48,7 +46,6 @@ export function createSharedState(device: Device, uploadRingBytes: number, overf
     fences: { graphics: fence('graphics'), compute: fence('compute'), copy: fence('copy') },
     doorbell: Doorbell.create(device.handle).handle,
     jobs: new JobTable().memory,
-    jobWatch: new JobWatch().memory,
     claims: new BucketClaims().memory,
     staging: ring('upload ring', uploadRingBytes),
     scratch: ring('scratch ring', SCRATCH_BYTES),

@@ -8,6 +8,9 @@ const [TURN, TURNS_TAKEN, TASK, THREAD] = [0, 1, 2, 3];
 const [IDLE, CONDEMNED] = [0, -1];
 const LAST_TURN = 2 ** 30;
 
+/** In place of a task: the promises and timers that jobs have left behind. */
+export const LEFTOVERS = -1;
+
 /** A job as it was seen running. No two that follow each other on a seat have the same turn. */
 export interface Sighting {
   turn: number;

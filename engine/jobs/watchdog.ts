@@ -4,7 +4,7 @@ import type { JobWatch, Sighting } from './job-watch.js';
 const LOOKS_PER_LIMIT = 4;
 export const MAX_JOB_TIMEOUT_MS = 2 ** 31 - 1;
 
-/** App thread: finds the jobs that outlast a limit. Its timer stops at the first look between frames. */
+/** App thread: finds the jobs that outlast a limit. Its timer stops at the first look after `rest`. */
 export class Watchdog {
   private timer: NodeJS.Timeout | undefined;
   private onStuck: ((job: Sighting) => void) | undefined;

@@ -55,6 +55,7 @@ function throwsInDeclaration() {
 describe.each([1, 3])('with %i workers, the frame after a failed one is right', (workers) => {
   test.each([
     ['a pass throws', { how: 'throws' }, undefined, failure('JOB_FAILED', /pass "suspect": a mistake in a job/)],
+    ['a pass throws no error', { how: 'throwsBareObject' }, undefined, failure('JOB_FAILED', /null prototype/)],
     ['a worker dies', { how: 'exits' }, undefined, failure('THREAD_DIED', /pass "suspect"/)],
     ['a pass is async', { how: 'awaits' }, undefined, failure('JOB_FAILED', /promise/)],
     ['a list is left rendering', { how: 'leavesRenderingOpen' }, undefined, failure('BAD_PACKET', /endRendering/)],
@@ -83,6 +84,22 @@ test.each([
   const [failed, next] = [run(params, declare), run({ how: 'nothing' })];
   await expect(failed).rejects.toEqual(failure('JOB_TIMED_OUT', name));
   expect(await next).toEqual([77, 77, 77]);
+});
+
+test.each([
+  ['at once', () => {}],
+  [
+    'when the watchdog has ended it',
+    (loop) => expect.poll(() => loop.pool.lateError, { timeout: 30_000 }).toBeDefined(),
+  ],
+])('an endless promise that a job left behind fails one frame, which comes %s', async (_, waitFor) => {
+  const loop = await startLoop({ workers: 1, jobTimeoutMs: 2000 });
+  const run = await copyingFrames(loop);
+  await run({ how: 'spinsLater' });
+  loop.pool.dismiss();
+  await waitFor(loop);
+  await expect(run({ how: 'nothing' })).rejects.toEqual(failure('JOB_TIMED_OUT', /left behind/));
+  expect(await run({ how: 'nothing' })).toEqual([77, 77, 77]);
 });
 
 test("a dead worker's handles come back", async () => {

@@ -7,6 +7,12 @@ const ways = {
   throws() {
     throw new Error('a mistake in a job');
   },
+  throwsBareObject() {
+    throw Object.create(null);
+  },
+  spinsLater() {
+    queueMicrotask(ways.spins);
+  },
   exits: () => process.exit(1),
   spins() {
     for (;;);
