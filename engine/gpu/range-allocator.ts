@@ -25,6 +25,11 @@ export class RangeAllocator {
     return this.sizes.size === 0;
   }
 
+  /** Where the last range that is in use ends. */
+  get end(): number {
+    return this.gapAt.get(this.capacity)?.start ?? this.capacity;
+  }
+
   /** Returns the offset, or `undefined` when no gap is large enough. */
   allocate(size: number, alignment = 1): number | undefined {
     for (let index = bisect(this.gaps, (gap) => roomOf(gap) < size); index < this.gaps.length; index++) {

@@ -65,6 +65,7 @@ export class Atlas {
 
   /** Starts sending the image. Returns `undefined` while no page is free, which follows the frame number alone. */
   stream(image: Image): AtlasPage | undefined {
+    this.loop.checkNotDisposed();
     if (!this.isLive) throw new FrameplanError('STALE_HANDLE', 'the atlas has been disposed of');
     checkImage(image);
     const { width, height } = this.size;

@@ -2,6 +2,10 @@ import type { FrameLoop } from '../frame/frame-loop.js';
 import { alignUp } from '../gpu/range-allocator.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 
+const HEADROOM = 1.25;
+/** A copy is made smaller when it is this many times too large, unless it is small anyway. */
+const [MOST_EXCESS, SMALL_BYTES] = [4, 2 ** 20];
+
 export interface BufferCopy {
   buffer: GpuBuffer;
   /** The stamp of the frame that it holds. 0 if it holds nothing. */
@@ -25,15 +29,14 @@ export class BufferRotation {
   next(size: number): BufferCopy {
     this.turn = (this.turn + 1) % this.copies.length;
     const copy = this.copies[this.turn];
-    if (copy && copy.buffer.size >= size) return copy;
-    const buffer = this.loop.device.createBuffer({
-      name: `${this.name} ${this.turn}`,
-      size: alignUp(size * 1.25 + 1, 256),
-    });
+    if (copy && copy.buffer.size >= size && copy.buffer.size <= size * MOST_EXCESS + SMALL_BYTES) return copy;
+    // Even if the next cannot be made: the memory that this one gives up may be what a later try needs.
     if (copy) this.loop.destroy(copy.buffer);
-    const larger = { buffer, stamp: 0 };
-    this.copies[this.turn] = larger;
-    return larger;
+    this.copies[this.turn] = undefined;
+    const desc = { name: `${this.name} ${this.turn}`, size: alignUp(size * HEADROOM + 1, 256) };
+    const fitting = { buffer: this.loop.device.createBuffer(desc), stamp: 0 };
+    this.copies[this.turn] = fitting;
+    return fitting;
   }
 
   destroy(): void {

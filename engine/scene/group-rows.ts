@@ -44,6 +44,8 @@ export class GroupRows {
   private readonly table: StagedTable<typeof builtInLayout & Layout>;
   private readonly places = new StagedTable(placeLayout);
   private readonly pool = new RowPool();
+  /** For each of its cells. */
+  private readonly liveRows: number[] = [];
   private readonly defaults: RowNumbers;
   private readonly cargo: Cargo;
   private readonly partsEach: number;
@@ -100,7 +102,7 @@ export class GroupRows {
       this.places.write('lightCell', cell, this.world.addLightCells(this.lightsEach));
     }
     for (const name in this.defaults) this.table.writeRows(name, rows, numbers[name] ?? this.defaults[name]);
-    this.tally(rows.length);
+    for (let index = 0; index < rows.length; index++) this.tally(rows[index], 1);
   }
 
   set(rows: ArrayLike<number>, numbers: RowNumbers): void {
@@ -112,7 +114,7 @@ export class GroupRows {
     if (!this.has(row)) return;
     this.table.write('alive', row, DEAD);
     this.pool.giveBack(row);
-    this.tally(-1);
+    this.tally(row, -1);
   }
 
   removeAll(): void {
@@ -144,9 +146,15 @@ export class GroupRows {
     return { count: this.pool.end, columns: table.columns, stamps, places: places.columns, cargo };
   }
 
-  private tally(rows: number): void {
-    this.count += rows;
-    this.world.objectCount += rows * this.objectsEach;
-    this.world.lightCount += rows * this.lightsEach;
+  private tally(row: number, change: 1 | -1): void {
+    const { world, liveRows } = this;
+    this.count += change;
+    world.objectCount += change * this.objectsEach;
+    world.lightCount += change * this.lightsEach;
+    const cell = Math.floor(row / CELL_ROWS);
+    const before = liveRows[cell] ?? 0;
+    liveRows[cell] = before + change;
+    if (before === 0 || liveRows[cell] === 0)
+      world.setOccupied(this.places.read('cell', cell), this.partsEach, before === 0);
   }
 }

@@ -109,6 +109,7 @@ export class Material {
    * material.set({ baseColor: [1, 0, 0], normalMap: null });
    */
   set(options: MaterialOptions): void {
+    this.owner.loop.checkNotDisposed();
     checkOwner('material', this, this.owner);
     this.assign(resolveOptions(options, this.owner));
   }
@@ -169,12 +170,13 @@ export class Materials {
   private readonly rows = new Rows('materials');
 
   /** Row 0 is the material of objects that were given none. */
-  constructor(private readonly loop: FrameLoop) {
+  constructor(readonly loop: FrameLoop) {
     this.add({});
   }
 
+  /** One past the last row that is in use. */
   get count(): number {
-    return this.rows.count;
+    return this.rows.end;
   }
 
   add(options: MaterialOptions): Material {

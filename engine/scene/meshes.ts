@@ -72,6 +72,7 @@ export class Mesh {
    * posed.setPose({ morphWeights: [0.5] });
    */
   createPose(): PosedMesh {
+    this.owner.loop.checkNotDisposed();
     checkOwner('mesh', this, this.owner);
     return new PosedMesh(this.owner, this.geometry as Geometry);
   }
@@ -108,6 +109,7 @@ export class PosedMesh extends Mesh {
 
   /** Takes effect from the next frame on, in every object that shows it. */
   setPose(values: PoseValues): void {
+    this.owner.loop.checkNotDisposed();
     checkOwner('pose', this, this.owner);
     checkKeys('a pose', values, { jointMatrices: 0, morphWeights: 0 });
     this.pose.set(values);
@@ -139,7 +141,7 @@ export class Meshes {
   removedAt = 0;
   private readonly rows = new Rows('meshes and poses');
 
-  constructor(private readonly loop: FrameLoop) {
+  constructor(readonly loop: FrameLoop) {
     this.vertices = new GrowingBuffer(loop, 'vertices', { granule: VERTEX_GRANULE });
     this.indices = new GrowingBuffer(loop, 'indices');
     // Shaders bind it whole.

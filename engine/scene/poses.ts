@@ -22,8 +22,6 @@ const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 /** The rows of all of an engine's poses. */
 export class PoseTable {
   readonly table = new StagedTable({ record: [Uint32Array, POSE_ROW_WORDS] } as const);
-  /** One past the last row that has ever been used. */
-  count = HEADER_ROWS;
   private readonly ranges = new RangeAllocator(FIRST_CAPACITY);
   private serial = 0;
   private readonly floats = new Float32Array(POSE_ROW_WORDS);
@@ -36,6 +34,11 @@ export class PoseTable {
     this.table.write('record', 0, [0, 0, 0, 0]);
   }
 
+  /** One past the last row that is in use. */
+  get count(): number {
+    return this.ranges.end;
+  }
+
   add(joints: number, targets: number, morphStart: number, floatsEach: number): number {
     const rows = HEADER_ROWS + joints * 3 + Math.ceil(targets / POSE_ROW_WORDS);
     const first = this.ranges.allocate(rows);
@@ -43,7 +46,6 @@ export class PoseTable {
       this.ranges.grow(this.ranges.capacity * 2 + rows);
       return this.add(joints, targets, morphStart, floatsEach);
     }
-    this.count = Math.max(this.count, first + rows);
     this.table.reserve(this.count);
     this.table.write('record', first, [++this.serial, joints, targets, morphStart]);
     this.table.write('record', first + 1, [floatsEach, 0, 0, 0]);

@@ -14,6 +14,7 @@ import type { Scene } from './scene.js';
 import { SceneUploads } from './scene-uploads.js';
 import { CELL_ROWS } from './shared-table.js';
 import type { SceneClock } from './system.js';
+import { cellsIn } from './transform-job.js';
 import type { Vec3 } from './values.js';
 import type { ShadowedLights, Sight } from './visible-lights.js';
 import type { WorldView } from './world.js';
@@ -122,13 +123,16 @@ export class SceneFrames {
     for (const rows of changed) rows.changedAt = stamp;
     const [originStamp, source] = [this.originStamp, shared.drawSource];
     const transform = { world, source, disturbance, stamp, origin: new Float64Array(origin), originStamp };
+    const latest = this.previous;
+    // If what follows throws, the buffers of that frame may be gone before they are next wanted.
+    this.previous = undefined;
     const { objects, task } = this.uploads.addObjects(frame, this.allRows(), transform, updated);
     if (task !== undefined) updated.push(task);
 
     const buffers = { objects, ...this.uploads.addTables(frame, { world, sight, stamp, after: updated }) };
-    const capacity = world.cellCount * CELL_ROWS;
+    const capacity = Math.min(world.cellCount, cellsIn(objects)) * CELL_ROWS;
     const current = { objects: buffers.objects, capacity, poses: buffers.poses, poseRows: library.meshes.poses.count };
-    const previous = this.previous ?? current;
+    const previous = latest ?? current;
     this.previous = current;
 
     const cullSource = repin(this.cullSource, { world, ...shared.drawSource });

@@ -8,11 +8,10 @@ import { MATERIAL_WORDS, type Materials } from './materials.js';
 import { POSE_ROW_WORDS, type PoseTable } from './poses.js';
 import type { Scene } from './scene.js';
 import type { SceneFrame } from './scene-frames.js';
-import { CELL_ROWS } from './shared-table.js';
-import { blocksOf, type TransformParams } from './transform-job.js';
+import { blocksOf, CELL_BYTES, type TransformParams } from './transform-job.js';
 import type { SceneUploadParams, TableUpload } from './upload-job.js';
 import { createShadowedLights, LIGHT_HEADER_WORDS } from './visible-lights.js';
-import { LIGHT_WORDS, OBJECT_WORDS } from './world.js';
+import { LIGHT_WORDS } from './world.js';
 
 const TRANSFORM_JOB = new URL('transform-job.js', import.meta.url).href;
 const UPLOAD_JOB = new URL('upload-job.js', import.meta.url).href;
@@ -57,7 +56,7 @@ export class SceneUploads {
     shared: Omit<TransformParams, 'groups' | 'since' | 'vacantCells'>,
     after: readonly TaskId[],
   ): { objects: GpuBuffer; task?: TaskId } {
-    const copy = this.objects.next(shared.world.cellCount * CELL_ROWS * OBJECT_WORDS * 4);
+    const copy = this.objects.next(this.scene.world.occupiedCells * CELL_BYTES);
     const [objects, since] = [copy.buffer, copy.stamp];
     const changed = rows.filter(({ changedAt, sealedCells }) => changedAt > since && sealedCells > 0);
     // A group rests before it leaves, so its cells are clear in every copy that was there to see it.

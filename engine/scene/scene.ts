@@ -79,10 +79,12 @@ export class Scene {
    * scene.set({ background: 'transparent', fog: null });
    */
   set(options: SceneOptions): void {
+    this.checkNotDisposed();
     this.environment = changeEnvironment(this.environment, options, this.owner);
   }
 
   addCamera(options: CameraOptions = {}): Camera {
+    this.checkNotDisposed();
     return createCamera(options);
   }
 
@@ -153,7 +155,7 @@ export class Scene {
   /** @internal */
   checkUsable(): void {
     this.owner.checkRunning();
-    if (this.isDisposed) throw new FrameplanError('DISPOSED', 'the scene has been disposed of');
+    this.checkNotDisposed();
   }
 
   /** @internal Whom the GPU knows by this index. Nobody, if the object has been removed since. */
@@ -165,5 +167,10 @@ export class Scene {
     if (object) return { object };
     const group = [...this.groups].find(({ rows }) => rows === tenant.owner);
     return group?.has(row) ? { group, row } : undefined;
+  }
+
+  private checkNotDisposed(): void {
+    this.owner.checkNotDisposed();
+    if (this.isDisposed) throw new FrameplanError('DISPOSED', 'the scene has been disposed of');
   }
 }

@@ -2,7 +2,7 @@
 // Records go from the cache straight to the upload ring. Making one again costs less than keeping it in memory.
 import type { PassContext } from '../frame/declarations.js';
 import { kernels, SPAN_WORDS } from '../gpu/kernels.js';
-import { type BufferRange, rangeOf } from '../gpu/resources.js';
+import { type BufferRange, type GpuBuffer, rangeOf } from '../gpu/resources.js';
 import { PART_WORDS } from './group-parts.js';
 import type { GroupView } from './group-rows.js';
 import type { DrawSource } from './library.js';
@@ -32,8 +32,9 @@ const CELLS_A_BLOCK = 4;
 /** Their records stay in the second-level cache. */
 const CELLS_A_CALL = 16;
 const CELL_WORDS = CELL_ROWS * OBJECT_WORDS;
-const CELL_BYTES = CELL_WORDS * 4;
+export const CELL_BYTES = CELL_WORDS * 4;
 
+export const cellsIn = (objects: GpuBuffer): number => Math.floor(objects.size / CELL_BYTES);
 const partsOf = ({ cargo }: GroupView) => Math.max(cargo.parts.length / PART_WORDS, 1);
 const lightsOf = ({ cargo }: GroupView) => cargo.lights.length / LIGHT_WORDS;
 /** In the group's own cells. */
@@ -70,7 +71,9 @@ class SpanQueue {
 
 function copyCells({ commands, resources }: Context, staged: BufferRange, from: number, to: number, count: number) {
   const { buffer } = resources.objects as BufferRange;
-  const size = count * CELL_BYTES;
+  // The cells past its end have no objects.
+  const size = Math.min(count, cellsIn(buffer) - to) * CELL_BYTES;
+  if (size <= 0) return;
   commands.copyBuffer(
     rangeOf(staged.buffer, staged.offset + from * CELL_BYTES, size),
     rangeOf(buffer, to * CELL_BYTES, size),

@@ -1,5 +1,6 @@
 // What the transform job derives from groups, for culling and for the GPU. Groups own it in cells.
 
+import { bisect } from '../bisect.js';
 import { repin } from '../gpu/pin.js';
 import { sceneLayout } from '../gpu/protocol.js';
 import type { EditList } from './edit-list.js';
@@ -41,7 +42,7 @@ export interface WorldView {
   lightCellCount: number;
 }
 
-/** Gives out runs of consecutive cells. A run that comes back waits for a group that needs as many. */
+/** Gives out runs of consecutive cells. A run that comes back waits for a group that needs as many, the lowest first. */
 class CellRuns {
   end = 0;
   private readonly free = new Map<number, number[]>();
@@ -55,7 +56,11 @@ class CellRuns {
 
   giveBack(first: number, count: number): void {
     const firsts = this.free.get(count) ?? [];
-    firsts.push(first);
+    firsts.splice(
+      bisect(firsts, (each) => each > first),
+      0,
+      first,
+    );
     this.free.set(count, firsts);
   }
 }
@@ -63,6 +68,8 @@ class CellRuns {
 export class World {
   objectCount = 0;
   lightCount = 0;
+  /** One past the last cell that has an object. The GPU needs no more. */
+  occupiedCells = 0;
   /** For each cell, whose rows it holds. */
   readonly tenants: ({ owner: object; firstRow: number } | undefined)[] = [];
   private readonly objects = new SharedTable(objectLayout);
@@ -71,6 +78,7 @@ export class World {
   private readonly lightCells = new SharedTable(lightCellLayout);
   private readonly runs = new CellRuns();
   private readonly lightRuns = new CellRuns();
+  private readonly isOccupied: boolean[] = [];
   private view: WorldView | undefined;
 
   /** Returns the first of `count` consecutive cells. */
@@ -85,6 +93,11 @@ export class World {
   removeCells(first: number, count: number): void {
     this.tenants.fill(undefined, first, first + count);
     this.runs.giveBack(first, count);
+  }
+
+  setOccupied(first: number, count: number, isOccupied: boolean): void {
+    for (let cell = first; cell < first + count; cell++) this.isOccupied[cell] = isOccupied;
+    this.occupiedCells = this.isOccupied.lastIndexOf(true, Math.max(this.occupiedCells, first + count) - 1) + 1;
   }
 
   vacantCells(): number[] {

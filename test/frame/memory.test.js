@@ -33,6 +33,51 @@ test('past the budget comes an error that names it, and the engine goes on', asy
   expect(engine.createTexture(image).width).toBe(1024);
 });
 
+const times = (count, make) => Array.from({ length: count }, make);
+const disposeOf = (parts) => () => {
+  for (const part of parts) part.dispose();
+};
+
+/** Each adds more than the budget holds, and returns what takes it away again. */
+const excesses = {
+  'a group': ({ scene, mesh, material }) => {
+    const group = scene.createGroup();
+    group.spawnMany(100_000, { mesh, material, position: [0, 0, 9] });
+    return disposeOf([group]);
+  },
+  "a group's rows": ({ group, mesh, material }) => {
+    const rows = group.spawnMany(100_000, { mesh, material, position: [0, 0, 9] });
+    return () => group.removeMany(rows);
+  },
+  materials: (_, engine) => disposeOf(times(40_000, () => engine.createMaterial())),
+  poses: (_, engine) => {
+    const [joints, weights] = [new Uint16Array(12).fill(999), new Float32Array(12).fill(0.25)];
+    const mesh = engine.createMesh({ positions: new Float32Array(9), joints, weights });
+    return disposeOf(times(140, () => mesh.createPose()));
+  },
+};
+
+test.each(Object.keys(excesses))('%s that broke the budget can be taken away, memory and all', async (name) => {
+  const engine = await startEngine({ workers: 1, memoryBudgetMiB: 16 });
+  const stage = cubeScene(engine);
+  expect(await stage.centre()).toEqual(WHITE);
+
+  const takeAway = excesses[name](stage, engine);
+  const outcomes = await Promise.allSettled(times(3, () => stage.centre()));
+  expect(outcomes.map(({ reason }) => reason)).toContainEqual(failure('OUT_OF_MEMORY'));
+  takeAway();
+  expect(await stage.centre()).toEqual(WHITE);
+
+  // What comes later takes the low places.
+  for (let frame = 0; frame < 9; frame++) await stage.centre();
+  const red = engine.createMaterial({ baseColor: [1, 0, 0] });
+  // A group keeps its places for as long as it lives.
+  const home = name === "a group's rows" ? stage.group : stage.scene.createGroup();
+  home.spawn({ mesh: stage.mesh, material: red, position: [0, 0, 1] });
+  for (let frame = 0; frame < 3; frame++) expect(await stage.centre()).toEqual([255, 0, 0]);
+  expect(engine.createBuffer('half of the budget', new Uint8Array(8 * 2 ** 20))).toHaveProperty('kind', 'buffer');
+});
+
 test('pictures of one size are read back through the same memory, and a larger one replaces it', async () => {
   const engine = await startEngine({ workers: 1 });
   const { frame } = cubeScene(engine);

@@ -7,7 +7,7 @@ import { readTexture } from '../../dist/engine/frame/readback.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
 import { failure } from '../support/common.js';
-import { cubeScene, job, startEngine } from '../support/engine.js';
+import { cubeScene, job, solidImage, startEngine } from '../support/engine.js';
 
 const WHITE = [255, 255, 255];
 
@@ -69,6 +69,8 @@ test.each([
 test('an idle engine rests, a second dispose is harmless, and later calls throw', async () => {
   const engine = await startEngine({ workers: 1 });
   const { frame, scene, group, mesh, material } = cubeScene(engine);
+  const [overlay, pose] = [await engine.createOverlay(), mesh.createPose()];
+  const atlas = engine.createAtlas({ width: 1, height: 1, pages: 1 });
   await (await frame()).done;
   // The runtime collects and compiles at times of its own, but a thread that spins leaves no quiet half second.
   await expect.poll(() => shareOfCoreDuring(500), { timeout: 30_000 }).toBeLessThan(0.01);
@@ -80,7 +82,17 @@ test('an idle engine rests, a second dispose is harmless, and later calls throw'
     () => engine.createScene(),
     () => engine.createMaterial(),
     () => scene.add({ mesh, material }),
+    () => scene.set({}),
+    () => scene.addCamera(),
     () => group.spawn({ mesh, material }),
+    () => material.set({ roughness: 0 }),
+    () => mesh.createPose(),
+    () => pose.setPose({}),
+    () => atlas.stream(solidImage(1, [0, 0, 0])),
+    () => overlay.text('late', 0, 0),
+    () => overlay.rect(0, 0, 1, 1),
+    () => overlay.line([0, 0, 0], [1, 1, 1]),
   ])
     expect(call).toThrow(failure('DISPOSED'));
+  for (const part of [group, scene, pose, mesh, material, atlas, overlay]) expect(() => part.dispose()).not.toThrow();
 });

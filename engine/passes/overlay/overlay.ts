@@ -106,6 +106,7 @@ export class Overlay {
    * overlay.text(`Score ${score}`, 12, 8, { size: 24, color: [1, 0.8, 0] });
    */
   text(text: string, x: number, y: number, style: TextStyle = {}): void {
+    this.owner.checkNotDisposed();
     checkKeys('the style of a text', style, textKeys);
     const { size = 16, align = 'left' } = style;
     const color = colorOf(style);
@@ -141,6 +142,7 @@ export class Overlay {
    * overlay.rect(0, 0, 200, 40, { color: [0, 0, 0, 0.6] });
    */
   rect(x: number, y: number, width: number, height: number, style: ShapeStyle = {}): void {
+    this.owner.checkNotDisposed();
     checkKeys('the style of a rectangle', style, shapeKeys);
     checkNumbers('the place and size of the rectangle', [x, y, width, height], 4);
     const [right, bottom] = [x + width, y + height];
@@ -155,6 +157,7 @@ export class Overlay {
    * overlay.line([0, 0, 0], [0, 2, 0], { color: [0, 1, 0], width: 2, depthTest: false });
    */
   line(from: Vec3, to: Vec3, style: LineStyle = {}): void {
+    this.owner.checkNotDisposed();
     checkKeys('the style of a line', style, lineKeys);
     const { width = 1, depthTest = true } = style;
     checkNumbers('the start of the line', from, 3);
