@@ -42,6 +42,7 @@ const materialLayout = {
   disturbedAt: [Float64Array, 1],
 } as const;
 export type MaterialColumns = Columns<typeof materialLayout>;
+const lookColumns = ['look', 'opaqueLook', 'blendedLook', 'depthLook'] as const;
 
 const alphaFeatures = { opaque: 0, mask: Feature.masked, blend: Feature.blended };
 
@@ -192,6 +193,8 @@ export class Materials {
     this.removedAt = this.loop.frameNumber + 1;
     this.table.write('id', rowOf(material.index), NO_ID);
     this.table.write('disturbedAt', rowOf(material.index), this.removedAt);
+    // Its row may leave the GPU, so nothing must draw it even if its objects miss their transform.
+    for (const column of lookColumns) this.table.write(column, rowOf(material.index), NO_LOOK);
     this.rows.give(material.index);
     this.changed.delete(material);
     this.blended.delete(material);

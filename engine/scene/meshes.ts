@@ -186,6 +186,8 @@ export class Meshes {
     this.disturb(id);
     this.removedAt = this.disturbedAt;
     this.table.write('id', rowOf(id), NO_ID);
+    // Its pose may leave the GPU, so it must draw nothing even if its objects miss their transform.
+    this.table.write('draw', rowOf(id), [0, 0, 0]);
     this.rows.give(id);
   }
 

@@ -107,16 +107,16 @@ export class SceneFrames {
 
     const edits = new EditList();
     const disturbance = library.disturbanceSince(this.alignedAt);
-    this.alignedAt = stamp;
     const changed = this.sealGroups(edits, this.seals++, this.originStamp === stamp || disturbance !== 'none');
     const [world, shared] = [scene.world.seal(edits), library.seal(edits, stamp)];
     const edited = edits.addTo(frame, stamp, this.spareJournals);
-    // Before anything that can throw: whatever this frame fails to transform, the next one does.
-    frame.whenRecorded.push((_, failed) => {
-      if (!failed) return;
-      for (const rows of changed) rows.isStale = true;
-      this.alignedAt = 0;
-    });
+    // Whatever this frame fails to transform, the next one does, even if it is frozen before this one has failed.
+    const markStale = (isStale: boolean) => {
+      for (const rows of changed) rows.isStale = isStale;
+      this.alignedAt = isStale ? 0 : stamp;
+    };
+    markStale(true);
+    frame.whenRecorded.push((_, failed) => failed && markStale(true));
 
     const clock = { time, deltaTime, frame: number };
     const updated = [...edited, ...(step === undefined ? [] : this.addSystems(frame, clock, edited, changed))];
@@ -127,6 +127,7 @@ export class SceneFrames {
     // If what follows throws, the buffers of that frame may be gone before they are next wanted.
     this.previous = undefined;
     const { objects, task } = this.uploads.addObjects(frame, this.allRows(), transform, updated);
+    markStale(false);
     if (task !== undefined) updated.push(task);
 
     const buffers = { objects, ...this.uploads.addTables(frame, { world, sight, stamp, after: updated }) };

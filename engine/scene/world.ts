@@ -1,8 +1,8 @@
 // What the transform job derives from groups, for culling and for the GPU. Groups own it in cells.
 
-import { bisect } from '../bisect.js';
 import { repin } from '../gpu/pin.js';
 import { sceneLayout } from '../gpu/protocol.js';
+import { RangeAllocator } from '../gpu/range-allocator.js';
 import type { EditList } from './edit-list.js';
 import { CELL_ROWS, type Columns, SharedTable } from './shared-table.js';
 
@@ -42,26 +42,21 @@ export interface WorldView {
   lightCellCount: number;
 }
 
-/** Gives out runs of consecutive cells. A run that comes back waits for a group that needs as many, the lowest first. */
+/** Gives out runs of consecutive cells, from the holes that others have left if it can. */
 class CellRuns {
+  /** One past the last cell that has ever been used. */
   end = 0;
-  private readonly free = new Map<number, number[]>();
+  private readonly ranges = new RangeAllocator(Number.MAX_SAFE_INTEGER);
 
   take(count: number): number {
-    const reused = this.free.get(count)?.pop();
-    if (reused !== undefined) return reused;
-    this.end += count;
-    return this.end - count;
+    if (count === 0) return 0;
+    const first = this.ranges.allocate(count) as number;
+    this.end = Math.max(this.end, first + count);
+    return first;
   }
 
   giveBack(first: number, count: number): void {
-    const firsts = this.free.get(count) ?? [];
-    firsts.splice(
-      bisect(firsts, (each) => each > first),
-      0,
-      first,
-    );
-    this.free.set(count, firsts);
+    if (count > 0) this.ranges.free(first);
   }
 }
 

@@ -69,13 +69,35 @@ test.each(Object.keys(excesses))('%s that broke the budget can be taken away, me
   expect(await stage.centre()).toEqual(WHITE);
 
   // What comes later takes the low places.
-  for (let frame = 0; frame < 9; frame++) await stage.centre();
-  const red = engine.createMaterial({ baseColor: [1, 0, 0] });
+  for (let frame = 0; frame < 6; frame++) await stage.centre();
+  const part = { mesh: stage.mesh, material: engine.createMaterial({ baseColor: [1, 0, 0] }) };
   // A group keeps its places for as long as it lives.
-  const home = name === "a group's rows" ? stage.group : stage.scene.createGroup();
-  home.spawn({ mesh: stage.mesh, material: red, position: [0, 0, 1] });
+  const home = name === "a group's rows" ? stage.group : stage.scene.createGroup({ parts: [part, part] });
+  home.spawn({ ...part, position: [0, 0, 1] });
   for (let frame = 0; frame < 3; frame++) expect(await stage.centre()).toEqual([255, 0, 0]);
   expect(engine.createBuffer('half of the budget', new Uint8Array(8 * 2 ** 20))).toHaveProperty('kind', 'buffer');
+});
+
+test.each([
+  ['a material', 1, ({ material }) => material.dispose()],
+  ['a group', 8, ({ group }) => group.dispose()],
+])('%s that goes while %i frames break the budget is gone from those frozen right after', async (_, count, remove) => {
+  const engine = await startEngine({ workers: 1, memoryBudgetMiB: 16 });
+  const { scene, mesh, centre } = cubeScene(engine);
+  const others = times(5000, () => engine.createMaterial());
+  const material = engine.createMaterial({ baseColor: [1, 0, 0] });
+  const group = scene.createGroup({ lights: [{ type: 'point', intensity: 1, range: 1 }] });
+  group.spawn({ mesh, material, position: [0, 0, 1] });
+  for (let frame = 0; frame < 3; frame++) expect(await centre()).toEqual([255, 0, 0]);
+
+  const excess = scene.createGroup();
+  excess.spawnMany(300_000);
+  disposeOf(others)();
+  remove({ material, group });
+  const failed = Promise.allSettled(times(count, () => centre()));
+  excess.dispose();
+  expect(await Promise.all(times(6, () => centre()))).toEqual(times(6, () => WHITE));
+  expect((await failed).map(({ reason }) => reason)).toEqual(times(count, () => failure('OUT_OF_MEMORY')));
 });
 
 test('pictures of one size are read back through the same memory, and a larger one replaces it', async () => {
