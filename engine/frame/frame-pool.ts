@@ -85,7 +85,9 @@ export class FramePool {
     const task = this.pool.run<ReturnType<FrameWorker['compile']>>('compile', desc);
     this.compiling.add(task);
     const result = await task
-      .catch((cause: unknown) => {
+      .catch((cause: Error) => {
+        if (cause?.name === 'DataCloneError')
+          throw new FrameplanError('BAD_ARGUMENT', `pipeline "${desc.name}" takes only plain data: ${cause.message}`);
         throw new FrameplanError('THREAD_DIED', `a worker died in pipeline "${desc.name}": ${cause}`, { cause });
       })
       .finally(() => {
@@ -158,6 +160,7 @@ export class FramePool {
     const outcome = await this.pool.run<FrameTaskResult>('runFrames', task).catch((cause: unknown) => ({ cause }));
     const frame = this.standby.isWorking(seat) ? this.running : undefined;
     if ('worker' in outcome && outcome.version !== undefined) {
+      this.watch.clear(seat);
       this.versions.set(outcome.worker, outcome.version);
       if (frame) frame.error ??= outcome.error && fromPortable(outcome.error);
       return;

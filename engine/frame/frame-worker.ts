@@ -105,16 +105,11 @@ export class FrameWorker {
       // Errors, and what a job has printed, leave the thread only when its task ends.
       const mustReturn = this.table.failed || process.stdout.writableLength + process.stderr.writableLength > 0;
       if (!mustReturn && this.standby.waitForCall(seat, this.settings.spins > 0)) continue;
-      await this.runLeftovers(seat);
+      // What jobs left behind runs now, watched until the app thread sees the task end. An error goes first.
+      this.watch.enter(seat, LEFTOVERS);
+      if (!this.table.failed) await setImmediate();
       return { worker: threadId, version: dictionary.version, error };
     }
-  }
-
-  /** They would otherwise run between tasks, where the watchdog does not look. */
-  private async runLeftovers(seat: number): Promise<void> {
-    this.watch.enter(seat, LEFTOVERS);
-    await setImmediate();
-    this.watch.leave(seat);
   }
 
   private latestBroadcast(): PlanMessage | undefined {

@@ -37,7 +37,7 @@ export class JobWatch {
     if (Atomics.exchange(this.memory, at, IDLE) === CONDEMNED) for (;;) Atomics.wait(this.memory, at, IDLE);
   }
 
-  /** App thread, once the seat's worker has died. */
+  /** App thread, once the seat's task has ended or its worker has died. */
   clear(seat: number): void {
     Atomics.store(this.memory, seat * LINE + TURN, IDLE);
   }

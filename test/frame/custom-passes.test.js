@@ -90,6 +90,10 @@ test('pipelines that are being compiled outlast a change of workers, and end wit
   await Promise.all([replaced, refill(), refill(), refill()]);
   expect(await Promise.all(queued)).toEqual(queued.map(() => expect.objectContaining({ kind: 'pipeline' })));
 
+  const defines = { N: () => 1 };
+  await expect(engine.createPipeline({ name: 'odd', compute: shader('fill.comp'), defines })).rejects.toEqual(
+    failure('BAD_ARGUMENT', /plain data/),
+  );
   const abandoned = Promise.allSettled(compile(20));
   await engine.dispose();
   expect((await abandoned).at(-1).reason).toEqual(failure('DISPOSED'));

@@ -56,6 +56,12 @@ describe.each([1, 3])('with %i workers, the frame after a failed one is right', 
   test.each([
     ['a pass throws', { how: 'throws' }, undefined, failure('JOB_FAILED', /pass "suspect": a mistake in a job/)],
     ['a pass throws no error', { how: 'throwsBareObject' }, undefined, failure('JOB_FAILED', /null prototype/)],
+    [
+      'a pass throws and leaves a rejection',
+      { how: 'throwsAndRejects' },
+      undefined,
+      failure('JOB_FAILED', /a mistake/),
+    ],
     ['a worker dies', { how: 'exits' }, undefined, failure('THREAD_DIED', /pass "suspect"/)],
     ['a pass is async', { how: 'awaits' }, undefined, failure('JOB_FAILED', /promise/)],
     ['a list is left rendering', { how: 'leavesRenderingOpen' }, undefined, failure('BAD_PACKET', /endRendering/)],

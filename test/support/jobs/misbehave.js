@@ -13,6 +13,10 @@ const ways = {
   spinsLater() {
     queueMicrotask(ways.spins);
   },
+  throwsAndRejects() {
+    Promise.reject(new Error('a stray promise'));
+    ways.throws();
+  },
   exits: () => process.exit(1),
   spins() {
     for (;;);
