@@ -71,9 +71,10 @@ export interface PassContext<Params> extends JobContext<Params> {
 type Usable = FrameResource | BufferRange;
 
 const ONE_PART = { mips: 1, layers: 1 };
+const EVERY_PART: Partial<Subresources> = {};
 
 function declare(purpose: Purpose, reads: boolean, writes: boolean) {
-  return (target: Usable, part?: Partial<Subresources>): ResourceUse => {
+  return (target: Usable, part = EVERY_PART): ResourceUse => {
     const range = (target as BufferRange | undefined)?.buffer && (target as BufferRange);
     const resource = range ? range.buffer : (target as FrameResource);
     if (resource?.kind !== 'texture' && resource?.kind !== 'buffer') {
@@ -81,18 +82,6 @@ function declare(purpose: Purpose, reads: boolean, writes: boolean) {
       throw new FrameplanError('BAD_ARGUMENT', `a pass cannot use ${target?.constructor?.name ?? target}`, { remedy });
     }
     const whole = resource.kind === 'texture' ? resource : ONE_PART;
-    if (!part)
-      return {
-        resource,
-        purpose,
-        reads,
-        writes,
-        mip: 0,
-        mipCount: whole.mips,
-        layer: 0,
-        layerCount: whole.layers,
-        range,
-      };
     const { mip, mipCount, layer, layerCount } = subresourcesOf(whole, part);
     return { resource, purpose, reads, writes, mip, mipCount, layer, layerCount, range };
   };

@@ -77,8 +77,7 @@ export class FrameBuilder {
       else isRead ||= each.writes;
     }
     const pass = { name, queue, uses, keep: keep || isRead, endsBatch: chunks > 1, task, declaration };
-    if (position === this.passes.length) this.passes.push(pass);
-    else this.passes.splice(position, 0, pass);
+    this.passes.splice(position, 0, pass);
     return task;
   }
 

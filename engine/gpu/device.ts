@@ -1,4 +1,5 @@
 import { checkInteger, FrameplanError } from '../errors.js';
+import { merge } from '../merge.js';
 import { type Adapter, type AdapterChoice, listAdapters, pickAdapter } from './adapters.js';
 import {
   addon,
@@ -93,8 +94,7 @@ export class Device {
 
   placeTexture(desc: TextureDesc, memory: Placement, offset: number): GpuTexture {
     const handle = addon.createTexture(memory.heap.handle, memory.offset + offset, desc);
-    // A spread would give each texture a hidden class of its own.
-    return pin(Object.assign(shapeOf(desc), { handle }));
+    return pin(merge(shapeOf(desc), { handle }));
   }
 
   createSwapChain(window: WindowLink, vsync: boolean): Handle<'swap chain'> {

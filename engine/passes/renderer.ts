@@ -2,6 +2,7 @@ import { FrameplanError } from '../errors.js';
 import { type FrameTexture, use } from '../frame/declarations.js';
 import type { FrameBuilder } from '../frame/frame-builder.js';
 import type { FrameLoop } from '../frame/frame-loop.js';
+import { merge } from '../merge.js';
 import { type Camera, viewOf } from '../scene/camera.js';
 import type { Environment } from '../scene/environment.js';
 import { EnvironmentMap } from '../scene/environment-map.js';
@@ -143,7 +144,7 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
       asyncQueue,
     };
     const viewBlock = use.read(frame.addConstants(packView(base)));
-    const context = Object.assign(base, { view: viewBlock, meshUses: meshUsesOf(base.scene, viewBlock) });
+    const context = merge(base, { view: viewBlock, meshUses: meshUsesOf(base.scene, viewBlock) });
     const picture =
       canvas.picture ??
       frame.createTexture({ name: 'picture', format: 'rgba8unorm', width, height, usage: ['storage'] });
