@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { BroadcastChannel } from 'node:worker_threads';
 import { FrameplanError, fromPortable } from '../errors.js';
 import { Doorbell } from '../gpu/doorbell.js';
@@ -29,8 +30,6 @@ interface RunningFrame {
   /** Workers cannot run at all. */
   fatal?: FrameplanError;
 }
-
-let pools = 0;
 
 const describe = ({ task }: Sighting, plan: FramePlan | undefined) =>
   task === LEFTOVERS || !plan ? 'a promise or timer that a pass or system left behind' : describeTask(plan.tasks[task]);
@@ -64,7 +63,8 @@ export class FramePool {
     const settings: PoolSettings = {
       standby: this.standby.memory,
       jobWatch: this.watch.memory,
-      channel: `frameplan pool ${shared.device} ${pools++}`,
+      // Every copy of this package in the process shares the channels' names.
+      channel: `frameplan pool ${randomUUID()}`,
       // Spinning on a core that another thread needs would only delay the job that is being waited for.
       spins: size + 2 <= usableCores() ? SPINS_WITH_A_CORE_EACH : 0,
     };

@@ -15,7 +15,7 @@ const PORTABLE_TESTS = [
   'test/graph/**',
   'test/jobs/**',
   'test/diagnostics/{gpu-clock,spike-detector,spikes,validator-properties,validator-rules}.test.js',
-  'test/frame/upload-ring.test.js',
+  'test/frame/{two-copies,upload-ring}.test.js',
   'test/gpu/range-allocator.test.js',
   'test/samples/{city-night-content,extending}.test.js',
   'test/window/{fly-camera,input}.test.js',
