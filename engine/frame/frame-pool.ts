@@ -65,6 +65,7 @@ export class FramePool {
       jobWatch: this.watch.memory,
       // Every copy of this package in the process shares the channels' names.
       channel: `frameplan pool ${randomUUID()}`,
+      seats: size,
       // Spinning on a core that another thread needs would only delay the job that is being waited for.
       spins: size + 2 <= usableCores() ? SPINS_WITH_A_CORE_EACH : 0,
     };

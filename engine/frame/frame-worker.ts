@@ -21,6 +21,7 @@ export interface PoolSettings {
   jobWatch: Int32Array;
   /** Names the channel that brings waiting workers a new tape or dictionary. */
   channel: string;
+  seats: number;
   spins: number;
 }
 
@@ -71,7 +72,7 @@ export class FrameWorker {
   ) {
     this.standby = new Standby(settings.standby);
     this.channel = new BroadcastChannel(settings.channel).unref();
-    this.table = new JobTable(shared.jobs);
+    this.table = new JobTable(shared.jobs, settings.seats);
     this.watch = new JobWatch(settings.jobWatch);
     this.doorbell = new Doorbell(shared.doorbell);
     this.recorder = new PassRecorder(shared);

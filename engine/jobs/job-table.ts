@@ -12,7 +12,7 @@ const SEATS = 2 * LINE;
 const TASKS = SEATS + MAX_WORKERS * LINE;
 const [CLAIMED, FINISHED, DAMAGED] = [0, 1, 2];
 const RESULTS = TASKS + MAX_TASKS * LINE;
-const [WORKER, LIST, DRAWS, RESULT_WORDS] = [0, 1, 2, 3];
+const [TAKEN, WORKER, LIST, DRAWS, RESULT_WORDS] = [0, 1, 2, 3, 4];
 const WORDS = RESULTS + MAX_JOBS * RESULT_WORDS;
 
 /** What the table needs to know of a task. Tasks are numbered by their position, and earlier ones go first. */
@@ -51,7 +51,12 @@ export class JobTable {
   private tasks: readonly TaskShape[] = [];
   private firstOpen = 0;
 
-  constructor(readonly memory: JobTableMemory = JobTable.allocate()) {
+  private claimedTask: TaskShape | undefined;
+
+  constructor(
+    readonly memory: JobTableMemory = JobTable.allocate(),
+    private readonly seats = 1,
+  ) {
     this.words = memory.words;
     this.times = memory.times;
   }
@@ -101,12 +106,25 @@ export class JobTable {
         continue;
       }
       if (!takesFiller && outcome === NOTHING_READY && tasks[task].after.length === 0) return ONLY_FILLER;
-      this.claimedChunk = Atomics.add(this.words, claimed, 1);
-      if (this.claimedChunk >= tasks[task].chunks) continue;
+      if (Atomics.add(this.words, claimed, 1) >= tasks[task].chunks) continue;
+      this.takeChunk(tasks[task], seat);
       Atomics.store(this.words, SEATS + seat * LINE, task + 1);
       return task;
     }
     return outcome;
+  }
+
+  /**
+   * The claim has left one free. Each seat starts at a place of its own, so that it meets the same objects in every
+   * view and every frame, while they are in its cache.
+   */
+  private takeChunk(task: TaskShape, seat: number): void {
+    const { chunks, firstJob } = task;
+    let chunk = task === this.claimedTask ? this.claimedChunk + 1 : Math.floor((seat * chunks) / this.seats);
+    while (Atomics.exchange(this.words, RESULTS + (firstJob + (chunk % chunks)) * RESULT_WORDS + TAKEN, 1) !== 0)
+      chunk++;
+    this.claimedTask = task;
+    this.claimedChunk = chunk % chunks;
   }
 
   /** Ends the seat's job, if it has one. Returns true if that ended its task. */

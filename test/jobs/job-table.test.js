@@ -29,6 +29,18 @@ test('filler is taken only on request, and work that was waited for is no filler
 });
 
 const SEATS = 3;
+
+test('a seat takes the same chunks of every task, whoever comes first, and then those that others have left', () => {
+  const tasks = numbered([{ chunks: 6 }, { chunks: 6 }]);
+  const app = new JobTable();
+  const workers = Array.from({ length: SEATS }, () => new JobTable(app.memory, SEATS));
+  const chunksTakenBy = (seats) =>
+    seats.map((seat) => [workers[seat].claim(tasks, seat, true), workers[seat].claimedChunk].join(':'));
+  app.reset(tasks);
+  expect(chunksTakenBy([2, 1, 0, 0, 1, 2])).toEqual(['0:4', '0:2', '0:0', '0:1', '0:3', '0:5']);
+  expect(chunksTakenBy([0, 2, 2, 2, 2, 1])).toEqual(['1:0', '1:4', '1:5', '1:1', '1:2', '1:3']);
+});
+
 const taskLists = fc
   .array(fc.record({ chunks: fc.nat(3), after: fc.array(fc.nat(), { maxLength: 2 }) }), { minLength: 1, maxLength: 10 })
   .map((tasks) =>
@@ -38,7 +50,7 @@ const turnLists = fc.array(fc.tuple(fc.nat(SEATS - 1), fc.boolean()), { maxLengt
 
 test('frame after frame, each job is claimed once, and after all that it waits for', () => {
   const app = new JobTable();
-  const workers = Array.from({ length: SEATS }, () => new JobTable(app.memory));
+  const workers = Array.from({ length: SEATS }, () => new JobTable(app.memory, SEATS));
   const inTurn = Array.from({ length: 200 }, (_, turn) => [turn % SEATS, true]);
   fc.assert(
     fc.property(taskLists, turnLists, (tasks, turns) => {
