@@ -27,7 +27,7 @@ export const describeTables = (slot: number): string =>
   `slot ${slot}, tables ${slot * TABLES_PER_BUCKET} to ${(slot + 1) * TABLES_PER_BUCKET - 1}`;
 
 function resourceNames({ builder, plan }: FrozenFrame): Map<number, string> {
-  const bound = plan.tasks.flatMap(({ pass }) => Object.values(pass?.resources ?? {}));
+  const bound = plan.tasks.flatMap(({ pass }) => pass?.bindings ?? []);
   const resources = [
     ...bound.map((binding) => ('texture' in binding ? binding.texture : binding.buffer)),
     ...builder.passes.flatMap(({ uses }) => uses.map(({ resource }) => resource)),

@@ -70,7 +70,7 @@ export class Dispatcher {
       appThreadMs,
       uploadedBytes: claims.uploadedBytes,
       overflowBytes: claims.overflowBytes,
-      ...reportJobs(plan, builder.tasks, table, pool.threadIds),
+      ...reportJobs(builder.tasks, table, pool.threadIds),
     };
     return { error, recording };
   }

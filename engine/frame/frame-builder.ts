@@ -2,7 +2,7 @@ import { checkInteger, FrameplanError } from '../errors.js';
 import type { FenceValue, TextureDesc } from '../gpu/addon.js';
 import { limits } from '../gpu/protocol.js';
 import { alignUp } from '../gpu/range-allocator.js';
-import { type BufferRange, type GpuBuffer, rangeOf, shapeOf } from '../gpu/resources.js';
+import { type BufferRange, type GpuBuffer, rangeOf, shapeOf, type TextureShape } from '../gpu/resources.js';
 import type { PassNode } from '../graph/declarations.js';
 import { MAX_JOBS, MAX_TASKS } from '../jobs/job-table.js';
 import { TIMESTAMPS_PER_BUCKET } from './bucket.js';
@@ -14,7 +14,7 @@ import type {
   TaskId,
   TransientTexture,
 } from './declarations.js';
-import type { Presentation } from './frame-plan.js';
+import type { PlannedTask, Presentation } from './frame-plan.js';
 import type { FrameFigures } from './frame-report.js';
 
 /** Every pass takes two timestamps, and may need a hand-over before it that takes two more. */
@@ -22,12 +22,28 @@ const MAX_PASSES = TIMESTAMPS_PER_BUCKET / 4;
 
 export interface DeclaredPass extends PassNode<FrameResource> {
   task: TaskId;
+  chunks: number;
+  /** Its named uses, those of mapped memory among them. */
+  names: readonly string[];
+  named: readonly ResourceUse[];
   declaration: PassDeclaration;
 }
 
+/** It becomes part of the plan. A pass has no jobs until the schedule is found to hold it. */
+export interface DeclaredTask extends PlannedTask {
+  phase: string | undefined;
+}
+
+const NONE: readonly never[] = [];
+
+/** Mapped memory has one state for life, so the graph need not hear of it. */
+const isMapped = ({ resource }: ResourceUse) => resource.kind === 'buffer' && resource.memory !== 'device';
+const isTracked = (use: ResourceUse) => !isMapped(use);
+const isReadByCpu = (use: ResourceUse) => use.writes && isMapped(use);
+
 /** Collects the jobs and passes of one frame, on the app thread. */
 export class FrameBuilder {
-  readonly tasks: JobDeclaration[] = [];
+  readonly tasks: DeclaredTask[] = [];
   /** In the order that they take effect on the GPU. */
   readonly passes: DeclaredPass[] = [];
   readonly constantBlocks: { offset: number; bytes: Uint8Array }[] = [];
@@ -52,38 +68,42 @@ export class FrameBuilder {
 
   /** Work for the CPU alone. */
   addJob(job: JobDeclaration): TaskId {
-    const chunks = checkInteger(`chunks of "${job.name}"`, job.chunks ?? 1, 1, MAX_JOBS);
-    for (const earlier of job.after ?? [])
-      checkInteger(`a task before "${job.name}"`, earlier, 0, this.tasks.length - 1);
+    const { name, phase, module, imports, params, after = NONE, essential = false } = job;
+    const chunks = checkInteger(`chunks of "${name}"`, job.chunks ?? 1, 1, MAX_JOBS);
+    for (const earlier of after) checkInteger(`a task before "${name}"`, earlier, 0, this.tasks.length - 1);
     if (this.tasks.length >= MAX_TASKS - MAX_PASSES || this.jobCount + chunks > MAX_JOBS - MAX_PASSES) {
       const most = `${MAX_TASKS - MAX_PASSES} jobs and passes, of ${MAX_JOBS - MAX_PASSES} chunks in all`;
       throw new FrameplanError('LIMIT_EXCEEDED', `a frame has at most ${most}`);
     }
     this.jobCount += chunks;
-    return (this.tasks.push(job) - 1) as TaskId;
+    const task = { name, phase, module, imports, params, chunks, firstJob: 0, after, essential, pass: undefined };
+    return (this.tasks.push(task) - 1) as TaskId;
   }
 
   /** Work that records a command list for each chunk. By default it comes after the passes declared so far. */
   addPass(declaration: PassDeclaration, position = this.passes.length): TaskId {
     if (this.passes.length >= MAX_PASSES)
       throw new FrameplanError('LIMIT_EXCEEDED', `a frame has at most ${MAX_PASSES} passes`);
-    const { name, queue = 'graphics', keep, chunks = 1, alsoUses = [] } = declaration;
+    const { queue = 'graphics', alsoUses } = declaration;
+    const names = Object.keys(declaration.uses);
+    const named = Object.values(declaration.uses);
+    const all = alsoUses?.length ? named.concat(alsoUses) : named;
+    const uses = all.filter(isTracked);
+    const keep = declaration.keep || all.some(isReadByCpu);
     const task = this.addJob(declaration);
-    const uses: ResourceUse[] = [];
-    let isRead = false;
-    for (const each of Object.values(declaration.uses).concat(alsoUses)) {
-      // Mapped memory has one state for life. Writing it is a result that the CPU reads.
-      if (each.resource.kind === 'texture' || each.resource.memory === 'device') uses.push(each);
-      else isRead ||= each.writes;
-    }
-    const pass = { name, queue, uses, keep: keep || isRead, endsBatch: chunks > 1, task, declaration };
-    this.passes.splice(position, 0, pass);
+    const { name, chunks } = this.tasks[task];
+    this.tasks[task].chunks = 0;
+    const pass = { name, queue, uses, keep, startsBatch: chunks > 1, task, chunks, names, named, declaration };
+    if (position === this.passes.length) this.passes.push(pass);
+    else this.passes.splice(position, 0, pass);
     return task;
   }
 
   /** Its name identifies it from frame to frame. Its first use must write it. */
   createTexture(desc: TextureDesc): TransientTexture {
-    return Object.assign(shapeOf(desc), { transient: true as const });
+    const texture = shapeOf(desc) as TextureShape & { transient: true };
+    texture.transient = true;
+    return texture;
   }
 
   /** A copy of `data` that any pass of this frame can bind as a uniform block. */

@@ -13,9 +13,11 @@ export interface PlannedPass {
   queue: QueueType;
   /** Barrier packets that bring the pass's resources into their entry states. */
   barriers: readonly number[];
-  resources: Record<string, DeclaredBinding>;
+  /** Of its bindings, as the pass's code and shaders know them. */
+  names: readonly string[];
+  bindings: readonly DeclaredBinding[];
   /** What its shaders may sample through bindless descriptors. Only the validator is sent it. */
-  bindless?: TextureView[];
+  bindless: TextureView[] | undefined;
   /** This one marks the pass's start, and the next its end. */
   timestamp: number;
 }

@@ -1,5 +1,5 @@
 import type { JobTable } from '../jobs/job-table.js';
-import type { JobDeclaration } from './declarations.js';
+import type { DeclaredTask } from './frame-builder.js';
 import type { FramePlan } from './frame-plan.js';
 
 export interface WorkerReport {
@@ -49,16 +49,14 @@ function coveredMs(spans: { start: number; end: number }[]): number {
 
 /** After the frame's last job, and before the table is reset. */
 export function reportJobs(
-  plan: FramePlan,
-  declared: readonly JobDeclaration[],
+  tasks: readonly DeclaredTask[],
   table: JobTable,
   threadIds: readonly number[],
 ): Pick<FrameReport, 'drawCalls' | 'perWorker' | 'phaseMs'> {
   const perWorker = threadIds.map(() => ({ jobs: 0, lists: 0, draws: 0, busyMs: 0 }));
   const spans = new Map<string, { start: number; end: number }[]>();
   let drawCalls = 0;
-  plan.tasks.forEach(({ firstJob, chunks, pass }, task) => {
-    const phase = declared[task]?.phase ?? (pass ? 'record' : 'other');
+  for (const { firstJob, chunks, pass, phase = pass ? 'record' : 'other' } of tasks) {
     for (let job = firstJob; job < firstJob + chunks; job++) {
       const result = table.resultOf(job);
       const worker = perWorker[threadIds.indexOf(result.worker)];
@@ -70,7 +68,7 @@ export function reportJobs(
       drawCalls += result.draws;
       if (!spans.get(phase)?.push(result)) spans.set(phase, [result]);
     }
-  });
+  }
   return {
     drawCalls,
     perWorker,

@@ -52,9 +52,9 @@ export class PassRecorder implements EncoderHost {
     body?: (context: PassContext<unknown>) => void,
   ): Handle<'list'> {
     const { name, params, chunks } = task;
-    const { queue, resources } = pass;
+    const { queue } = pass;
     this.shared.monitor?.enterPass(task);
-    this.declare(resources);
+    const resources = this.declare(pass);
     const cursor = queue === 'copy' ? this.staging : this.scratch;
     const allocate = (size: number): BufferRange => {
       this.claims.addUploaded(size);
@@ -96,12 +96,17 @@ export class PassRecorder implements EncoderHost {
     throw new FrameplanError('UNDECLARED_ACCESS', `it uses "${name}" as ${access}, which it did not declare`);
   }
 
-  private declare(resources: PlannedPass['resources']): void {
+  /** Returns the pass's bindings by name. */
+  private declare({ names, bindings }: PlannedPass): Record<string, Binding> {
+    const resources: Record<string, Binding> = {};
     // A cleared Map links to its next table, and so would carry every pass's bindings into the old generation.
     this.declared = new Map();
-    for (const binding of Object.values(resources)) {
+    for (let index = 0; index < names.length; index++) {
+      const binding = bindings[index];
       const { handle } = resourceOf(binding);
+      resources[names[index]] = binding;
       if (!this.declared.get(handle)?.push(binding)) this.declared.set(handle, [binding]);
     }
+    return resources;
   }
 }

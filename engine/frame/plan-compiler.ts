@@ -6,19 +6,21 @@ import { lifetimesOf } from '../graph/aliasing.js';
 import { checkPasses } from '../graph/check-passes.js';
 import { cullPasses } from '../graph/cull-passes.js';
 import type { GraphResource, PassNode, Use } from '../graph/declarations.js';
-import { type Step, schedule } from '../graph/schedule.js';
+import { type Batch, type Step, schedule } from '../graph/schedule.js';
 import { type FencePoints, StateHistory } from '../graph/state-history.js';
 import { TIMESTAMPS_PER_BUCKET } from './bucket.js';
-import type { FrameResource, JobDeclaration, ResourceUse, TransientTexture } from './declarations.js';
-import type { DeclaredPass, FrameBuilder } from './frame-builder.js';
-import type { DeclaredBinding, FramePlan, PlannedTask } from './frame-plan.js';
+import type { FrameResource, PassDeclaration, ResourceUse, TransientTexture } from './declarations.js';
+import type { DeclaredPass, DeclaredTask, FrameBuilder } from './frame-builder.js';
+import type { DeclaredBinding, FramePlan } from './frame-plan.js';
 import type { AppInstruments } from './instruments.js';
 import type { TransientTargets } from './transient-targets.js';
 
 /** A pass whose transient textures have their memory. */
 export interface RealizedPass extends PassNode<GpuResource> {
   task: number;
-  resources: Record<string, DeclaredBinding>;
+  chunks: number;
+  names: readonly string[];
+  bindings: readonly DeclaredBinding[];
   bindless: TextureView[] | undefined;
 }
 
@@ -32,20 +34,23 @@ function bindingOf(
   return { buffer: resource, offset: range?.offset ?? 0, size: range?.size ?? resource.size, purpose };
 }
 
-function planTask({
-  name,
-  module,
-  imports,
-  params,
-  chunks = 1,
-  after = [],
-  essential = false,
-}: Partial<JobDeclaration> & { name: string }): PlannedTask {
-  return { name, module, imports, params, chunks, firstJob: 0, after, essential, pass: undefined };
-}
+const ONLY_BARRIERS = { chunks: 1, names: [], bindings: [], bindless: undefined };
+
+const handOver = (): DeclaredTask => ({
+  name: 'hand-over',
+  phase: undefined,
+  module: undefined,
+  imports: undefined,
+  params: undefined,
+  chunks: 0,
+  firstJob: 0,
+  after: [],
+  essential: false,
+  pass: undefined,
+});
 
 const gatesOf = ({ gates }: FrameBuilder, steps: readonly Step<RealizedPass>[]) =>
-  gates.size === 0 ? [] : steps.flatMap(({ pass }) => (pass && gates.get(pass.name)) ?? []);
+  steps.flatMap(({ pass }) => (pass && gates.get(pass.name)) ?? []);
 
 /** Turns declarations into a FramePlan, and keeps the state history from one plan to the next. */
 export class PlanCompiler {
@@ -64,31 +69,32 @@ export class PlanCompiler {
     const textures = this.transients.realize(lifetimesOf(passes, isTransient));
     const real = (resource: FrameResource) =>
       (isTransient(resource) ? textures.get(resource) : resource) as GpuResource;
-    const realUse = (use: Use<FrameResource>): Use<GpuResource> => {
+    const realUse = (use: ResourceUse): Use<GpuResource> => {
       if (!isTransient(use.resource)) return use as Use<GpuResource>;
-      const { resource, purpose, reads, writes, mip, mipCount, layer, layerCount } = use;
-      return { resource: real(resource), purpose, reads, writes, mip, mipCount, layer, layerCount };
+      const { purpose, reads, writes, mip, mipCount, layer, layerCount, range } = use;
+      const resource = textures.get(use.resource) as GpuResource;
+      const realized = { resource, purpose, reads, writes, mip, mipCount, layer, layerCount, range };
+      return realized;
     };
+    const binding = (use: ResourceUse) => bindingOf(real(use.resource), use);
     const sampledView = (use: ResourceUse) => {
       const texture = real(use.resource);
       return use.purpose === 'sampled' && texture.kind === 'texture' ? viewOf(texture, use) : [];
     };
+    const bindlessOf = ({ alsoUses = [], settledUses = [] }: PassDeclaration) =>
+      [...alsoUses, ...settledUses].flatMap(sampledView);
 
-    return passes.map(({ name, queue, endsBatch, task, uses, declaration }) => {
-      const { alsoUses = [], settledUses = [] } = declaration;
-      const resources: RealizedPass['resources'] = {};
-      for (const key in declaration.uses)
-        resources[key] = bindingOf(real(declaration.uses[key].resource), declaration.uses[key]);
-      return {
-        name,
-        queue,
-        endsBatch,
-        task,
-        resources,
-        bindless: this.instruments.monitor && [...alsoUses, ...settledUses].flatMap(sampledView),
-        uses: uses.map(realUse),
-      };
-    });
+    return passes.map(({ name, queue, startsBatch, task, chunks, uses, names, named, declaration }) => ({
+      name,
+      queue,
+      startsBatch,
+      task,
+      chunks,
+      names,
+      bindings: named.map(binding),
+      bindless: this.instruments.monitor && bindlessOf(declaration),
+      uses: uses.map(realUse),
+    }));
   }
 
   /** The history advances, so the plan must be run or abandoned. `completed` will hold before it is submitted. */
@@ -96,27 +102,29 @@ export class PlanCompiler {
     const { bytes, savedBytes } = this.transients.usage;
     frame.figures.transientBytes = bytes;
     frame.figures.transientSavedBytes = savedBytes;
-    const tasks = frame.tasks.map(planTask);
-    // A pass has no jobs unless the schedule holds it.
-    for (const { task } of frame.passes) tasks[task].chunks = 0;
+    const { tasks } = frame;
     let timestamp = frame.slot * TIMESTAMPS_PER_BUCKET;
 
     const planStep = (queue: QueueType, { pass, barriers }: Step<RealizedPass>): number => {
-      const task = pass?.task ?? tasks.push(planTask({ name: 'hand-over' })) - 1;
+      const task = pass?.task ?? tasks.push(handOver()) - 1;
       const words: number[] = [];
       for (const barrier of barriers) packBarrier(words, barrier.resource, barrier);
-      tasks[task].chunks = frame.tasks[task]?.chunks ?? 1;
-      tasks[task].pass = { queue, barriers: words, resources: pass?.resources ?? {}, timestamp };
-      if (pass?.bindless) tasks[task].pass.bindless = pass.bindless;
+      const { chunks, names, bindings, bindless } = pass ?? ONLY_BARRIERS;
+      tasks[task].chunks = chunks;
+      tasks[task].pass = { queue, barriers: words, names, bindings, bindless, timestamp };
       timestamp += 2;
       return task;
     };
 
     const scheduled = schedule(passes, this.history, { completed, aliased: this.transients.aliased });
     this.instruments.seams?.editSchedule?.(scheduled);
+    const fenceValue = ({ queue, value }: Batch<RealizedPass>['waits'][number]) => ({
+      fence: this.fences[queue],
+      value,
+    });
     const batches = scheduled.map(({ queue, waits, steps, signal }) => ({
       queue,
-      waits: waits.map((wait) => ({ fence: this.fences[wait.queue], value: wait.value })).concat(gatesOf(frame, steps)),
+      waits: frame.gates.size === 0 ? waits.map(fenceValue) : [...waits.map(fenceValue), ...gatesOf(frame, steps)],
       tasks: steps.map((step) => planStep(queue, step)),
       signal,
     }));

@@ -17,43 +17,34 @@ import type {
 
 const NO_PASS = -1;
 
-function putResources(tape: PlanWriter, resources: PlannedPass['resources']): void {
-  tape.putKeys(resources);
-  for (const name in resources) {
-    const binding = resources[name];
-    tape.putNumber(purposes.indexOf(binding.purpose));
-    if ('texture' in binding) {
-      tape.putSent(binding.texture);
-      tape.putNumber(binding.mip);
-      tape.putNumber(binding.mipCount);
-      tape.putNumber(binding.layer);
-      tape.putNumber(binding.layerCount);
-    } else {
-      tape.putSent(binding.buffer);
-      tape.putNumber(binding.offset);
-      tape.putNumber(binding.size);
-    }
+function putBinding(tape: PlanWriter, binding: DeclaredBinding): void {
+  tape.putNumber(purposes.indexOf(binding.purpose));
+  if ('texture' in binding) {
+    tape.putSent(binding.texture);
+    tape.putNumber(binding.mip);
+    tape.putNumber(binding.mipCount);
+    tape.putNumber(binding.layer);
+    tape.putNumber(binding.layerCount);
+  } else {
+    tape.putSent(binding.buffer);
+    tape.putNumber(binding.offset);
+    tape.putNumber(binding.size);
   }
 }
 
-function takeResources(tape: PlanReader): PlannedPass['resources'] {
-  const resources: Record<string, DeclaredBinding> = {};
-  for (const name of tape.takeSent<string[]>()) {
-    const purpose = purposes[tape.takeNumber()];
-    const resource = tape.takeSent<GpuResource>();
-    resources[name] =
-      resource.kind === 'texture'
-        ? {
-            texture: resource,
-            mip: tape.takeNumber(),
-            mipCount: tape.takeNumber(),
-            layer: tape.takeNumber(),
-            layerCount: tape.takeNumber(),
-            purpose,
-          }
-        : { buffer: resource, offset: tape.takeNumber(), size: tape.takeNumber(), purpose };
-  }
-  return resources;
+function takeBinding(tape: PlanReader): DeclaredBinding {
+  const purpose = purposes[tape.takeNumber()];
+  const resource = tape.takeSent<GpuResource>();
+  if (resource.kind === 'buffer')
+    return { buffer: resource, offset: tape.takeNumber(), size: tape.takeNumber(), purpose };
+  return {
+    texture: resource,
+    mip: tape.takeNumber(),
+    mipCount: tape.takeNumber(),
+    layer: tape.takeNumber(),
+    layerCount: tape.takeNumber(),
+    purpose,
+  };
 }
 
 function putTask(tape: PlanWriter, task: PlannedTask): void {
@@ -74,7 +65,8 @@ function putTask(tape: PlanWriter, task: PlannedTask): void {
   tape.putNumber(pass.timestamp);
   const contents = tape.openSection();
   tape.putNumbers(pass.barriers);
-  putResources(tape, pass.resources);
+  tape.putNames(pass.names);
+  for (const binding of pass.bindings) putBinding(tape, binding);
   tape.put(pass.bindless);
   tape.closeSection(contents);
 }
@@ -82,7 +74,7 @@ function putTask(tape: PlanWriter, task: PlannedTask): void {
 class TapedPass implements PlannedPass {
   readonly timestamp: number;
   private readonly section: number;
-  private contents: Pick<PlannedPass, 'barriers' | 'resources' | 'bindless'> | undefined;
+  private contents: Pick<PlannedPass, 'barriers' | 'names' | 'bindings' | 'bindless'> | undefined;
 
   constructor(
     private readonly tape: PlanReader,
@@ -96,8 +88,12 @@ class TapedPass implements PlannedPass {
     return this.read().barriers;
   }
 
-  get resources(): PlannedPass['resources'] {
-    return this.read().resources;
+  get names(): readonly string[] {
+    return this.read().names;
+  }
+
+  get bindings(): readonly DeclaredBinding[] {
+    return this.read().bindings;
   }
 
   get bindless(): TextureView[] | undefined {
@@ -107,7 +103,11 @@ class TapedPass implements PlannedPass {
   private read() {
     if (this.contents) return this.contents;
     const tape = this.tape.seek(this.section);
-    this.contents = { barriers: tape.takeNumbers(), resources: takeResources(tape), bindless: tape.take() };
+    const barriers = tape.takeNumbers();
+    const names = tape.takeSent<string[]>();
+    const bindings: DeclaredBinding[] = [];
+    while (bindings.length < names.length) bindings.push(takeBinding(tape));
+    this.contents = { barriers, names, bindings, bindless: tape.take() };
     return this.contents;
   }
 }

@@ -37,7 +37,7 @@ export class UploadCursor {
   private refill(size: number): void {
     const offset = this.ring.take(size / SEGMENT_BYTES);
     if (offset !== undefined) {
-      [this.buffer, this.offset, this.end] = [this.memory.buffer, offset, offset + size];
+      this.moveTo(this.memory.buffer, offset, size);
       return;
     }
     const { device, overflowCap } = this.shared;
@@ -45,6 +45,12 @@ export class UploadCursor {
     const block = this.claims.addOverflow(blockSize, overflowCap, () =>
       createStandaloneBuffer(device, 'upload overflow', blockSize),
     );
-    [this.buffer, this.offset, this.end] = [block, 0, blockSize];
+    this.moveTo(block, 0, blockSize);
+  }
+
+  private moveTo(buffer: GpuBuffer, offset: number, size: number): void {
+    this.buffer = buffer;
+    this.offset = offset;
+    this.end = offset + size;
   }
 }

@@ -162,6 +162,10 @@ export class UploadQueue {
 
   /** Adds this frame's uploads around `declare`, which adds the rest. */
   addTo(frame: FrameBuilder, declare: () => void): void {
+    if (this.isEmpty) {
+      declare();
+      return;
+    }
     const urgent = [...this.urgent];
     this.urgent.clear();
     this.urgentBytes = 0;

@@ -233,7 +233,8 @@ export class CommandEncoder {
   }
 
   copyBuffer(source: BufferRange, destination: BufferRange): void {
-    const [from, to] = [this.buffer(source, 'copySource'), this.buffer(destination, 'copyDest')];
+    const from = this.buffer(source, 'copySource');
+    const to = this.buffer(destination, 'copyDest');
     this.write(opcodes.copyBuffer, from, source.offset, to, destination.offset, source.size);
   }
 

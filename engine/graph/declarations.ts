@@ -33,8 +33,8 @@ export interface PassNode<Resource extends GraphResource = GraphResource> {
   uses: readonly Use<Resource>[];
   /** Runs even if nothing reads its results. */
   keep?: boolean;
-  /** Sends the pass to the GPU without waiting for the recording of later ones. */
-  endsBatch?: boolean;
+  /** The passes before it go to the GPU without waiting for its recording. */
+  startsBatch?: boolean;
 }
 
 const graphicsStates: Record<Purpose, ResourceState> = {

@@ -87,6 +87,7 @@ class Scheduler<Pass extends PassNode> {
   ) {}
 
   add(pass: Pass, endsBatch: boolean): void {
+    if (pass.startsBatch) this.open[pass.queue] = undefined;
     const visits: Visit<ResourceOf<Pass>>[] = [];
     for (const use of pass.uses) this.addVisits(visits, use, pass.queue);
     if (pass.queue !== 'graphics') this.handOver(visits, pass.queue);
@@ -141,10 +142,11 @@ class Scheduler<Pass extends PassNode> {
       if (other === queue) continue;
       const known = Math.max(this.history.awaited[queue][other], this.options.completed[other]);
       if (known === this.history.promised[other]) continue;
+      const position = queueTypes.indexOf(other);
       let value = 0;
       for (const visit of visits) {
         for (const subresource of visit.subresources) {
-          if (modifies(visit, subresource)) value = Math.max(value, subresource.reads[other]);
+          if (modifies(visit, subresource)) value = Math.max(value, subresource.reads[position]);
           else if (subresource.writeQueue === other) value = Math.max(value, subresource.writeValue);
         }
       }
@@ -175,13 +177,14 @@ class Scheduler<Pass extends PassNode> {
   ): void {
     const { resource, part, writes, state: after, subresources, activates } = visit;
     const isBuffer = resource.kind === 'buffer';
+    const position = queueTypes.indexOf(queue);
     const first = barriers.length;
     let allAgree = true;
     for (let index = 0; index < subresources.length; index++) {
       const subresource = subresources[index];
-      const sameBatch = subresource.reads[queue] === signal;
+      const sameBatch = subresource.reads[position] === signal;
       // A buffer decays to the common state when a batch ends, and each queue sees a state of its own.
-      const before = !isBuffer ? subresource.state : sameBatch ? subresource.bufferStates[queue] : 'common';
+      const before = !isBuffer ? subresource.state : sameBatch ? subresource.bufferStates[position] : 'common';
       const discard = !isBuffer && (activates || !subresource.defined);
       const unordered =
         sameBatch && subresource.step !== this.stepCount && (after === 'storage' || after === 'copyDest');
@@ -210,10 +213,10 @@ class Scheduler<Pass extends PassNode> {
         subresource.writeQueue = queue;
         subresource.writeValue = signal;
       }
-      subresource.reads[queue] = signal;
+      subresource.reads[position] = signal;
       subresource.state = after;
       subresource.defined = true;
-      if (isBuffer) subresource.bufferStates[queue] = after;
+      if (isBuffer) subresource.bufferStates[position] = after;
       subresource.step = this.stepCount;
     }
 
@@ -249,7 +252,7 @@ export function schedule<Pass extends PassNode>(
 ): Batch<Pass>[] {
   const scheduler = new Scheduler<Pass>(history, options);
   const handOffs = findHandOffs(passes);
-  for (const pass of passes) scheduler.add(pass, pass.endsBatch === true || handOffs.has(pass));
+  for (const pass of passes) scheduler.add(pass, handOffs.has(pass));
   for (const batch of scheduler.batches) markImplicit(batch);
   return scheduler.batches;
 }

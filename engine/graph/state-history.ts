@@ -1,4 +1,4 @@
-import type { QueueType, ResourceState } from '../gpu/protocol.js';
+import { type QueueType, queueTypes, type ResourceState } from '../gpu/protocol.js';
 import type { GraphResource, Part } from './declarations.js';
 
 /** A value of each queue's fence. */
@@ -9,8 +9,8 @@ export const noFencePoints = (): FencePoints => ({ graphics: 0, compute: 0, copy
 /** One mip of one layer, as the work planned so far leaves it. */
 export class SubresourceHistory {
   state: ResourceState = 'common';
-  /** A buffer's state within each queue's latest batch. */
-  readonly bufferStates: Record<QueueType, ResourceState> = { graphics: 'common', compute: 'common', copy: 'common' };
+  /** A buffer's state within each queue's latest batch. Both lists are in the order of `queueTypes`. */
+  readonly bufferStates = queueTypes.map((): ResourceState => 'common');
   /** False until its first barrier. */
   defined = false;
   /** The last use wrote it, and no barrier has followed. */
@@ -21,7 +21,7 @@ export class SubresourceHistory {
   writeQueue: QueueType = 'graphics';
   writeValue = 0;
   /** The last use on each queue. */
-  readonly reads = noFencePoints();
+  readonly reads = queueTypes.map(() => 0);
 }
 
 /** What the graph remembers from frame to frame. */

@@ -114,10 +114,10 @@ export class PlanWriter {
     this.putNumber(value === undefined ? 0 : this.idOf(value));
   }
 
-  /** `takeSent` gives them as an array. */
-  putKeys(object: object): void {
+  /** For a list that recurs from frame to frame. `takeSent` gives it. */
+  putNames(names: readonly string[]): void {
     let shape = this.emptyShape;
-    for (const key in object) shape = shape.with(key);
+    for (const name of names) shape = shape.with(name);
     this.putSent(shape.keys);
   }
 

@@ -43,7 +43,7 @@ const someUse = fc.record({ resource: fc.nat(5), way: fc.nat(999), part: fc.cons
 const somePass = fc.record({
   queue: fc.constantFrom('graphics', 'graphics', 'compute', 'copy'),
   uses: fc.array(someUse, { minLength: 1, maxLength: 4 }),
-  endsBatch: fc.constantFrom(false, false, true),
+  startsBatch: fc.constantFrom(false, false, true),
 });
 const someFrame = fc.record({
   passes: fc.array(somePass, { maxLength: 8, size: 'max' }),
@@ -58,10 +58,10 @@ const someRun = fc.record({
 /** Keeps the uses that the graph accepts. */
 function declare({ passes, firstGroup, groupsChangeAt }, number) {
   const declared = [];
-  for (const [position, { queue, uses, endsBatch }] of passes.entries()) {
+  for (const [position, { queue, uses, startsBatch }] of passes.entries()) {
     const group = tenants[(firstGroup + (position < groupsChangeAt ? 0 : 1)) % 2];
     const usable = queue === 'graphics' ? [...lasting, ...group, ...group] : lasting;
-    const pass = { name: `pass ${number}.${position}`, queue, endsBatch, uses: [] };
+    const pass = { name: `pass ${number}.${position}`, queue, startsBatch, uses: [] };
     declared.push(pass);
     for (const choice of uses) {
       const resource = usable[choice.resource % usable.length];

@@ -27,8 +27,8 @@ const someUse = (queue, resource) => {
 };
 const somePass = fc
   .tuple(fc.constantFrom(...Object.keys(waysOn)), fc.subarray(resources, { minLength: 1 }), fc.boolean())
-  .chain(([queue, used, endsBatch]) =>
-    fc.tuple(...used.map((each) => someUse(queue, each))).map((uses) => ({ name: 'pass', queue, uses, endsBatch })),
+  .chain(([queue, used, startsBatch]) =>
+    fc.tuple(...used.map((each) => someUse(queue, each))).map((uses) => ({ name: 'pass', queue, uses, startsBatch })),
   );
 
 function* cellsOf({ resource, mip, mipCount, layer, layerCount }) {

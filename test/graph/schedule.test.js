@@ -74,3 +74,11 @@ test.each([
 ])('an impossible declaration is refused: %#', (declared, reason) => {
   expect(() => checkPasses([declared], isTransient)).toThrow(failure('BAD_GRAPH', reason));
 });
+
+test('a pass that starts a batch holds up none before it, and takes along those after it', () => {
+  const [first, split, last] = ['first', 'split', 'last'].map((name) => pass(name, 'graphics'));
+  expect(plan([first, { ...split, startsBatch: true }, last])).toEqual([
+    'graphics 1: first()',
+    'graphics 2: split() last()',
+  ]);
+});

@@ -117,7 +117,7 @@ export class SubmitValidator extends ThreadValidator implements SubmitMonitor {
     for (const { queue, signal, tasks: members } of batches) {
       if (signal <= this.judge.signals.latest[queue]) continue;
       const writer = members.find((task) =>
-        Object.values(tasks[task].pass?.resources ?? {}).some(
+        tasks[task].pass?.bindings.some(
           (use) =>
             'texture' in use &&
             use.texture.handle === resource &&
