@@ -47,6 +47,10 @@ export type Uses = Record<string, ResourceUse>;
 /** Compiles on a worker. Shaders can include the files of glsl/ as `<frameplan/NAME.glsl>`. */
 export type Compile = (desc: PipelineDesc) => Promise<Pipeline>;
 
+/** The usages of a texture that one pass makes and later ones sample. */
+export const DRAWN: readonly TextureUsage[] = ['target', 'sampled'];
+export const COMPUTED: readonly TextureUsage[] = ['storage', 'sampled'];
+
 export const libraryIncludes = { 'frameplan/': new URL('glsl/', import.meta.url).href };
 
 export const beside = (moduleUrl: string, file: string): string => new URL(file, moduleUrl).href;
@@ -69,8 +73,9 @@ export function addImagePass(
 ): TransientTexture {
   const { frame, view } = context;
   const { name } = pipeline;
-  const [width, height] = [Math.ceil(context.width / spacing), Math.ceil(context.height / spacing)];
-  const usage: TextureUsage[] = isTarget ? ['storage', 'sampled', 'target'] : ['storage', 'sampled'];
+  const width = Math.ceil(context.width / spacing);
+  const height = Math.ceil(context.height / spacing);
+  const usage: readonly TextureUsage[] = isTarget ? [...COMPUTED, 'target'] : COMPUTED;
   const result = frame.createTexture({ name, format, width, height, usage });
   const allUses = merge(uses, { view, result: use.write(result) });
   frame.addPass(computePass({ name, pipeline, threads: [width, height], constants, uses: allUses }));

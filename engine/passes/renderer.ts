@@ -2,7 +2,6 @@ import { FrameplanError } from '../errors.js';
 import { type FrameTexture, use } from '../frame/declarations.js';
 import type { FrameBuilder } from '../frame/frame-builder.js';
 import type { FrameLoop } from '../frame/frame-loop.js';
-import { merge } from '../merge.js';
 import { type Camera, viewOf } from '../scene/camera.js';
 import type { Environment } from '../scene/environment.js';
 import { EnvironmentMap } from '../scene/environment-map.js';
@@ -10,7 +9,7 @@ import { originFor } from '../scene/origin.js';
 import { Scene } from '../scene/scene.js';
 import { paintStudio } from '../scene/studio.js';
 import { checkAmounts } from '../scene/values.js';
-import { addBlank } from './blank.js';
+import { Blank } from './blank.js';
 import { type DebugView, debugViews, loadDebugView } from './debug-view/debug-view.js';
 import { directionalsOf } from './directionals.js';
 import { meshUsesOf } from './draws/draw-pass.js';
@@ -114,6 +113,7 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
   const [addLitView, addDebugView] = await Promise.all([loadLitView(compile, loop), loadDebugView(compile)]);
   const history = new ViewHistory(loop);
   const picker = new Picker(loop);
+  const blank = new Blank(loop);
   const asyncQueue = asyncCompute ? 'compute' : 'graphics';
   let studio: EnvironmentMap | undefined;
 
@@ -139,12 +139,12 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
       moment,
       width,
       height,
-      blank: addBlank(frame),
+      blank: blank.addTo(frame),
       pickMap: (canvas.picker ?? picker).beginFrame(frame, shot, jitterOf({ effects, moment })),
       asyncQueue,
     };
     const viewBlock = use.read(frame.addConstants(packView(base)));
-    const context = merge(base, { view: viewBlock, meshUses: meshUsesOf(base.scene, viewBlock) });
+    const context = Object.assign(base, { view: viewBlock, meshUses: meshUsesOf(base.scene, viewBlock) });
     const picture =
       canvas.picture ??
       frame.createTexture({ name: 'picture', format: 'rgba8unorm', width, height, usage: ['storage'] });
@@ -165,7 +165,7 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
       checkAmounts('deltaTime', deltaTime, 1);
       const shot = shotOf(loop, options, !cut);
       const { scene, camera, cameraView, width, height, effects } = shot;
-      const setup = `${width} ${height} ${effects.antiAliasing !== undefined} ${effects.rain?.distance} ${shot.origin}`;
+      const setup = [width, height, effects.antiAliasing !== undefined, effects.rain?.distance, ...shot.origin];
       return (frame, canvas) => {
         const moment =
           shot.view === 'lit'

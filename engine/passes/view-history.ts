@@ -1,9 +1,9 @@
 import { vec3d } from 'wgpu-matrix';
 import type { FrameBuilder } from '../frame/frame-builder.js';
 import type { FrameLoop } from '../frame/frame-loop.js';
-import { merge } from '../merge.js';
 import type { Camera, CameraView } from '../scene/camera.js';
 import type { Scene } from '../scene/scene.js';
+import { asArgument } from '../scene/values.js';
 import { KeptResources } from './kept-resources.js';
 
 /** The views that were shown longest ago give up their memory beyond this. */
@@ -26,15 +26,25 @@ interface Shot {
   camera: Camera;
   cameraView: CameraView;
   /** Whatever decides the shape of what is kept. A run ends when it changes. */
-  setup: string;
+  setup: readonly unknown[];
   cut: boolean;
 }
 
-type Run = Shot & Moment & { failed: boolean };
+interface Run {
+  shot: Shot;
+  age: number;
+  kept: KeptResources;
+  failed: boolean;
+}
 
 const isCut = (before: CameraView, after: CameraView): boolean =>
-  vec3d.dot([...before.forward], [...after.forward]) < CUT_COSINE ||
-  vec3d.distance([...before.position], [...after.position]) > CUT_DISTANCE * after.far;
+  vec3d.dot(asArgument(before.forward), asArgument(after.forward)) < CUT_COSINE ||
+  vec3d.distance(asArgument(before.position), asArgument(after.position)) > CUT_DISTANCE * after.far;
+
+const follows = (shot: Shot, last: Shot): boolean =>
+  !shot.cut &&
+  shot.setup.every((each, index) => each === last.setup[index]) &&
+  !isCut(last.cameraView, shot.cameraView);
 
 export class ViewHistory {
   /** The latest comes last. */
@@ -48,14 +58,15 @@ export class ViewHistory {
   }
 
   advance(frame: FrameBuilder, shot: Shot): Moment {
-    const position = this.runs.findIndex(({ scene, camera }) => scene === shot.scene && camera === shot.camera);
+    const position = this.runs.findIndex((run) => run.shot.scene === shot.scene && run.shot.camera === shot.camera);
     const last = position < 0 ? undefined : this.runs.splice(position, 1)[0];
     if (this.runs.length === MOST_VIEWS) this.runs.shift()?.kept.destroy();
 
-    const goesOn = last?.setup === shot.setup && !last.failed && !shot.cut && !isCut(last.cameraView, shot.cameraView);
+    const goesOn = last !== undefined && !last.failed && follows(shot, last.shot);
     const kept = last?.kept ?? new KeptResources(this.loop);
-    const [age, previousCamera] = goesOn ? [last.age + 1, last.cameraView] : [0, shot.cameraView];
-    this.runs.push(merge(shot, { age, previousCamera, kept, isStill: false, failed: false }));
+    const age = goesOn ? last.age + 1 : 0;
+    const previousCamera = (goesOn ? last.shot : shot).cameraView;
+    this.runs.push({ shot, age, kept, failed: false });
     frame.whenRecorded.push((_, failed) => {
       // Later frames may have been frozen since, so it is the latest of them that is marked.
       if (failed) for (const run of this.runs) run.failed ||= run.kept === kept;

@@ -3,7 +3,7 @@ import { FrameplanError } from '../errors.js';
 import { checkKeys } from '../options.js';
 import { frustumPlanes } from './frustum.js';
 import { relativeTo } from './origin.js';
-import { checkNumbers, type Vec3 } from './values.js';
+import { asArgument, checkNumbers, type Vec3 } from './values.js';
 
 export interface CameraOptions {
   position?: Vec3;
@@ -65,11 +65,11 @@ export const toVec3 = (values: ArrayLike<number>): Vec3 => [values[0], values[1]
 export const upFor = (forward: Vec3): Vec3 => (Math.abs(forward[1]) > 0.9999 ? [0, 0, -1] : [0, 1, 0]);
 
 const numericFields = (['position', 'lookAt', 'up', 'fov', 'height', 'near', 'far', 'ev100'] as const).map(
-  (field, index) => [field, `the camera's ${field}`, index < 3 ? 3 : 1] as const,
+  (field, index) => ({ field, name: `the camera's ${field}`, width: index < 3 ? 3 : 1 }),
 );
 
 function checkFields(camera: Camera): void {
-  for (const [field, name, width] of numericFields) checkNumbers(name, camera[field], width);
+  for (const { field, name, width } of numericFields) checkNumbers(name, camera[field], width);
 }
 
 export function checkCamera(camera: Camera): void {
@@ -82,8 +82,9 @@ export function checkCamera(camera: Camera): void {
   if (!(fov > 0 && fov < 180)) throw refusal(`the camera's fov must be between 0 and 180, not ${fov}`);
   if (height <= 0) throw refusal(`the camera's height must be above 0, not ${height}`);
   if (!(near > 0 && far > near)) throw refusal(`a camera needs 0 < near < far, not ${near} and ${far}`);
-  if (Math.hypot(...up) === 0) throw refusal("the camera's up must not be zero");
-  if (vec3d.distance([...position], [...lookAt]) === 0) throw refusal("the camera's lookAt must not be its position");
+  if (Math.hypot(up[0], up[1], up[2]) === 0) throw refusal("the camera's up must not be zero");
+  if (vec3d.distance(asArgument(position), asArgument(lookAt)) === 0)
+    throw refusal("the camera's lookAt must not be its position");
 }
 
 function projectionOf({ projection, fov, height, near, far }: Camera, aspect: number): Float64Array {
@@ -95,12 +96,13 @@ function projectionOf({ projection, fov, height, near, far }: Camera, aspect: nu
 /** Its positions and matrices are relative to `origin`. */
 export function viewOf(camera: Camera, aspect: number, origin: Vec3 = [0, 0, 0]): CameraView {
   const { lookAt, fov, height, near, far, ev100 } = camera;
-  const [eye, target] = [camera.position, camera.lookAt].map((point) => [...relativeTo(origin, point)]);
+  const eye = asArgument(relativeTo(origin, camera.position));
+  const target = asArgument(relativeTo(origin, camera.lookAt));
   const focus = vec3d.distance(eye, target);
   const forward = toVec3(vec3d.divScalar(vec3d.subtract(target, eye), focus));
-  const given = vec3d.divScalar([...camera.up], Math.hypot(...camera.up));
-  const up = vec3d.length(vec3d.cross(given, [...forward])) > 1e-4 ? toVec3(given) : upFor(forward);
-  const view = mat4d.lookAt(eye, vec3d.add(eye, [...forward]), [...up]);
+  const given = vec3d.divScalar(asArgument(camera.up), Math.hypot(...camera.up));
+  const up = vec3d.length(vec3d.cross(given, asArgument(forward))) > 1e-4 ? toVec3(given) : upFor(forward);
+  const view = mat4d.lookAt(eye, vec3d.add(eye, asArgument(forward)), asArgument(up));
   const projection = projectionOf(camera, aspect);
   const viewProjection = mat4d.multiply(projection, view);
   return {
@@ -120,6 +122,6 @@ export function viewOf(camera: Camera, aspect: number, origin: Vec3 = [0, 0, 0])
     view,
     projection,
     viewProjection,
-    planes: frustumPlanes(viewProjection, forward, toVec3(vec3d.addScaled(eye, [...forward], far))),
+    planes: frustumPlanes(viewProjection, forward, toVec3(vec3d.addScaled(eye, asArgument(forward), far))),
   };
 }

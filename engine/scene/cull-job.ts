@@ -33,7 +33,8 @@ const eye = new Float32Array(3);
 export function cullPartition({ source, view, list }: CullParams, partition: number): void {
   const { planes, smallestRadius } = view;
   eye.set(view.eye);
-  const [looks, lookCount] = [source.materials[view.looks], source.looks.length];
+  const looks = source.materials[view.looks];
+  const lookCount = source.looks.length;
   kernels.cullObjects(source, { planes, eye, smallestRadius, looks, lookCount }, list, partition);
 }
 

@@ -11,7 +11,7 @@ const INSTANCES_WORTH_A_DRAW = 64;
 /** Twice the look, plus 1 if the objects are mirrored; the mesh; and the instance count. */
 export const DRAW_WORDS = sceneLayout.drawWords;
 
-/** What one view draws. Partition p holds cells p, p + partitions and so on, sorted by look and mesh. */
+/** What a view draws, in partitions that are each sorted by look and mesh. */
 export interface DrawList {
   readonly partitions: number;
   readonly instancesEach: number;
@@ -25,15 +25,18 @@ export interface DrawList {
 
 const sharedWords = (count: number) => new Uint32Array(new SharedArrayBuffer(count * 4));
 
+/** Partition p of a view holds cells p, p + partitions and so on. */
+export const partitionsFor = (cells: number): number =>
+  Math.min(Math.max(Math.floor(cells / FEWEST_CELLS_A_PARTITION), 1), MOST_PARTITIONS);
+
 /** Returns `previous` if it is large enough. One list serves every frame, since one frame's jobs run at a time. */
 export function fitDrawList(
   previous: DrawList | undefined,
-  cells: number,
+  partitions: number,
+  cellsEach: number,
   { meshCount, looks }: DrawSource,
-  mostPartitions = MOST_PARTITIONS,
 ): DrawList {
-  const partitions = Math.min(Math.max(Math.floor(cells / FEWEST_CELLS_A_PARTITION), 1), mostPartitions);
-  const instances = Math.ceil(cells / partitions) * CELL_ROWS;
+  const instances = cellsEach * CELL_ROWS;
   const draws = Math.min(meshCount * looks.length * 2, instances);
   if (previous?.partitions === partitions && previous.instancesEach >= instances && previous.drawsEach >= draws)
     return previous;
@@ -46,6 +49,20 @@ export function fitDrawList(
     draws: sharedWords(partitions * drawsEach * DRAW_WORDS),
     counts: sharedWords(partitions * 2),
   });
+}
+
+/** It shares the list's memory. */
+export function partitionAsList(list: DrawList, partition: number): DrawList {
+  const { instancesEach, drawsEach } = list;
+  const shareOf = (words: Uint32Array, each: number) => words.subarray(partition * each, (partition + 1) * each);
+  return {
+    partitions: 1,
+    instancesEach,
+    drawsEach,
+    instances: shareOf(list.instances, instancesEach),
+    draws: shareOf(list.draws, drawsEach * DRAW_WORDS),
+    counts: shareOf(list.counts, 2),
+  };
 }
 
 /**

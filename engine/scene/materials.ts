@@ -203,7 +203,7 @@ export class Materials {
   /** Returns whether any changed. */
   seal(edits: EditList): boolean {
     for (const material of this.changed) this.write(material, material.show());
-    this.changed.clear();
+    if (this.changed.size > 0) this.changed.clear();
     return this.table.seal(edits);
   }
 

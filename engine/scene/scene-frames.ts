@@ -1,14 +1,15 @@
 import type { TaskId } from '../frame/declarations.js';
 import type { FrameBuilder } from '../frame/frame-builder.js';
 import type { FrameLoop } from '../frame/frame-loop.js';
-import { repin } from '../gpu/pin.js';
+import { pin } from '../gpu/pin.js';
 import type { GpuBuffer } from '../gpu/resources.js';
-import type { CullParams, CullSource, CullView } from './cull-job.js';
-import { type DrawList, fitDrawList } from './draw-list.js';
+import type { CullSource } from './cull-job.js';
+import type { DrawList } from './draw-list.js';
 import { EditList } from './edit-list.js';
+import { FrameCulling } from './frame-culling.js';
 import type { Group } from './group.js';
 import type { GroupRows } from './group-rows.js';
-import type { LibraryFrame } from './library.js';
+import type { DrawSource, LibraryFrame } from './library.js';
 import { RESTING_FRAMES } from './row-pool.js';
 import type { Scene } from './scene.js';
 import { SceneUploads } from './scene-uploads.js';
@@ -16,19 +17,12 @@ import { CELL_ROWS } from './shared-table.js';
 import type { SceneClock } from './system.js';
 import { cellsIn } from './transform-job.js';
 import type { Vec3 } from './values.js';
-import type { ShadowedLights, Sight } from './visible-lights.js';
+import type { Sight } from './visible-lights.js';
 import type { WorldView } from './world.js';
 
-const CULL_JOB = new URL('cull-job.js', import.meta.url).href;
-
-/** A view's draws, which are ready after the task. */
-export interface CulledView {
-  task: TaskId;
-  list: DrawList;
-}
-
 /** A scene as the passes of one frame see it. */
-export interface SceneFrame extends LibraryFrame {
+export interface SceneFrame {
+  library: LibraryFrame;
   /** How many frames of this scene came before. */
   number: number;
   time: number;
@@ -47,14 +41,7 @@ export interface SceneFrame extends LibraryFrame {
   lights: GpuBuffer;
   /** In the whole scene. */
   lightCount: number;
-  /** The first of `lights`, for jobs that come after the task. */
-  shadowedLights: { task: TaskId; shadowed: ShadowedLights };
-  /** For jobs that come after `updated`. */
-  world: WorldView;
-  cullSource: CullSource;
-  updated: TaskId[];
-  /** `name` identifies the view from frame to frame. */
-  cull(name: string, view: CullView): CulledView;
+  culling: FrameCulling;
 }
 
 /** Adds a scene's jobs to frames: edits, then systems, then transforms, then uploads and culling. */
@@ -69,7 +56,7 @@ export class SceneFrames {
   private previous: { objects: GpuBuffer; capacity: number; poses: GpuBuffer; poseRows: number } | undefined;
   /** The last frame that brought the objects into line with the library. */
   private alignedAt = 0;
-  private cullSource: CullSource | undefined;
+  private culled: { drawSource: DrawSource; source: CullSource } | undefined;
   private readonly drawLists = new Map<string, DrawList>();
   private readonly spareJournals: Uint32Array[] = [];
   /** Disposed of groups, each with the number of the frame from which others may have its cells. */
@@ -107,69 +94,61 @@ export class SceneFrames {
 
     const edits = new EditList();
     const disturbance = library.disturbanceSince(this.alignedAt);
-    const changed = this.sealGroups(edits, this.seals++, this.originStamp === stamp || disturbance !== 'none');
-    const [world, shared] = [scene.world.seal(edits), library.seal(edits, stamp)];
+    const seal = this.seals++;
+    const rows = this.rowsAt(seal);
+    const isAllChanged = this.originStamp === stamp || disturbance !== 'none';
+    const changed = rows.filter((each) => each.seal(edits, seal) || isAllChanged);
+    const world = scene.world.seal(edits);
+    const shared = library.seal(edits, stamp);
     const edited = edits.addTo(frame, stamp, this.spareJournals);
     // Whatever this frame fails to transform, the next one does, even if it is frozen before this one has failed.
     const markStale = (isStale: boolean) => {
-      for (const rows of changed) rows.isStale = isStale;
+      for (const each of changed) each.isStale = isStale;
       this.alignedAt = isStale ? 0 : stamp;
     };
     markStale(true);
     frame.whenRecorded.push((_, failed) => failed && markStale(true));
 
     const clock = { time, deltaTime, frame: number };
-    const updated = [...edited, ...(step === undefined ? [] : this.addSystems(frame, clock, edited, changed))];
-    for (const rows of changed) rows.changedAt = stamp;
-    const [originStamp, source] = [this.originStamp, shared.drawSource];
+    const updated = step === undefined ? edited : this.addSystems(frame, clock, edited, changed);
+    for (const each of changed) each.changedAt = stamp;
+    const { originStamp } = this;
+    const source = shared.drawSource;
     const transform = { world, source, disturbance, stamp, origin: new Float64Array(origin), originStamp };
     const latest = this.previous;
     // If what follows throws, the buffers of that frame may be gone before they are next wanted.
     this.previous = undefined;
-    const { objects, task } = this.uploads.addObjects(frame, this.allRows(), transform, updated);
+    const { objects, task } = this.uploads.addObjects(frame, rows, transform, updated);
     markStale(false);
     if (task !== undefined) updated.push(task);
 
-    const buffers = { objects, ...this.uploads.addTables(frame, { world, sight, stamp, after: updated }) };
+    const { materials, poses, lights, shadowedLights } = this.uploads.addTables(frame, {
+      world,
+      sight,
+      stamp,
+      after: updated,
+    });
     const capacity = Math.min(world.cellCount, cellsIn(objects)) * CELL_ROWS;
-    const current = { objects: buffers.objects, capacity, poses: buffers.poses, poseRows: library.meshes.poses.count };
+    const current = { objects, capacity, poses, poseRows: library.meshes.poses.count };
     const previous = latest ?? current;
     this.previous = current;
 
-    const cullSource = repin(this.cullSource, { world, ...shared.drawSource });
-    this.cullSource = cullSource;
-    const cull = (name: string, view: CullView): CulledView => {
-      const list = fitDrawList(this.drawLists.get(name), world.cellCount, cullSource);
-      this.drawLists.set(name, list);
-      const params: CullParams = { source: cullSource, view, list };
-      return {
-        list,
-        task: frame.addJob({
-          name: `cull ${name}`,
-          phase: 'cull',
-          module: CULL_JOB,
-          params,
-          chunks: list.partitions,
-          after: updated,
-        }),
-      };
-    };
     return {
+      library: shared,
       number,
       time,
       deltaTime,
       origin,
-      ...buffers,
-      ...shared,
+      objects,
+      materials,
+      poses,
+      lights,
       previousObjects: previous.objects,
       previousObjectCapacity: previous.capacity,
       previousPoses: previous.poses,
       previousPoseRows: previous.poseRows,
       lightCount: scene.lightCount,
-      world,
-      cullSource,
-      updated,
-      cull,
+      culling: new FrameCulling(frame, this.drawLists, this.cullSourceOf(world, source), updated, shadowedLights),
     };
   }
 
@@ -192,35 +171,37 @@ export class SceneFrames {
     this.drawLists.clear();
   }
 
-  private allRows(): GroupRows[] {
-    const { tree, groups } = this.scene;
-    return [tree.meshes, tree.lights, ...groups].map(({ rows }) => rows);
+  /** The same object while neither changes, so that workers need not be sent it again. */
+  private cullSourceOf(world: WorldView, drawSource: DrawSource): CullSource {
+    if (this.culled?.drawSource !== drawSource || this.culled.source.world !== world)
+      this.culled = { drawSource, source: pin({ world, ...drawSource }) };
+    return this.culled.source;
   }
 
-  /** Returns those that must be transformed. */
-  private sealGroups(edits: EditList, number: number, all: boolean): Set<GroupRows> {
+  /** Lets go of the groups that have rested, and gives the rows of the tree and the others, ready to be sealed. */
+  private rowsAt(seal: number): GroupRows[] {
     const { tree, groups } = this.scene;
     for (const [group, from] of this.leaving) {
-      if (from > number || group.rows.isStale) continue;
+      if (from > seal || group.rows.isStale) continue;
       group.rows.leaveWorld();
       groups.delete(group);
       this.leaving.delete(group);
     }
     tree.update();
-    const changed = new Set<GroupRows>();
-    for (const rows of this.allRows()) if (rows.seal(edits, number) || all) changed.add(rows);
-    return changed;
+    const rows = [tree.meshes.rows, tree.lights.rows];
+    for (const group of groups) rows.push(group.rows);
+    return rows;
   }
 
-  /** Returns each group's last, and adds the groups that they write to `changed`. */
-  private addSystems(frame: FrameBuilder, clock: SceneClock, edited: TaskId[], changed: Set<GroupRows>): TaskId[] {
-    const lasts: TaskId[] = [];
+  /** Returns `edited` and each group's last, and adds the groups that they write to `changed`. */
+  private addSystems(frame: FrameBuilder, clock: SceneClock, edited: TaskId[], changed: GroupRows[]): TaskId[] {
+    const lasts = edited.slice();
     for (const { systems, rows } of this.scene.groups) {
       let last: TaskId | undefined;
       for (const system of systems) last = system.addTo(frame, clock, last === undefined ? edited : [last]) ?? last;
       if (last === undefined) continue;
       lasts.push(last);
-      changed.add(rows);
+      changed.push(rows);
     }
     return lasts;
   }

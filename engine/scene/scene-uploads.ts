@@ -10,7 +10,7 @@ import type { Scene } from './scene.js';
 import type { SceneFrame } from './scene-frames.js';
 import { blocksOf, CELL_BYTES, type TransformParams } from './transform-job.js';
 import type { SceneUploadParams, TableUpload } from './upload-job.js';
-import { createShadowedLights, LIGHT_HEADER_WORDS } from './visible-lights.js';
+import { type ChosenLights, createShadowedLights, LIGHT_HEADER_WORDS } from './visible-lights.js';
 import { LIGHT_WORDS } from './world.js';
 
 const TRANSFORM_JOB = new URL('transform-job.js', import.meta.url).href;
@@ -53,11 +53,18 @@ export class SceneUploads {
   addObjects(
     frame: FrameBuilder,
     rows: readonly GroupRows[],
-    shared: Omit<TransformParams, 'groups' | 'since' | 'vacantCells'>,
+    {
+      world,
+      source,
+      disturbance,
+      stamp,
+      origin,
+      originStamp,
+    }: Omit<TransformParams, 'groups' | 'since' | 'vacantCells'>,
     after: readonly TaskId[],
   ): { objects: GpuBuffer; task?: TaskId } {
     const copy = this.objects.next(this.scene.world.occupiedCells * CELL_BYTES);
-    const [objects, since] = [copy.buffer, copy.stamp];
+    const { buffer: objects, stamp: since } = copy;
     const changed = rows.filter(({ changedAt, sealedCells }) => changedAt > since && sealedCells > 0);
     // A group rests before it leaves, so its cells are clear in every copy that was there to see it.
     const vacantCells = since === 0 ? this.scene.world.vacantCells() : [];
@@ -67,7 +74,17 @@ export class SceneUploads {
     const blocks = groups.reduce((sum, group) => sum + blocksOf(group), 0);
     const cells = changed.reduce((sum, { sealedCells }) => sum + sealedCells, 0);
     const rounds = Math.min(Math.ceil(cells / MOST_CELLS_A_CHUNK / frame.workers), 4);
-    const params: TransformParams = { groups, since, vacantCells, ...shared };
+    const params: TransformParams = {
+      groups,
+      since,
+      vacantCells,
+      world,
+      source,
+      disturbance,
+      stamp,
+      origin,
+      originStamp,
+    };
     const task = frame.addPass({
       name: 'transform',
       phase: 'update',
@@ -76,17 +93,17 @@ export class SceneUploads {
       params,
       uses: { objects: use.copyDest(objects) },
       chunks: Math.max(Math.min(blocks, Math.ceil(cells / FEWEST_CELLS_A_CHUNK), frame.workers * rounds), 1),
-      after: [...after],
+      after: after.slice(),
       essential: true,
     });
-    markRefreshed(frame, task, [copy], shared.stamp);
+    markRefreshed(frame, task, [copy], stamp);
     return { objects, task };
   }
 
   addTables(
     frame: FrameBuilder,
     { world, sight, stamp, after }: Pick<SceneUploadParams, 'world' | 'sight'> & { stamp: number; after: TaskId[] },
-  ): Pick<SceneFrame, 'materials' | 'poses' | 'lights' | 'shadowedLights'> {
+  ): Pick<SceneFrame, 'materials' | 'poses' | 'lights'> & { shadowedLights: ChosenLights } {
     const { shadowed } = this;
     const { library } = this.scene;
     const lights = this.lights.next((LIGHT_HEADER_WORDS + this.scene.lightCount * LIGHT_WORDS) * 4).buffer;

@@ -1,6 +1,7 @@
 import { checkInteger, FrameplanError } from '../errors.js';
 import type { TaskId } from '../frame/declarations.js';
 import type { FrameBuilder } from '../frame/frame-builder.js';
+import { pin } from '../gpu/pin.js';
 import { sourceUrl } from '../options.js';
 import type { Group } from './group.js';
 import { chunksFor } from './shared-table.js';
@@ -27,6 +28,8 @@ export interface SystemOptions<Params = unknown> {
   maxSpawns?: number;
 }
 
+type Columns = SystemParams['columns'];
+
 export interface SceneClock {
   time: number;
   deltaTime: number;
@@ -37,12 +40,14 @@ export interface SceneClock {
 export class System<Params = unknown> {
   /** A frame copies them when it is frozen. */
   params: Params;
+  private readonly name: string;
   private readonly module: string;
   private readonly columns: readonly string[];
   private readonly writes: boolean;
   private readonly step: number | undefined;
   private readonly target: Group;
   private readonly maxSpawns: number;
+  private chosen: { all: Columns; declared: Columns } | undefined;
   private requests: Requests | undefined;
   /** The seconds that no step has covered yet. */
   private behind = 0;
@@ -58,6 +63,7 @@ export class System<Params = unknown> {
       throw new FrameplanError('BAD_ARGUMENT', `a system's step must be a number of seconds above 0, not ${step}`);
     if (spawnsInto?.scene !== group.scene)
       throw new FrameplanError('STALE_HANDLE', "a system's spawnsInto must be a group of the same scene");
+    this.name = `${group.name} system ${this.module.slice(this.module.lastIndexOf('/') + 1)}`;
     this.params = params as Params;
     this.columns = [...reads, ...writes];
     this.writes = writes.length > 0;
@@ -73,7 +79,7 @@ export class System<Params = unknown> {
 
   /** @internal Returns nothing in a frame that holds no step. */
   addTo(frame: FrameBuilder, clock: SceneClock, after: readonly TaskId[]): TaskId | undefined {
-    const { group, target, module } = this;
+    const { group, target, name, module } = this;
     const { count, columns, stamps } = group.rows.sealed;
     const steps = this.advance(clock);
     if (steps.count === 0 || count === 0) return undefined;
@@ -82,7 +88,7 @@ export class System<Params = unknown> {
     this.requests = requests;
     frame.whenRecorded.push((_, failed) => applyRequests(requests, failed, group, target));
     const params: SystemParams = {
-      columns: Object.fromEntries(this.columns.map((name) => [name, columns[name]])),
+      columns: this.declaredOf(columns),
       params: this.params,
       frame: clock.frame,
       steps,
@@ -92,9 +98,15 @@ export class System<Params = unknown> {
       requests,
       mostSpawns: Math.min(this.maxSpawns, target.rows.room),
     };
-    const name = `${group.name} system ${module.slice(module.lastIndexOf('/') + 1)}`;
     const chunks = chunksFor(count);
     return frame.addJob({ name, phase: 'update', module: SYSTEM_JOB, imports: module, params, chunks, after });
+  }
+
+  /** The same object until the group grows, so that workers need not be sent it again. */
+  private declaredOf(all: Columns): Columns {
+    if (this.chosen?.all !== all)
+      this.chosen = { all, declared: pin(Object.fromEntries(this.columns.map((name) => [name, all[name]]))) };
+    return this.chosen.declared;
   }
 
   private advance({ time, deltaTime }: SceneClock): SystemParams['steps'] {

@@ -27,8 +27,11 @@ export interface TransformParams {
 
 type Context = PassContext<TransformParams>;
 
-/** Chunks take every nth block, since changed cells tend to be neighbours. A block fills about this many of the world's. */
-const CELLS_A_BLOCK = 4;
+/**
+ * Chunks take every nth block, since changed cells tend to be neighbours. A block fills about this many of the world's,
+ * which take longer than a worker's first call for a group does.
+ */
+const CELLS_A_BLOCK = 12;
 /** Their records stay in the second-level cache. */
 const CELLS_A_CALL = 16;
 const CELL_WORDS = CELL_ROWS * OBJECT_WORDS;
@@ -43,13 +46,16 @@ export const blocksOf = (group: GroupView): number => Math.ceil(cellsFor(group.c
 
 /** This worker's scratch. */
 const records = new Float32Array(new SharedArrayBuffer(CELLS_A_CALL * CELL_BYTES));
+const [objectSpans, lightSpans] = [0, 1].map(() => new Uint32Array(CELLS_A_CALL * SPAN_WORDS));
 
 /** Gathers spans, so that one call into C++ serves several. */
 class SpanQueue {
-  private readonly words = new Uint32Array(CELLS_A_CALL * SPAN_WORDS);
   private length = 0;
 
-  constructor(private readonly run: (spans: Uint32Array) => void) {}
+  constructor(
+    private readonly words: Uint32Array,
+    private readonly run: (spans: Uint32Array) => void,
+  ) {}
 
   /** A cell of the group fills a cell of the world for each of its parts, or lights. */
   add(group: GroupView, ownCell: number, firstCell: number, items: number): void {
@@ -98,8 +104,8 @@ function transformGroup(context: Context, group: GroupView, firstBlock: number):
   const partsEach = partsOf(group);
   const lightsEach = lightsOf(group);
   const blockSize = blockSizeOf(group);
-  const lights = new SpanQueue((spans) => kernels.transformLights(params, group, spans));
-  const objects = new SpanQueue((spans) => {
+  const lights = new SpanQueue(lightSpans, (spans) => kernels.transformLights(params, group, spans));
+  const objects = new SpanQueue(objectSpans, (spans) => {
     kernels.transformObjects(params, group, spans, records);
     sendRecords(context, spans);
   });

@@ -5,6 +5,9 @@ export type Vec2 = readonly [number, number];
 export type Vec3 = readonly [number, number, number];
 export type Vec4 = readonly [number, number, number, number];
 
+/** The matrix library does not write to its arguments, though its types do not say so. */
+export const asArgument = (vector: readonly number[]): number[] => vector as number[];
+
 /** Throws unless the value is `width` finite numbers. One number stands alone, not in an array. */
 export function checkNumbers(name: string, value: unknown, width: number): void {
   const numbers = value as ArrayLike<number> | undefined;

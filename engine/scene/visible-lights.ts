@@ -1,5 +1,6 @@
 // Chooses the lights that a frame sends to the GPU, on a worker, once the transforms are up to date.
 
+import type { TaskId } from '../frame/declarations.js';
 import { kernels } from '../gpu/kernels.js';
 import { pin } from '../gpu/pin.js';
 import { coneCosineAt } from './light-shapes.js';
@@ -25,6 +26,12 @@ export interface Sight {
 export interface ShadowedLights {
   readonly count: Uint32Array;
   readonly records: Float32Array;
+}
+
+/** They are filled in when the task has ended. */
+export interface ChosenLights {
+  task: TaskId;
+  shadowed: ShadowedLights;
 }
 
 export const createShadowedLights = (): ShadowedLights =>

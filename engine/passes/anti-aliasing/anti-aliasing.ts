@@ -1,8 +1,11 @@
 import { computePass } from '../../frame/compute-pass.js';
 import { type ResourceUse, use } from '../../frame/declarations.js';
-import type { Format } from '../../gpu/protocol.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
-import { beside, type Compile, type RenderContext } from '../render-context.js';
+import { beside, COMPUTED, type Compile, type RenderContext } from '../render-context.js';
+
+/** Frames take turns with the two textures of each. */
+const HISTORY = { names: ['history 0', 'history 1'], format: 'rgba16float' } as const;
+const SPEEDS = { names: ['speeds 0', 'speeds 1'], format: 'r16float' } as const;
 
 export async function loadAntiAliasing(compile: Compile) {
   const name = 'anti-aliasing';
@@ -16,9 +19,9 @@ export async function loadAntiAliasing(compile: Compile) {
   ): ResourceUse | undefined => {
     if (!effects.antiAliasing) return undefined;
     const { age, kept, previousCamera, isStill } = moment;
-    const keptAt = (turn: number, what: string, format: Format) =>
-      kept.texture({ name: `${what} ${turn % 2}`, format, width, height, usage: ['storage', 'sampled'] });
-    const result = keptAt(age, 'history', 'rgba16float');
+    const keptAt = (turn: number, { names, format }: typeof HISTORY | typeof SPEEDS) =>
+      kept.texture({ name: names[turn % 2], format, width, height, usage: COMPUTED });
+    const result = keptAt(age, HISTORY);
     const constants = {
       freshShare: 1 / Math.min(age + 1, effects.antiAliasing.frames),
       exposureChange: 2 ** (previousCamera.ev100 - camera.ev100),
@@ -29,9 +32,9 @@ export async function loadAntiAliasing(compile: Compile) {
       gBufferDepth,
       motion,
       color,
-      history: age === 0 ? color : use.read(keptAt(age - 1, 'history', 'rgba16float')),
-      previousSpeeds: age === 0 ? motion : use.read(keptAt(age - 1, 'speeds', 'r16float')),
-      speeds: use.write(keptAt(age, 'speeds', 'r16float')),
+      history: age === 0 ? color : use.read(keptAt(age - 1, HISTORY)),
+      previousSpeeds: age === 0 ? motion : use.read(keptAt(age - 1, SPEEDS)),
+      speeds: use.write(keptAt(age, SPEEDS)),
       result: use.write(result),
     };
     frame.addPass(computePass({ name, pipeline, threads: [width, height], constants, uses }));

@@ -1,7 +1,7 @@
 import { computePass } from '../../frame/compute-pass.js';
 import { type ResourceUse, use } from '../../frame/declarations.js';
 import { fullMipCount, sizeAtMip } from '../../gpu/resources.js';
-import { addImagePass, beside, type Compile, type RenderContext } from '../render-context.js';
+import { addImagePass, beside, COMPUTED, type Compile, type RenderContext } from '../render-context.js';
 
 /** The coarsest level has about this many mips left below it, so the glow is the same share of any picture. */
 const LEVELS_LEFT_OUT = 4;
@@ -17,16 +17,10 @@ export async function loadBloom(compile: Compile) {
     if (!context.effects.bloom) return undefined;
     const { frame } = context;
     const { name } = downsample;
-    const [width, height] = [sizeAtMip(context.width, 1), sizeAtMip(context.height, 1)];
+    const width = sizeAtMip(context.width, 1);
+    const height = sizeAtMip(context.height, 1);
     const mips = Math.max(fullMipCount(width, height) - LEVELS_LEFT_OUT, 1);
-    const chain = frame.createTexture({
-      name,
-      format: 'rgba16float',
-      width,
-      height,
-      mips,
-      usage: ['storage', 'sampled'],
-    });
+    const chain = frame.createTexture({ name, format: 'rgba16float', width, height, mips, usage: COMPUTED });
     for (let mip = 0; mip < mips; mip++) {
       const uses = { source: mip === 0 ? color : use.read(chain, { mip: mip - 1 }), result: use.write(chain, { mip }) };
       const threads = [sizeAtMip(width, mip), sizeAtMip(height, mip)] as const;

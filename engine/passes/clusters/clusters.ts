@@ -12,9 +12,14 @@ const SLICES = 128;
 const BLOCK_LIGHTS = 1024;
 const BLOCK_WORDS = 1 + BLOCK_LIGHTS / 32;
 
+const tilesAlong = (pixels: number) => Math.min(Math.ceil(pixels / TILE_PIXELS), MOST_TILES);
+
 export function clusterGrid({ width, height, scene }: Pick<RenderContext, 'width' | 'height' | 'scene'>) {
-  const [columns, rows] = [width, height].map((pixels) => Math.min(Math.ceil(pixels / TILE_PIXELS), MOST_TILES));
-  return { columns, rows, blocks: Math.max(Math.ceil(scene.lightCount / BLOCK_LIGHTS), 1) };
+  return {
+    columns: tilesAlong(width),
+    rows: tilesAlong(height),
+    blocks: Math.max(Math.ceil(scene.lightCount / BLOCK_LIGHTS), 1),
+  };
 }
 
 /** Returns what declares the light culling. That gives the uses that glsl/clusters.glsl needs, and a cleared bit a light. */

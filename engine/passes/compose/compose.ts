@@ -13,13 +13,21 @@ interface Layers {
 export async function loadCompose(compile: Compile) {
   const pipeline = await compile({ name: 'compose', compute: beside(import.meta.url, 'compose.comp.glsl') });
 
-  return (context: RenderContext, gBuffer: GBuffer, { reflections, airlight, ...layers }: Layers): ResourceUse => {
-    const uses = merge(gBuffer, layers, {
+  return (
+    context: RenderContext,
+    gBuffer: GBuffer,
+    { lit, environmentMap, reflections, airlight }: Layers,
+  ): ResourceUse => {
+    const uses = merge(gBuffer, {
+      lit,
+      environmentMap,
       reflections: reflections ?? context.blank,
       airlight: airlight ?? context.blank,
     });
     const { spacing = 0, roughness = 0 } = context.effects.reflections ?? {};
     const constants = { reflectionSpacing: spacing, roughestTraced: roughness, hasAirlight: airlight ? 1 : 0 };
-    return use.read(addImagePass(context, { pipeline, uses, constants, isTarget: context.scene.hasBlendedMaterials }));
+    return use.read(
+      addImagePass(context, { pipeline, uses, constants, isTarget: context.scene.library.hasBlendedMaterials }),
+    );
   };
 }

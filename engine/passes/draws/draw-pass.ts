@@ -3,20 +3,28 @@ import type { Constants } from '../../gpu/command-encoder.js';
 import type { TextureView } from '../../gpu/resources.js';
 import { merge } from '../../merge.js';
 import { type DrawList, latestWorkOf } from '../../scene/draw-list.js';
+import type { CulledView } from '../../scene/frame-culling.js';
 import type { DrawSource } from '../../scene/library.js';
-import type { CulledView, SceneFrame } from '../../scene/scene-frames.js';
+import type { SceneFrame } from '../../scene/scene-frames.js';
 import type { RenderContext, Uses } from '../render-context.js';
 import type { DrawFamily } from './draw-family.js';
 import { MeshRecorder } from './mesh-recorder.js';
 
 /** Opening a list, and binding all that it needs, costs as much as recording this many. */
 const DRAWS_WORTH_A_LIST = 600;
+/** While a view is recorded the other workers cull the next, so only the last is split as far as that pays. */
+const DRAWS_A_LIST_OF_EARLIER_VIEWS = 4 * DRAWS_WORTH_A_LIST;
+
+export function listsFor(list: DrawList, workers: number, isLastView = false): number {
+  const drawsEach = isLastView ? DRAWS_WORTH_A_LIST : DRAWS_A_LIST_OF_EARLIER_VIEWS;
+  return Math.min(1 + Math.floor(latestWorkOf(list) / drawsEach), list.partitions, workers);
+}
 
 export const meshUsesOf = (scene: SceneFrame, view: ResourceUse): Uses => ({
   view,
-  vertices: use.geometry(scene.vertices),
-  indices: use.geometry(scene.indices),
-  morphs: use.read(scene.morphs),
+  vertices: use.geometry(scene.library.vertices),
+  indices: use.geometry(scene.library.indices),
+  morphs: use.read(scene.library.morphs),
   poses: use.read(scene.poses),
   objects: use.read(scene.objects),
   materials: use.read(scene.materials),
@@ -25,9 +33,15 @@ export const meshUsesOf = (scene: SceneFrame, view: ResourceUse): Uses => ({
 interface Drawing {
   family: DrawFamily;
   /** Names among the pass's uses. */
-  colors: string[];
+  colors: readonly string[];
   depth: string;
   constants?: Constants;
+}
+
+interface DrawPass extends Drawing {
+  uses: Uses;
+  alsoUses?: readonly ResourceUse[];
+  isLastView?: boolean;
 }
 
 type DrawParams = Drawing & { list: DrawList; source: DrawSource };
@@ -36,24 +50,25 @@ type DrawParams = Drawing & { list: DrawList; source: DrawSource };
 export function drawPass(
   context: RenderContext,
   { task, list }: CulledView,
-  { family, colors, depth, constants, uses, alsoUses }: Drawing & { uses: Uses; alsoUses?: readonly ResourceUse[] },
+  { family, colors, depth, constants, uses, alsoUses, isLastView }: DrawPass,
 ): PassDeclaration {
+  const { drawSource: source, textures } = context.scene.library;
   return {
     name: family.name,
     module: import.meta.url,
-    params: { family, colors, depth, constants, list, source: context.scene.drawSource } satisfies DrawParams,
-    chunks: Math.min(1 + Math.floor(latestWorkOf(list) / DRAWS_WORTH_A_LIST), list.partitions, context.frame.workers),
+    params: { family, colors, depth, constants, list, source } satisfies DrawParams,
+    chunks: listsFor(list, context.frame.workers, isLastView),
     after: [task],
     uses: merge(uses, context.meshUses),
     alsoUses,
-    settledUses: context.scene.textures.settled,
+    settledUses: textures.settled,
   };
 }
 
 /** The pass's first chunk clears the targets. */
 export function beginDrawing(
   { commands, resources, chunk }: PassContext<unknown>,
-  colors: string[],
+  colors: readonly string[],
   depth: string,
 ): void {
   commands.beginRendering({
@@ -67,7 +82,8 @@ export function beginDrawing(
 
 export default function recordDraws(context: PassContext<DrawParams>): void {
   const { params, chunk, chunks } = context;
-  const [first, end] = [chunk, chunk + 1].map((part) => Math.floor((params.list.partitions * part) / chunks));
+  const first = Math.floor((params.list.partitions * chunk) / chunks);
+  const end = Math.floor((params.list.partitions * (chunk + 1)) / chunks);
   beginDrawing(context, params.colors, params.depth);
   const recorder = new MeshRecorder(context, params.family, params.source);
   recorder.setConstants(params.constants);

@@ -100,12 +100,15 @@ export class MeshRecorder {
     const key = variantKey(family, surface, features);
     const pipeline = sharedPipeline(source.pipelines, key, () => describeVariant(family, surface, features));
     if (pipeline !== previous) commands.setPipeline(pipeline);
-    if (!serves(this.table, pipeline)) {
+    if (pipeline !== previous && !serves(this.table, pipeline)) {
       commands.bind(resources);
       this.table = pipeline.bindings;
     }
     if (this.constants) commands.setConstants(this.constants);
-    [this.pipeline, this.look, this.features, this.constants] = [pipeline, look, features, undefined];
+    this.pipeline = pipeline;
+    this.look = look;
+    this.features = features;
+    this.constants = undefined;
   }
 
   private draw(mesh: number, instances: number, firstInstance: number): void {

@@ -30,16 +30,20 @@ const picking = defineFamily({
 /** Blends objects over `color`. It comes after the G-buffer, which has already waited for their textures. */
 export function addForward(context: RenderContext, gBuffer: GBuffer, lights: LightUses, color: ResourceUse): void {
   const { frame, scene, camera } = context;
-  if (!scene.hasBlendedMaterials) return;
-  const { task, list } = scene.cull('blended', { planes: camera.planes, eye: camera.position, looks: 'blendedLook' });
+  if (!scene.library.hasBlendedMaterials) return;
+  const { task, list } = scene.culling.view('cull blended', {
+    planes: camera.planes,
+    eye: camera.position,
+    looks: 'blendedLook',
+  });
   const draw = (family: DrawFamily, uses: Uses) =>
     frame.addPass({
       name: family.name,
       module: RECORD_BLENDED,
-      params: { family, source: scene.cullSource, list, forward: camera.forward } satisfies BlendedParams,
+      params: { family, source: scene.culling.source, list, forward: camera.forward } satisfies BlendedParams,
       after: [task],
       uses: merge(context.meshUses, uses, { depth: use.depthTest(gBuffer.gBufferDepth.resource) }),
-      settledUses: scene.textures.all,
+      settledUses: scene.library.textures.all,
     });
   draw(shading, merge(lights, { color: use.color(color.resource) }));
   draw(picking, { color: use.color(context.pickMap) });

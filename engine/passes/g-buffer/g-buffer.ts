@@ -1,13 +1,12 @@
 import { type ResourceUse, use } from '../../frame/declarations.js';
 import type { FrameLoop } from '../../frame/frame-loop.js';
 import { publishPipeline } from '../../gpu/shared-pipelines.js';
-import { merge } from '../../merge.js';
 import type { Library } from '../../scene/library.js';
 import type { Surface } from '../../scene/material-options.js';
 import { defineFamily, describeVariant, variantKey } from '../draws/draw-family.js';
 import { drawPass } from '../draws/draw-pass.js';
 import { PICK_FORMAT } from '../pick/picker.js';
-import { beside, type RenderContext } from '../render-context.js';
+import { beside, DRAWN, type RenderContext } from '../render-context.js';
 
 const colorFormats = {
   gBufferAlbedo: 'rgba8srgb',
@@ -17,7 +16,8 @@ const colorFormats = {
 } as const;
 export const DEPTH_FORMAT = 'depth32float';
 
-const targets = Object.entries({ ...colorFormats, gBufferDepth: DEPTH_FORMAT } as const);
+const formats = { ...colorFormats, gBufferDepth: DEPTH_FORMAT } as const;
+const colors = [...Object.keys(colorFormats), 'pickMap'];
 
 /** The uses that glsl/g-buffer.glsl needs. */
 export type GBuffer = Record<Exclude<keyof typeof colorFormats, 'gBufferMotion'> | 'gBufferDepth', ResourceUse>;
@@ -46,33 +46,45 @@ export async function loadSurface(loop: FrameLoop, library: Library, url: string
 /** A view with no forward pass asks for `look`, and gets what is blended as if it were opaque. */
 export function addGBuffer(context: RenderContext, looks: 'look' | 'opaqueLook' = 'opaqueLook'): DrawnView {
   const { frame, scene, camera, width, height } = context;
-  const written: Record<string, ResourceUse> = {};
-  const read: Record<string, ResourceUse> = {};
-  for (const [name, format] of targets) {
-    const texture = frame.createTexture({ name, format, width, height, usage: ['target', 'sampled'] });
-    written[name] = format === DEPTH_FORMAT ? use.clearedDepth(texture) : use.clearedColor(texture);
-    read[name] = use.read(texture);
-  }
+  const { textures } = scene.library;
+  const target = (name: keyof typeof formats) =>
+    frame.createTexture({ name, format: formats[name], width, height, usage: DRAWN });
+  const albedo = target('gBufferAlbedo');
+  const normal = target('gBufferNormal');
+  const emissive = target('gBufferEmissive');
+  const motion = target('gBufferMotion');
+  const depth = target('gBufferDepth');
 
   const hasPast = context.effects.antiAliasing !== undefined && context.moment.age > 0;
   frame.addPass(
-    drawPass(context, scene.cull('camera', { planes: camera.planes, eye: camera.position, looks }), {
+    drawPass(context, scene.culling.view('cull camera', { planes: camera.planes, eye: camera.position, looks }), {
       family,
-      colors: [...Object.keys(colorFormats), 'pickMap'],
+      colors,
       depth: 'gBufferDepth',
       constants: {
         previousCapacity: hasPast ? scene.previousObjectCapacity : 0,
         previousPoseRows: scene.previousPoseRows,
       },
-      uses: merge(written, {
+      uses: {
+        gBufferAlbedo: use.clearedColor(albedo),
+        gBufferNormal: use.clearedColor(normal),
+        gBufferEmissive: use.clearedColor(emissive),
+        gBufferMotion: use.clearedColor(motion),
+        gBufferDepth: use.clearedDepth(depth),
         pickMap: use.clearedColor(context.pickMap),
         previousObjects: use.read(hasPast ? scene.previousObjects : scene.objects),
         previousPoses: use.read(hasPast ? scene.previousPoses : scene.poses),
-      }),
-      alsoUses: scene.textures.uses,
+      },
+      alsoUses: textures.uses,
+      isLastView: true,
     }),
   );
-  frame.whenRecorded.push(scene.textures.settle);
-  const { gBufferMotion: motion, ...surfaces } = read;
-  return { surfaces: surfaces as GBuffer, motion };
+  frame.whenRecorded.push(textures.settle);
+  const surfaces = {
+    gBufferAlbedo: use.read(albedo),
+    gBufferNormal: use.read(normal),
+    gBufferEmissive: use.read(emissive),
+    gBufferDepth: use.read(depth),
+  };
+  return { surfaces, motion: use.read(motion) };
 }

@@ -117,8 +117,9 @@ export class Picker {
   }
 
   private addReads(frame: FrameBuilder): void {
-    const [shot, requests] = [this.latest, [...this.requests]];
-    if (!shot || requests.length === 0) return;
+    const shot = this.latest;
+    if (!shot || this.requests.length === 0) return;
+    const requests = [...this.requests];
     const { device } = this.loop;
     const bandOf = ({ y }: Request) => Math.floor(y / BAND_ROWS);
     const bands = [...new Set(requests.map(bandOf))];

@@ -4,7 +4,7 @@ import type { Pipeline } from '../../gpu/pipelines.js';
 import type { BufferRange, GpuBuffer, TextureView } from '../../gpu/resources.js';
 import { merge } from '../../merge.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
-import { beside, type Compile, type RenderContext, type Uses } from '../render-context.js';
+import { beside, type Compile, DRAWN, type RenderContext, type Uses } from '../render-context.js';
 
 const FORMAT = 'rg11b10float';
 const MOST_DROPS = 2 ** 20;
@@ -39,12 +39,11 @@ export async function loadRain(compile: Compile) {
     const reach = effects.rain.distance;
     const groups = Math.ceil(Math.min(density * (2 * reach) ** 3, MOST_DROPS) / move.groupSize[0]);
     const count = groups * move.groupSize[0];
-    const [drops, groupCounts, streaks, drawArguments] = Object.entries({
-      drops: count * DROP_BYTES,
-      counts: groups * 4,
-      streaks: count * STREAK_BYTES,
-      arguments: DRAW_BYTES,
-    }).map(([name, size]) => moment.kept.buffer({ name: `rain ${name}`, size }));
+    const { kept } = moment;
+    const drops = kept.buffer({ name: 'rain drops', size: count * DROP_BYTES });
+    const groupCounts = kept.buffer({ name: 'rain counts', size: groups * 4 });
+    const streaks = kept.buffer({ name: 'rain streaks', size: count * STREAK_BYTES });
+    const drawArguments = kept.buffer({ name: 'rain arguments', size: DRAW_BYTES });
 
     // The rain may have started or thickened since the frame before.
     const last = simulated.get(drops);
@@ -55,12 +54,12 @@ export async function loadRain(compile: Compile) {
     const state = { view, drops: use.modify(drops), groupCounts: use.modify(groupCounts) };
     const constants = { velocity, reach, deltaTime: scene.deltaTime, keptDrops, groups };
     const uses = merge(state, clusters, { newStreaks: use.write(streaks), drawArguments: use.write(drawArguments) });
-    const dispatch = { queue, threads: [count], constants } as const;
-    frame.addPass(computePass({ name: move.name, pipeline: move, uses: state, ...dispatch }));
-    frame.addPass(computePass({ name: gather.name, pipeline: gather, uses, ...dispatch }));
+    const threads = [count] as const;
+    frame.addPass(computePass({ name: move.name, pipeline: move, queue, threads, constants, uses: state }));
+    frame.addPass(computePass({ name: gather.name, pipeline: gather, queue, threads, constants, uses }));
 
     return ({ gBufferDepth }) => {
-      const layer = frame.createTexture({ name: 'rain', format: FORMAT, width, height, usage: ['target', 'sampled'] });
+      const layer = frame.createTexture({ name: 'rain', format: FORMAT, width, height, usage: DRAWN });
       const uses = {
         view,
         streaks: use.read(streaks),

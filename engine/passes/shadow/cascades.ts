@@ -1,7 +1,7 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { type CameraView, toVec3, upFor } from '../../scene/camera.js';
 import { PLANE_COUNT } from '../../scene/frustum.js';
-import type { Vec3 } from '../../scene/values.js';
+import { asArgument, type Vec3 } from '../../scene/values.js';
 
 /** Each cascade reaches at most this many times as far as the one before. */
 const MOST_GROWTH = 4;
@@ -27,10 +27,10 @@ export const shadowDistanceFor = ({ scale, focus }: CameraView): number =>
   Math.max(20 * scale, 2 ** Math.ceil(Math.log2(2 * focus)));
 
 /** The smallest sphere about the view between two distances: how far along the axis it is, and its radius. */
-function sphereAbout({ projection, isOrthographic }: CameraView, start: number, end: number): [number, number] {
+function sphereAbout({ projection, isOrthographic }: CameraView, start: number, end: number) {
   const cornerSquared = projection[0] ** -2 + projection[5] ** -2;
   const middle = Math.min(((start + end) / 2) * (isOrthographic ? 1 : 1 + cornerSquared), end);
-  return [middle, Math.sqrt((end - middle) ** 2 + cornerSquared * (isOrthographic ? 1 : end * end))];
+  return { middle, held: Math.sqrt((end - middle) ** 2 + cornerSquared * (isOrthographic ? 1 : end * end)) };
 }
 
 /**
@@ -61,22 +61,27 @@ function casterPlanes(
 
 /** A cascade holds a sphere, whose size no turn of the camera changes, and moves by whole texels. So no edge crawls. */
 export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, count: number, size: number): Cascade[] {
-  const forward = toVec3(vec3d.negate([...toSun]));
+  const forward = toVec3(vec3d.negate(asArgument(toSun)));
   const { sunView, cameraToSun } = spaces;
-  mat4d.lookAt([0, 0, 0], [...forward], [...upFor(forward)], sunView);
+  mat4d.lookAt([0, 0, 0], asArgument(forward), asArgument(upFor(forward)), sunView);
   mat4d.multiply(sunView, mat4d.inverse(camera.view, cameraToSun), cameraToSun);
   const growth = Math.min(Math.max(reach / camera.near, 1) ** (1 / count), MOST_GROWTH);
 
-  return Array.from({ length: count }, (_, index) => {
+  const cascades: Cascade[] = [];
+  for (let index = 0; index < count; index++) {
     const end = reach / growth ** (count - 1 - index);
     const start = index === 0 ? Math.min(camera.near, end) : (OVERLAP * end) / growth;
-    const [middle, held] = sphereAbout(camera, start, end);
+    const { middle, held } = sphereAbout(camera, start, end);
     const texel = (2 * held) / (size - 2 * MARGIN);
     const radius = (texel * size) / 2;
-    const centre = vec3d.addScaled([...camera.position], [...camera.forward], middle);
-    const [x, y, z] = vec3d.transformMat4(centre, sunView).map((value) => Math.round(value / texel) * texel);
+    const centre = vec3d.addScaled(asArgument(camera.position), asArgument(camera.forward), middle);
+    vec3d.transformMat4(centre, sunView, centre);
+    const x = Math.round(centre[0] / texel) * texel;
+    const y = Math.round(centre[1] / texel) * texel;
+    const z = Math.round(centre[2] / texel) * texel;
     const projection = mat4d.ortho(x - radius, x + radius, y - radius, y + radius, radius - z, -radius - z);
     const matrix = mat4d.multiply(projection, sunView, projection);
-    return { matrix, planes: casterPlanes(camera, spaces, [start, end], MARGIN * texel), end, texel };
-  });
+    cascades.push({ matrix, planes: casterPlanes(camera, spaces, [start, end], MARGIN * texel), end, texel });
+  }
+  return cascades;
 }

@@ -2,10 +2,11 @@ import { type ResourceUse, use } from '../../frame/declarations.js';
 import { defineFamily } from '../draws/draw-family.js';
 import { drawPass } from '../draws/draw-pass.js';
 import { MAX_CASCADES } from '../effects.js';
-import { beside, type RenderContext } from '../render-context.js';
+import { beside, DRAWN, type RenderContext } from '../render-context.js';
 import { type Cascade, fitCascades, shadowDistanceFor } from './cascades.js';
 
 const FORMAT = 'depth16';
+const cullNames = Array.from({ length: MAX_CASCADES }, (_, layer) => `cull shadow ${layer}`);
 /** The filter would blur away the shadow of anything whose radius is under this many texels. */
 const SMALLEST_CASTER = 2;
 
@@ -44,18 +45,24 @@ export function addSunShadow(context: RenderContext): SunShadow {
 
   const { cascades: layers, size } = effects.shadows;
   const cascades = fitCascades(camera, direction, Math.min(shadowDistance, camera.far), layers, size);
-  const shape = { format: FORMAT, width: size, height: size, layers } as const;
-  const map = frame.createTexture({ name: 'shadow map', ...shape, usage: ['target', 'sampled'] });
+  const map = frame.createTexture({
+    name: 'shadow map',
+    format: FORMAT,
+    width: size,
+    height: size,
+    layers,
+    usage: DRAWN,
+  });
   cascades.forEach(({ matrix, planes, texel }, layer) => {
     const view = { planes, eye: camera.position, smallestRadius: SMALLEST_CASTER * texel, looks: 'depthLook' } as const;
     frame.addPass(
-      drawPass(context, scene.cull(`shadow ${layer}`, view), {
+      drawPass(context, scene.culling.view(cullNames[layer], view), {
         family,
         colors: [],
         depth: 'map',
         constants: { lightViewProjection: matrix },
         uses: { map: use.clearedDepth(map, { layer }) },
-        alsoUses: scene.textures.cuttingUses,
+        alsoUses: scene.library.textures.cuttingUses,
       }),
     );
   });
