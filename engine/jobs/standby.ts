@@ -2,16 +2,15 @@
 // memory. Calling it from there costs the app thread a tenth of what posting a task does.
 import { now } from './clock.js';
 import { MAX_WORKERS } from './job-table.js';
+import { Rhythm } from './rhythm.js';
 
 /** Each seat has a cache line. */
 const LINE = 16;
 const WANTED_ELSEWHERE = MAX_WORKERS * LINE;
 const [EMPTY, WORKING, WAITING] = [0, 1, 2];
-/** A worker whose last call came this soon looks for the next one for as long, before it sleeps. */
-const HOT_MS = 1;
 
 export class Standby {
-  private isHot = false;
+  private readonly rhythm = new Rhythm();
 
   constructor(readonly memory: Int32Array = new Int32Array(new SharedArrayBuffer((WANTED_ELSEWHERE + 1) * 4))) {}
 
@@ -54,9 +53,13 @@ export class Standby {
     if (this.hasOtherTasks) return false;
     this.enter(seat, WAITING);
     const start = now();
-    if (maySpin && this.isHot) while (this.isWaiting(seat) && now() < start + HOT_MS);
+    const due = maySpin ? this.rhythm.nextCall(start) : undefined;
+    if (due) {
+      if (due.from > start) Atomics.wait(memory, seat * LINE, WAITING, due.from - start);
+      while (this.isWaiting(seat) && now() < due.until);
+    }
     while (this.isWaiting(seat)) Atomics.wait(memory, seat * LINE, WAITING);
-    this.isHot = now() < start + HOT_MS;
+    this.rhythm.called(start, now());
     return this.isWorking(seat);
   }
 
