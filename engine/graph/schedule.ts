@@ -252,7 +252,11 @@ export function schedule<Pass extends PassNode>(
 ): Batch<Pass>[] {
   const scheduler = new Scheduler<Pass>(history, options);
   const handOffs = findHandOffs(passes);
-  for (const pass of passes) scheduler.add(pass, handOffs.has(pass));
+  passes.forEach((pass, position) => {
+    // Compute passes that follow each other share a signal, since each wait for one costs graphics another batch.
+    const goesOn = pass.queue === 'compute' && passes[position + 1]?.queue === 'compute';
+    scheduler.add(pass, handOffs.has(pass) && !goesOn);
+  });
   for (const batch of scheduler.batches) markImplicit(batch);
   return scheduler.batches;
 }

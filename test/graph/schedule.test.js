@@ -82,3 +82,17 @@ test('a pass that starts a batch holds up none before it, and takes along those 
     'graphics 2: split() last()',
   ]);
 });
+
+test('compute passes that follow each other share a signal, so graphics waits once', () => {
+  const [first, second] = [buffer('a'), buffer('b')];
+  const passes = [
+    pass('one', 'compute', use.write(first)),
+    pass('two', 'compute', use.write(second)),
+    pass('three', 'graphics', use.read(first)),
+    pass('four', 'graphics', use.read(second)),
+  ];
+  expect(plan(passes)).toEqual([
+    'compute 1: one(a:common>storage) two(b:common>storage)',
+    'graphics 1: wait compute 1, three(a:common>shaderRead) four(b:common>shaderRead)',
+  ]);
+});
