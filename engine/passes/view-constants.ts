@@ -1,5 +1,4 @@
 import { mat4d } from 'wgpu-matrix';
-import type { DirectionalLight } from '../scene/light.js';
 import type { Vec2, Vec3 } from '../scene/values.js';
 import { clusterGrid } from './clusters/clusters.js';
 import { MAX_DIRECTIONALS } from './directionals.js';
@@ -28,9 +27,7 @@ const SHADER_CLOCK_PERIOD = 3600;
 
 /** Scratch, since a typed array of this size is allocated outside the heap, which is slow. */
 const [jittered, viewToWorld, reprojection] = [0, 1, 2].map(() => mat4d.create());
-
-const times = (color: Vec3, factor: number) => color.map((part) => part * factor);
-const luxOf = ({ color, illuminance }: DirectionalLight) => times(color, illuminance);
+const block = new Float32Array(FIXED_WORDS + (MAX_DIRECTIONALS - 1) * 8);
 
 /** `View.backdrop`. */
 function backdropOf({ background, map }: RenderContext['environment']): number {
@@ -38,11 +35,12 @@ function backdropOf({ background, map }: RenderContext['environment']): number {
   return map === undefined || map === 'studio' ? 1 : 2;
 }
 
-/** The `View` block of glsl/view.glsl, line for line. */
+/** The `View` block of glsl/view.glsl, line for line. It is valid until the next call. */
 export function packView(context: Omit<RenderContext, 'view' | 'meshUses'>): Float32Array {
-  const { camera, moment, scene, environment, effects, width, height } = context;
+  const { camera, moment, scene, environment, environmentMap, effects, width, height } = context;
   const { sky, fog, intensity } = environment;
-  const [sun, ...others] = context.directionals;
+  const sun = context.directionals[0];
+  const others = context.directionals.slice(1);
   const phase = phaseOf(context);
   const jitter = jitterAt(phase);
   mat4d.translation([(-2 * jitter[0]) / width, (2 * jitter[1]) / height, 0], jittered);
@@ -53,34 +51,33 @@ export function packView(context: Omit<RenderContext, 'view' | 'meshUses'>): Flo
   const turn = (environment.rotation * Math.PI) / 180;
   const atlasColumns = atlasColumnsFor(effects.spotShadows?.count ?? 0);
 
-  const lines = [
-    mat4d.multiply(jittered, camera.viewProjection, jittered),
-    viewToWorld,
-    mat4d.multiply(moment.previousCamera.viewProjection, viewToWorld, reprojection),
-    [...camera.position, camera.near],
-    [1 / camera.projection[0], 1 / camera.projection[5], width, height],
-    [...sun.direction, scene.time % SHADER_CLOCK_PERIOD],
-    [...luxOf(sun), exposure],
-    [...times(sky.zenith, intensity), fog.density],
-    [...times(sky.horizon, intensity), camera.far],
-    [...jitter, phase, 1 / fog.height],
-    [columns, rows, blocks, sky.clouds],
-    [
-      sky.stars,
-      (environment.sun.disc * Math.PI) / 360,
-      camera.isOrthographic ? 0 : 1,
-      context.environmentMap?.mips ?? 0,
-    ],
-    [Math.cos(turn), Math.sin(turn), intensity, backdropOf(environment)],
-    [atlasColumns, effects.ambientOcclusion?.direct ?? 0, others.length, 0],
-    [...scene.origin, 0],
-    ...others.map((light) => [...light.direction, 0, ...luxOf(light), 0]),
-  ];
-  const block = new Float32Array(FIXED_WORDS + (MAX_DIRECTIONALS - 1) * 8);
-  let at = 0;
-  for (const line of lines) {
-    block.set(line, at);
-    at += line.length;
+  block.set(mat4d.multiply(jittered, camera.viewProjection, jittered));
+  block.set(viewToWorld, 16);
+  block.set(mat4d.multiply(moment.previousCamera.viewProjection, viewToWorld, reprojection), 32);
+  let at = 48;
+  const line = (x: number, y: number, z: number, w: number) => {
+    block[at++] = x;
+    block[at++] = y;
+    block[at++] = z;
+    block[at++] = w;
+  };
+  const vector = (xyz: Vec3, factor: number, w: number) => line(xyz[0] * factor, xyz[1] * factor, xyz[2] * factor, w);
+
+  vector(camera.position, 1, camera.near);
+  line(1 / camera.projection[0], 1 / camera.projection[5], width, height);
+  vector(sun.direction, 1, scene.time % SHADER_CLOCK_PERIOD);
+  vector(sun.color, sun.illuminance, exposure);
+  vector(sky.zenith, intensity, fog.density);
+  vector(sky.horizon, intensity, camera.far);
+  line(jitter[0], jitter[1], phase, 1 / fog.height);
+  line(columns, rows, blocks, sky.clouds);
+  line(sky.stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, environmentMap?.mips ?? 0);
+  line(Math.cos(turn), Math.sin(turn), intensity, backdropOf(environment));
+  line(atlasColumns, effects.ambientOcclusion?.direct ?? 0, others.length, 0);
+  vector(scene.origin, 1, 0);
+  for (const { direction, color, illuminance } of others) {
+    vector(direction, 1, 0);
+    vector(color, illuminance, 0);
   }
-  return block;
+  return block.fill(0, at);
 }
