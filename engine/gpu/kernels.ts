@@ -18,7 +18,7 @@ interface WorldLights {
 }
 
 interface TransformScene {
-  world: WorldObjects & WorldLights;
+  world: WorldObjects;
   source: { meshes: { id: Words; sphere: Floats; pose: Words }; materials: { id: Words } };
   origin: Float64Array;
 }
@@ -35,7 +35,7 @@ export const SPAN_WORDS = 4;
 export interface Kernels {
   /** Updates the world's cells, and writes their GPU records, one whole cell after another. */
   transformObjects(scene: TransformScene, group: Group, spans: Words, records: Floats): void;
-  transformLights(scene: TransformScene, group: Group, spans: Words): void;
+  transformLights(scene: { world: WorldLights; origin: Float64Array }, group: Group, spans: Words): void;
   /** Fills one partition of the list. */
   cullObjects(
     source: { world: WorldObjects; meshCount: number; meshes: { coarser: Words; lodLimit: Floats; lastLimit: Floats } },

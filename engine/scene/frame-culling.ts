@@ -42,7 +42,7 @@ export class FrameCulling {
     const list = this.listFor(name, count, source.world.cellCount);
     const params: ConeCullParams = { source, shadowed: lights.shadowed, eye, list };
     const chunks = Math.min(Math.ceil(count / CONES_A_CHUNK), frame.workers);
-    const after = [lights.task];
+    const after = [lights.task, ...this.updated];
     return { list, task: frame.addJob({ name, phase: 'cull', module: CONE_CULL_JOB, params, chunks, after }) };
   }
 

@@ -67,11 +67,6 @@ export class GroupRows {
     this.sealed = this.view();
   }
 
-  /** How many of the world's cells the latest frame saw it fill. */
-  get sealedCells(): number {
-    return cellsFor(this.sealed.count) * this.partsEach;
-  }
-
   /** How many more rows the scene's limits allow. */
   get room(): number {
     const { objectCount, lightCount } = this.world;

@@ -118,15 +118,14 @@ export class SceneFrames {
     const latest = this.previous;
     // If what follows throws, the buffers of that frame may be gone before they are next wanted.
     this.previous = undefined;
-    const { objects, task } = this.uploads.addObjects(frame, rows, transform, updated);
+    const { objects, afterObjects, afterLights } = this.uploads.addTransforms(frame, rows, transform, updated);
     markStale(false);
-    if (task !== undefined) updated.push(task);
 
     const { materials, poses, lights, shadowedLights } = this.uploads.addTables(frame, {
       world,
       sight,
       stamp,
-      after: updated,
+      after: afterLights,
     });
     const capacity = Math.min(world.cellCount, cellsIn(objects)) * CELL_ROWS;
     const current = { objects, capacity, poses, poseRows: library.meshes.poses.count };
@@ -148,7 +147,7 @@ export class SceneFrames {
       previousPoses: previous.poses,
       previousPoseRows: previous.poseRows,
       lightCount: scene.lightCount,
-      culling: new FrameCulling(frame, this.drawLists, this.cullSourceOf(world, source), updated, shadowedLights),
+      culling: new FrameCulling(frame, this.drawLists, this.cullSourceOf(world, source), afterObjects, shadowedLights),
     };
   }
 

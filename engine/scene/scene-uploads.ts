@@ -3,21 +3,62 @@ import type { FrameBuilder } from '../frame/frame-builder.js';
 import type { FrameLoop } from '../frame/frame-loop.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 import { type BufferCopy, BufferRotation } from './buffer-rotation.js';
-import type { GroupRows } from './group-rows.js';
+import type { GroupRows, GroupView } from './group-rows.js';
+import { type LightParams, lightsOf } from './light-job.js';
 import { MATERIAL_WORDS, type Materials } from './materials.js';
 import { POSE_ROW_WORDS, type PoseTable } from './poses.js';
 import type { Scene } from './scene.js';
 import type { SceneFrame } from './scene-frames.js';
-import { blocksOf, CELL_BYTES, type TransformParams } from './transform-job.js';
+import { cellsFor } from './shared-table.js';
+import { blocksIn, type ItemsOf } from './spans.js';
+import { CELL_BYTES, partsOf, type TransformParams } from './transform-job.js';
 import type { SceneUploadParams, TableUpload } from './upload-job.js';
 import { type ChosenLights, createShadowedLights, LIGHT_HEADER_WORDS } from './visible-lights.js';
 import { LIGHT_WORDS } from './world.js';
 
 const TRANSFORM_JOB = new URL('transform-job.js', import.meta.url).href;
+const LIGHT_JOB = new URL('light-job.js', import.meta.url).href;
 const UPLOAD_JOB = new URL('upload-job.js', import.meta.url).href;
 
 /** Every chunk costs a list, so only a large scene has more of them than workers, to even out their ends. */
 const [FEWEST_CELLS_A_CHUNK, MOST_CELLS_A_CHUNK] = [8, 128];
+
+/** The frame's copy of the objects, and the tasks after which the world's objects and its lights are up to date. */
+interface Transformed {
+  objects: GpuBuffer;
+  afterObjects: readonly TaskId[];
+  afterLights: readonly TaskId[];
+}
+
+function chunksFor(groups: readonly GroupView[], itemsOf: ItemsOf, workers: number): number {
+  const cells = groups.reduce((sum, group) => sum + cellsFor(group.count) * itemsOf(group), 0);
+  const rounds = Math.min(Math.ceil(cells / MOST_CELLS_A_CHUNK / workers), 4);
+  return Math.max(Math.min(blocksIn(groups, itemsOf), Math.ceil(cells / FEWEST_CELLS_A_CHUNK), workers * rounds), 1);
+}
+
+/** Returns the tasks after which the lights are up to date. */
+function addLightJob(
+  frame: FrameBuilder,
+  changed: readonly GroupView[],
+  { world, stamp, origin, originStamp }: Omit<LightParams, 'groups'>,
+  after: readonly TaskId[],
+): readonly TaskId[] {
+  const groups = changed.filter(lightsOf);
+  if (groups.length === 0) return after;
+  const params: LightParams = { groups, world, stamp, origin, originStamp };
+  const chunks = chunksFor(groups, lightsOf, frame.workers);
+  return [
+    frame.addJob({
+      name: 'transform lights',
+      phase: 'update',
+      module: LIGHT_JOB,
+      params,
+      chunks,
+      after,
+      essential: true,
+    }),
+  ];
+}
 
 /** Only once the pass is declared, since making a buffer may fail. */
 function markRefreshed(frame: FrameBuilder, task: TaskId, copies: readonly BufferCopy[], stamp: number): void {
@@ -50,41 +91,23 @@ export class SceneUploads {
   }
 
   /** Transforms the groups that have changed since the last turn of this frame's copy. */
-  addObjects(
+  addTransforms(
     frame: FrameBuilder,
     rows: readonly GroupRows[],
-    {
-      world,
-      source,
-      disturbance,
-      stamp,
-      origin,
-      originStamp,
-    }: Omit<TransformParams, 'groups' | 'since' | 'vacantCells'>,
+    shared: Omit<TransformParams, 'groups' | 'since' | 'vacantCells'>,
     after: readonly TaskId[],
-  ): { objects: GpuBuffer; task?: TaskId } {
+  ): Transformed {
     const copy = this.objects.next(this.scene.world.occupiedCells * CELL_BYTES);
     const { buffer: objects, stamp: since } = copy;
-    const changed = rows.filter(({ changedAt, sealedCells }) => changedAt > since && sealedCells > 0);
+    const groups = rows
+      .filter(({ changedAt, sealed }) => changedAt > since && sealed.count > 0)
+      .map(({ sealed }) => sealed);
     // A group rests before it leaves, so its cells are clear in every copy that was there to see it.
     const vacantCells = since === 0 ? this.scene.world.vacantCells() : [];
-    if (changed.length === 0 && vacantCells.length === 0) return { objects };
+    if (groups.length === 0 && vacantCells.length === 0) return { objects, afterObjects: after, afterLights: after };
 
-    const groups = changed.map(({ sealed }) => sealed);
-    const blocks = groups.reduce((sum, group) => sum + blocksOf(group), 0);
-    const cells = changed.reduce((sum, { sealedCells }) => sum + sealedCells, 0);
-    const rounds = Math.min(Math.ceil(cells / MOST_CELLS_A_CHUNK / frame.workers), 4);
-    const params: TransformParams = {
-      groups,
-      since,
-      vacantCells,
-      world,
-      source,
-      disturbance,
-      stamp,
-      origin,
-      originStamp,
-    };
+    const afterLights = addLightJob(frame, groups, shared, after);
+    const params: TransformParams = { groups, since, vacantCells, ...shared };
     const task = frame.addPass({
       name: 'transform',
       phase: 'update',
@@ -92,17 +115,22 @@ export class SceneUploads {
       module: TRANSFORM_JOB,
       params,
       uses: { objects: use.copyDest(objects) },
-      chunks: Math.max(Math.min(blocks, Math.ceil(cells / FEWEST_CELLS_A_CHUNK), frame.workers * rounds), 1),
-      after: after.slice(),
+      chunks: chunksFor(groups, partsOf, frame.workers),
+      after,
       essential: true,
     });
-    markRefreshed(frame, task, [copy], stamp);
-    return { objects, task };
+    markRefreshed(frame, task, [copy], shared.stamp);
+    return { objects, afterObjects: [task], afterLights };
   }
 
   addTables(
     frame: FrameBuilder,
-    { world, sight, stamp, after }: Pick<SceneUploadParams, 'world' | 'sight'> & { stamp: number; after: TaskId[] },
+    {
+      world,
+      sight,
+      stamp,
+      after,
+    }: Pick<SceneUploadParams, 'world' | 'sight'> & { stamp: number; after: readonly TaskId[] },
   ): Pick<SceneFrame, 'materials' | 'poses' | 'lights'> & { shadowedLights: ChosenLights } {
     const { shadowed } = this;
     const { library } = this.scene;

@@ -1,4 +1,4 @@
-// What the transform job derives from groups, for culling and for the GPU. Groups own it in cells.
+// What the transform jobs derive from groups, for culling and for the GPU. Groups own it in cells.
 
 import { repin } from '../gpu/pin.js';
 import { sceneLayout } from '../gpu/protocol.js';
@@ -31,7 +31,7 @@ const cellLayout = {
   stamp: [Float64Array, 1],
 } as const;
 const lightLayout = { record: [Float32Array, LIGHT_WORDS] } as const;
-const lightCellLayout = { count: [Uint32Array, 1] } as const;
+const lightCellLayout = { count: [Uint32Array, 1], stamp: [Float64Array, 1] } as const;
 
 export interface WorldView {
   objects: Columns<typeof objectLayout>;
