@@ -1,5 +1,6 @@
 // Culls for the spot lights that have shadows. A light sees little, so each has one partition for the whole scene.
 import type { JobContext } from '../frame/declarations.js';
+import { upFor } from './camera.js';
 import { type CullSource, cullPartition } from './cull-job.js';
 import { type DrawList, partitionAsList } from './draw-list.js';
 import { PLANE_COUNT } from './frustum.js';
@@ -31,14 +32,20 @@ export function conePlanes(records: Float32Array, at: number): Float32Array {
   };
   const cosine = coneCosineAt(records, at);
   const sine = Math.sqrt(1 - cosine * cosine);
-  // The direction is (level * east, y, level * north). Straight up or down, any bearing will do.
-  const level = Math.sqrt(x * x + z * z);
-  const east = level > 0 ? x / level : 1;
-  const north = level > 0 ? z / level : 0;
+  // The square is turned as a camera's view would be. `across` is the direction crossed with `up`, whose x is 0.
+  const up = upFor([x, y, z]);
+  const across = [y * up[2] - z * up[1], -x * up[2], x * up[1]];
+  const scale = cosine / Math.hypot(across[0], across[1], across[2]);
   for (let side = 0; side < 2; side++) {
-    const lean = side === 0 ? cosine : -cosine;
-    setPlane(side, sine * x - lean * north, sine * y, sine * z + lean * east, 0);
-    setPlane(2 + side, sine * x - lean * y * east, sine * y + lean * level, sine * z - lean * y * north, 0);
+    const lean = side === 0 ? scale : -scale;
+    const acrossX = lean * across[0];
+    const acrossY = lean * across[1];
+    const acrossZ = lean * across[2];
+    setPlane(side, sine * x + acrossX, sine * y + acrossY, sine * z + acrossZ, 0);
+    const alongX = acrossY * z - acrossZ * y;
+    const alongY = acrossZ * x - acrossX * z;
+    const alongZ = acrossX * y - acrossY * x;
+    setPlane(2 + side, sine * x + alongX, sine * y + alongY, sine * z + alongZ, 0);
   }
   setPlane(4, -x, -y, -z, records[at + 3]);
   return planes;

@@ -39,7 +39,9 @@ export class FrameCulling {
   /** Which lights are nearest is known only on the workers, so the list has a partition for each that there may be. */
   shadowedLights(name: string, count: number, eye: Vec3): CulledView {
     const { frame, source, lights } = this;
-    const list = this.listFor(name, count, source.world.cellCount);
+    // The list is large, and two views of the scene may take turns with different counts.
+    const partitions = Math.max(count, this.lists.get(name)?.partitions ?? 0);
+    const list = this.listFor(name, partitions, source.world.cellCount);
     const params: ConeCullParams = { source, shadowed: lights.shadowed, eye, list };
     const chunks = Math.min(Math.ceil(count / CONES_A_CHUNK), frame.workers);
     const after = [lights.task, ...this.updated];

@@ -44,19 +44,10 @@ const undeclared = new Proxy(
   },
 );
 
-const guarded = new WeakMap<object, SystemBatch['columns']>();
-
-/** Once for each set of columns, since setting a prototype takes as long as a small batch. */
-function guard(declared: SystemBatch['columns']): SystemBatch['columns'] {
-  const columns = guarded.get(declared) ?? Object.setPrototypeOf({ ...declared }, undeclared);
-  guarded.set(declared, columns);
-  return columns;
-}
-
 /** @internal */
 export default function runSystem({ params: job, chunk, chunks, imported }: JobContext<SystemParams>): unknown {
   const { params, frame, steps, count, stamps, stamp, requests, mostSpawns } = job;
-  const columns = guard(job.columns);
+  const columns: SystemBatch['columns'] = Object.setPrototypeOf({ ...job.columns }, undeclared);
   const firstCell = Math.floor((cellsFor(count) * chunk) / chunks);
   const endCell = Math.floor((cellsFor(count) * (chunk + 1)) / chunks);
   // First, so that what a system wrote before it threw is still drawn.

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { vec3d } from 'wgpu-matrix';
+import { mat4d, vec3d } from 'wgpu-matrix';
+import { upFor } from '../../dist/engine/scene/camera.js';
 import { conePlanes } from '../../dist/engine/scene/cone-cull-job.js';
+import { frustumPlanes } from '../../dist/engine/scene/frustum.js';
 import { packLightShapes } from '../../dist/engine/scene/light-shapes.js';
 import { seeded } from '../support/common.js';
 import { cubeScene, startEngine } from '../support/engine.js';
@@ -9,37 +11,36 @@ import { cubeScene, startEngine } from '../support/engine.js';
 const RANGE = 10;
 const vectors = fc.tuple(...[0, 1, 2].map(() => fc.integer({ min: -3, max: 3 })));
 const directions = fc.oneof(
-  fc.constantFrom([0, 1, 0], [0, -1, 0]),
+  fc.constantFrom([0, 1, 0], [0, -1, 0], [0.007, -1, 0.007], [0.02, -1, 0.02]),
   vectors.filter((vector) => vector.some(Boolean)),
 );
 
-test("a spot light's planes hold all that it reaches, and little more", () => {
-  const lights = fc.record({ offset: vectors, direction: directions, angle: fc.integer({ min: 2, max: 80 }) });
+test("a spot light's planes are those of a square view that just holds its cone", () => {
   fc.assert(
-    fc.property(lights, directions, ({ offset, direction, angle }, towards) => {
+    fc.property(vectors, directions, fc.integer({ min: 2, max: 80 }), (offset, direction, angle) => {
       const axis = vec3d.normalize(direction);
-      const across = vec3d.cross(axis, towards);
-      fc.pre(vec3d.length(across) > 0.01);
-      const planes = conePlanes(
-        packLightShapes([{ offset, direction, cone: [0, angle], intensity: 1, range: RANGE }]),
-        0,
-      );
-      const depthInside = (along, spreads) => {
-        const aside = Math.abs(along) * spreads * Math.tan((angle * Math.PI) / 180);
-        const point = vec3d.addScaled(vec3d.addScaled(offset, axis, along), vec3d.normalize(across), aside);
-        return Math.min(...[0, 4, 8, 12, 16].map((at) => vec3d.dot(planes.subarray(at), point) + planes[at + 3]));
-      };
-
-      expect(depthInside(1, 0.99)).toBeGreaterThan(0);
-      expect(depthInside(0.99 * RANGE, 0)).toBeGreaterThan(0);
-      // The corners of a square are this much farther out than its sides.
-      expect(depthInside(1, 1.01 * Math.SQRT2)).toBeLessThan(0);
-      expect(depthInside(-0.1, 0)).toBeLessThan(0);
-      expect(depthInside(1.01 * RANGE, 0)).toBeLessThan(0);
-      expect(depthInside(RANGE + 2, 0)).toBeLessThanOrEqual(-1.999);
+      const view = mat4d.lookAt(offset, vec3d.add(offset, axis), upFor(axis));
+      const lens = mat4d.perspectiveReverseZ((2 * angle * Math.PI) / 180, 1, 1);
+      const expected = frustumPlanes(mat4d.multiply(lens, view), axis, vec3d.addScaled(offset, axis, RANGE));
+      const record = packLightShapes([{ offset, direction, cone: [0, angle], intensity: 1, range: RANGE }]);
+      expect([...conePlanes(record, 0)]).toEqual(Array.from(expected, (value) => expect.closeTo(value, 4)));
     }),
     seeded,
   );
+});
+
+test('frames that take turns with two numbers of shadows share one list, and each draws its own number', async () => {
+  const { scene, frame } = cubeScene(await startEngine());
+  for (let light = 0; light < 9; light++)
+    scene.addLight({ type: 'spot', position: [0, 2 + light, 0], direction: [0, -1, 0], range: 20, cone: [9, 20] });
+  const [draws, lists] = [[], new Set()];
+  for (const count of [9, 1, 9, 4]) {
+    const { done } = await frame({ view: 'lit', effects: { shadows: false, spotShadows: { count, size: 64 } } });
+    draws.push((await done).drawCalls);
+    lists.add(scene.frames.drawLists.get('cull spot shadows'));
+  }
+  expect(draws.map((each) => each - draws[1])).toEqual([8, 0, 8, 3]);
+  expect([...lists]).toEqual([expect.objectContaining({ partitions: 9 })]);
 });
 
 test('each shadowed light draws what it sees, and the tile of one that has gone draws nothing', async () => {

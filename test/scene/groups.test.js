@@ -159,6 +159,17 @@ test('an object that a system makes infinite is not drawn, and its neighbours ar
   expect(await colorAt()).toEqual(GREEN);
 });
 
+test('each batch of a system has a record of columns to itself', async () => {
+  const { scene, frame } = stage();
+  const group = scene.createGroup();
+  group.spawnMany(2048);
+  const source = 'export default ({ columns, begin }) => { (columns.data = columns.data.subarray(begin * 2))[0]++; }';
+  group.addSystem(`data:text/javascript,${encodeURIComponent(source)}`, { writes: ['data'] });
+  for (let number = 0; number < 3; number++) await frame();
+  const { data } = await group.read(['data']);
+  expect([0, 512, 1024, 1536].map((row) => data[row * 2])).toEqual([3, 3, 3, 3]);
+});
+
 test('a scene that has been disposed of is refused, after its last frame has been drawn', async () => {
   const { scene, mesh, frame, colorAt } = stage();
   const object = scene.add({ mesh });

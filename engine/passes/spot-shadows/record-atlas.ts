@@ -21,6 +21,8 @@ export default function recordAtlas(context: PassContext<AtlasParams>): void {
   beginDrawing(context, [], 'atlas');
   const recorder = new MeshRecorder(context, family, source);
   for (let lightIndex = chunk; lightIndex < list.partitions; lightIndex += chunks) {
+    // Also the partitions for which this frame's atlas has no tile.
+    if (list.counts[lightIndex * 2] === 0) continue;
     commands.setViewport((lightIndex % columns) * size, Math.floor(lightIndex / columns) * size, size, size);
     recorder.setConstants({ lightIndex });
     recorder.drawPartitions(list, lightIndex, lightIndex + 1);
