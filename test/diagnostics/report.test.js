@@ -1,8 +1,10 @@
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { reportPage } from '../../dist/engine/diagnostics/report/report-page.js';
+import { use } from '../../dist/engine/frame/declarations.js';
 import { findProgram } from '../../scripts/setup/commands.js';
 import { cityNight } from '../support/city-night.js';
+import { job } from '../support/engine.js';
 import { overflow, recordedLoop } from './recorded-loop.js';
 
 let browser;
@@ -43,8 +45,21 @@ test("the city's report draws its timeline, its passes with their barriers, and 
   const rows = (await texts('#ownership tbody tr')).join('\n');
   expect(rows).toMatch(/allocator of slot \d.*worker \d+.*graphics fence \d+ seen complete/);
   expect(rows).toMatch(/graphics waits for copy fence \d+/);
-  // Compute writes them, and reads them again in a later batch that graphics does not wait for.
-  expect(rows).toMatch(/^light masks.*graphics waits for compute fence \d+; compute fence \d+ seen.*graphics fence/m);
+  expect(rows).toMatch(/^light masks.*graphics waits for compute fence \d+; graphics fence \d+ seen/m);
+});
+
+test('a read in a later batch that no queue waits for needs its own fence', async () => {
+  const { loop, recorder, run } = await recordedLoop({ queue: 'compute' });
+  const copy = loop.device.createBuffer({ name: 'late copy', size: 256 });
+  await run((frame) => {
+    const source = use.copySource(frame.passes[0].uses[0].resource);
+    const uses = { source, destination: use.copyDest(copy) };
+    frame.addPass({ name: 'late read', queue: 'compute', module: job('copy-buffer'), uses });
+  });
+  const { texts } = await open(reportPage(recorder, { title: 'late', subtitle: '' }));
+  expect((await texts('#ownership tbody tr')).join('\n')).toMatch(
+    /^result.*graphics waits for compute fence \d+; graphics fence \d+ seen.*; compute fence \d+ seen/m,
+  );
 });
 
 test("users' names stay text everywhere, and a red bar leads to its diagnosis", async () => {
