@@ -2,7 +2,7 @@ import { checkInteger, FrameplanError } from '../errors.js';
 import type { FenceValue, TextureDesc } from '../gpu/addon.js';
 import { limits } from '../gpu/protocol.js';
 import { alignUp } from '../gpu/range-allocator.js';
-import { type BufferRange, type GpuBuffer, rangeOf, shapeOf, type TextureShape } from '../gpu/resources.js';
+import { type BufferRange, type GpuBuffer, rangeOf, shapeOf } from '../gpu/resources.js';
 import type { PassNode } from '../graph/declarations.js';
 import { MAX_JOBS, MAX_TASKS } from '../jobs/job-table.js';
 import { TIMESTAMPS_PER_BUCKET } from './bucket.js';
@@ -22,19 +22,34 @@ const MAX_PASSES = TIMESTAMPS_PER_BUCKET / 4;
 
 export interface DeclaredPass extends PassNode<FrameResource> {
   task: TaskId;
-  chunks: number;
   /** Its named uses, those of mapped memory among them. */
   names: readonly string[];
   named: readonly ResourceUse[];
   declaration: PassDeclaration;
 }
 
-/** It becomes part of the plan. A pass has no jobs until the schedule is found to hold it. */
+/** It becomes part of the plan. */
 export interface DeclaredTask extends PlannedTask {
   phase: string | undefined;
 }
 
 const NONE: readonly never[] = [];
+
+export function taskOf(job: JobDeclaration): DeclaredTask {
+  const { name, phase, module, imports, params, after = NONE, essential = false } = job;
+  return {
+    name,
+    phase,
+    module,
+    imports,
+    params,
+    chunks: job.chunks ?? 1,
+    firstJob: 0,
+    after,
+    essential,
+    pass: undefined,
+  };
+}
 
 /** Mapped memory has one state for life, so the graph need not hear of it. */
 const isMapped = ({ resource }: ResourceUse) => resource.kind === 'buffer' && resource.memory !== 'device';
@@ -68,15 +83,15 @@ export class FrameBuilder {
 
   /** Work for the CPU alone. */
   addJob(job: JobDeclaration): TaskId {
-    const { name, phase, module, imports, params, after = NONE, essential = false } = job;
-    const chunks = checkInteger(`chunks of "${name}"`, job.chunks ?? 1, 1, MAX_JOBS);
+    const task = taskOf(job);
+    const { name, chunks, after } = task;
+    checkInteger(`chunks of "${name}"`, chunks, 1, MAX_JOBS);
     for (const earlier of after) checkInteger(`a task before "${name}"`, earlier, 0, this.tasks.length - 1);
     if (this.tasks.length >= MAX_TASKS - MAX_PASSES || this.jobCount + chunks > MAX_JOBS - MAX_PASSES) {
       const most = `${MAX_TASKS - MAX_PASSES} jobs and passes, of ${MAX_JOBS - MAX_PASSES} chunks in all`;
       throw new FrameplanError('LIMIT_EXCEEDED', `a frame has at most ${most}`);
     }
     this.jobCount += chunks;
-    const task = { name, phase, module, imports, params, chunks, firstJob: 0, after, essential, pass: undefined };
     return (this.tasks.push(task) - 1) as TaskId;
   }
 
@@ -92,8 +107,7 @@ export class FrameBuilder {
     const keep = declaration.keep || all.some(isReadByCpu);
     const task = this.addJob(declaration);
     const { name, chunks } = this.tasks[task];
-    this.tasks[task].chunks = 0;
-    const pass = { name, queue, uses, keep, startsBatch: chunks > 1, task, chunks, names, named, declaration };
+    const pass = { name, queue, uses, keep, startsBatch: chunks > 1, task, names, named, declaration };
     if (position === this.passes.length) this.passes.push(pass);
     else this.passes.splice(position, 0, pass);
     return task;
@@ -101,9 +115,7 @@ export class FrameBuilder {
 
   /** Its name identifies it from frame to frame. Its first use must write it. */
   createTexture(desc: TextureDesc): TransientTexture {
-    const texture = shapeOf(desc) as TextureShape & { transient: true };
-    texture.transient = true;
-    return texture;
+    return Object.assign(shapeOf(desc), { transient: true as const });
   }
 
   /** A copy of `data` that any pass of this frame can bind as a uniform block. */

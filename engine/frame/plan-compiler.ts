@@ -6,11 +6,11 @@ import { lifetimesOf } from '../graph/aliasing.js';
 import { checkPasses } from '../graph/check-passes.js';
 import { cullPasses } from '../graph/cull-passes.js';
 import type { GraphResource, PassNode, Use } from '../graph/declarations.js';
-import { type Batch, type Step, schedule } from '../graph/schedule.js';
+import { type Step, schedule } from '../graph/schedule.js';
 import { type FencePoints, StateHistory } from '../graph/state-history.js';
 import { TIMESTAMPS_PER_BUCKET } from './bucket.js';
 import type { FrameResource, PassDeclaration, ResourceUse, TransientTexture } from './declarations.js';
-import type { DeclaredPass, DeclaredTask, FrameBuilder } from './frame-builder.js';
+import { type DeclaredPass, type FrameBuilder, taskOf } from './frame-builder.js';
 import type { DeclaredBinding, FramePlan } from './frame-plan.js';
 import type { AppInstruments } from './instruments.js';
 import type { TransientTargets } from './transient-targets.js';
@@ -18,7 +18,6 @@ import type { TransientTargets } from './transient-targets.js';
 /** A pass whose transient textures have their memory. */
 export interface RealizedPass extends PassNode<GpuResource> {
   task: number;
-  chunks: number;
   names: readonly string[];
   bindings: readonly DeclaredBinding[];
   bindless: TextureView[] | undefined;
@@ -34,23 +33,8 @@ function bindingOf(
   return { buffer: resource, offset: range?.offset ?? 0, size: range?.size ?? resource.size, purpose };
 }
 
-const ONLY_BARRIERS = { chunks: 1, names: [], bindings: [], bindless: undefined };
-
-const handOver = (): DeclaredTask => ({
-  name: 'hand-over',
-  phase: undefined,
-  module: undefined,
-  imports: undefined,
-  params: undefined,
-  chunks: 0,
-  firstJob: 0,
-  after: [],
-  essential: false,
-  pass: undefined,
-});
-
 const gatesOf = ({ gates }: FrameBuilder, steps: readonly Step<RealizedPass>[]) =>
-  steps.flatMap(({ pass }) => (pass && gates.get(pass.name)) ?? []);
+  gates.size === 0 ? [] : steps.flatMap(({ pass }) => (pass && gates.get(pass.name)) ?? []);
 
 /** Turns declarations into a FramePlan, and keeps the state history from one plan to the next. */
 export class PlanCompiler {
@@ -69,12 +53,10 @@ export class PlanCompiler {
     const textures = this.transients.realize(lifetimesOf(passes, isTransient));
     const real = (resource: FrameResource) =>
       (isTransient(resource) ? textures.get(resource) : resource) as GpuResource;
-    const realUse = (use: ResourceUse): Use<GpuResource> => {
-      if (!isTransient(use.resource)) return use as Use<GpuResource>;
-      const { purpose, reads, writes, mip, mipCount, layer, layerCount, range } = use;
-      const resource = textures.get(use.resource) as GpuResource;
-      const realized = { resource, purpose, reads, writes, mip, mipCount, layer, layerCount, range };
-      return realized;
+    const realUse = (use: ResourceUse): ResourceUse & Use<GpuResource> => {
+      if (!isTransient(use.resource)) return use as ResourceUse & Use<GpuResource>;
+      const { resource, purpose, reads, writes, mip, mipCount, layer, layerCount, range } = use;
+      return { resource: real(resource), purpose, reads, writes, mip, mipCount, layer, layerCount, range };
     };
     const binding = (use: ResourceUse) => bindingOf(real(use.resource), use);
     const sampledView = (use: ResourceUse) => {
@@ -84,12 +66,11 @@ export class PlanCompiler {
     const bindlessOf = ({ alsoUses = [], settledUses = [] }: PassDeclaration) =>
       [...alsoUses, ...settledUses].flatMap(sampledView);
 
-    return passes.map(({ name, queue, startsBatch, task, chunks, uses, names, named, declaration }) => ({
+    return passes.map(({ name, queue, startsBatch, task, uses, names, named, declaration }) => ({
       name,
       queue,
       startsBatch,
       task,
-      chunks,
       names,
       bindings: named.map(binding),
       bindless: this.instruments.monitor && bindlessOf(declaration),
@@ -106,11 +87,10 @@ export class PlanCompiler {
     let timestamp = frame.slot * TIMESTAMPS_PER_BUCKET;
 
     const planStep = (queue: QueueType, { pass, barriers }: Step<RealizedPass>): number => {
-      const task = pass?.task ?? tasks.push(handOver()) - 1;
+      const task = pass?.task ?? tasks.push(taskOf({ name: 'hand-over' })) - 1;
       const words: number[] = [];
       for (const barrier of barriers) packBarrier(words, barrier.resource, barrier);
-      const { chunks, names, bindings, bindless } = pass ?? ONLY_BARRIERS;
-      tasks[task].chunks = chunks;
+      const { names = [], bindings = [], bindless } = pass ?? {};
       tasks[task].pass = { queue, barriers: words, names, bindings, bindless, timestamp };
       timestamp += 2;
       return task;
@@ -118,17 +98,15 @@ export class PlanCompiler {
 
     const scheduled = schedule(passes, this.history, { completed, aliased: this.transients.aliased });
     this.instruments.seams?.editSchedule?.(scheduled);
-    const fenceValue = ({ queue, value }: Batch<RealizedPass>['waits'][number]) => ({
-      fence: this.fences[queue],
-      value,
-    });
     const batches = scheduled.map(({ queue, waits, steps, signal }) => ({
       queue,
-      waits: frame.gates.size === 0 ? waits.map(fenceValue) : [...waits.map(fenceValue), ...gatesOf(frame, steps)],
+      waits: waits.map((wait) => ({ fence: this.fences[wait.queue], value: wait.value })).concat(gatesOf(frame, steps)),
       tasks: steps.map((step) => planStep(queue, step)),
       signal,
     }));
 
+    // A pass has no jobs unless the schedule holds it.
+    for (const { task } of frame.passes) if (!tasks[task].pass) tasks[task].chunks = 0;
     let jobs = 0;
     for (const task of tasks) {
       task.firstJob = jobs;

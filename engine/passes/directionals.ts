@@ -8,7 +8,6 @@ const brightnessOf = ({ color, illuminance }: DirectionalLight) => illuminance *
 
 /** The first casts the shadows: the scene's sun if it shines, or else the brightest. There is always a first. */
 export function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight[]): DirectionalLight[] {
-  if (lights.length === 0) return [sun];
   const shining = lights.filter(brightnessOf).sort((a, b) => brightnessOf(b) - brightnessOf(a));
   if (brightnessOf(sun) > 0 || shining.length === 0) shining.unshift(sun);
   if (shining.length > MAX_DIRECTIONALS) {

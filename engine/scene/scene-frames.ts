@@ -1,7 +1,7 @@
 import type { TaskId } from '../frame/declarations.js';
 import type { FrameBuilder } from '../frame/frame-builder.js';
 import type { FrameLoop } from '../frame/frame-loop.js';
-import { pin } from '../gpu/pin.js';
+import { repin } from '../gpu/pin.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 import type { CullSource } from './cull-job.js';
 import type { DrawList } from './draw-list.js';
@@ -9,7 +9,7 @@ import { EditList } from './edit-list.js';
 import { FrameCulling } from './frame-culling.js';
 import type { Group } from './group.js';
 import type { GroupRows } from './group-rows.js';
-import type { DrawSource, LibraryFrame } from './library.js';
+import type { LibraryFrame } from './library.js';
 import { RESTING_FRAMES } from './row-pool.js';
 import type { Scene } from './scene.js';
 import { SceneUploads } from './scene-uploads.js';
@@ -18,7 +18,6 @@ import type { SceneClock } from './system.js';
 import { cellsIn } from './transform-job.js';
 import type { Vec3 } from './values.js';
 import type { Sight } from './visible-lights.js';
-import type { WorldView } from './world.js';
 
 /** A scene as the passes of one frame see it. */
 export interface SceneFrame {
@@ -56,7 +55,7 @@ export class SceneFrames {
   private previous: { objects: GpuBuffer; capacity: number; poses: GpuBuffer; poseRows: number } | undefined;
   /** The last frame that brought the objects into line with the library. */
   private alignedAt = 0;
-  private culled: { drawSource: DrawSource; source: CullSource } | undefined;
+  private cullSource: CullSource | undefined;
   private readonly drawLists = new Map<string, DrawList>();
   private readonly spareJournals: Uint32Array[] = [];
   /** Disposed of groups, each with the number of the frame from which others may have its cells. */
@@ -131,6 +130,7 @@ export class SceneFrames {
     const current = { objects, capacity, poses, poseRows: library.meshes.poses.count };
     const previous = latest ?? current;
     this.previous = current;
+    this.cullSource = repin(this.cullSource, { world, ...source });
 
     return {
       library: shared,
@@ -147,7 +147,7 @@ export class SceneFrames {
       previousPoses: previous.poses,
       previousPoseRows: previous.poseRows,
       lightCount: scene.lightCount,
-      culling: new FrameCulling(frame, this.drawLists, this.cullSourceOf(world, source), afterObjects, shadowedLights),
+      culling: new FrameCulling(frame, this.drawLists, this.cullSource, afterObjects, shadowedLights),
     };
   }
 
@@ -168,13 +168,6 @@ export class SceneFrames {
   destroy(): void {
     this.uploads.destroy();
     this.drawLists.clear();
-  }
-
-  /** The same object while neither changes, so that workers need not be sent it again. */
-  private cullSourceOf(world: WorldView, drawSource: DrawSource): CullSource {
-    if (this.culled?.drawSource !== drawSource || this.culled.source.world !== world)
-      this.culled = { drawSource, source: pin({ world, ...drawSource }) };
-    return this.culled.source;
   }
 
   /** Lets go of the groups that have rested, and gives the rows of the tree and the others, ready to be sealed. */

@@ -13,21 +13,6 @@ export interface FrameTextures {
   settle(unsent: unknown, failed: boolean): void;
 }
 
-const cutsShadows = (texture: Texture) => [...texture.users].some((material) => material.cutsShadowBy(texture));
-
-/** Two lists, as they are when it is iterated. Only the validator does that. */
-class Joined {
-  constructor(
-    private readonly first: Iterable<ResourceUse>,
-    private readonly second: Iterable<ResourceUse>,
-  ) {}
-
-  *[Symbol.iterator]() {
-    yield* this.first;
-    yield* this.second;
-  }
-}
-
 /**
  * Keeps the cost of a frame from growing with the number of textures. Nothing writes one once it has arrived, so after
  * one frame has waited for it and made it ready to sample, it is settled, and the graph need not hear of it again.
@@ -35,7 +20,6 @@ class Joined {
 export class TextureUses {
   private readonly fresh = new Map<Texture, ResourceUse>();
   private readonly settled = new Map<Texture, ResourceUse>();
-  private readonly settledReads = { [Symbol.iterator]: () => this.settled.values() };
 
   /** The copy queue writes it in the frame that is being frozen. */
   unsettle(texture: Texture): void {
@@ -49,18 +33,14 @@ export class TextureUses {
   }
 
   forFrame(): FrameTextures {
-    const { settledReads: settled } = this;
-    const uses: ResourceUse[] = [];
-    const all = new Joined(settled, uses);
-    if (this.fresh.size === 0) return { uses, cuttingUses: [], settled, all, settle: () => {} };
-
     const fresh = [...this.fresh];
-    for (const [, read] of fresh) uses.push(read);
+    const cutsShadows = (texture: Texture) => [...texture.users].some((material) => material.cutsShadowBy(texture));
+    const uses = fresh.map(([, read]) => read);
     return {
       uses,
       cuttingUses: fresh.flatMap(([texture, read]) => (cutsShadows(texture) ? read : [])),
-      settled,
-      all,
+      settled: { [Symbol.iterator]: () => this.settled.values() },
+      all: { [Symbol.iterator]: () => [...this.settled.values(), ...uses].values() },
       settle: (_, failed) => {
         for (const [texture, read] of fresh) {
           // A later frame may have unsettled it again.

@@ -100,7 +100,7 @@ export class MeshRecorder {
     const key = variantKey(family, surface, features);
     const pipeline = sharedPipeline(source.pipelines, key, () => describeVariant(family, surface, features));
     if (pipeline !== previous) commands.setPipeline(pipeline);
-    if (pipeline !== previous && !serves(this.table, pipeline)) {
+    if (!serves(this.table, pipeline)) {
       commands.bind(resources);
       this.table = pipeline.bindings;
     }
