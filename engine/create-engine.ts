@@ -1,9 +1,9 @@
+import { checkKeys, checkObject, type Keys } from './common/options.js';
 import type { Fault } from './diagnostics/faults.js';
 import { Engine } from './engine.js';
-import { FrameLoop, type FrameLoopOptions } from './frame/frame-loop.js';
+import { FrameLoop, type FrameLoopOptions } from './frame/app/frame-loop.js';
 import { Device, type DeviceOptions } from './gpu/device.js';
-import { checkKeys, checkObject, type Keys } from './options.js';
-import { loadRenderer, type RendererOptions } from './passes/renderer.js';
+import { loadRenderer, type RendererOptions } from './renderer/renderer.js';
 
 export interface EngineOptions extends Omit<DeviceOptions, 'validate'>, FrameLoopOptions, RendererOptions {
   /** Runs the contract validator and the API's validation layer. `contract` leaves out the layer, which is far slower. */

@@ -1,5 +1,5 @@
 import { workerData } from 'piscina';
-import { FrameWorker } from '../engine/frame/frame-worker.js';
+import { FrameWorker } from '../engine/frame/worker/frame-worker.js';
 
 const { shared, settings } = workerData;
 const diagnostics = shared.validation ? await import('../engine/diagnostics/instruments.js') : undefined;

@@ -1,4 +1,4 @@
-import { type PortableError, toPortable } from '../errors.js';
+import { type PortableError, toPortable } from '../common/errors.js';
 import { decodeModel, type ModelRequest } from './gltf/decode-model.js';
 import type { ModelData } from './model-data.js';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Piscina } from 'piscina';
-import { FrameplanError, fromPortable } from '../errors.js';
+import { FrameplanError, fromPortable } from '../common/errors.js';
 import { noteSharedBytes } from '../jobs/shared-garbage.js';
 import { usableCores } from '../jobs/worker-count.js';
 import type { DecodeResult, DecodeTask } from './decode-task.js';

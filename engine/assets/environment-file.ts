@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { FrameplanError } from '../errors.js';
-import type { Panorama } from '../scene/panorama.js';
+import { FrameplanError } from '../common/errors.js';
+import type { Panorama } from '../resources/environment/panorama.js';
 
 type ParseHdr = (bytes: Uint8Array) => { shape: [number, number]; data: Float32Array };
 

@@ -1,6 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
+import { centreOf, radiusOf, vec3Of } from '../common/bounds.js';
 import type { CameraOptions } from '../scene/camera.js';
-import { centreOf, radiusOf, vec3Of } from './bounds.js';
 import type { Bounds, CameraData } from './model-data.js';
 
 /** For a camera with no far plane, as a multiple of the distance to the far side of the model. */

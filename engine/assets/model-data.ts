@@ -1,10 +1,11 @@
 // A model as plain data: what a decoding thread hands to the app thread. Parts refer to each other by index.
-import type { Image } from '../scene/image.js';
+
+import type { Vec3, Vec4 } from '../common/values.js';
+import type { MaterialOptions, mapNames, TextureMap } from '../resources/materials/material-options.js';
+import type { PreparedMesh } from '../resources/meshes/prepare-mesh.js';
+import type { Image } from '../resources/textures/image.js';
+import type { TextureOptions } from '../resources/textures/texture.js';
 import type { LightOptions } from '../scene/light.js';
-import type { MaterialOptions, mapNames, TextureMap } from '../scene/material-options.js';
-import type { PreparedMesh } from '../scene/prepare-mesh.js';
-import type { TextureOptions } from '../scene/texture.js';
-import type { Vec3, Vec4 } from '../scene/values.js';
 
 /** A box along the axes. */
 export interface Bounds {

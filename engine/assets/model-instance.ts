@@ -1,15 +1,15 @@
-import { checkKeys } from '../options.js';
+import { compatibleClips, loopedTime, sampleChannel } from '../animation/sampling.js';
+import { Posture, poseOf, skinOf } from '../animation/skeleton-pose.js';
+import { checkKeys } from '../common/options.js';
+import { checkNumbers } from '../common/values.js';
+import type { PosedMesh } from '../resources/meshes/meshes.js';
 import type { CameraOptions } from '../scene/camera.js';
 import type { Light } from '../scene/light.js';
-import type { PosedMesh } from '../scene/meshes.js';
 import type { SceneObject } from '../scene/scene-object.js';
-import { checkNumbers } from '../scene/values.js';
-import { compatibleClips, loopedTime, sampleChannel } from './animation.js';
 import { choose } from './choose.js';
 import type { Model } from './model.js';
 import { cameraOptionsOf } from './model-camera.js';
 import type { Bounds, Channel, Clip } from './model-data.js';
-import { Posture, poseOf, skinOf } from './posture.js';
 
 export interface AnimationOptions {
   /** By name or index. By default the first, with each later one that drives nothing which an earlier one does. */

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { FrameplanError, fromPortable, toPortable } from '../errors.js';
-import type { FrameLoop } from '../frame/frame-loop.js';
-import { checkKeys } from '../options.js';
-import type { Library } from '../scene/library.js';
+import { FrameplanError, fromPortable, toPortable } from '../common/errors.js';
+import { checkKeys } from '../common/options.js';
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { Library } from '../resources/library.js';
 import { DecoderPool } from './decoder-pool.js';
 import { checkLimit } from './gltf/refusals.js';
 import { Model } from './model.js';

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import type { FrameLoop } from '../frame/frame-loop.js';
-import type { Library } from '../scene/library.js';
-import type { Material } from '../scene/materials.js';
-import type { Mesh } from '../scene/meshes.js';
-import { createTexture, type Texture } from '../scene/texture.js';
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { Library } from '../resources/library.js';
+import type { Material } from '../resources/materials/materials.js';
+import type { Mesh } from '../resources/meshes/meshes.js';
+import { createTexture, type Texture } from '../resources/textures/texture.js';
 import type { ModelData } from './model-data.js';
 
 /** How long the app thread is held before timers and frames get a turn. */

@@ -1,13 +1,13 @@
-import { FrameplanError } from '../errors.js';
-import type { FrameLoop } from '../frame/frame-loop.js';
+import { Posture, type Skeleton } from '../animation/skeleton-pose.js';
+import { FrameplanError } from '../common/errors.js';
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { Material } from '../resources/materials/materials.js';
 import type { Part } from '../scene/group-parts.js';
-import type { Material } from '../scene/materials.js';
 import type { Scene } from '../scene/scene.js';
 import type { Placement } from '../scene/scene-object.js';
 import type { Bounds, CameraData, Clip, ModelData } from './model-data.js';
 import { ModelInstance } from './model-instance.js';
 import type { ModelResources } from './model-resources.js';
-import { Posture, type Skeleton } from './posture.js';
 
 /**
  * One scene of a glTF file, from `engine.loadModel`. Its instances share its meshes, textures and materials.

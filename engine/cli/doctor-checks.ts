@@ -1,4 +1,4 @@
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import type { Adapter, BackendName } from '../gpu/adapters.js';
 import { withWindowSystem } from '../window/addon.js';
 

@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { tell } from './terminal.js';
 
 export const [DONE, FAILED, BAD_USAGE] = [0, 1, 2];

@@ -2,12 +2,12 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { type Fault, faultNames } from '../diagnostics/faults.js';
-import { MAX_FRAMES_IN_FLIGHT } from '../frame/bucket.js';
-import { MAX_UPLOAD_RING_MIB } from '../frame/frame-loop.js';
-import { namesOtherFormat } from '../frame/still.js';
+import { MAX_UPLOAD_RING_MIB } from '../frame/app/frame-loop.js';
+import { MAX_FRAMES_IN_FLIGHT } from '../frame/plan/bucket.js';
 import { limits } from '../gpu/protocol.js';
 import { MAX_WORKERS } from '../jobs/job-table.js';
-import { views } from '../passes/renderer.js';
+import { views } from '../renderer/renderer.js';
+import { namesOtherFormat } from '../renderer/still.js';
 
 type Switch = 'on' | 'off';
 

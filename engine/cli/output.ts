@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
-import { FrameplanError } from '../errors.js';
-import type { Picture } from '../frame/readback.js';
-import { Still } from '../frame/still.js';
+import { FrameplanError } from '../common/errors.js';
+import type { Picture } from '../frame/app/readback.js';
+import { Still } from '../renderer/still.js';
 
 export async function writeOutput(path: string, contents: string | Uint8Array): Promise<void> {
   await writeFile(path, contents).catch((cause: Error) => {

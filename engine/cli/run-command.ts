@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import { FrameplanError } from '../common/errors.js';
 import { createEngine } from '../create-engine.js';
 import type { Engine } from '../engine.js';
-import { FrameplanError } from '../errors.js';
-import { MAX_FRAMES_IN_FLIGHT } from '../frame/bucket.js';
+import { MAX_FRAMES_IN_FLIGHT } from '../frame/plan/bucket.js';
 import { runProgram } from './exit-code.js';
 import type { RenderFlags } from './flags.js';
 import { runHeadless } from './headless-run.js';

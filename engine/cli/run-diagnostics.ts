@@ -1,9 +1,9 @@
+import { FrameplanError } from '../common/errors.js';
 import { chromeTrace } from '../diagnostics/chrome-trace.js';
 import { type Diagnosis, formatDiagnosis } from '../diagnostics/diagnosis.js';
 import { FlightRecorder } from '../diagnostics/flight-recorder.js';
 import { reportPage } from '../diagnostics/report/report-page.js';
 import type { EngineInfo } from '../engine.js';
-import { FrameplanError } from '../errors.js';
 import type { RenderFlags } from './flags.js';
 import { writeJson, writeOutput } from './output.js';
 import type { RunResult } from './show.js';

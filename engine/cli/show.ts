@@ -1,5 +1,5 @@
 import type { Engine, FrameOptions } from '../engine.js';
-import type { Picture } from '../frame/readback.js';
+import type { Picture } from '../frame/app/readback.js';
 import type { RunStats } from './stats.js';
 
 /** What a command renders. */

@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../diagnostics/diagnosis.js';
 import type { Engine, EngineInfo } from '../engine.js';
-import type { FrameReport, WorkerReport } from '../frame/frame-report.js';
+import type { FrameReport, WorkerReport } from '../frame/plan/frame-report.js';
 import type { Scene } from '../scene/scene.js';
 
 /** A long run keeps only this many of its last frames for the percentiles. */

@@ -1,4 +1,4 @@
-import type { FrameReport } from '../frame/frame-report.js';
+import type { FrameReport } from '../frame/plan/frame-report.js';
 
 const INTERVAL_MS = 500;
 

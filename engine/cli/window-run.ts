@@ -1,5 +1,5 @@
+import { FrameplanError } from '../common/errors.js';
 import type { Engine } from '../engine.js';
-import { FrameplanError } from '../errors.js';
 import { MAX_WORKERS } from '../jobs/job-table.js';
 import { FlyCamera } from '../window/fly-camera.js';
 import type { Input } from '../window/input.js';

@@ -1,12 +1,13 @@
 // Ten ways to break a real frame. Each replaces a little of the component that would own the bug, from the first
 // frame on, and the validator is not told.
-import { use } from '../frame/declarations.js';
-import type { FramePlan } from '../frame/frame-plan.js';
-import type { Seams } from '../frame/instruments.js';
-import type { RealizedPass } from '../frame/plan-compiler.js';
-import { Reclaimer } from '../frame/reclaimer.js';
-import type { PlannedCopy } from '../frame/upload-pass.js';
-import { UPLOAD_PASS } from '../frame/upload-queue.js';
+
+import type { RealizedPass } from '../frame/app/plan-compiler.js';
+import { use } from '../frame/plan/declarations.js';
+import type { FramePlan } from '../frame/plan/frame-plan.js';
+import type { Seams } from '../frame/plan/instruments.js';
+import { Reclaimer } from '../frame/submit/reclaimer.js';
+import type { PlannedCopy } from '../frame/upload/upload-pass.js';
+import { UPLOAD_PASS } from '../frame/upload/upload-queue.js';
 import type { Handle } from '../gpu/addon.js';
 import { CommandAllocator } from '../gpu/command-allocator.js';
 import type { QueueType } from '../gpu/protocol.js';

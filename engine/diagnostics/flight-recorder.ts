@@ -1,6 +1,6 @@
-import type { FrameListener, Recording } from '../frame/frame-listener.js';
-import type { FrozenFrame } from '../frame/pending-frame.js';
-import type { LogEntry, QueueCall, Reclaim, Sample } from '../frame/submit-log.js';
+import type { FrameListener, Recording } from '../frame/app/frame-listener.js';
+import type { FrozenFrame } from '../frame/app/pending-frame.js';
+import type { LogEntry, QueueCall, Reclaim, Sample } from '../frame/submit/submit-log.js';
 import { noFencePoints } from '../graph/state-history.js';
 import type { Diagnosis } from './diagnosis.js';
 import { evidenceOf } from './frame-costs.js';

@@ -1,6 +1,6 @@
 // What each thread of a validated engine loads. Without validation nothing imports this file.
-import type { AppInstruments, SubmitState, WorkerState } from '../frame/instruments.js';
-import type { SharedState } from '../frame/shared-state.js';
+import type { AppInstruments, SubmitState, WorkerState } from '../frame/plan/instruments.js';
+import type { SharedState } from '../frame/plan/shared-state.js';
 import type { Handle } from '../gpu/addon.js';
 import { type Fault, seamsFor } from './faults.js';
 import { AppValidator } from './validator/app-validator.js';

@@ -1,7 +1,8 @@
 // A frozen frame's passes as plain data, with names in place of handles.
-import { TABLES_PER_BUCKET } from '../frame/bucket.js';
-import type { FrameResource, ResourceUse } from '../frame/declarations.js';
-import type { FrozenFrame } from '../frame/pending-frame.js';
+
+import type { FrozenFrame } from '../frame/app/pending-frame.js';
+import { TABLES_PER_BUCKET } from '../frame/plan/bucket.js';
+import type { FrameResource, ResourceUse } from '../frame/plan/declarations.js';
 import { BARRIER_WORDS } from '../gpu/command-encoder.js';
 import { enumerations, flagSets, packets, type QueueType } from '../gpu/protocol.js';
 import { covers, overlaps } from '../graph/declarations.js';

@@ -1,4 +1,4 @@
-import type { Sample } from '../frame/submit-log.js';
+import type { Sample } from '../frame/submit/submit-log.js';
 import type { QueueType } from '../gpu/protocol.js';
 import { GpuClock } from './gpu-clock.js';
 import type { BatchRun, FenceWait, TimedBatch } from './timeline.js';

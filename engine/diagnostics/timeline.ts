@@ -1,6 +1,6 @@
 // What one frame did, as plain data. Every time is in milliseconds on the CPU's clock.
-import type { Recording } from '../frame/frame-listener.js';
-import type { Sample } from '../frame/submit-log.js';
+import type { Recording } from '../frame/app/frame-listener.js';
+import type { Sample } from '../frame/submit/submit-log.js';
 import { type QueueType, queueTypes } from '../gpu/protocol.js';
 import type { FencePoints } from '../graph/state-history.js';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { softwareDriverManifest } from '../cache-folder.js';
-import { FrameplanError } from '../errors.js';
+import { softwareDriverManifest } from '../common/cache-folder.js';
+import { FrameplanError } from '../common/errors.js';
 import { type AdapterInfo, addon } from './addon.js';
 import { enumerations } from './protocol.js';
 

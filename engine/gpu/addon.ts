@@ -1,7 +1,7 @@
 // Every entry point's published types lead here, and need Node's.
 /// <reference types="node" preserve="true" />
 import { createRequire } from 'node:module';
-import { type ErrorCode, FrameplanError } from '../errors.js';
+import { type ErrorCode, FrameplanError } from '../common/errors.js';
 import { findAddon } from './addon-path.js';
 import type { Kernels } from './kernels.js';
 import type { Enumeration, Format, MemoryKind, QueueType, ShaderStage, TextureUsage } from './protocol.js';

@@ -1,4 +1,4 @@
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { addon, type Handle } from './addon.js';
 import type { Pipeline } from './pipelines.js';
 import { dimensionCodes, opcodes, packets, type ResourceState, stateCodes } from './protocol.js';

@@ -1,5 +1,5 @@
-import { checkInteger, FrameplanError } from '../errors.js';
-import { merge } from '../merge.js';
+import { checkInteger, FrameplanError } from '../common/errors.js';
+import { merge } from '../common/merge.js';
 import { type Adapter, type AdapterChoice, listAdapters, pickAdapter } from './adapters.js';
 import {
   addon,

@@ -1,4 +1,4 @@
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import type { Handle } from './addon.js';
 import { type CommandEncoder, packBarrier } from './command-encoder.js';
 import type { Pipeline } from './pipelines.js';

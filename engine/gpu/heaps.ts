@@ -1,4 +1,4 @@
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { addon, type Handle, type HeapDesc, type MemoryRequirements } from './addon.js';
 import { alignUp, RangeAllocator } from './range-allocator.js';
 

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { addon, addonPath, type Handle, type RasterState } from './addon.js';
 import type { ShaderStage } from './protocol.js';
 import { cached } from './shader-cache.js';

@@ -1,4 +1,4 @@
-import { bisect } from '../bisect.js';
+import { bisect } from '../common/bisect.js';
 
 export const alignUp = (value: number, alignment: number): number => Math.ceil(value / alignment) * alignment;
 

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rm, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { cacheFolder } from '../cache-folder.js';
+import { cacheFolder } from '../common/cache-folder.js';
 
 const DIGEST_BYTES = 32;
 const digestOf = (data: string | Uint8Array) => createHash('sha256').update(data).digest();

@@ -1,4 +1,4 @@
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { limits, tableRanges, type ViewDimension } from './protocol.js';
 import { globalBindings } from './shader-source.js';
 import { Decoration, type Instruction, Op, type SpirvModule, StorageClass, type Variable } from './spirv-module.js';

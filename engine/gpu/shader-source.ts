@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { limits } from './protocol.js';
 import { namedSamplers } from './samplers.js';
 

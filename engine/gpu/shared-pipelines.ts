@@ -1,5 +1,5 @@
 // Pipelines that workers compile when a draw first needs them, so that none is ever late, and share with one another.
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { pin } from './pin.js';
 import { createPipeline, type Pipeline, type PipelineDesc, type PipelineTarget } from './pipelines.js';
 

@@ -1,4 +1,4 @@
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { covers, type GraphResource, overlaps, type PassNode, stateFor, type Use, wholeOf } from './declarations.js';
 
 function problemWith(use: Use, { queue, uses }: PassNode): string | undefined {

@@ -1,6 +1,6 @@
 // A plan is written once, as numbers in shared memory, where posting it would clone it once for every worker.
 // Strings, shared arrays and pinned objects are sent to each worker once, and the tape holds only their numbers.
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { isPinned } from '../gpu/pin.js';
 import { noteSharedBytes } from './shared-garbage.js';
 

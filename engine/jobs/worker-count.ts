@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { checkInteger } from '../errors.js';
+import { checkInteger } from '../common/errors.js';
 import { MAX_WORKERS } from './job-table.js';
 
 /** Past this, waking the workers costs a frame more than their help saves. */

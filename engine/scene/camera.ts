@@ -1,9 +1,9 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { FrameplanError } from '../errors.js';
-import { checkKeys } from '../options.js';
-import { frustumPlanes } from './frustum.js';
+import { FrameplanError } from '../common/errors.js';
+import { checkKeys } from '../common/options.js';
+import { asArgument, checkNumbers, type Vec3 } from '../common/values.js';
+import { frustumPlanes } from './jobs/frustum.js';
 import { relativeTo } from './origin.js';
-import { asArgument, checkNumbers, type Vec3 } from './values.js';
 
 export interface CameraOptions {
   position?: Vec3;

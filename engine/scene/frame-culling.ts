@@ -1,13 +1,13 @@
-import type { TaskId } from '../frame/declarations.js';
-import type { FrameBuilder } from '../frame/frame-builder.js';
-import type { ConeCullParams } from './cone-cull-job.js';
-import type { CullParams, CullSource, CullView } from './cull-job.js';
-import { type DrawList, fitDrawList, partitionsFor } from './draw-list.js';
-import type { Vec3 } from './values.js';
-import type { ChosenLights } from './visible-lights.js';
+import type { Vec3 } from '../common/values.js';
+import type { FrameBuilder } from '../frame/app/frame-builder.js';
+import type { TaskId } from '../frame/plan/declarations.js';
+import type { ConeCullParams } from './jobs/cone-cull-job.js';
+import type { CullParams, CullSource, CullView } from './jobs/cull-job.js';
+import { type DrawList, fitDrawList, partitionsFor } from './jobs/draw-list.js';
+import type { ChosenLights } from './jobs/visible-lights.js';
 
-const CULL_JOB = new URL('cull-job.js', import.meta.url).href;
-const CONE_CULL_JOB = new URL('cone-cull-job.js', import.meta.url).href;
+const CULL_JOB = new URL('jobs/cull-job.js', import.meta.url).href;
+const CONE_CULL_JOB = new URL('jobs/cone-cull-job.js', import.meta.url).href;
 const CONES_A_CHUNK = 4;
 
 /** A view's draws, which are ready after the task. */

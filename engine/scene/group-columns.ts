@@ -1,10 +1,10 @@
 // The columns of a group, and the values that may go into them.
-import { FrameplanError } from '../errors.js';
-import type { Library } from './library.js';
-import type { Material } from './materials.js';
-import type { Mesh } from './meshes.js';
-import type { Layout } from './shared-table.js';
-import { checkNumbers, checkOwner, type Vec2, type Vec3, type Vec4 } from './values.js';
+import { FrameplanError } from '../common/errors.js';
+import { checkNumbers, checkOwner, type Vec2, type Vec3, type Vec4 } from '../common/values.js';
+import type { Library } from '../resources/library.js';
+import type { Material } from '../resources/materials/materials.js';
+import type { Mesh } from '../resources/meshes/meshes.js';
+import type { Layout } from './storage/shared-table.js';
 
 const columnTypes = {
   float: [Float32Array, 1],

@@ -1,10 +1,10 @@
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
+import { checkNumbers } from '../common/values.js';
 import { sceneLayout } from '../gpu/protocol.js';
+import type { Library } from '../resources/library.js';
+import type { Material } from '../resources/materials/materials.js';
+import type { Mesh } from '../resources/meshes/meshes.js';
 import { indexIn } from './group-columns.js';
-import type { Library } from './library.js';
-import type { Material } from './materials.js';
-import type { Mesh } from './meshes.js';
-import { checkNumbers } from './values.js';
 
 /** One of the meshes that every object of a group is made of. */
 export interface Part {

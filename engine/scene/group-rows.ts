@@ -1,12 +1,12 @@
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { pin } from '../gpu/pin.js';
-import type { EditList } from './edit-list.js';
 import { builtInLayout, defaultsOf, type RowNumbers } from './group-columns.js';
 import { PART_WORDS } from './group-parts.js';
-import { RowPool } from './row-pool.js';
-import { CELL_ROWS, type Columns, cellsFor, type Layout } from './shared-table.js';
-import { StagedTable } from './staged-table.js';
-import { LIGHT_WORDS, type World } from './world.js';
+import type { EditList } from './storage/edit-list.js';
+import { RowPool } from './storage/row-pool.js';
+import { CELL_ROWS, type Columns, cellsFor, type Layout } from './storage/shared-table.js';
+import { StagedTable } from './storage/staged-table.js';
+import { LIGHT_WORDS, type World } from './storage/world.js';
 
 export const MAX_OBJECTS = 8_000_000;
 export const MAX_LIGHTS = 1_000_000;

@@ -1,5 +1,6 @@
-import { checkInteger, FrameplanError } from '../errors.js';
-import { checkKeys, type Keys } from '../options.js';
+import { checkInteger, FrameplanError } from '../common/errors.js';
+import { checkKeys, type Keys } from '../common/options.js';
+import type { Library } from '../resources/library.js';
 import {
   type BulkValues,
   type ColumnType,
@@ -10,10 +11,9 @@ import {
 } from './group-columns.js';
 import { type Part, packParts } from './group-parts.js';
 import { GroupRows } from './group-rows.js';
-import type { Library } from './library.js';
 import { type LightShape, packLightShapes } from './light-shapes.js';
 import type { Scene } from './scene.js';
-import type { Column, Layout } from './shared-table.js';
+import type { Column, Layout } from './storage/shared-table.js';
 import { System, type SystemOptions } from './system.js';
 
 export interface GroupOptions {

@@ -1,6 +1,6 @@
-import { FrameplanError } from '../errors.js';
-import { checkNumbers, type Vec2, type Vec3 } from './values.js';
-import { LIGHT_WORDS } from './world.js';
+import { FrameplanError } from '../common/errors.js';
+import { checkNumbers, type Vec2, type Vec3 } from '../common/values.js';
+import { LIGHT_WORDS } from './storage/world.js';
 
 /** A light in an object's frame, which turns with the object but is not scaled. */
 export interface LightShape {

@@ -1,10 +1,10 @@
 import { vec3d } from 'wgpu-matrix';
-import { FrameplanError } from '../errors.js';
-import { checkObject } from '../options.js';
+import { FrameplanError } from '../common/errors.js';
+import { checkObject } from '../common/options.js';
+import type { Vec2, Vec3 } from '../common/values.js';
 import { packLightShapes } from './light-shapes.js';
 import type { ObjectTree } from './object-tree.js';
 import { type ObjectOptions, type Placement, SceneObject } from './scene-object.js';
-import type { Vec2, Vec3 } from './values.js';
 
 const lightTypes = ['point', 'spot', 'directional'] as const;
 export type LightType = (typeof lightTypes)[number];

@@ -4,7 +4,7 @@ import { GroupRows } from './group-rows.js';
 import { type DirectionalLight, Light } from './light.js';
 import type { Scene } from './scene.js';
 import type { SceneObject } from './scene-object.js';
-import { LIGHT_WORDS } from './world.js';
+import { LIGHT_WORDS } from './storage/world.js';
 
 const NO_PARTS = new Float64Array(0);
 

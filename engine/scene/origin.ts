@@ -1,5 +1,5 @@
 // Positions are doubles, and the GPU's are floats. So a frame is drawn about an origin that stays near its camera.
-import type { Vec3 } from './values.js';
+import type { Vec3 } from '../common/values.js';
 
 /** Within this many near distances of the origin, a float resolves about a thousandth of the near distance. */
 const REACH = 2 ** 13;

@@ -1,23 +1,23 @@
-import type { TaskId } from '../frame/declarations.js';
-import type { FrameBuilder } from '../frame/frame-builder.js';
-import type { FrameLoop } from '../frame/frame-loop.js';
+import type { Vec3 } from '../common/values.js';
+import type { FrameBuilder } from '../frame/app/frame-builder.js';
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { TaskId } from '../frame/plan/declarations.js';
 import { repin } from '../gpu/pin.js';
 import type { GpuBuffer } from '../gpu/resources.js';
-import type { CullSource } from './cull-job.js';
-import type { DrawList } from './draw-list.js';
-import { EditList } from './edit-list.js';
+import type { LibraryFrame } from '../resources/library.js';
 import { FrameCulling } from './frame-culling.js';
 import type { Group } from './group.js';
 import type { GroupRows } from './group-rows.js';
-import type { LibraryFrame } from './library.js';
-import { RESTING_FRAMES } from './row-pool.js';
+import type { CullSource } from './jobs/cull-job.js';
+import type { DrawList } from './jobs/draw-list.js';
+import { cellsIn } from './jobs/transform-job.js';
+import type { Sight } from './jobs/visible-lights.js';
 import type { Scene } from './scene.js';
 import { SceneUploads } from './scene-uploads.js';
-import { CELL_ROWS } from './shared-table.js';
+import { EditList } from './storage/edit-list.js';
+import { RESTING_FRAMES } from './storage/row-pool.js';
+import { CELL_ROWS } from './storage/shared-table.js';
 import type { SceneClock } from './system.js';
-import { cellsIn } from './transform-job.js';
-import type { Vec3 } from './values.js';
-import type { Sight } from './visible-lights.js';
 
 /** A scene as the passes of one frame see it. */
 export interface SceneFrame {

@@ -1,11 +1,11 @@
 import { mat4d } from 'wgpu-matrix';
-import { FrameplanError } from '../errors.js';
-import { checkObject } from '../options.js';
+import { FrameplanError } from '../common/errors.js';
+import { checkObject } from '../common/options.js';
+import { checkNumbers, type Vec2, type Vec3, type Vec4 } from '../common/values.js';
+import type { Material } from '../resources/materials/materials.js';
+import type { Mesh } from '../resources/meshes/meshes.js';
 import { indexIn } from './group-columns.js';
-import type { Material } from './materials.js';
-import type { Mesh } from './meshes.js';
 import type { ObjectTree } from './object-tree.js';
-import { checkNumbers, type Vec2, type Vec3, type Vec4 } from './values.js';
 
 /** Where something stands, in its parent's frame. */
 export interface Placement {

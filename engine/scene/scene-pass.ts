@@ -1,8 +1,8 @@
-import { FrameplanError } from '../errors.js';
-import type { FrameTexture, ResourceUse } from '../frame/declarations.js';
-import { checkDeclare, type FrameGraph } from '../frame/frame-graph.js';
-import { checkKeys } from '../options.js';
-import type { Vec2 } from './values.js';
+import { FrameplanError } from '../common/errors.js';
+import { checkKeys } from '../common/options.js';
+import type { Vec2 } from '../common/values.js';
+import { checkDeclare, type FrameGraph } from '../frame/app/frame-graph.js';
+import type { FrameTexture, ResourceUse } from '../frame/plan/declarations.js';
 
 /** In their order. Each stands for the effects that go with it, and keeps its place when it is switched off. */
 export const builtInPasses = ['G-buffer', 'lighting', 'anti-aliasing', 'tone map'] as const;

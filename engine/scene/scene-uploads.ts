@@ -1,24 +1,24 @@
-import { type ResourceUse, type TaskId, use } from '../frame/declarations.js';
-import type { FrameBuilder } from '../frame/frame-builder.js';
-import type { FrameLoop } from '../frame/frame-loop.js';
+import type { FrameBuilder } from '../frame/app/frame-builder.js';
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import { type ResourceUse, type TaskId, use } from '../frame/plan/declarations.js';
 import type { GpuBuffer } from '../gpu/resources.js';
-import { type BufferCopy, BufferRotation } from './buffer-rotation.js';
+import { MATERIAL_WORDS, type Materials } from '../resources/materials/materials.js';
+import { POSE_ROW_WORDS, type PoseTable } from '../resources/meshes/poses.js';
 import type { GroupRows, GroupView } from './group-rows.js';
-import { type LightParams, lightsOf } from './light-job.js';
-import { MATERIAL_WORDS, type Materials } from './materials.js';
-import { POSE_ROW_WORDS, type PoseTable } from './poses.js';
+import { type LightParams, lightsOf } from './jobs/light-job.js';
+import { blocksIn, type ItemsOf } from './jobs/spans.js';
+import { CELL_BYTES, partsOf, type TransformParams } from './jobs/transform-job.js';
+import type { SceneUploadParams, TableUpload } from './jobs/upload-job.js';
+import { type ChosenLights, createShadowedLights, LIGHT_HEADER_WORDS } from './jobs/visible-lights.js';
 import type { Scene } from './scene.js';
 import type { SceneFrame } from './scene-frames.js';
-import { cellsFor } from './shared-table.js';
-import { blocksIn, type ItemsOf } from './spans.js';
-import { CELL_BYTES, partsOf, type TransformParams } from './transform-job.js';
-import type { SceneUploadParams, TableUpload } from './upload-job.js';
-import { type ChosenLights, createShadowedLights, LIGHT_HEADER_WORDS } from './visible-lights.js';
-import { LIGHT_WORDS } from './world.js';
+import { type BufferCopy, BufferRotation } from './storage/buffer-rotation.js';
+import { cellsFor } from './storage/shared-table.js';
+import { LIGHT_WORDS } from './storage/world.js';
 
-const TRANSFORM_JOB = new URL('transform-job.js', import.meta.url).href;
-const LIGHT_JOB = new URL('light-job.js', import.meta.url).href;
-const UPLOAD_JOB = new URL('upload-job.js', import.meta.url).href;
+const TRANSFORM_JOB = new URL('jobs/transform-job.js', import.meta.url).href;
+const LIGHT_JOB = new URL('jobs/light-job.js', import.meta.url).href;
+const UPLOAD_JOB = new URL('jobs/upload-job.js', import.meta.url).href;
 
 /** Every chunk costs a list, so only a large scene has more of them than workers, to even out their ends. */
 const [FEWEST_CELLS_A_CHUNK, MOST_CELLS_A_CHUNK] = [8, 128];

@@ -1,19 +1,19 @@
-import { FrameplanError } from '../errors.js';
-import type { FrameLoop } from '../frame/frame-loop.js';
-import { checkKeys, checkObject, type Keys } from '../options.js';
+import { FrameplanError } from '../common/errors.js';
+import { checkKeys, checkObject, type Keys } from '../common/options.js';
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { Library } from '../resources/library.js';
+import { Mesh } from '../resources/meshes/meshes.js';
 import { type Camera, type CameraOptions, createCamera } from './camera.js';
 import { changeEnvironment, defaultEnvironment, type Environment, type SceneOptions } from './environment.js';
 import { Group, type GroupOptions } from './group.js';
 import type { Part } from './group-parts.js';
-import type { Library } from './library.js';
 import { Light, type LightOptions } from './light.js';
-import { Mesh } from './meshes.js';
 import { ObjectTree } from './object-tree.js';
 import { SceneFrames } from './scene-frames.js';
 import { type ObjectOptions, SceneObject } from './scene-object.js';
 import { ScenePass, type ScenePassOptions } from './scene-pass.js';
-import { CELL_ROWS } from './shared-table.js';
-import { World } from './world.js';
+import { CELL_ROWS } from './storage/shared-table.js';
+import { World } from './storage/world.js';
 
 /** An object of the hierarchy, or a row of a group. */
 export type Identity = { object: SceneObject } | { group: Group; row: number };

@@ -1,14 +1,14 @@
-import { checkInteger, FrameplanError } from '../errors.js';
-import type { TaskId } from '../frame/declarations.js';
-import type { FrameBuilder } from '../frame/frame-builder.js';
+import { checkInteger, FrameplanError } from '../common/errors.js';
+import { sourceUrl } from '../common/options.js';
+import type { FrameBuilder } from '../frame/app/frame-builder.js';
+import type { TaskId } from '../frame/plan/declarations.js';
 import { pin } from '../gpu/pin.js';
-import { sourceUrl } from '../options.js';
 import type { Group } from './group.js';
-import { chunksFor } from './shared-table.js';
-import type { SystemParams } from './system-job.js';
-import { applyRequests, fitRequests, type Requests } from './system-requests.js';
+import type { SystemParams } from './jobs/system-job.js';
+import { applyRequests, fitRequests, type Requests } from './jobs/system-requests.js';
+import { chunksFor } from './storage/shared-table.js';
 
-const SYSTEM_JOB = new URL('system-job.js', import.meta.url).href;
+const SYSTEM_JOB = new URL('jobs/system-job.js', import.meta.url).href;
 /** Time beyond this many steps is dropped, so that one long pause does not make every later frame longer. */
 const MOST_STEPS_A_FRAME = 64;
 /** In steps. Sums of sixtieths fall just short of whole steps. */

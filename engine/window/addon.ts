@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { FrameplanError } from '../errors.js';
+import { FrameplanError } from '../common/errors.js';
 import type { WindowLink } from '../gpu/addon.js';
 import { findAddon } from '../gpu/addon-path.js';
 

@@ -1,5 +1,5 @@
-import { FrameplanError } from '../errors.js';
-import type { Vec2 } from '../scene/values.js';
+import { FrameplanError } from '../common/errors.js';
+import type { Vec2 } from '../common/values.js';
 import type { WindowEvent } from './addon.js';
 import { buttonNames } from './buttons.js';
 

@@ -1,13 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { checkInteger, FrameplanError } from '../common/errors.js';
+import { checkKeys, type Keys } from '../common/options.js';
+import { checkAmounts, type Vec2, type Vec3 } from '../common/values.js';
 import type { Engine, FrameOptions, RenderedFrame } from '../engine.js';
-import { checkInteger, FrameplanError } from '../errors.js';
-import type { FrameReport } from '../frame/frame-report.js';
-import { SwapChain } from '../frame/swap-chain.js';
+import { SwapChain } from '../frame/app/swap-chain.js';
+import type { FrameReport } from '../frame/plan/frame-report.js';
 import { limits } from '../gpu/protocol.js';
-import { checkKeys, type Keys } from '../options.js';
-import { type Hit, Picker } from '../passes/pick/picker.js';
-import { project } from '../passes/pick/screen-space.js';
-import { checkAmounts, type Vec2, type Vec3 } from '../scene/values.js';
+import { type Hit, Picker } from '../renderer/passes/pick/picker.js';
+import { project } from '../renderer/passes/pick/screen-space.js';
 import { type NativeWindow, type Size, type WindowEvent, withWindowSystem } from './addon.js';
 import { Input, type LockEvent } from './input.js';
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { softwareDriverManifest } from '../../engine/cache-folder.js';
+import { softwareDriverManifest } from '../../engine/common/cache-folder.js';
 import { ensureCachedFolder } from './cached-folder.js';
 import { run, SetupError } from './commands.js';
 import { listFiles } from './folders.js';

@@ -3,7 +3,7 @@ import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { cacheFolder, softwareDriverManifest } from '../../dist/engine/cache-folder.js';
+import { cacheFolder, softwareDriverManifest } from '../../dist/engine/common/cache-folder.js';
 import { scratchFolder } from '../scripts/scratch.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));

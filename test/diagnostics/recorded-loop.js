@@ -1,7 +1,7 @@
 import { FlightRecorder } from '../../dist/engine/diagnostics/flight-recorder.js';
 import { WARM_UP_FRAMES } from '../../dist/engine/diagnostics/spike-detector.js';
-import { computePass } from '../../dist/engine/frame/compute-pass.js';
-import { use } from '../../dist/engine/frame/declarations.js';
+import { computePass } from '../../dist/engine/frame/plan/compute-pass.js';
+import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { shader } from '../support/common.js';
 import { job, startLoop } from '../support/engine.js';
 

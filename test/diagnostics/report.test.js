@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { reportPage } from '../../dist/engine/diagnostics/report/report-page.js';
-import { use } from '../../dist/engine/frame/declarations.js';
+import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { findProgram } from '../../scripts/setup/commands.js';
 import { cityNight } from '../support/city-night.js';
 import { job } from '../support/engine.js';

@@ -2,7 +2,7 @@
 // and with no vector clock, so that neither of the two vouches for itself.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { use, useIdle } from '../../dist/engine/frame/declarations.js';
+import { use, useIdle } from '../../dist/engine/frame/plan/declarations.js';
 import { checkPasses } from '../../dist/engine/graph/check-passes.js';
 import { overlaps } from '../../dist/engine/graph/declarations.js';
 import { schedule } from '../../dist/engine/graph/schedule.js';

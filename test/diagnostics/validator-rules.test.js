@@ -1,6 +1,6 @@
 // One rule of D3D12 at a time: the nearest sound batches pass, and the unsound ones are refused.
 import { expect, test, vi } from 'vitest';
-import { use, useIdle } from '../../dist/engine/frame/declarations.js';
+import { use, useIdle } from '../../dist/engine/frame/plan/declarations.js';
 import { failure } from '../support/common.js';
 import { judgeOf, listOf } from '../support/judge.js';
 

@@ -1,8 +1,8 @@
 // The validator in a running engine.
 import { expect, onTestFinished, test } from 'vitest';
 import { dropAnUpload } from '../../dist/engine/diagnostics/faults.js';
-import { computePass } from '../../dist/engine/frame/compute-pass.js';
-import { use } from '../../dist/engine/frame/declarations.js';
+import { computePass } from '../../dist/engine/frame/plan/compute-pass.js';
+import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
 import { readBuffer, writeBuffer } from '../../dist/engine/gpu/resources.js';

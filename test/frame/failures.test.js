@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { computePass } from '../../dist/engine/frame/compute-pass.js';
-import { use } from '../../dist/engine/frame/declarations.js';
-import { readTexture } from '../../dist/engine/frame/readback.js';
+import { readTexture } from '../../dist/engine/frame/app/readback.js';
+import { computePass } from '../../dist/engine/frame/plan/compute-pass.js';
+import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { CommandAllocator } from '../../dist/engine/gpu/command-allocator.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';

@@ -1,7 +1,7 @@
 // A gate is a fence that only the test signals. A queue that waits for it holds its frames in flight for as long as
 // the test likes, so anything that is reused early is reused for certain.
 import { expect, onTestFinished, test } from 'vitest';
-import { use } from '../../dist/engine/frame/declarations.js';
+import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
 import { readBuffer } from '../../dist/engine/gpu/resources.js';

@@ -6,7 +6,7 @@ import { cubeScene, job, startEngine } from '../support/engine.js';
 import { quadDesc } from '../support/shapes.js';
 
 const module = new URL(job('stripes'));
-const compute = new URL('../../dist/engine/passes/custom/copy.comp.glsl', import.meta.url);
+const compute = new URL('../../dist/engine/renderer/passes/custom/copy.comp.glsl', import.meta.url);
 
 const makeObjects = async (engine) => ({
   corners: engine.createBuffer('corners', Float32Array.of(-1, -1, 3, -1, -1, 3)),

@@ -2,8 +2,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { createEngine } from 'frameplan';
 import { expect, test } from 'vitest';
-import { use } from '../../dist/engine/frame/declarations.js';
-import { readTexture } from '../../dist/engine/frame/readback.js';
+import { readTexture } from '../../dist/engine/frame/app/readback.js';
+import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
 import { failure } from '../support/common.js';

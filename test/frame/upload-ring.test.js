@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SEGMENT_BYTES, UploadRing } from '../../dist/engine/frame/upload-ring.js';
+import { SEGMENT_BYTES, UploadRing } from '../../dist/engine/frame/upload/upload-ring.js';
 import { seeded } from '../support/common.js';
 
 const step = fc.oneof(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { use } from '../../dist/engine/frame/declarations.js';
-import { readTexture } from '../../dist/engine/frame/readback.js';
+import { readTexture } from '../../dist/engine/frame/app/readback.js';
+import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { readBuffer } from '../../dist/engine/gpu/resources.js';
 import { failure } from '../support/common.js';
 import { job, startLoop } from '../support/engine.js';

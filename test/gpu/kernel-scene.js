@@ -1,6 +1,6 @@
 // Seeded tables for the kernels, with everything in them that a system could write.
 import { mat4d } from 'wgpu-matrix';
-import { frustumPlanes } from '../../dist/engine/scene/frustum.js';
+import { frustumPlanes } from '../../dist/engine/scene/jobs/frustum.js';
 import { Random } from '../../dist/samples/city-night/random.js';
 
 export function shared(Type, length, valueAt = () => 0) {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { cacheFolder } from '../../dist/engine/cache-folder.js';
+import { cacheFolder } from '../../dist/engine/common/cache-folder.js';
 import { cached } from '../../dist/engine/gpu/shader-cache.js';
 
 let home;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { use } from '../../dist/engine/frame/declarations.js';
+import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { packByLifetime } from '../../dist/engine/graph/aliasing.js';
 import { queueCanName, stateFor } from '../../dist/engine/graph/declarations.js';
 import { schedule } from '../../dist/engine/graph/schedule.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { use, useIdle } from '../../dist/engine/frame/declarations.js';
+import { use, useIdle } from '../../dist/engine/frame/plan/declarations.js';
 import { checkPasses } from '../../dist/engine/graph/check-passes.js';
 import { cullPasses } from '../../dist/engine/graph/cull-passes.js';
 import { schedule } from '../../dist/engine/graph/schedule.js';

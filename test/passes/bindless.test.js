@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { loadShaderSource } from '../../dist/engine/gpu/shader-source.js';
 import { Op, SpirvModule } from '../../dist/engine/gpu/spirv-module.js';
-import { describeVariant } from '../../dist/engine/passes/draws/draw-family.js';
-import { Feature } from '../../dist/engine/scene/draw-features.js';
+import { describeVariant } from '../../dist/engine/renderer/passes/draws/mesh-pass.js';
+import { Feature } from '../../dist/engine/resources/draw-features.js';
 
 const [OP_SAMPLE_EXPLICIT_LOD, NON_UNIFORM] = [88, 5300];
 

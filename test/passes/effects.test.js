@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resolveEffects } from '../../dist/engine/passes/effects.js';
+import { resolveEffects } from '../../dist/engine/renderer/effects.js';
 
 test('a setting that is given replaces that one alone, and for that frame alone', () => {
   const before = structuredClone(resolveEffects('high'));

@@ -1,5 +1,5 @@
 // What the fuzzers share: a device with one object of each kind, and valid packets that use them.
-import { FrameplanError } from '../../dist/engine/errors.js';
+import { FrameplanError } from '../../dist/engine/common/errors.js';
 import { Device } from '../../dist/engine/gpu/device.js';
 import { createPipeline } from '../../dist/engine/gpu/pipelines.js';
 import { dimensionCodes, opcodes, stateCodes } from '../../dist/engine/gpu/protocol.js';

@@ -1,7 +1,7 @@
 import { shapes } from 'frameplan';
 import { expect, test } from 'vitest';
-import { GrowingBuffer } from '../../dist/engine/scene/growing-buffer.js';
-import { Rows, rowOf } from '../../dist/engine/scene/rows.js';
+import { GrowingBuffer } from '../../dist/engine/resources/meshes/growing-buffer.js';
+import { Rows, rowOf } from '../../dist/engine/scene/storage/rows.js';
 import { failure, shader } from '../support/common.js';
 import { startEngine } from '../support/engine.js';
 import { BLUE, createStage, everyCorner, paint, shareEngine, square } from '../support/flat-stage.js';

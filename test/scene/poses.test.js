@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readTexture } from '../../dist/engine/frame/readback.js';
+import { readTexture } from '../../dist/engine/frame/app/readback.js';
 import { failure, shader } from '../support/common.js';
 import { createStage, everyCorner, facing, near, SIZE, shareEngine, square } from '../support/flat-stage.js';
 import { BLACK, WHITE } from '../support/stage.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createSlabs } from '../../dist/engine/scene/shared-words.js';
+import { createSlabs } from '../../dist/engine/resources/meshes/shared-words.js';
 
 test('small arrays share a few buffers and never a word, and a large one has its own', () => {
   const take = createSlabs();

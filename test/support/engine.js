@@ -1,7 +1,7 @@
 import { createEngine, createImage } from 'frameplan';
 import { onTestFinished } from 'vitest';
 import { instrumentApp } from '../../dist/engine/diagnostics/instruments.js';
-import { FrameLoop } from '../../dist/engine/frame/frame-loop.js';
+import { FrameLoop } from '../../dist/engine/frame/app/frame-loop.js';
 import { Device } from '../../dist/engine/gpu/device.js';
 import { cube } from './shapes.js';
 import { expectValidation } from './validation.js';

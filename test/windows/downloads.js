@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { cacheFolder } from '../../engine/cache-folder.js';
+import { cacheFolder } from '../../engine/common/cache-folder.js';
 import { ensureCachedFolder } from '../../scripts/setup/cached-folder.js';
 import { findProgram, run, SetupError } from '../../scripts/setup/commands.js';
 import { root } from '../../scripts/setup/folders.js';

@@ -1,7 +1,7 @@
 import { ImageUtils, type Texture } from '@gltf-transform/core';
 import sharp from 'sharp';
 import { noteSharedBytes } from '../../jobs/shared-garbage.js';
-import { createImage, type Image } from '../../scene/image.js';
+import { createImage, type Image } from '../../resources/textures/image.js';
 import type { TextureData } from '../model-data.js';
 import type { ModelFiles } from './model-files.js';
 import { badModel, checkLimit, quoted } from './refusals.js';

@@ -1,5 +1,5 @@
-import type { MeshData } from '../../scene/mesh-data.js';
-import { BoundsBuilder } from '../bounds.js';
+import { BoundsBuilder } from '../../common/bounds.js';
+import type { MeshData } from '../../resources/meshes/mesh-data.js';
 import type { Bounds } from '../model-data.js';
 
 /** Each vertex keeps its four strongest joints from all the sets. One with no weight at all follows joint 0. */

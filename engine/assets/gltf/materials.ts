@@ -1,6 +1,6 @@
 import { type Material, type Texture, TextureInfo } from '@gltf-transform/core';
 import type { EmissiveStrength, Transform } from '@gltf-transform/extensions';
-import { vec3Of } from '../bounds.js';
+import { vec3Of } from '../../common/bounds.js';
 import type { MaterialData, TextureData } from '../model-data.js';
 import type { ImageUse } from './images.js';
 

@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import { BufferUtils } from '@gltf-transform/core';
-import { FrameplanError } from '../../errors.js';
+import { FrameplanError } from '../../common/errors.js';
 import { checkLimit, quoted } from './refusals.js';
 
 export type Bytes = Uint8Array<ArrayBuffer>;

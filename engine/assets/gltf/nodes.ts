@@ -1,11 +1,11 @@
 import type { Camera, Node, Root, Skin } from '@gltf-transform/core';
 import type { InstancedMesh, Light } from '@gltf-transform/extensions';
 import { mat4 } from 'wgpu-matrix';
+import { unitRotation } from '../../animation/placement.js';
+import { vec3Of } from '../../common/bounds.js';
 import type { LightOptions } from '../../scene/light.js';
-import { vec3Of } from '../bounds.js';
 import { choose } from '../choose.js';
 import type { CameraData, Placement, SkinData } from '../model-data.js';
-import { unitRotation } from '../placement.js';
 import { checkFinite, floatsOf } from './accessors.js';
 import { badModel, checkLimit } from './refusals.js';
 

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { isSheared, placementOf } from '../placement.js';
+import { isSheared, placementOf } from '../../animation/placement.js';
 
 /** A texture need not have an image: Blender writes such a one for a file that it could not find. */
 function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: Set<string>): void {

@@ -1,8 +1,8 @@
 import { Accessor, type Primitive, type PrimitiveTarget } from '@gltf-transform/core';
-import type { MeshData } from '../../scene/mesh-data.js';
-import { prepareMesh } from '../../scene/prepare-mesh.js';
-import type { TakeWords } from '../../scene/shared-words.js';
-import { boundsOfPoints, centreOf, radiusOf, vec3Of } from '../bounds.js';
+import { boundsOfPoints, centreOf, radiusOf, vec3Of } from '../../common/bounds.js';
+import type { MeshData } from '../../resources/meshes/mesh-data.js';
+import { prepareMesh } from '../../resources/meshes/prepare-mesh.js';
+import type { TakeWords } from '../../resources/meshes/shared-words.js';
 import type { PrimitiveData } from '../model-data.js';
 import { checkFinite, floatsOf, zeroNonFinite } from './accessors.js';
 import { boundsByJoint, strongestInfluences } from './influences.js';

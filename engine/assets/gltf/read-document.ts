@@ -10,7 +10,7 @@ import {
   KHRMeshQuantization,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
-import { FrameplanError } from '../../errors.js';
+import { FrameplanError } from '../../common/errors.js';
 import { openContainer } from './container.js';
 import { checkDeclaredSizes, checkHierarchy, checkRanges, checkSparseIndices } from './declared-sizes.js';
 import type { Bytes, ModelFiles } from './model-files.js';

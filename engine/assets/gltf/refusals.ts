@@ -1,4 +1,4 @@
-import { FrameplanError } from '../../errors.js';
+import { FrameplanError } from '../../common/errors.js';
 import { limits } from '../../gpu/protocol.js';
 
 /** What one model may hold, and what each limit counts. */

@@ -1,8 +1,8 @@
 import type { Document, Material, Mesh, Node, Skin } from '@gltf-transform/core';
+import { unitRotation } from '../../animation/placement.js';
 import { noteSharedBytes } from '../../jobs/shared-garbage.js';
-import { createSlabs } from '../../scene/shared-words.js';
+import { createSlabs } from '../../resources/meshes/shared-words.js';
 import { bytesOfMesh, type CameraData, type NodeData, type PrimitiveData, type SkinData } from '../model-data.js';
-import { unitRotation } from '../placement.js';
 import { MaterialTable } from './materials.js';
 import { copiesOf, decodeSkin, lensOf, lightOf } from './nodes.js';
 import { decodePrimitive } from './primitives.js';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Quality, qualities } from '../../passes/effects.js';
-import type { Vec3 } from '../../scene/values.js';
+import type { Vec3 } from '../../common/values.js';
+import { type Quality, qualities } from '../../renderer/effects.js';
 import { commandWithOut, integerFlag, picturePath, type RenderFlags } from '../flags.js';
 
 export interface ModelFlags extends RenderFlags {

@@ -1,8 +1,8 @@
 import { vec3d } from 'wgpu-matrix';
-import { centreOf, cornersOf, radiusOf, vec3Of } from '../../assets/bounds.js';
 import type { Bounds } from '../../assets/model-data.js';
+import { centreOf, cornersOf, radiusOf, vec3Of } from '../../common/bounds.js';
+import type { Vec3 } from '../../common/values.js';
 import type { CameraOptions } from '../../scene/camera.js';
-import type { Vec3 } from '../../scene/values.js';
 
 const radians = (degrees: number) => (degrees * Math.PI) / 180;
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { FrameplanError } from '../../errors.js';
+import { FrameplanError } from '../../common/errors.js';
 
 export const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 

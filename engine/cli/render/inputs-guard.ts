@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { filesNamedBy } from '../../assets/gltf/named-files.js';
-import { FrameplanError } from '../../errors.js';
+import { FrameplanError } from '../../common/errors.js';
 import type { ModelFlags } from './flags.js';
 
 const realPathOf = (path: string) => realpath(path).catch(() => undefined);

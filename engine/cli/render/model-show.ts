@@ -1,9 +1,9 @@
 import { vec3d } from 'wgpu-matrix';
-import { BoundsBuilder, centreOf, radiusOf } from '../../assets/bounds.js';
 import { choose } from '../../assets/choose.js';
 import type { Model } from '../../assets/model.js';
 import type { Bounds } from '../../assets/model-data.js';
 import type { ModelInstance } from '../../assets/model-instance.js';
+import { BoundsBuilder, centreOf, radiusOf } from '../../common/bounds.js';
 import type { Engine } from '../../engine.js';
 import { limits } from '../../gpu/protocol.js';
 import type { SceneOptions } from '../../scene/environment.js';

@@ -1,5 +1,5 @@
-import type { FramePlan } from '../../frame/frame-plan.js';
-import type { AppMonitor } from '../../frame/instruments.js';
+import type { FramePlan } from '../../frame/plan/frame-plan.js';
+import type { AppMonitor } from '../../frame/plan/instruments.js';
 import type { Entry } from './journal.js';
 import { ThreadValidator } from './thread-validator.js';
 

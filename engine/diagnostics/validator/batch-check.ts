@@ -1,5 +1,5 @@
 // Plays one Execute call against the resources' states, command by command.
-import { TABLES_PER_BUCKET } from '../../frame/bucket.js';
+import { TABLES_PER_BUCKET } from '../../frame/plan/bucket.js';
 import type { ResourceState } from '../../gpu/protocol.js';
 import type { Part } from '../../graph/declarations.js';
 import { type Clock, describeWork, hasEnded, type Work } from './clocks.js';

@@ -1,4 +1,4 @@
-import { FrameplanError } from '../../errors.js';
+import { FrameplanError } from '../../common/errors.js';
 import type { Diagnosis } from '../diagnosis.js';
 
 /** For each rule, its usual cause and where to look. */

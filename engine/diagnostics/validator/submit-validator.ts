@@ -1,6 +1,6 @@
-import type { FramePlan } from '../../frame/frame-plan.js';
-import type { SubmitMonitor } from '../../frame/instruments.js';
-import type { SharedState } from '../../frame/shared-state.js';
+import type { FramePlan } from '../../frame/plan/frame-plan.js';
+import type { SubmitMonitor } from '../../frame/plan/instruments.js';
+import type { SharedState } from '../../frame/plan/shared-state.js';
 import type { Addon, FenceValue, Submission } from '../../gpu/addon.js';
 import { Fence } from '../../gpu/fence.js';
 import { type QueueType, queueTypes } from '../../gpu/protocol.js';

@@ -1,6 +1,6 @@
 // The part of the validator that every thread has: it stands between the thread and the addon.
-import type { FrameTasks, PlannedTask } from '../../frame/frame-plan.js';
-import type { ThreadMonitor } from '../../frame/instruments.js';
+import type { FrameTasks, PlannedTask } from '../../frame/plan/frame-plan.js';
+import type { ThreadMonitor } from '../../frame/plan/instruments.js';
 import { type Addon, addLayer, type Handle } from '../../gpu/addon.js';
 import { describeTable } from './batch-check.js';
 import { type Clock, describeWork, join } from './clocks.js';

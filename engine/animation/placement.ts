@@ -1,0 +1,46 @@
+import { mat3d, mat4d, quatd, vec3d } from 'wgpu-matrix';
+import type { Placement } from '../assets/model-data.js';
+import { vec3Of } from '../common/bounds.js';
+import type { Vec4 } from '../common/values.js';
+
+/** A quaternion of no length stands for no rotation. */
+export function unitRotation([x, y, z, w]: Iterable<number>): Vec4 {
+  const length = Math.hypot(x, y, z, w);
+  return length > 0 ? [x / length, y / length, z / length, w / length] : [0, 0, 0, 1];
+}
+
+export function matrixOf({ position, rotation, scale }: Placement): Float64Array {
+  const matrix = mat4d.fromQuat([...rotation]);
+  mat4d.scale(matrix, [...scale], matrix);
+  matrix.set(position, 12);
+  return matrix;
+}
+
+/** Whether its axes are more than about half a degree from right angles, which no placement can express. */
+export function isSheared(matrix: readonly number[]): boolean {
+  const axes = [0, 4, 8].map((at) => vec3d.normalize(matrix.slice(at, at + 3)));
+  return axes.some((axis, at) => Math.abs(vec3d.dot(axis, axes[(at + 1) % 3])) > 0.01);
+}
+
+/** Splits a matrix, which may mirror, and may flatten any of its axes to nothing. */
+export function placementOf(matrix: readonly number[]): Placement {
+  const columns = [0, 4, 8].map((at) => matrix.slice(at, at + 3));
+  const scale = columns.map((column) => Math.hypot(...column));
+  if (vec3d.dot(vec3d.cross(columns[0], columns[1]), columns[2]) < 0) scale[0] *= -1;
+
+  // Any axis will do for one that is flattened, if it is at right angles to those that are not.
+  const [first, second] = [0, 1, 2].sort((a, b) => Math.abs(scale[b]) - Math.abs(scale[a]));
+  const axes = columns.map((column, axis) => vec3d.divScalar(column, scale[axis] || 1));
+  if (scale[first] === 0) axes[first][first] = 1;
+  if (scale[second] === 0) {
+    axes[second] = vec3d.normalize(vec3d.cross(axes[first], Math.abs(axes[first][0]) < 0.5 ? [1, 0, 0] : [0, 1, 0]));
+  }
+  const third = 3 - first - second;
+  axes[third] = vec3d.cross(axes[(third + 1) % 3], axes[(third + 2) % 3]);
+
+  return {
+    position: vec3Of((axis) => matrix[12 + axis]),
+    rotation: unitRotation(quatd.fromMat(mat3d.create(...axes.flatMap((axis) => [...axis])))),
+    scale: vec3Of((axis) => scale[axis]),
+  };
+}

@@ -1,0 +1,127 @@
+import { types } from 'node:util';
+import { FrameplanError } from '../../common/errors.js';
+import { checkAwaited, checkKeys, type Keys, sourceUrl } from '../../common/options.js';
+import type { TextureDesc } from '../../gpu/addon.js';
+import { enumerations, flagSets, formats } from '../../gpu/protocol.js';
+import type { BufferRange } from '../../gpu/resources.js';
+import { computePass, type Dispatch } from '../plan/compute-pass.js';
+import type { FrameTexture, PassDeclaration, TransientTexture } from '../plan/declarations.js';
+import type { FrameBuilder } from './frame-builder.js';
+import type { FrameLoop } from './frame-loop.js';
+import type { LiveObjects } from './live-objects.js';
+import { type Picture, readTexture } from './readback.js';
+
+export type CustomPass = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'params' | 'chunks' | 'keep'> & {
+  /** An ES module whose default export takes a `PassContext`. It runs on the workers, once for each chunk. */
+  module: URL | string;
+};
+
+export type CustomDispatch = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'keep'> & Dispatch;
+
+/** What users' code may declare in a frame. It is valid only during the callback that was given it. */
+export interface FrameGraph {
+  /** How many workers there are to split a pass over. */
+  readonly workers: number;
+  /** Passes take effect in the order that they are added. One whose results nothing reads is left out. */
+  addPass(pass: CustomPass): void;
+  /** A pass that is one dispatch, and so needs no module. */
+  addDispatch(pass: CustomDispatch): void;
+  /** A texture for this frame. Its name identifies it from frame to frame, and its first use must write it. */
+  createTexture(desc: Omit<TextureDesc, 'graphicsQueueOnly'>): TransientTexture;
+  /** A copy of `data` that a pass can read as a uniform block. */
+  addConstants(data: NodeJS.TypedArray): BufferRange;
+  /** The texture's first mip and layer, as the passes so far leave it. It arrives by fence, with no flush. */
+  readTexture(texture: FrameTexture): Promise<Picture>;
+}
+
+const passKeys: Keys<CustomPass> = { name: 0, module: 0, params: 0, chunks: 0, uses: 0, queue: 0, keep: 0 };
+const dispatchKeys: Keys<CustomDispatch> = {
+  name: 0,
+  pipeline: 0,
+  threads: 0,
+  constants: 0,
+  uses: 0,
+  queue: 0,
+  keep: 0,
+};
+const textureKeys: Keys<Omit<TextureDesc, 'graphicsQueueOnly'>> = {
+  name: 0,
+  format: 0,
+  width: 0,
+  height: 0,
+  depth: 0,
+  layers: 0,
+  mips: 0,
+  usage: 0,
+};
+
+const refusal = (pass: string, problem: string, remedy?: string) =>
+  new FrameplanError('BAD_ARGUMENT', `pass "${pass}" ${problem}`, { remedy });
+
+function checkPass(pass: CustomPass | CustomDispatch, keys: object): void {
+  checkKeys('a pass', pass, keys);
+  const { name, queue = 'graphics', uses } = pass;
+  if (typeof name !== 'string') throw new FrameplanError('BAD_ARGUMENT', 'a pass needs a name');
+  if (!enumerations.QueueType.includes(queue))
+    throw refusal(name, `needs a queue among ${enumerations.QueueType.join(', ')}, not ${queue}`);
+  if (!uses) throw refusal(name, 'needs `uses`');
+  const bare = Object.keys(uses).find((each) => !uses[each]?.purpose);
+  if (bare === undefined) return;
+  const remedy = 'Wrap a resource in `use.read` or the like, and spread `graph.view` and `graph.gBuffer`.';
+  throw refusal(name, `does not say how it uses "${bare}"`, remedy);
+}
+
+function checkDispatch({ name, pipeline, threads, constants }: CustomDispatch): void {
+  checkAwaited(`the pipeline of pass "${name}"`, pipeline);
+  if (pipeline?.kind !== 'pipeline') throw refusal(name, 'needs a pipeline from `engine.createPipeline`');
+  if (!Array.isArray(threads)) throw refusal(name, `needs an array of threads along x, y and z, not ${threads}`);
+  const unset = pipeline.constants.find((each) => constants?.[each.name] === undefined);
+  if (unset) throw refusal(name, `gives no value for the constant "${unset.name}"`, 'Add it to `constants`.');
+}
+
+/** What an async function declared after its first `await` would miss the frame. */
+export function checkDeclare(name: string, declare: unknown): void {
+  if (typeof declare !== 'function') throw refusal(name, 'needs a function that declares it');
+  if (types.isAsyncFunction(declare))
+    throw refusal(name, 'is declared by an async function', 'Await what it needs beforehand.');
+}
+
+function withLiveObjects(objects: LiveObjects, pass: PassDeclaration): PassDeclaration {
+  const user = `pass "${pass.name}"`;
+  for (const { resource } of Object.values(pass.uses)) if (!('transient' in resource)) objects.check(user, resource);
+  objects.checkWithin(user, pass.params);
+  return pass;
+}
+
+export const frameGraphOf = ({ device, objects }: FrameLoop, frame: FrameBuilder): FrameGraph => ({
+  workers: frame.workers,
+  addPass(pass) {
+    checkPass(pass, passKeys);
+    const module = sourceUrl(`the module of pass "${pass.name}"`, pass.module);
+    frame.addPass(withLiveObjects(objects, { ...pass, module }));
+  },
+  addDispatch(pass) {
+    checkPass(pass, dispatchKeys);
+    checkDispatch(pass);
+    frame.addPass(withLiveObjects(objects, computePass(pass)));
+  },
+  createTexture(desc) {
+    checkKeys('a texture', desc, textureKeys);
+    if (!Object.hasOwn(formats, desc.format))
+      throw new FrameplanError(
+        'BAD_ARGUMENT',
+        `format must be one of ${Object.keys(formats).join(', ')}, not ${desc.format}`,
+      );
+    if (!Array.isArray(desc.usage))
+      throw new FrameplanError(
+        'BAD_ARGUMENT',
+        `usage must be an array of ${flagSets.TextureUsage.join(', ')}, not ${desc.usage}`,
+      );
+    return frame.createTexture(desc);
+  },
+  addConstants: (data) => frame.addConstants(data),
+  readTexture(texture) {
+    objects.checkWithin('readTexture', texture);
+    return readTexture(device, frame, texture);
+  },
+});

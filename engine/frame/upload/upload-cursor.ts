@@ -1,0 +1,56 @@
+import { limits } from '../../gpu/protocol.js';
+import { alignUp } from '../../gpu/range-allocator.js';
+import { type BufferRange, createStandaloneBuffer, type GpuBuffer, rangeOf } from '../../gpu/resources.js';
+import { type BucketClaims, SMALLEST_OVERFLOW_BLOCK } from '../plan/bucket.js';
+import type { RingMemory, SharedState } from '../plan/shared-state.js';
+import { SEGMENT_BYTES, UploadRing } from './upload-ring.js';
+
+/** One worker's place in a ring. It takes whole segments, so most allocations touch no shared memory. */
+export class UploadCursor {
+  private readonly ring: UploadRing;
+  private buffer: GpuBuffer;
+  private offset = 0;
+  private end = 0;
+
+  constructor(
+    private readonly memory: RingMemory,
+    private readonly shared: SharedState,
+    private readonly claims: BucketClaims,
+  ) {
+    this.ring = new UploadRing(memory.buffer.size, memory.counters);
+    this.buffer = memory.buffer;
+  }
+
+  /** What is left of the last segment retires with the frame that took it. */
+  beginFrame(): void {
+    this.offset = this.end = 0;
+  }
+
+  /** Aligned for any use. */
+  allocate(size: number): BufferRange {
+    const padded = alignUp(size, limits.texturePlacementAlignment);
+    if (this.offset + padded > this.end) this.refill(alignUp(padded, SEGMENT_BYTES));
+    this.offset += padded;
+    return rangeOf(this.buffer, this.offset - padded, size);
+  }
+
+  private refill(size: number): void {
+    const offset = this.ring.take(size / SEGMENT_BYTES);
+    if (offset !== undefined) {
+      this.moveTo(this.memory.buffer, offset, size);
+      return;
+    }
+    const { device, overflowCap } = this.shared;
+    const blockSize = Math.max(size, SMALLEST_OVERFLOW_BLOCK);
+    const block = this.claims.addOverflow(blockSize, overflowCap, () =>
+      createStandaloneBuffer(device, 'upload overflow', blockSize),
+    );
+    this.moveTo(block, 0, blockSize);
+  }
+
+  private moveTo(buffer: GpuBuffer, offset: number, size: number): void {
+    this.buffer = buffer;
+    this.offset = offset;
+    this.end = offset + size;
+  }
+}

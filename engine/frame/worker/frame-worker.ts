@@ -1,0 +1,172 @@
+// What runs on a pool worker.
+import { setImmediate } from 'node:timers/promises';
+import { BroadcastChannel, type MessagePort, receiveMessageOnPort, threadId } from 'node:worker_threads';
+import { type PortableError, toPortable } from '../../common/errors.js';
+import { Doorbell } from '../../gpu/doorbell.js';
+import { createPipeline, type Pipeline, type PipelineDesc } from '../../gpu/pipelines.js';
+import { now } from '../../jobs/clock.js';
+import { JobTable, NOTHING_LEFT, NOTHING_READY, ONLY_FILLER } from '../../jobs/job-table.js';
+import { JobWatch, LEFTOVERS } from '../../jobs/job-watch.js';
+import { PlanReader } from '../../jobs/plan-codec.js';
+import { Standby } from '../../jobs/standby.js';
+import type { JobContext } from '../plan/declarations.js';
+import { describeTask, type PlanMessage, type PlannedTask } from '../plan/frame-plan.js';
+import type { WorkerState } from '../plan/instruments.js';
+import { readTasks } from '../plan/plan-tape.js';
+import { PassRecorder } from './pass-recorder.js';
+
+/** What a pool tells its workers when they start. */
+export interface PoolSettings {
+  standby: Int32Array;
+  jobWatch: Int32Array;
+  /** Names the channel that brings waiting workers a new tape or dictionary. */
+  channel: string;
+  seats: number;
+  spins: number;
+}
+
+/** A Piscina task: one frame, and then each that its worker is called to while it waits. */
+export interface FrameTask extends PlanMessage {
+  /** Its place in the job table, where the app thread can see which job a dead worker held. */
+  seat: number;
+}
+
+export interface FrameTaskResult {
+  worker: number;
+  /** Of its dictionary. Absent if the worker is new, could not read the plan, and ran nothing. */
+  version?: number;
+  error?: PortableError;
+}
+
+/** A phase's last jobs end close together, and filler that is begun just before would hold the next phase up. */
+const SHARE_OF_SPINS_BEFORE_FILLER = 1 / 4;
+
+type JobFunction = (argument: unknown) => unknown;
+
+async function importJob(url: string): Promise<JobFunction> {
+  try {
+    const { default: run } = await import(url);
+    if (typeof run !== 'function') throw new TypeError(`${url} has no function as its default export`);
+    return run;
+  } catch (error) {
+    // It is the job that fails, so the frame is abandoned in the usual way.
+    return () => {
+      throw error;
+    };
+  }
+}
+
+export class FrameWorker {
+  private readonly reader = new PlanReader();
+  private readonly functions = new Map<string, JobFunction>();
+  private readonly table: JobTable;
+  private readonly watch: JobWatch;
+  private readonly doorbell: Doorbell;
+  private readonly recorder: PassRecorder;
+  private readonly standby: Standby;
+  private readonly channel: BroadcastChannel;
+
+  constructor(
+    private readonly shared: WorkerState,
+    private readonly settings: PoolSettings,
+  ) {
+    this.standby = new Standby(settings.standby);
+    this.channel = new BroadcastChannel(settings.channel).unref();
+    this.table = new JobTable(shared.jobs, settings.seats);
+    this.watch = new JobWatch(settings.jobWatch);
+    this.doorbell = new Doorbell(shared.doorbell);
+    this.recorder = new PassRecorder(shared);
+  }
+
+  compile(desc: PipelineDesc): { pipeline: Pipeline } | { error: PortableError } {
+    try {
+      return { pipeline: createPipeline(this.shared, desc) };
+    } catch (error) {
+      return { error: toPortable(error, `pipeline "${desc.name}"`, 'SHADER_FAILED') };
+    }
+  }
+
+  async runFrames(first: FrameTask): Promise<FrameTaskResult> {
+    const { seat } = first;
+    // Whatever was broadcast before the task was meant for others.
+    this.latestBroadcast();
+    for (let message: PlanMessage = first; ; message = this.latestBroadcast() ?? message) {
+      const { tape, dictionary } = message;
+      if (!this.reader.apply(dictionary)) return { worker: threadId };
+      const plan = readTasks(this.reader, tape);
+      for (let task = 0; task < plan.tasks.length; task++) {
+        const { module, imports, essential } = plan.tasks[task];
+        // A module may end the worker that loads it, and its replacement must get through the failed frame.
+        if (!essential && this.table.failed) continue;
+        if (module && !this.functions.has(module)) await this.load(module, seat, task);
+        if (imports && !this.functions.has(imports)) await this.load(imports, seat, task);
+      }
+      this.recorder.beginFrame(plan);
+      const error = this.runJobs(plan.tasks, seat);
+      // Errors, and what a job has printed, leave the thread only when its task ends.
+      const mustReturn = this.table.failed || process.stdout.writableLength + process.stderr.writableLength > 0;
+      if (!mustReturn && this.standby.waitForCall(seat, this.settings.spins > 0)) continue;
+      // What jobs left behind runs now, watched until the app thread sees the task end. An error goes first.
+      this.watch.enter(seat, LEFTOVERS);
+      if (!this.table.failed) await setImmediate();
+      return { worker: threadId, version: dictionary.version, error };
+    }
+  }
+
+  private latestBroadcast(): PlanMessage | undefined {
+    // Node takes a BroadcastChannel here, though its types do not say so.
+    const received = receiveMessageOnPort(this.channel as unknown as MessagePort);
+    return received && (this.latestBroadcast() ?? received.message);
+  }
+
+  private async load(url: string, seat: number, task: number): Promise<void> {
+    this.watch.enter(seat, task);
+    this.functions.set(url, await importJob(url));
+    this.watch.leave(seat);
+  }
+
+  private runJobs(tasks: readonly PlannedTask[], seat: number): PortableError | undefined {
+    const { table } = this;
+    let firstError: PortableError | undefined;
+    for (;;) {
+      const epoch = table.epoch;
+      let claimed = table.claim(tasks, seat, false);
+      if (claimed === ONLY_FILLER) {
+        if (table.changesSoon(epoch, this.settings.spins * SHARE_OF_SPINS_BEFORE_FILLER)) continue;
+        claimed = table.claim(tasks, seat, true);
+      }
+      if (claimed === NOTHING_LEFT) return firstError;
+      if (claimed === NOTHING_READY) {
+        table.waitForChange(epoch, this.settings.spins);
+        continue;
+      }
+
+      const task = tasks[claimed];
+      let succeeded = task.essential || !table.failed;
+      this.watch.enter(seat, claimed);
+      try {
+        if (succeeded) this.runJob(task, table.claimedChunk);
+      } catch (error) {
+        firstError ??= toPortable(error, describeTask(task), 'JOB_FAILED');
+        succeeded = false;
+        table.fail();
+      }
+      this.watch.leave(seat);
+      if (table.finish(tasks, seat, succeeded)) this.doorbell.ring();
+    }
+  }
+
+  private runJob(task: PlannedTask, chunk: number): void {
+    const start = now();
+    const run = (context: JobContext<unknown>) => {
+      if (task.imports) context.imported = this.functions.get(task.imports);
+      const result = task.module && this.functions.get(task.module)?.(context);
+      if (!(result instanceof Promise)) return;
+      result.catch(() => {});
+      throw new TypeError('it returned a promise, and a job must finish before it returns');
+    };
+    const list = task.pass ? this.recorder.record(task, task.pass, chunk, run) : 0;
+    if (!task.pass) run({ params: task.params, chunk, chunks: task.chunks });
+    this.table.report(task.firstJob + chunk, threadId, list, list && this.recorder.encoder.draws, start, now());
+  }
+}

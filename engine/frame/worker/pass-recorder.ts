@@ -1,0 +1,112 @@
+import { threadId } from 'node:worker_threads';
+import { FrameplanError } from '../../common/errors.js';
+import type { Handle } from '../../gpu/addon.js';
+import { type Access, CommandEncoder, type EncoderHost } from '../../gpu/command-encoder.js';
+import { type Binding, type BufferRange, writeBuffer } from '../../gpu/resources.js';
+import { covers } from '../../graph/declarations.js';
+import { BucketClaims, TABLES_PER_RANGE } from '../plan/bucket.js';
+import type { PassContext } from '../plan/declarations.js';
+import type { DeclaredBinding, FrameTasks, PlannedPass, PlannedTask } from '../plan/frame-plan.js';
+import type { WorkerState } from '../plan/instruments.js';
+import { SlotAllocators } from '../plan/slot-allocators.js';
+import { UploadCursor } from '../upload/upload-cursor.js';
+
+const resourceOf = (binding: Binding) => ('texture' in binding ? binding.texture : binding.buffer);
+
+/** What one worker owns in order to record: allocators, upload segments and a range of tables. */
+export class PassRecorder implements EncoderHost {
+  readonly encoder = new CommandEncoder(this);
+  private readonly claims: BucketClaims;
+  private readonly allocators: SlotAllocators;
+  private readonly staging: UploadCursor;
+  private readonly scratch: UploadCursor;
+  private declared = new Map<number, DeclaredBinding[]>();
+  private frame = -1;
+  private slot = 0;
+  private table = 0;
+  private tablesLeft = 0;
+
+  constructor(private readonly shared: WorkerState) {
+    this.claims = new BucketClaims(shared.claims);
+    this.allocators = new SlotAllocators(shared.device, `worker ${threadId}`, shared.seams?.Allocator);
+    this.staging = new UploadCursor(shared.staging, shared, this.claims);
+    this.scratch = new UploadCursor(shared.scratch, shared, this.claims);
+  }
+
+  beginFrame(plan: FrameTasks): void {
+    const { number, slot } = plan;
+    this.shared.monitor?.enterFrame(plan);
+    if (number === this.frame) return;
+    this.frame = number;
+    this.slot = slot;
+    this.tablesLeft = 0;
+    this.staging.beginFrame();
+    this.scratch.beginFrame();
+  }
+
+  /** Returns a closed list, to lend to the submit thread. */
+  record(
+    task: PlannedTask,
+    pass: PlannedPass,
+    chunk: number,
+    body?: (context: PassContext<unknown>) => void,
+  ): Handle<'list'> {
+    const { name, params, chunks } = task;
+    const { queue } = pass;
+    this.shared.monitor?.enterPass(task);
+    const resources = this.declare(pass);
+    const cursor = queue === 'copy' ? this.staging : this.scratch;
+    const allocate = (size: number): BufferRange => {
+      this.claims.addUploaded(size);
+      return cursor.allocate(size);
+    };
+    const upload = (data: NodeJS.TypedArray): BufferRange => {
+      const range = allocate(data.byteLength);
+      writeBuffer(range.buffer, range.offset, data);
+      return range;
+    };
+
+    const list = this.allocators.for(this.frame, this.slot, queue).record(name, this.encoder, (commands) => {
+      if (chunk === 0) {
+        commands.timestamp(pass.timestamp);
+        commands.barriers(pass.barriers);
+      }
+      body?.({ params, chunk, chunks, commands, resources, allocate, upload });
+      if (chunk === chunks - 1) commands.timestamp(pass.timestamp + 1);
+    });
+    this.shared.monitor?.leavePass(list);
+    return list;
+  }
+
+  nextTable(): number {
+    if (this.tablesLeft === 0) {
+      this.table = this.claims.takeTables(this.shared.seams?.tableBlock ?? this.slot);
+      this.tablesLeft = TABLES_PER_RANGE;
+    }
+    this.tablesLeft--;
+    return this.table++;
+  }
+
+  checkAccess(binding: Binding, access: Access): void {
+    if ('buffer' in binding && binding.buffer.memory === 'upload') return;
+    const { handle, name } = resourceOf(binding);
+    const allows = (declared: DeclaredBinding) =>
+      declared.purpose === access && ('buffer' in declared || ('texture' in binding && covers(declared, binding)));
+    if (this.declared.get(handle)?.some(allows)) return;
+    throw new FrameplanError('UNDECLARED_ACCESS', `it uses "${name}" as ${access}, which it did not declare`);
+  }
+
+  /** Returns the pass's bindings by name. */
+  private declare({ names, bindings }: PlannedPass): Record<string, Binding> {
+    const resources: Record<string, Binding> = {};
+    // A cleared Map links to its next table, and so would carry every pass's bindings into the old generation.
+    this.declared = new Map();
+    for (let index = 0; index < names.length; index++) {
+      const binding = bindings[index];
+      const { handle } = resourceOf(binding);
+      resources[names[index]] = binding;
+      if (!this.declared.get(handle)?.push(binding)) this.declared.set(handle, [binding]);
+    }
+    return resources;
+  }
+}

@@ -1,0 +1,24 @@
+import { merge } from '../../../common/merge.js';
+import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { BufferRange } from '../../../gpu/resources.js';
+import { addImagePass, beside, type Compile, type RenderContext, type Uses } from '../../render-context.js';
+import type { GBuffer } from '../g-buffer/g-buffer.js';
+
+/** What glsl/shading.glsl needs, with `view`. */
+export type LightUses = Uses & Record<'shadowMap' | 'sunShadow' | 'spotShadowAtlas' | 'environmentMap', ResourceUse>;
+
+/** Returns what declares the lighting. That gives exposed linear colour, and the ambient occlusion in alpha. */
+export async function loadLighting(compile: Compile) {
+  const pipeline = await compile({ name: 'lighting', compute: beside(import.meta.url, 'lighting.comp.glsl') });
+
+  return (
+    context: RenderContext,
+    gBuffer: GBuffer,
+    lights: LightUses,
+    lightsSeen: BufferRange,
+    occlusion: ResourceUse | undefined,
+  ): ResourceUse => {
+    const uses = merge(gBuffer, lights, { occlusion: occlusion ?? context.blank, lightsSeen: use.modify(lightsSeen) });
+    return use.read(addImagePass(context, { pipeline, uses, constants: { hasOcclusion: occlusion ? 1 : 0 } }));
+  };
+}

@@ -1,0 +1,119 @@
+import { createRequire } from 'node:module';
+import type { Font, Glyph } from 'fontkit';
+import { FrameplanError } from '../../../common/errors.js';
+import { type GlyphBitmap, rasterize } from './glyph-bitmap.js';
+
+/** It comes with the package, so text is the same on every machine, and on one with no fonts. */
+const LAST_RESORT = 'dejavu-fonts-ttf/ttf/DejaVuSans.ttf';
+/** A glyph can start at this many places within a pixel, which keeps small text evenly spaced. */
+const STARTS_PER_PIXEL = 4;
+const [LINES_KEPT, BITMAP_BYTES_KEPT] = [1024, 8 * 2 ** 20];
+
+const RIGHT_TO_LEFT = String.raw`[[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]--\p{N}]`;
+/** From one right-to-left letter to the last that follows it with only marks, spaces and punctuation between. */
+const rightToLeftPhrase = new RegExp(String.raw`(${RIGHT_TO_LEFT}(?:[^\p{L}\p{N}]*${RIGHT_TO_LEFT})*\p{M}*)`, 'v');
+const letterWithMarks = /.\p{M}*/gsu;
+
+/** Lengths are in ems, with y down from the baseline. */
+export interface PlacedGlyph {
+  font: Font;
+  glyph: Glyph;
+  x: number;
+  y: number;
+}
+
+interface Line {
+  glyphs: PlacedGlyph[];
+  width: number;
+}
+
+async function openFont(file: string | URL): Promise<Font> {
+  const { open } = await import('fontkit');
+  try {
+    const opened = await open(file);
+    const font = 'fonts' in opened ? opened.fonts[0] : opened;
+    // Tables are read at their first use, and a file that lacks these should fail now.
+    font.layout('a').glyphs[0].getScaledPath(1);
+    return font;
+  } catch (cause) {
+    const remedy = 'Give the path or file URL of a TrueType, OpenType or WOFF font.';
+    const detail = `the font ${String(file)} cannot be read: ${(cause as Error).message}`;
+    throw new FrameplanError('BAD_ARGUMENT', detail, { cause, remedy });
+  }
+}
+
+/** Turns lines of text into glyphs, and glyphs into bitmaps. It never waits, so a frame's text is never late. */
+export class Typesetter {
+  /** In ems, of the first font. */
+  readonly ascent: number;
+  readonly lineHeight: number;
+  private readonly lines = new Map<string, Line>();
+  private readonly bitmaps = new Map<string, GlyphBitmap>();
+  private bitmapBytes = 0;
+
+  private constructor(private readonly fonts: readonly Font[]) {
+    const [{ ascent, descent, lineGap, unitsPerEm }] = fonts;
+    this.ascent = ascent / unitsPerEm;
+    this.lineHeight = (ascent - descent + lineGap) / unitsPerEm;
+  }
+
+  static async load(files: readonly (string | URL)[]): Promise<Typesetter> {
+    const lastResort = createRequire(import.meta.url).resolve(LAST_RESORT);
+    return new Typesetter(await Promise.all([...files, lastResort].map(openFont)));
+  }
+
+  lineOf(text: string): Line {
+    const line = this.lines.get(text) ?? this.layOut(text);
+    if (this.lines.size >= LINES_KEPT) this.lines.clear();
+    this.lines.set(text, line);
+    return line;
+  }
+
+  /** The glyph at `size` pixels to the em, with its origin `shift` of a pixel to the right. */
+  bitmapOf({ font, glyph }: PlacedGlyph, size: number, shift: number): GlyphBitmap {
+    const start = Math.round(shift * STARTS_PER_PIXEL) / STARTS_PER_PIXEL;
+    const key = `${this.fonts.indexOf(font)} ${glyph.id} ${size} ${start}`;
+    let bitmap = this.bitmaps.get(key);
+    if (bitmap) return bitmap;
+
+    const scale = size / font.unitsPerEm;
+    bitmap = rasterize(glyph.path.transform(scale, 0, 0, -scale, start, 0));
+    if (this.bitmapBytes > BITMAP_BYTES_KEPT) {
+      this.bitmaps.clear();
+      this.bitmapBytes = 0;
+    }
+    this.bitmaps.set(key, bitmap);
+    this.bitmapBytes += bitmap.coverage.length + key.length;
+    return bitmap;
+  }
+
+  private layOut(text: string): Line {
+    const line: Line = { glyphs: [], width: 0 };
+    // Splitting by a group leaves what it matched at the odd places.
+    for (const [place, phrase] of text.split(rightToLeftPhrase).entries()) {
+      const direction = place % 2 === 1 ? 'rtl' : 'ltr';
+      const runs = this.runsOf(phrase);
+      for (const { font, letters } of direction === 'rtl' ? runs.reverse() : runs) {
+        const { glyphs, positions } = font.layout(letters, [], null, null, direction);
+        for (const [at, { xOffset, yOffset, xAdvance }] of positions.entries()) {
+          const [x, y] = [line.width + xOffset / font.unitsPerEm, -yOffset / font.unitsPerEm];
+          line.glyphs.push({ font, glyph: glyphs[at], x, y });
+          line.width += xAdvance / font.unitsPerEm;
+        }
+      }
+    }
+    return line;
+  }
+
+  /** Each letter goes to the first font that has it. One that none has becomes the first font's empty box. */
+  private runsOf(phrase: string): { font: Font; letters: string }[] {
+    const runs: { font: Font; letters: string }[] = [];
+    for (const [letter] of phrase.matchAll(letterWithMarks)) {
+      const font = this.fonts.find((each) => each.hasGlyphForCodePoint(letter.codePointAt(0) ?? 0)) ?? this.fonts[0];
+      const last = runs.at(-1);
+      if (last?.font === font) last.letters += letter;
+      else runs.push({ font, letters: letter });
+    }
+    return runs;
+  }
+}

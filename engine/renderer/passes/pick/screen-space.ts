@@ -1,0 +1,108 @@
+import { mat4d, vec3d, vec4d } from 'wgpu-matrix';
+import { checkInteger, FrameplanError } from '../../../common/errors.js';
+import { checkNumbers, type Vec2, type Vec3 } from '../../../common/values.js';
+import { limits } from '../../../gpu/protocol.js';
+import { type Camera, type CameraView, checkCamera, toVec3, viewOf } from '../../../scene/camera.js';
+
+/** Lines are cut this many pixels outside the picture, where even the widest no longer shows. */
+const MARGIN = 1024;
+/** Scratch, since a frame may have many thousands of lines. */
+const [start, end, cut] = [0, 1, 2].map(() => vec4d.create());
+
+export interface Viewpoint {
+  camera: Camera;
+  /** Width and height in pixels. */
+  size: readonly [number, number];
+}
+
+/** Between the world and a picture's pixels, in doubles. A point on the screen is its x, its y and its depth. */
+export class ScreenSpace {
+  readonly width: number;
+  readonly height: number;
+  readonly viewpoint: Viewpoint;
+  private readonly frozenCamera: Camera;
+  /** Most frames pick and project nothing, so these two wait for their first use. */
+  private view: CameraView | undefined;
+  private planes: Float64Array[] | undefined;
+
+  /** It keeps the camera as it is now. */
+  constructor({ camera, size }: Viewpoint) {
+    this.width = checkInteger('the width in size', size?.[0], 1, limits.textureSize);
+    this.height = checkInteger('the height in size', size[1], 1, limits.textureSize);
+    checkCamera(camera);
+    this.frozenCamera = {
+      ...camera,
+      position: toVec3(camera.position),
+      lookAt: toVec3(camera.lookAt),
+      up: toVec3(camera.up),
+    };
+    this.viewpoint = { camera, size: [this.width, this.height] };
+  }
+
+  private get camera(): CameraView {
+    this.view ??= viewOf(this.frozenCamera, this.width / this.height);
+    return this.view;
+  }
+
+  /** The planes in clip space at which lines are cut. */
+  private get bounds(): Float64Array[] {
+    if (this.planes) return this.planes;
+    const [wide, tall] = [1 + (2 * MARGIN) / this.width, 1 + (2 * MARGIN) / this.height];
+    const sides = [-1, 1].flatMap((side) => [vec4d.create(side, 0, 0, wide), vec4d.create(0, side, 0, tall)]);
+    this.planes = [vec4d.create(0, 0, -1, 1), vec4d.create(0, 0, 1, 0), ...sides];
+    return this.planes;
+  }
+
+  pixelOf(point: Vec3): Vec2 | undefined {
+    if (vec3d.transformMat4([...point], this.camera.view, start)[2] >= 0) return undefined;
+    const [x, y] = this.toScreen(this.toClip(point, start));
+    return [x, y];
+  }
+
+  /** The ends on the screen of the part of a line that the camera can see. */
+  segmentOf(from: Vec3, to: Vec3): [Vec3, Vec3] | undefined {
+    this.toClip(from, start);
+    this.toClip(to, end);
+    let first = 0;
+    let last = 1;
+    for (const plane of this.bounds) {
+      const atStart = vec4d.dot(plane, start);
+      const atEnd = vec4d.dot(plane, end);
+      if (atStart < 0 && atEnd < 0) return undefined;
+      if (atStart < 0) first = Math.max(first, atStart / (atStart - atEnd));
+      if (atEnd < 0) last = Math.min(last, atStart / (atStart - atEnd));
+    }
+    if (first > last) return undefined;
+    return [this.toScreen(vec4d.lerp(start, end, first, cut)), this.toScreen(vec4d.lerp(start, end, last, cut))];
+  }
+
+  toWorld([x, y, depth]: Vec3): Vec3 {
+    const clip = [(2 * x) / this.width - 1, 1 - (2 * y) / this.height, depth];
+    const seen = vec3d.transformMat4(clip, mat4d.inverse(this.camera.projection));
+    return toVec3(vec3d.transformMat4(seen, mat4d.inverse(this.camera.view)));
+  }
+
+  private toClip(point: Vec3, result: Float64Array): Float64Array {
+    vec4d.set(point[0], point[1], point[2], 1, result);
+    return vec4d.transformMat4(result, this.camera.viewProjection, result);
+  }
+
+  private toScreen(clip: Float64Array): Vec3 {
+    const w = clip[3];
+    return [((clip[0] / w + 1) / 2) * this.width, ((1 - clip[1] / w) / 2) * this.height, clip[2] / w];
+  }
+}
+
+/** Labels come by the hundred, and most calls find the camera as the one before left it. */
+let latest: { key: string; screen: ScreenSpace } | undefined;
+
+export function project(point: Vec3, viewpoint: Viewpoint | undefined): Vec2 | undefined {
+  checkNumbers('the point', point, 3);
+  if (!viewpoint?.camera) {
+    const remedy = 'Call it in the run of a window, or after a frame, or give engine.project { camera, size }.';
+    throw new FrameplanError('BAD_ARGUMENT', 'there is no camera to project by', { remedy });
+  }
+  const key = JSON.stringify([viewpoint.camera, viewpoint.size]);
+  if (latest?.key !== key) latest = { key, screen: new ScreenSpace(viewpoint) };
+  return latest.screen.pixelOf(point);
+}

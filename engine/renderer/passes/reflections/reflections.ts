@@ -1,0 +1,19 @@
+import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
+import type { GBuffer } from '../g-buffer/g-buffer.js';
+
+/** Returns what declares the light that reaches each surface's reflection from others. It is noisy until it is composed. */
+export async function loadReflections(compile: Compile) {
+  const pipeline = await compile({ name: 'reflections', compute: beside(import.meta.url, 'reflections.comp.glsl') });
+
+  return (
+    context: RenderContext,
+    { gBufferDepth, gBufferNormal }: GBuffer,
+    lit: ResourceUse,
+  ): ResourceUse | undefined => {
+    const constants = context.effects.reflections;
+    if (!constants) return undefined;
+    const uses = { gBufferDepth, gBufferNormal, lit };
+    return use.read(addImagePass(context, { pipeline, uses, constants, spacing: constants.spacing }));
+  };
+}

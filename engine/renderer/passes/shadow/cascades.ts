@@ -1,0 +1,87 @@
+import { mat4d, vec3d } from 'wgpu-matrix';
+import { asArgument, type Vec3 } from '../../../common/values.js';
+import { type CameraView, toVec3, upFor } from '../../../scene/camera.js';
+import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
+
+/** Each cascade reaches at most this many times as far as the one before. */
+const MOST_GROWTH = 4;
+/** A cascade starts this much before the last one ends, which is where glsl/sun-shadow.glsl blends them. */
+const OVERLAP = 0.85;
+/** Texels left round the edge for the snapping, the normal offset and the filter. */
+const MARGIN = 5;
+
+/** Scratch. */
+const spaces = { sunView: mat4d.create(), cameraToSun: mat4d.create() };
+
+export interface Cascade {
+  matrix: Float64Array;
+  planes: Float32Array;
+  /** Along the camera's axis. */
+  end: number;
+  /** In metres. */
+  texel: number;
+}
+
+/** For a scene that gives none. It goes by powers of two of the focus, so that it seldom changes as the camera moves. */
+export const shadowDistanceFor = ({ scale, focus }: CameraView): number =>
+  Math.max(20 * scale, 2 ** Math.ceil(Math.log2(2 * focus)));
+
+/** The smallest sphere about the view between two distances: how far along the axis it is, and its radius. */
+function sphereAbout({ projection, isOrthographic }: CameraView, start: number, end: number) {
+  const cornerSquared = projection[0] ** -2 + projection[5] ** -2;
+  const middle = Math.min(((start + end) / 2) * (isOrthographic ? 1 : 1 + cornerSquared), end);
+  return { middle, held: Math.sqrt((end - middle) ** 2 + cornerSquared * (isOrthographic ? 1 : end * end)) };
+}
+
+/**
+ * The map is much larger than the part of the view that it serves, and only what can shade that part is drawn.
+ * So these are sides of that part's box in the sun's view: all but the one that faces the sun.
+ */
+function casterPlanes(
+  { projection, isOrthographic }: CameraView,
+  { sunView, cameraToSun }: Record<'sunView' | 'cameraToSun', Float64Array>,
+  distances: readonly number[],
+  margin: number,
+): Float32Array {
+  const planes = new Float32Array(PLANE_COUNT * 4);
+  for (let side = 0; side < PLANE_COUNT; side++) {
+    const axis = side >> 1;
+    const inward = side & 1 ? -1 : 1;
+    const spread = Math.abs(cameraToSun[axis] / projection[0]) + Math.abs(cameraToSun[4 + axis] / projection[5]);
+    let outermost = Number.POSITIVE_INFINITY;
+    for (const distance of distances) {
+      const centre = inward * (cameraToSun[12 + axis] - cameraToSun[8 + axis] * distance);
+      outermost = Math.min(outermost, centre - spread * (isOrthographic ? 1 : distance));
+    }
+    for (let column = 0; column < 3; column++) planes[side * 4 + column] = inward * sunView[column * 4 + axis];
+    planes[side * 4 + 3] = margin - outermost;
+  }
+  return planes;
+}
+
+/** A cascade holds a sphere, whose size no turn of the camera changes, and moves by whole texels. So no edge crawls. */
+export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, count: number, size: number): Cascade[] {
+  const forward = toVec3(vec3d.negate(asArgument(toSun)));
+  const { sunView, cameraToSun } = spaces;
+  mat4d.lookAt([0, 0, 0], asArgument(forward), asArgument(upFor(forward)), sunView);
+  mat4d.multiply(sunView, mat4d.inverse(camera.view, cameraToSun), cameraToSun);
+  const growth = Math.min(Math.max(reach / camera.near, 1) ** (1 / count), MOST_GROWTH);
+
+  const cascades: Cascade[] = [];
+  for (let index = 0; index < count; index++) {
+    const end = reach / growth ** (count - 1 - index);
+    const start = index === 0 ? Math.min(camera.near, end) : (OVERLAP * end) / growth;
+    const { middle, held } = sphereAbout(camera, start, end);
+    const texel = (2 * held) / (size - 2 * MARGIN);
+    const radius = (texel * size) / 2;
+    const centre = vec3d.addScaled(asArgument(camera.position), asArgument(camera.forward), middle);
+    vec3d.transformMat4(centre, sunView, centre);
+    const x = Math.round(centre[0] / texel) * texel;
+    const y = Math.round(centre[1] / texel) * texel;
+    const z = Math.round(centre[2] / texel) * texel;
+    const projection = mat4d.ortho(x - radius, x + radius, y - radius, y + radius, radius - z, -radius - z);
+    const matrix = mat4d.multiply(projection, sunView, projection);
+    cascades.push({ matrix, planes: casterPlanes(camera, spaces, [start, end], MARGIN * texel), end, texel });
+  }
+  return cascades;
+}

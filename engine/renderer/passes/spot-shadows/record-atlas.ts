@@ -1,0 +1,31 @@
+// Draws the tiles of the spot lights' atlas, one for each partition of the list.
+import type { PassContext } from '../../../frame/plan/declarations.js';
+import type { DrawSource } from '../../../resources/library.js';
+import type { DrawList } from '../../../scene/jobs/draw-list.js';
+import { beginDrawing } from '../draws/draw-pass.js';
+import type { DrawFamily } from '../draws/mesh-pass.js';
+import { MeshRecorder } from '../draws/mesh-recorder.js';
+
+export interface AtlasParams {
+  family: DrawFamily;
+  list: DrawList;
+  source: DrawSource;
+  columns: number;
+  /** Of a tile, in texels. */
+  size: number;
+}
+
+export default function recordAtlas(context: PassContext<AtlasParams>): void {
+  const { commands, params, chunk, chunks } = context;
+  const { family, list, source, columns, size } = params;
+  beginDrawing(context, [], 'atlas');
+  const recorder = new MeshRecorder(context, family, source);
+  for (let lightIndex = chunk; lightIndex < list.partitions; lightIndex += chunks) {
+    // Also the partitions for which this frame's atlas has no tile.
+    if (list.counts[lightIndex * 2] === 0) continue;
+    commands.setViewport((lightIndex % columns) * size, Math.floor(lightIndex / columns) * size, size, size);
+    recorder.setConstants({ lightIndex });
+    recorder.drawPartitions(list, lightIndex, lightIndex + 1);
+  }
+  commands.endRendering();
+}

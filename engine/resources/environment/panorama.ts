@@ -1,0 +1,91 @@
+// Equirectangular images of light, and their filtering. It is exact and has no noise, even round a sun.
+import type { Vec3 } from '../../common/values.js';
+
+/** Linear RGBA rows from the zenith down. The middle column looks along -z, and +x is to its right. */
+export interface Panorama {
+  width: number;
+  height: number;
+  texels: Float32Array;
+}
+
+export const createPanorama = (width: number, height: number): Panorama => ({
+  width,
+  height,
+  texels: new Float32Array(new SharedArrayBuffer(width * height * 16)),
+});
+
+/** From the zenith. */
+export const angleOfRow = (row: number, height: number): number => (Math.PI * (row + 0.5)) / height;
+
+/** The mean over the sphere, from a grid of its texels. */
+export function meanOf({ width, height, texels }: Panorama): Vec3 {
+  const sums = [0, 0, 0, 0];
+  const step = Math.ceil(width / 256);
+  for (let y = 0; y < height; y += step) {
+    const area = Math.sin(angleOfRow(y, height));
+    for (let x = 0; x < width; x += step) {
+      for (let part = 0; part < 3; part++) sums[part] += texels[(y * width + x) * 4 + part] * area;
+      sums[3] += area;
+    }
+  }
+  return [sums[0] / sums[3], sums[1] / sums[3], sums[2] / sums[3]];
+}
+
+/** Each texel of the result is the mean of the area that it covers. */
+export function resample(source: Panorama, { width, height, texels }: Panorama): void {
+  const [across, down, light] = [source.width / width, source.height / height, source.texels];
+  for (let y = 0; y < height; y++) {
+    for (let row = Math.floor(y * down); row < Math.min((y + 1) * down, source.height); row++) {
+      const rowShare = (Math.min(row + 1, (y + 1) * down) - Math.max(row, y * down)) / down;
+      for (let x = 0, to = y * width * 4; x < width; x++, to += 4) {
+        for (let column = Math.floor(x * across); column < Math.min((x + 1) * across, source.width); column++) {
+          const share = (rowShare * (Math.min(column + 1, (x + 1) * across) - Math.max(column, x * across))) / across;
+          const from = (row * source.width + column) * 4;
+          for (let part = 0; part < 3; part++) texels[to + part] += light[from + part] * share;
+        }
+      }
+    }
+  }
+}
+
+/** The lobe is faded out where its facets lean by this many alphas. It has about 6% of its light further out. */
+const LOBE_REACH = 4;
+
+/** GGX seen head on, times the cosine between the light and the mirror direction. With an alpha of 1 it is Lambert. */
+function lobeWeight(cosine: number, alpha: number): number {
+  if (cosine <= 0) return 0;
+  const lean = (1 - cosine) / (1 + cosine) / (alpha * alpha);
+  const fade = Math.max(1 - (lean / LOBE_REACH ** 2) ** 4, 0);
+  return (fade * cosine) / ((1 + cosine) * (1 + lean)) ** 2;
+}
+
+/** All the texels of a row have one kernel, since a turn about the pole only shifts it. `width` is a power of two. */
+export function convolve({ width, height, texels: light }: Panorama, alpha: number): Panorama {
+  const texels = new Float32Array(light.length);
+  const turns = Float64Array.from({ length: width }, (_, shift) => Math.cos((2 * Math.PI * shift) / width));
+  for (let y = 0; y < height; y++) {
+    const sums = texels.subarray(y * width * 4, (y + 1) * width * 4);
+    let total = 0;
+    for (let row = 0; row < height; row++) {
+      const [own, other] = [angleOfRow(y, height), angleOfRow(row, height)];
+      const [cosines, sines, area] = [
+        Math.cos(own) * Math.cos(other),
+        Math.sin(own) * Math.sin(other),
+        Math.sin(other),
+      ];
+      for (let shift = 0; shift < width; shift++) {
+        const weight = lobeWeight(cosines + sines * turns[shift], alpha) * area;
+        if (weight === 0) continue;
+        total += weight;
+        for (let x = 0; x < width; x++) {
+          const from = (row * width + ((x + shift) & (width - 1))) * 4;
+          sums[x * 4] += light[from] * weight;
+          sums[x * 4 + 1] += light[from + 1] * weight;
+          sums[x * 4 + 2] += light[from + 2] * weight;
+        }
+      }
+    }
+    for (let at = 0; at < sums.length; at++) sums[at] /= total;
+  }
+  return { width, height, texels };
+}

@@ -1,0 +1,95 @@
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import { repin } from '../gpu/pin.js';
+import type { GpuBuffer } from '../gpu/resources.js';
+import { createPipelineLog, type PipelineLog } from '../gpu/shared-pipelines.js';
+import type { Disturbance } from '../scene/jobs/live-rows.js';
+import type { EditList } from '../scene/storage/edit-list.js';
+import type { Surface } from './materials/material-options.js';
+import { type Look, type MaterialColumns, Materials } from './materials/materials.js';
+import { type MeshColumns, Meshes } from './meshes/meshes.js';
+import { Atlas, type AtlasOptions } from './textures/atlas.js';
+import type { FrameTextures } from './textures/texture-uses.js';
+
+/** What workers need to turn objects into draws. */
+export interface DrawSource {
+  meshes: MeshColumns;
+  meshCount: number;
+  /** Every value in the meshes' `features`. */
+  featureSets: readonly number[];
+  materials: MaterialColumns;
+  looks: readonly Look[];
+  pipelines: PipelineLog;
+}
+
+/** The library as the passes of one frame see it. */
+export interface LibraryFrame {
+  vertices: GpuBuffer;
+  indices: GpuBuffer;
+  morphs: GpuBuffer;
+  drawSource: DrawSource;
+  textures: FrameTextures;
+  hasBlendedMaterials: boolean;
+}
+
+/** What all the scenes of an engine share. Its edits are sealed by the next frame of any of them. */
+export class Library {
+  readonly meshes: Meshes;
+  readonly materials: Materials;
+  readonly pipelines: PipelineLog;
+  /** The stamps of the last frames that changed them. */
+  readonly changedAt = { materials: 0, poses: 0 };
+  private readonly atlases = new Set<Atlas>();
+  private surfaces = 0;
+  private drawSource: DrawSource | undefined;
+
+  constructor(private readonly loop: FrameLoop) {
+    this.meshes = new Meshes(loop);
+    this.materials = new Materials(loop);
+    this.pipelines = createPipelineLog(loop.shared);
+  }
+
+  /** Since the frame with that stamp. */
+  disturbanceSince(stamp: number): Disturbance {
+    if (Math.max(this.meshes.removedAt, this.materials.removedAt) > stamp) return 'disposed';
+    return this.meshes.disturbedAt > stamp ? 'posed' : 'none';
+  }
+
+  addAtlas(options: AtlasOptions): Atlas {
+    const atlas = new Atlas(this.loop, this.materials, options);
+    this.atlases.add(atlas);
+    return atlas;
+  }
+
+  addSurface(url: string): Surface {
+    return { owner: this.materials, url, id: ++this.surfaces };
+  }
+
+  seal(edits: EditList, stamp: number): LibraryFrame {
+    const { meshes, materials, pipelines } = this;
+    if (materials.seal(edits)) this.changedAt.materials = stamp;
+    if (meshes.poses.table.seal(edits)) this.changedAt.poses = stamp;
+    meshes.table.seal(edits);
+
+    const textures = materials.textures.forFrame();
+    for (const atlas of this.atlases) {
+      if (atlas.isDisposed) this.atlases.delete(atlas);
+      else atlas.declareUses(stamp - 1, textures.uses);
+    }
+    this.drawSource = repin(this.drawSource, {
+      meshes: meshes.table.columns,
+      meshCount: meshes.count,
+      featureSets: meshes.featureSets,
+      materials: materials.table.columns,
+      looks: materials.looks,
+      pipelines,
+    });
+    return {
+      vertices: meshes.vertices.buffer,
+      indices: meshes.indices.buffer,
+      morphs: meshes.morphs.buffer,
+      drawSource: this.drawSource,
+      textures,
+      hasBlendedMaterials: materials.blended.size > 0,
+    };
+  }
+}

@@ -1,0 +1,132 @@
+import { FrameplanError } from '../../common/errors.js';
+import { checkKeys } from '../../common/options.js';
+import { checkAmounts, checkChoice, checkNumbers, checkOwner, type Vec2, type Vec3 } from '../../common/values.js';
+import { AtlasPage } from '../textures/atlas.js';
+import { Texture } from '../textures/texture.js';
+
+/** A GLSL function that shades a material's points, from `engine.loadSurface`. */
+export interface Surface {
+  /** @internal */
+  readonly owner: unknown;
+  /** @internal */
+  readonly url: string;
+  /** @internal Tells two loads of one file apart. */
+  readonly id: number;
+}
+
+/** A texture, and how UVs find their place in it: scaled, then turned, then offset, as in KHR_texture_transform. */
+export interface TextureMap {
+  texture: Texture;
+  /** 0 for `uvs`, the default, or 1 for `uvs1`. */
+  uvSet?: 0 | 1;
+  offset?: Vec2;
+  /** In radians. */
+  rotation?: number;
+  scale?: Vec2;
+}
+
+/** glTF's metallic-roughness model. Colours are linear. A material keeps its last map until the next has arrived. */
+export interface MaterialOptions {
+  baseColor?: Vec3;
+  /** Multiplies the alpha of the vertices and of `baseColorMap`. It counts only with `mask` or `blend`. */
+  opacity?: number;
+  roughness?: number;
+  metallic?: number;
+  /** In nits. */
+  emissive?: Vec3;
+  /** Shows the base colour as it is, whatever the lights and the exposure. */
+  unlit?: boolean;
+  doubleSided?: boolean;
+  /** `mask` cuts away what is less opaque than `alphaCutoff`. `blend` lets what is behind show through. */
+  alphaMode?: 'opaque' | 'mask' | 'blend';
+  /** 0.5 by default. A blended material casts a shadow where it is at least this opaque. */
+  alphaCutoff?: number;
+  normalScale?: number;
+  occlusionStrength?: number;
+  baseColorMap?: Texture | TextureMap | null;
+  /** Roughness in green and metallic in blue. */
+  metallicRoughnessMap?: Texture | TextureMap | null;
+  /** In tangent space, with green towards the top of the image. */
+  normalMap?: Texture | TextureMap | null;
+  /** In red. It dims the environment's light. */
+  occlusionMap?: Texture | TextureMap | null;
+  emissiveMap?: Texture | TextureMap | null;
+  /** A page of an atlas, which multiplies both the base colour and the emission. */
+  texture?: AtlasPage | null;
+  surface?: Surface | null;
+}
+
+/** In the order of `Material.maps` in scene.glsl. */
+export const mapNames = ['baseColorMap', 'metallicRoughnessMap', 'normalMap', 'occlusionMap', 'emissiveMap'] as const;
+type MapName = (typeof mapNames)[number];
+
+export type MaterialValues = Required<Omit<MaterialOptions, MapName>> & Record<MapName, Required<TextureMap> | null>;
+
+export const defaultValues: MaterialValues = {
+  baseColor: [1, 1, 1],
+  opacity: 1,
+  roughness: 1,
+  metallic: 0,
+  emissive: [0, 0, 0],
+  unlit: false,
+  doubleSided: false,
+  alphaMode: 'opaque',
+  alphaCutoff: 0.5,
+  normalScale: 1,
+  occlusionStrength: 1,
+  baseColorMap: null,
+  metallicRoughnessMap: null,
+  normalMap: null,
+  occlusionMap: null,
+  emissiveMap: null,
+  texture: null,
+  surface: null,
+};
+
+/** As in glTF. The other amounts end at 1. */
+const unboundedNames: readonly (keyof MaterialValues)[] = ['emissive', 'alphaCutoff'];
+const mapKeys = { texture: 0, uvSet: 0, offset: 0, rotation: 0, scale: 0 };
+
+function resolveMap(name: string, given: Texture | TextureMap, owner: unknown): Required<TextureMap> {
+  const map: TextureMap = given instanceof Texture ? { texture: given } : given;
+  if (!(map.texture instanceof Texture))
+    throw new FrameplanError('BAD_ARGUMENT', `${name} must be a texture from createTexture(), or { texture }`);
+  checkKeys(name, map, mapKeys);
+  const { texture, uvSet = 0, offset = [0, 0], rotation = 0, scale = [1, 1] } = map;
+  checkOwner(`texture of ${name}`, texture, owner);
+  checkChoice(`${name}.uvSet`, uvSet, [0, 1]);
+  checkNumbers(`${name}.offset`, offset, 2);
+  checkNumbers(`${name}.rotation`, rotation, 1);
+  checkNumbers(`${name}.scale`, scale, 2);
+  return { texture, uvSet, offset: [offset[0], offset[1]], rotation, scale: [scale[0], scale[1]] };
+}
+
+function checkPage(page: AtlasPage, owner: unknown): void {
+  if (!(page instanceof AtlasPage))
+    throw new FrameplanError('BAD_ARGUMENT', 'texture takes a page of an atlas; a texture goes in baseColorMap');
+  if (page.isDisposed)
+    throw new FrameplanError('STALE_HANDLE', 'the atlas page was recycled, or its atlas was disposed of');
+  checkOwner('atlas page', page, owner);
+}
+
+function resolveValue(name: keyof MaterialValues, value: unknown, owner: unknown): unknown {
+  const standard = defaultValues[name];
+  if (standard === null && value === null) return null;
+  if (name === 'texture') checkPage(value as AtlasPage, owner);
+  else if (name === 'surface') checkOwner('surface', value as Surface, owner);
+  else if (name === 'alphaMode') checkChoice(name, value, ['opaque', 'mask', 'blend']);
+  else if (standard === null) return resolveMap(name, value as TextureMap, owner);
+  else if (typeof standard === 'boolean') checkChoice(name, value, [true, false]);
+  else if (name === 'normalScale') checkNumbers(name, value, 1);
+  else checkAmounts(name, value, Array.isArray(standard) ? 3 : 1, unboundedNames.includes(name) ? undefined : 1);
+  return Array.isArray(standard) ? Array.from(value as Vec3) : value;
+}
+
+/** Checks and copies what is given. `owner` must have made its textures and its surface. */
+export function resolveOptions(options: MaterialOptions, owner: unknown): Partial<MaterialValues> {
+  checkKeys('a material', options, defaultValues);
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(
+    given.map(([name, value]) => [name, resolveValue(name as keyof MaterialValues, value, owner)]),
+  );
+}

@@ -1,0 +1,239 @@
+import { checkOwner } from '../../common/values.js';
+import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import { pin } from '../../gpu/pin.js';
+import type { EditList } from '../../scene/storage/edit-list.js';
+import { NO_ID, Rows, rowOf } from '../../scene/storage/rows.js';
+import type { Columns } from '../../scene/storage/shared-table.js';
+import { StagedTable } from '../../scene/storage/staged-table.js';
+import { Feature } from '../draw-features.js';
+import type { SampledImage } from '../textures/sampled-image.js';
+import { TextureUses } from '../textures/texture-uses.js';
+import {
+  defaultValues,
+  type MaterialOptions,
+  type MaterialValues,
+  mapNames,
+  resolveOptions,
+  type Surface,
+  type TextureMap,
+} from './material-options.js';
+
+/** What a material asks of a pipeline. Materials that look alike are drawn together. */
+export interface Look {
+  /** Absent for the standard surface. */
+  readonly surface: { readonly url: string; readonly id: number } | undefined;
+  readonly features: number;
+}
+
+/** In a column of looks: views of that kind leave the material out. */
+export const NO_LOOK = 0xffffffff;
+
+/** `Material` in scene.glsl. */
+export const MATERIAL_WORDS = 56;
+const materialLayout = {
+  id: [Uint32Array, 1],
+  record: [Float32Array, MATERIAL_WORDS],
+  /** Positions in `looks`: in a view of everything, of what is not blended, of what is, and of depth alone. */
+  look: [Uint32Array, 1],
+  opaqueLook: [Uint32Array, 1],
+  blendedLook: [Uint32Array, 1],
+  depthLook: [Uint32Array, 1],
+  /** The stamp of the last frame before which the row's material was disposed of. */
+  disturbedAt: [Float64Array, 1],
+} as const;
+export type MaterialColumns = Columns<typeof materialLayout>;
+const lookColumns = ['look', 'opaqueLook', 'blendedLook', 'depthLook'] as const;
+
+const alphaFeatures = { opaque: 0, mask: Feature.masked, blend: Feature.blended };
+
+/** `Map` in scene.glsl. */
+function packMap(map: Required<TextureMap> | null): number[] {
+  if (!map) return [0, 0, 0, -1, 0, 0, 0, 0];
+  const { texture, uvSet, offset, rotation, scale } = map;
+  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  const [toU, toV] = [
+    [cos * scale[0], sin * scale[1], offset[0]],
+    [-sin * scale[0], cos * scale[1], offset[1]],
+  ];
+  return [...toU, texture.slot, ...toV, texture.sampler * 2 + uvSet];
+}
+
+function packRecord(values: MaterialValues): number[] {
+  const { baseColor, roughness, emissive, metallic, texture, opacity, alphaCutoff, unlit } = values;
+  return [
+    ...[...baseColor, roughness, ...emissive, metallic],
+    ...[texture?.slot ?? -1, opacity, alphaCutoff, unlit ? 1 : 0],
+    ...[values.normalScale, values.occlusionStrength, 0, 0],
+    ...mapNames.flatMap((name) => packMap(values[name])),
+  ];
+}
+
+const imageNames = [...mapNames, 'texture'] as const;
+const imageOf = (values: MaterialValues, name: (typeof imageNames)[number]) =>
+  name === 'texture' ? values.texture : values[name]?.texture;
+
+/** How objects look, from `engine.createMaterial`. Any number of objects in any of the engine's scenes can have it. */
+export class Material {
+  private values = defaultValues;
+  /** What frames draw: `values`, with the last image in place of each that has not arrived. */
+  private shown = defaultValues;
+  /** Those that have it among their users. */
+  private images: SampledImage[] = [];
+  private isLive = true;
+
+  /** @internal */
+  constructor(
+    /** @internal */
+    readonly owner: Materials,
+    /** The number that stands for it in a group's `material` column. */
+    readonly index: number,
+  ) {}
+
+  get isDisposed(): boolean {
+    return !this.isLive;
+  }
+
+  /** @internal */
+  get wantsMaps(): boolean {
+    return mapNames.some((name) => this.values[name]);
+  }
+
+  /** @internal */
+  cutsShadowBy(image: SampledImage): boolean {
+    return this.shown.alphaMode !== 'opaque' && this.shown.baseColorMap?.texture === image;
+  }
+
+  /**
+   * Changes what is given, from the next frame on. `null` takes a map away.
+   *
+   * @example
+   * material.set({ baseColor: [1, 0, 0], normalMap: null });
+   */
+  set(options: MaterialOptions): void {
+    this.owner.loop.checkNotDisposed();
+    checkOwner('material', this, this.owner);
+    this.assign(resolveOptions(options, this.owner));
+  }
+
+  /** Objects that still have it draw nothing. Its textures live on. Frames that are already frozen still show it. */
+  dispose(): void {
+    if (!this.isLive) return;
+    this.isLive = false;
+    this.values = this.shown = defaultValues;
+    this.holdImages();
+    this.owner.remove(this);
+  }
+
+  /** @internal */
+  assign(values: Partial<MaterialValues>): void {
+    this.values = { ...this.values, ...values };
+    this.holdImages();
+    this.refresh();
+  }
+
+  /** @internal */
+  refresh(): void {
+    this.owner.changed.add(this);
+  }
+
+  /** @internal What the frame that is being frozen draws. */
+  show(): MaterialValues {
+    const shown = { ...this.values };
+    for (const name of imageNames) {
+      if (imageOf(shown, name)?.phase === 'arriving') Object.assign(shown, { [name]: this.shown[name] });
+      if (imageOf(shown, name)?.phase === 'gone') shown[name] = null;
+    }
+    this.shown = shown;
+    this.holdImages();
+    return shown;
+  }
+
+  private holdImages(): void {
+    for (const image of this.images) image.users.delete(this);
+    this.images = imageNames.flatMap((name) => [this.values, this.shown].flatMap((each) => imageOf(each, name) ?? []));
+    for (const image of this.images) {
+      image.users.add(this);
+      image.wasUsed = true;
+    }
+  }
+}
+
+export class Materials {
+  readonly table = new StagedTable(materialLayout);
+  readonly changed = new Set<Material>();
+  readonly textures = new TextureUses();
+  /** It is replaced when it grows. */
+  looks: readonly Look[] = [];
+  /** The materials that need the forward pass. */
+  readonly blended = new Set<Material>();
+  /** The latest in the `disturbedAt` column. */
+  removedAt = 0;
+  private readonly rows = new Rows('materials');
+
+  /** Row 0 is the material of objects that were given none. */
+  constructor(readonly loop: FrameLoop) {
+    this.add({});
+  }
+
+  /** One past the last row that is in use. */
+  get count(): number {
+    return this.rows.end;
+  }
+
+  add(options: MaterialOptions): Material {
+    const values = resolveOptions(options, this);
+    const material = new Material(this, this.rows.take());
+    this.table.reserve(this.count);
+    this.table.write('id', rowOf(material.index), material.index);
+    material.assign(values);
+    return material;
+  }
+
+  remove(material: Material): void {
+    this.removedAt = this.loop.frameNumber + 1;
+    this.table.write('id', rowOf(material.index), NO_ID);
+    this.table.write('disturbedAt', rowOf(material.index), this.removedAt);
+    // Its row may leave the GPU, so nothing must draw it even if its objects miss their transform.
+    for (const column of lookColumns) this.table.write(column, rowOf(material.index), NO_LOOK);
+    this.rows.give(material.index);
+    this.changed.delete(material);
+    this.blended.delete(material);
+  }
+
+  /** Returns whether any changed. */
+  seal(edits: EditList): boolean {
+    for (const material of this.changed) this.write(material, material.show());
+    if (this.changed.size > 0) this.changed.clear();
+    return this.table.seal(edits);
+  }
+
+  private write(material: Material, values: MaterialValues): void {
+    const { surface, alphaMode, doubleSided, unlit } = values;
+    const hasMaps = mapNames.some((name) => values[name]);
+    if (alphaMode === 'blend') this.blended.add(material);
+    else this.blended.delete(material);
+
+    const sides = doubleSided ? Feature.doubleSided : 0;
+    // It follows the maps that were asked for, so that their arrival needs no other pipeline.
+    const isPlain = !material.wantsMaps && !hasMaps && !unlit && alphaMode === 'opaque';
+    const look = this.lookOf(surface, sides | alphaFeatures[alphaMode] | (isPlain ? 0 : Feature.detailed));
+    const depthLook =
+      alphaMode === 'opaque'
+        ? this.lookOf(null, sides)
+        : this.lookOf(surface, sides | Feature.masked | Feature.detailed);
+    const row = rowOf(material.index);
+    this.table.write('record', row, packRecord(values));
+    this.table.write('look', row, look);
+    this.table.write('opaqueLook', row, alphaMode === 'blend' ? NO_LOOK : look);
+    this.table.write('blendedLook', row, alphaMode === 'blend' ? look : NO_LOOK);
+    this.table.write('depthLook', row, depthLook);
+  }
+
+  private lookOf(surface: Surface | null, features: number): number {
+    const known = this.looks.findIndex((look) => look.surface?.id === surface?.id && look.features === features);
+    if (known >= 0) return known;
+    const look = pin({ surface: surface ? { url: surface.url, id: surface.id } : undefined, features });
+    this.looks = [...this.looks, look];
+    return this.looks.length - 1;
+  }
+}

@@ -1,0 +1,75 @@
+import { FrameplanError } from '../../common/errors.js';
+import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import { type BufferWrite, toShared } from '../../frame/upload/upload-queue.js';
+import { alignUp, RangeAllocator } from '../../gpu/range-allocator.js';
+import type { GpuBuffer } from '../../gpu/resources.js';
+
+const SMALLEST_BYTES = 2 ** 20;
+const LARGEST_BYTES = 2 ** 30;
+
+interface Sizes {
+  /** Parts start at multiples of it, and take whole ones, so that no slivers are left between them. */
+  granule?: number;
+  largest?: number;
+}
+
+/** A device buffer whose parts come and go. It keeps their contents on the CPU, to send again when it grows. */
+export class GrowingBuffer {
+  buffer: GpuBuffer;
+  /** By byte offset. */
+  private readonly parts = new Map<number, { bytes: Uint8Array; write: BufferWrite }>();
+  private readonly ranges = new RangeAllocator(SMALLEST_BYTES);
+
+  constructor(
+    private readonly loop: FrameLoop,
+    name: string,
+    private readonly sizes: Sizes = {},
+  ) {
+    this.buffer = loop.device.createBuffer({ name, size: SMALLEST_BYTES });
+  }
+
+  /** Returns the byte offset. The next frame sees it. */
+  add(data: NodeJS.TypedArray): number {
+    const { granule = 4, largest = LARGEST_BYTES } = this.sizes;
+    const bytes = toShared(data);
+    const room = alignUp(bytes.length, granule);
+    const offset = this.ranges.allocate(room);
+    if (offset === undefined) {
+      const { name, size } = this.buffer;
+      const most = Math.floor(Math.min(largest, LARGEST_BYTES) / SMALLEST_BYTES) * SMALLEST_BYTES;
+      if (size >= most || room > most)
+        throw new FrameplanError('LIMIT_EXCEEDED', `an engine holds at most ${most / 2 ** 20} MiB of ${name}`);
+      // Before anything changes, since a buffer that was half sent again would have lost meshes.
+      const held = [...this.parts.values()].reduce((sum, part) => sum + part.bytes.length, 0);
+      this.loop.uploads.checkRoom(this.buffer, held + bytes.length, true);
+      this.grow(Math.min(alignUp(size + Math.max(size, room), SMALLEST_BYTES), most));
+      return this.add(bytes);
+    }
+    try {
+      this.send(offset, bytes);
+    } catch (error) {
+      this.ranges.free(offset);
+      throw error;
+    }
+    return offset;
+  }
+
+  /** The space is free at once: the graph orders a later copy into it after the frames that read it. */
+  remove(offset: number): void {
+    this.loop.uploads.withdraw(this.parts.get(offset)?.write ?? []);
+    this.parts.delete(offset);
+    this.ranges.free(offset);
+  }
+
+  private send(offset: number, bytes: Uint8Array): void {
+    this.parts.set(offset, { bytes, write: this.loop.uploads.writeBuffer(this.buffer, offset, bytes) });
+  }
+
+  private grow(size: number): void {
+    const previous = this.buffer;
+    this.buffer = this.loop.device.createBuffer({ name: previous.name, size });
+    this.ranges.grow(size);
+    this.loop.destroy(previous);
+    for (const [offset, { bytes }] of this.parts) this.send(offset, bytes);
+  }
+}

@@ -1,0 +1,95 @@
+import type { Vec4 } from '../../common/values.js';
+
+/** A lone point has a size too, since culling takes a radius of 0 for nothing. */
+const SMALLEST_RADIUS = 1e-12;
+
+/**
+ * One sphere for each of `count` sets of vertices, as centre and radius, with a radius of -1 for an empty set.
+ * `forEachMember` names every pair of a set and a vertex.
+ */
+function boundSets(
+  positions: Float32Array,
+  count: number,
+  forEachMember: (visit: (set: number, vertex: number) => void) => void,
+): Float32Array {
+  const low = new Float64Array(count * 3).fill(Number.POSITIVE_INFINITY);
+  const high = new Float64Array(count * 3).fill(Number.NEGATIVE_INFINITY);
+  forEachMember((set, vertex) => {
+    for (let axis = 0; axis < 3; axis++) {
+      low[set * 3 + axis] = Math.min(low[set * 3 + axis], positions[vertex * 3 + axis]);
+      high[set * 3 + axis] = Math.max(high[set * 3 + axis], positions[vertex * 3 + axis]);
+    }
+  });
+  const spheres = new Float32Array(count * 4).fill(-1);
+  forEachMember((set, vertex) => {
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      spheres[set * 4 + axis] = (low[set * 3 + axis] + high[set * 3 + axis]) / 2;
+      squared += (positions[vertex * 3 + axis] - spheres[set * 4 + axis]) ** 2;
+    }
+    spheres[set * 4 + 3] = Math.max(spheres[set * 4 + 3], Math.sqrt(squared), SMALLEST_RADIUS);
+  });
+  return spheres;
+}
+
+export function boundVertices(positions: Float32Array): Vec4 {
+  const [x, y, z, radius] = boundSets(positions, 1, (visit) => {
+    for (let vertex = 0; vertex < positions.length / 3; vertex++) visit(0, vertex);
+  });
+  return [x, y, z, radius];
+}
+
+/** For each joint up to the last that has any weight, the sphere around the vertices that it moves. */
+export function boundJoints(positions: Float32Array, joints: ArrayLike<number>, weights: Float32Array): Float32Array {
+  const count = weights.reduce((most, weight, at) => (weight > 0 ? Math.max(most, joints[at] + 1) : most), 0);
+  return boundSets(positions, count, (visit) => {
+    for (let at = 0; at < weights.length; at++) if (weights[at] > 0) visit(joints[at], at >> 2);
+  });
+}
+
+/** The length of the longest of the vectors. */
+export function longestOf(vectors: Float32Array = new Float32Array(0)): number {
+  let squared = 0;
+  for (let at = 0; at < vectors.length; at += 3)
+    squared = Math.max(squared, vectors[at] ** 2 + vectors[at + 1] ** 2 + vectors[at + 2] ** 2);
+  return Math.sqrt(squared);
+}
+
+/** At least the most that the column-major matrix at `first` stretches any vector, and exactly that without shear. */
+function stretchOf(matrices: ArrayLike<number>, first: number): number {
+  let most = 0;
+  for (let a = first; a < first + 12; a += 4) {
+    let sum = 0;
+    for (let b = first; b < first + 12; b += 4)
+      sum += Math.abs(
+        matrices[a] * matrices[b] + matrices[a + 1] * matrices[b + 1] + matrices[a + 2] * matrices[b + 2],
+      );
+    most = Math.max(most, sum);
+  }
+  return Math.sqrt(most);
+}
+
+/** A skinned vertex is a mean of its joints' results, so it stays in any sphere that holds all their moved spheres. */
+export function boundSkin(jointSpheres: Float32Array, matrices: ArrayLike<number>, slack: number): Vec4 {
+  const moved: number[] = [];
+  const low = [0, 1, 2].map(() => Number.POSITIVE_INFINITY);
+  const high = [0, 1, 2].map(() => Number.NEGATIVE_INFINITY);
+  for (let at = 0; at < jointSpheres.length; at += 4) {
+    if (jointSpheres[at + 3] < 0) continue;
+    const radius = (jointSpheres[at + 3] + slack) * stretchOf(matrices, at * 4);
+    for (let axis = 0; axis < 3; axis++) {
+      let centre = matrices[at * 4 + 12 + axis];
+      for (let column = 0; column < 3; column++)
+        centre += matrices[(at + column) * 4 + axis] * jointSpheres[at + column];
+      low[axis] = Math.min(low[axis], centre - radius);
+      high[axis] = Math.max(high[axis], centre + radius);
+      moved.push(centre);
+    }
+    moved.push(radius);
+  }
+  const [x, y, z] = low.map((value, axis) => (value + high[axis]) / 2);
+  let radius = SMALLEST_RADIUS;
+  for (let at = 0; at < moved.length; at += 4)
+    radius = Math.max(radius, Math.hypot(moved[at] - x, moved[at + 1] - y, moved[at + 2] - z) + moved[at + 3]);
+  return [x, y, z, radius];
+}

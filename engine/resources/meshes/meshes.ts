@@ -1,0 +1,232 @@
+import { FrameplanError } from '../../common/errors.js';
+import { checkKeys } from '../../common/options.js';
+import { checkNumbers, checkOwner } from '../../common/values.js';
+import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import { NO_ID, Rows, rowOf } from '../../scene/storage/rows.js';
+import type { Columns } from '../../scene/storage/shared-table.js';
+import { StagedTable } from '../../scene/storage/staged-table.js';
+import { GrowingBuffer } from './growing-buffer.js';
+import type { MeshData } from './mesh-data.js';
+import { Pose, PoseTable, type PoseValues } from './poses.js';
+import { type PreparedMesh, prepareMesh } from './prepare-mesh.js';
+import { VERTEX_GRANULE, vertexStreamFor } from './vertex-layouts.js';
+
+/** Row 0 is the mesh that draws nothing. */
+const meshLayout = {
+  id: [Uint32Array, 1],
+  /** Index count, first index and base vertex. */
+  draw: [Uint32Array, 3],
+  features: [Uint32Array, 1],
+  /** Its first row among the poses. */
+  pose: [Uint32Array, 1],
+  sphere: [Float32Array, 4],
+  coarser: [Uint32Array, 1],
+  /** The square of `lod.beyond`. */
+  lodLimit: [Float32Array, 1],
+  /** The largest of those along its chain of coarser meshes. Past it, nothing is drawn. */
+  lastLimit: [Float32Array, 1],
+  /** The stamp of the last frame before which the row's mesh was posed or disposed of. */
+  disturbedAt: [Float64Array, 1],
+} as const;
+export type MeshColumns = Columns<typeof meshLayout>;
+
+/** A prepared mesh's place in the buffers, which a mesh shares with its poses. */
+interface Geometry {
+  readonly shape: PreparedMesh;
+  /** Byte offsets of the vertices, the indices and, if it has any, the morph targets. */
+  readonly offsets: readonly number[];
+  readonly poses: Set<PosedMesh>;
+}
+
+/** Vertices on the GPU, from `engine.createMesh`. Any number of objects in any of the engine's scenes can show it. */
+export class Mesh {
+  /** The number that stands for it in a group's `mesh` column. */
+  readonly index: number;
+  /** @internal Absent once it is disposed of. */
+  geometry: Geometry | undefined;
+  /** @internal The meshes whose `lod` names it. */
+  readonly finer = new Set<Mesh>();
+  /** @internal */
+  coarser: Mesh | undefined;
+
+  /** @internal */
+  constructor(
+    /** @internal */
+    readonly owner: Meshes,
+    geometry: Geometry,
+  ) {
+    this.geometry = geometry;
+    this.index = owner.addRow(geometry);
+  }
+
+  get isDisposed(): boolean {
+    return this.geometry === undefined;
+  }
+
+  /**
+   * A mesh that shares this one's vertices, and moves them by joints and morph targets of its own.
+   *
+   * @example
+   * const posed = mesh.createPose();
+   * scene.add({ mesh: posed, material });
+   * posed.setPose({ morphWeights: [0.5] });
+   */
+  createPose(): PosedMesh {
+    this.owner.loop.checkNotDisposed();
+    checkOwner('mesh', this, this.owner);
+    return new PosedMesh(this.owner, this.geometry as Geometry);
+  }
+
+  /** Frees it and its poses. Objects that still have it draw nothing. Frames that are already frozen still show it. */
+  dispose(): void {
+    const { geometry } = this;
+    if (!geometry) return;
+    for (const pose of geometry.poses) pose.dispose();
+    this.owner.removeGeometry(geometry);
+    this.retire();
+  }
+
+  /** @internal */
+  protected retire(): void {
+    for (const finer of this.finer) this.owner.setLod(finer, undefined);
+    this.coarser?.finer.delete(this);
+    this.owner.removeRow(this.index);
+    this.geometry = undefined;
+  }
+}
+
+/** A mesh with a pose, from `mesh.createPose()`. It starts at rest. */
+export class PosedMesh extends Mesh {
+  private readonly pose: Pose;
+
+  /** @internal */
+  constructor(owner: Meshes, geometry: Geometry) {
+    super(owner, geometry);
+    this.pose = new Pose(owner.poses, geometry.shape, (geometry.offsets[2] ?? 0) / 4);
+    owner.table.write('pose', rowOf(this.index), this.pose.first);
+    geometry.poses.add(this);
+  }
+
+  /** Takes effect from the next frame on, in every object that shows it. */
+  setPose(values: PoseValues): void {
+    this.owner.loop.checkNotDisposed();
+    checkOwner('pose', this, this.owner);
+    checkKeys('a pose', values, { jointMatrices: 0, morphWeights: 0 });
+    this.pose.set(values);
+    this.owner.table.write('sphere', rowOf(this.index), this.pose.sphere);
+    this.owner.disturb(this.index);
+  }
+
+  /** Frees the pose alone. */
+  override dispose(): void {
+    if (!this.geometry) return;
+    this.geometry.poses.delete(this);
+    this.owner.poses.remove(this.pose.first);
+    this.retire();
+  }
+}
+
+/** All of an engine's meshes, in one vertex buffer and one index buffer, so that no draw rebinds them. */
+export class Meshes {
+  readonly vertices: GrowingBuffer;
+  readonly indices: GrowingBuffer;
+  readonly morphs: GrowingBuffer;
+  readonly poses = new PoseTable();
+  readonly table = new StagedTable(meshLayout);
+  /** Every value that the `features` column has held, in rising order. */
+  featureSets: readonly number[] = [];
+  /** The latest of the column of that name. */
+  disturbedAt = 0;
+  /** The same, of disposals alone. */
+  removedAt = 0;
+  private readonly rows = new Rows('meshes and poses');
+
+  constructor(readonly loop: FrameLoop) {
+    this.vertices = new GrowingBuffer(loop, 'vertices', { granule: VERTEX_GRANULE });
+    this.indices = new GrowingBuffer(loop, 'indices');
+    // Shaders bind it whole.
+    this.morphs = new GrowingBuffer(loop, 'morph targets', { largest: loop.device.info.largestBinding });
+    this.table.reserve(1);
+    this.table.write('lodLimit', this.rows.take(), Number.POSITIVE_INFINITY);
+  }
+
+  get count(): number {
+    return this.rows.count;
+  }
+
+  add(data: MeshData | (PreparedMesh & Pick<MeshData, 'lod'>)): Mesh {
+    const shape = (data as PreparedMesh)?.isPrepared ? (data as PreparedMesh) : prepareMesh(data as MeshData);
+    const { lod } = data;
+    if (lod) checkNumbers('lod.beyond', lod.beyond, 1);
+    if (lod && lod.mesh === undefined) throw new FrameplanError('BAD_ARGUMENT', 'lod.mesh must be a mesh, or null');
+    if (lod?.mesh) checkOwner('coarser mesh', lod.mesh, this);
+    const mesh = new Mesh(this, this.addGeometry(shape));
+    this.setLod(mesh, lod);
+    return mesh;
+  }
+
+  /** Returns its id. */
+  addRow({ shape, offsets }: Geometry): number {
+    const { table } = this;
+    const { features } = shape;
+    const id = this.rows.take();
+    const row = rowOf(id);
+    table.reserve(this.count);
+    table.write('id', row, id);
+    table.write('draw', row, [shape.indices.length, offsets[1] / 4, offsets[0] / vertexStreamFor(features).stride]);
+    table.write('features', row, features);
+    table.write('pose', row, 0);
+    table.write('sphere', row, shape.sphere);
+    for (const limit of ['lodLimit', 'lastLimit'] as const) table.write(limit, row, Number.POSITIVE_INFINITY);
+    if (!this.featureSets.includes(features)) this.featureSets = [...this.featureSets, features].sort((a, b) => a - b);
+    return id;
+  }
+
+  removeRow(id: number): void {
+    this.disturb(id);
+    this.removedAt = this.disturbedAt;
+    this.table.write('id', rowOf(id), NO_ID);
+    // Its pose may leave the GPU, so it must draw nothing even if its objects miss their transform.
+    this.table.write('draw', rowOf(id), [0, 0, 0]);
+    this.rows.give(id);
+  }
+
+  setLod(mesh: Mesh, lod: MeshData['lod']): void {
+    mesh.coarser = lod?.mesh ?? undefined;
+    mesh.coarser?.finer.add(mesh);
+    this.table.write('coarser', rowOf(mesh.index), rowOf(mesh.coarser?.index ?? 0));
+    this.table.write('lodLimit', rowOf(mesh.index), lod ? lod.beyond ** 2 : Number.POSITIVE_INFINITY);
+    this.updateLastLimit(mesh);
+  }
+
+  private updateLastLimit({ index, coarser, finer }: Mesh): void {
+    const { table } = this;
+    const coarserLimit = coarser ? table.read('lastLimit', rowOf(coarser.index)) : 0;
+    table.write('lastLimit', rowOf(index), Math.max(table.read('lodLimit', rowOf(index)), coarserLimit));
+    for (const mesh of finer) this.updateLastLimit(mesh);
+  }
+
+  /** Makes each scene transform the objects that show it again, in its next frame. */
+  disturb(id: number): void {
+    this.disturbedAt = this.loop.frameNumber + 1;
+    this.table.write('disturbedAt', rowOf(id), this.disturbedAt);
+  }
+
+  removeGeometry({ offsets }: Pick<Geometry, 'offsets'>): void {
+    const buffers = [this.vertices, this.indices, this.morphs];
+    for (const [index, offset] of offsets.entries()) buffers[index].remove(offset);
+  }
+
+  private addGeometry(shape: PreparedMesh): Geometry {
+    const offsets: number[] = [];
+    try {
+      offsets.push(this.vertices.add(shape.vertices));
+      offsets.push(this.indices.add(shape.indices));
+      if (shape.morphs.offsets.length > 0) offsets.push(this.morphs.add(shape.morphs.offsets));
+    } catch (error) {
+      this.removeGeometry({ offsets });
+      throw error;
+    }
+    return { shape, offsets, poses: new Set() };
+  }
+}

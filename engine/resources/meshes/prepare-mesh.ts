@@ -1,0 +1,143 @@
+// The costly half of making a mesh. It needs no engine, so a loader can run it on a thread of its own.
+
+import type { Vec4 } from '../../common/values.js';
+import { Feature } from '../draw-features.js';
+import { boundJoints, boundVertices, longestOf } from './mesh-bounds.js';
+import { checkMeshData, type MeshData, type MorphTarget } from './mesh-data.js';
+import { type TakeWords, takeOwnWords } from './shared-words.js';
+import { vertexStreamFor, vertexWords } from './vertex-layouts.js';
+
+/** A mesh as the GPU takes it. It is plain data in shared memory, so posting it to another thread copies little. */
+export interface PreparedMesh {
+  readonly isPrepared: true;
+  /** @internal */
+  readonly features: number;
+  /** @internal */
+  readonly vertices: Float32Array;
+  /** @internal */
+  readonly indices: Uint32Array;
+  /** @internal */
+  readonly sphere: Vec4;
+  /** @internal For each joint, the sphere around the vertices that it moves. */
+  readonly jointSpheres: Float32Array;
+  /** @internal */
+  readonly morphs: PreparedMorphs;
+}
+
+export interface PreparedMorphs {
+  /** Vertex by vertex, and within a vertex target by target: a position, then perhaps a normal, then a tangent. */
+  readonly offsets: Float32Array;
+  readonly floatsEach: number;
+  /** For each target, the farthest that it moves a vertex. */
+  readonly reaches: readonly number[];
+}
+
+const asFloats = ({ buffer, byteOffset, length }: Uint32Array) => new Float32Array(buffer, byteOffset, length);
+
+function featuresOf({ normals, uvs1, tangents, colors, joints, morphTargets, topology }: MeshData): number {
+  let features = topology === 'lines' || topology === 'points' ? Feature[topology] : 0;
+  if (joints || morphTargets?.length) features |= Feature.deformable | Feature.wide;
+  if (uvs1 || (tangents && normals) || (colors && !(colors instanceof Uint8Array))) features |= Feature.wide;
+  return features !== 0 || !normals ? features | Feature.detailed : 0;
+}
+
+/** Copies `source`, an equal share for each of `count` records, to `first` in each record. */
+function scatter(
+  records: Float32Array | Uint8Array,
+  count: number,
+  first: number,
+  source: ArrayLike<number> | undefined,
+  scale = 1,
+): void {
+  if (!source) return;
+  const [stride, width] = [records.length / count, source.length / count];
+  for (let record = 0; record < count; record++) {
+    for (let part = 0; part < width; part++)
+      records[record * stride + first + part] = source[record * width + part] * scale;
+  }
+}
+
+/** A vertex with no weight at all follows its first joint. */
+function normalizeWeights(weights: Float32Array): Float32Array {
+  const result = new Float32Array(weights.length);
+  for (let at = 0; at < weights.length; at += 4) {
+    const sum = weights[at] + weights[at + 1] + weights[at + 2] + weights[at + 3];
+    if (sum === 0) result[at] = 1;
+    else for (let part = at; part < at + 4; part++) result[part] = weights[part] / sum;
+  }
+  return result;
+}
+
+function packMorphs(
+  targets: readonly MorphTarget[],
+  count: number,
+  hasNormals: boolean,
+  take: TakeWords,
+): PreparedMorphs {
+  const has = (name: keyof MorphTarget) => hasNormals && targets.some((target) => target[name]);
+  const parts = (['positions', 'normals', 'tangents'] as const).slice(0, has('tangents') ? 3 : has('normals') ? 2 : 1);
+  const floatsEach = parts.length * 3;
+  const offsets = asFloats(take(count * targets.length * floatsEach));
+  for (const [index, target] of targets.entries()) {
+    for (const [part, name] of parts.entries()) scatter(offsets, count, index * floatsEach + part * 3, target[name]);
+  }
+  return { offsets, floatsEach, reaches: targets.map((target) => longestOf(target.positions)) };
+}
+
+/** What is absent stays 0, which the shaders take for absent, and colours are white. */
+function interleave(
+  data: MeshData,
+  count: number,
+  features: number,
+  morphFloats: number,
+  take: TakeWords,
+): Float32Array {
+  const stride = vertexStreamFor(features).stride / 4;
+  const words = take(count * stride);
+  const vertices = asFloats(words);
+  const { colors } = data;
+  scatter(vertices, count, vertexWords.position, data.positions);
+  scatter(vertices, count, vertexWords.normal, data.normals);
+  scatter(vertices, count, vertexWords.uv, data.uvs);
+  if (!(features & Feature.wide)) {
+    for (let at = vertexWords.color; at < words.length; at += stride) words[at] = 0xffffffff;
+    scatter(new Uint8Array(words.buffer, words.byteOffset, words.byteLength), count, vertexWords.color * 4, colors);
+    return vertices;
+  }
+
+  for (let at = vertexWords.color; at < words.length; at += stride) vertices.fill(1, at, at + 4);
+  const white = !colors || colors instanceof Float32Array ? 1 : 256 ** colors.BYTES_PER_ELEMENT - 1;
+  scatter(vertices, count, vertexWords.color, colors, 1 / white);
+  scatter(vertices, count, vertexWords.uv1, data.uvs1);
+  scatter(vertices, count, vertexWords.tangent, data.normals && data.tangents);
+  if (!(features & Feature.deformable)) return vertices;
+
+  scatter(vertices, count, vertexWords.joints, data.joints);
+  scatter(vertices, count, vertexWords.weights, data.weights);
+  // The vertex's own number would do, but the two APIs disagree on whether it counts the base vertex.
+  for (let vertex = 0; vertex < count; vertex++) words[vertex * stride + vertexWords.morphStart] = vertex * morphFloats;
+  return vertices;
+}
+
+/** Checks and packs a mesh on any thread, which leaves `Meshes.add` almost nothing to do. */
+export function prepareMesh(data: Omit<MeshData, 'lod'>, take = takeOwnWords): PreparedMesh {
+  checkMeshData(data);
+  const { positions, joints } = data;
+  const count = positions.length / 3;
+  const features = featuresOf(data);
+  const weights = data.weights && normalizeWeights(data.weights);
+  const morphs = packMorphs(data.morphTargets ?? [], count, data.normals !== undefined, take);
+
+  const indices = take(data.indices?.length ?? count);
+  if (data.indices) indices.set(data.indices);
+  else for (let index = 0; index < count; index++) indices[index] = index;
+  return {
+    isPrepared: true,
+    features,
+    vertices: interleave({ ...data, weights }, count, features, morphs.offsets.length / count, take),
+    indices,
+    sphere: boundVertices(positions),
+    jointSpheres: joints && weights ? boundJoints(positions, joints, weights) : new Float32Array(0),
+    morphs,
+  };
+}

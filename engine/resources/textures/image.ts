@@ -1,0 +1,130 @@
+import { checkInteger, FrameplanError } from '../../common/errors.js';
+import { checkKeys } from '../../common/options.js';
+import { checkChoice } from '../../common/values.js';
+import { limits } from '../../gpu/protocol.js';
+import { fullMipCount, sizeAtMip } from '../../gpu/resources.js';
+
+/** Colours are `srgb`. Normals, roughness and other measurements are `linear`. Alpha is always linear. */
+export type ColorSpace = 'srgb' | 'linear';
+
+export interface ImageOptions {
+  width: number;
+  height: number;
+  /** 8-bit RGBA rows from the top. They are copied. */
+  pixels: Uint8Array | Uint8ClampedArray;
+  /** The default is `srgb`. */
+  colorSpace?: ColorSpace;
+}
+
+/** Pixels with their mips. It is plain data in shared memory, so posting it to another thread copies little. */
+export interface Image {
+  readonly width: number;
+  readonly height: number;
+  readonly colorSpace: ColorSpace;
+  /** Each mip's RGBA rows, one mip after another. */
+  readonly mipChain: Uint8Array;
+}
+
+/** From a byte to 0..LEVELS and back. That many levels tell the darkest sRGB bytes apart. */
+interface Encoding {
+  decode: Float32Array;
+  encode: Uint8Array;
+}
+const LEVELS = 2 ** 16 - 1;
+
+function encodingOf(toLinear: (value: number) => number): Encoding {
+  const encode = new Uint8Array(LEVELS + 1);
+  for (let byte = 1; byte < 256; byte++) encode.fill(byte, Math.round(toLinear((byte - 0.5) / 255) * LEVELS));
+  return { decode: Float32Array.from({ length: 256 }, (_, byte) => toLinear(byte / 255) * LEVELS), encode };
+}
+
+const encodings: Record<ColorSpace, Encoding> = {
+  srgb: encodingOf((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4)),
+  linear: encodingOf((value) => value),
+};
+
+/** The share of texel `2 * index + tap` in texel `index` of the next mip. An odd size takes three, to leave none out. */
+function shareOf(size: number, index: number, tap: number): number {
+  if (size === 1) return 1;
+  if (size % 2 === 0) return 0.5;
+  const half = size >> 1;
+  return (tap === 0 ? half - index : tap === 1 ? half : index + 1) / size;
+}
+
+/** Averages light, not its encoding, or bright detail would darken with distance. */
+function halve(source: Uint8Array, width: number, height: number, result: Uint8Array, encoding: Encoding): void {
+  const { decode, encode } = encoding;
+  const [halfWidth, halfHeight] = [sizeAtMip(width, 1), sizeAtMip(height, 1)];
+  const [across, down] = [width, height].map((size) => Math.min(size, 2 + (size % 2)));
+  for (let y = 0, to = 0; y < halfHeight; y++) {
+    for (let x = 0; x < halfWidth; x++, to += 4) {
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      let alpha = 0;
+      for (let row = 0; row < down; row++) {
+        const rowShare = shareOf(height, y, row);
+        for (let column = 0, at = ((y * 2 + row) * width + x * 2) * 4; column < across; column++, at += 4) {
+          const share = rowShare * shareOf(width, x, column);
+          red += decode[source[at]] * share;
+          green += decode[source[at + 1]] * share;
+          blue += decode[source[at + 2]] * share;
+          alpha += source[at + 3] * share;
+        }
+      }
+      result[to] = encode[(red + 0.5) | 0];
+      result[to + 1] = encode[(green + 0.5) | 0];
+      result[to + 2] = encode[(blue + 0.5) | 0];
+      result[to + 3] = alpha + 0.5;
+    }
+  }
+}
+
+function mipBytesOf(width: number, height: number): number[] {
+  checkInteger("an image's width", width, 1, limits.textureSize);
+  checkInteger("an image's height", height, 1, limits.textureSize);
+  return Array.from(
+    { length: fullMipCount(width, height) },
+    (_, mip) => sizeAtMip(width, mip) * sizeAtMip(height, mip) * 4,
+  );
+}
+
+const sumOf = (sizes: number[]) => sizes.reduce((sum, size) => sum + size);
+
+/**
+ * Builds an image's mips. It needs no engine, so it can run on any thread.
+ *
+ * @example
+ * const image = createImage({ width: 1, height: 1, pixels: Uint8Array.of(255, 128, 0, 255) });
+ */
+export function createImage(options: ImageOptions): Image {
+  checkKeys('createImage', options, { width: 0, height: 0, pixels: 0, colorSpace: 0 });
+  const { width, height, pixels, colorSpace = 'srgb' } = options;
+  const sizes = mipBytesOf(width, height);
+  checkChoice('colorSpace', colorSpace, Object.keys(encodings));
+  if (pixels?.byteLength !== sizes[0] || pixels.length !== pixels.byteLength)
+    throw new FrameplanError('BAD_ARGUMENT', `a ${width}x${height} image takes a Uint8Array of ${sizes[0]} bytes`);
+  const mipChain = new Uint8Array(new SharedArrayBuffer(sumOf(sizes)));
+  mipChain.set(pixels);
+  for (let mip = 0, at = 0; mip < sizes.length - 1; at += sizes[mip++]) {
+    const [source, result] = [mipChain.subarray(at), mipChain.subarray(at + sizes[mip])];
+    halve(source, sizeAtMip(width, mip), sizeAtMip(height, mip), result, encodings[colorSpace]);
+  }
+  return { width, height, colorSpace, mipChain };
+}
+
+/** Throws unless it has the shape of what `createImage` gives. */
+export function checkImage(image: Image): void {
+  if (
+    !(image?.mipChain instanceof Uint8Array) ||
+    image.mipChain.length !== sumOf(mipBytesOf(image.width, image.height))
+  )
+    throw new FrameplanError('BAD_ARGUMENT', 'an image must come from createImage()');
+}
+
+/** The same pixels, with mips that are right for that colour space. */
+export function inColorSpace(image: Image, colorSpace: ColorSpace): Image {
+  const { width, height, mipChain } = image;
+  if (image.colorSpace === colorSpace) return image;
+  return createImage({ width, height, colorSpace, pixels: mipChain.subarray(0, width * height * 4) });
+}

@@ -1,0 +1,35 @@
+import type { Material } from '../materials/materials.js';
+
+/** What a material samples through a bindless slot: a texture, or a page of an atlas. */
+export abstract class SampledImage {
+  /** @internal */
+  phase: 'arriving' | 'resident' | 'gone' = 'arriving';
+  /** @internal The materials that show it or wait for it. */
+  readonly users = new Set<Material>();
+  /** @internal */
+  wasUsed = false;
+
+  /** @internal */
+  constructor(
+    /** @internal */
+    readonly owner: unknown,
+    /** @internal */
+    readonly slot: number,
+  ) {}
+
+  get isDisposed(): boolean {
+    return this.phase === 'gone';
+  }
+
+  /** @internal Called while the frame that carries its last piece is being frozen. */
+  arrive(): void {
+    this.phase = 'resident';
+    for (const material of this.users) material.refresh();
+  }
+
+  /** @internal Its materials do without it from the next frame on. */
+  leave(): void {
+    this.phase = 'gone';
+    for (const material of this.users) material.refresh();
+  }
+}

@@ -1,0 +1,97 @@
+import { checkKeys } from '../../common/options.js';
+import { checkChoice } from '../../common/values.js';
+import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import { enumerations } from '../../gpu/protocol.js';
+import { fullMipCount, type GpuTexture } from '../../gpu/resources.js';
+import { samplerSlotOf } from '../../gpu/samplers.js';
+import type { Materials } from '../materials/materials.js';
+import { type ColorSpace, checkImage, type Image, inColorSpace } from './image.js';
+import { SampledImage } from './sampled-image.js';
+
+type Wrap = 'repeat' | 'clamp' | 'mirror';
+type Filter = 'nearest' | 'linear';
+
+export interface TextureOptions {
+  /** The default is the image's. Any other builds the mips again, on this thread. */
+  colorSpace?: ColorSpace;
+  /** The default is `repeat`. */
+  wrapU?: Wrap;
+  wrapV?: Wrap;
+  /** The default is `linear`, which is anisotropic too when both are. */
+  magFilter?: Filter;
+  minFilter?: Filter;
+  /** The default is true. */
+  mipmaps?: boolean;
+}
+
+const choices = {
+  colorSpace: ['srgb', 'linear'],
+  wrapU: enumerations.Wrap,
+  wrapV: enumerations.Wrap,
+  magFilter: enumerations.Filter,
+  minFilter: enumerations.Filter,
+  mipmaps: [true, false],
+};
+
+/** An image on the GPU, and how it is sampled. From `engine.createTexture`, for a material's maps. */
+export class Texture extends SampledImage {
+  /** @internal */
+  constructor(
+    private readonly loop: FrameLoop,
+    private readonly materials: Materials,
+    /** @internal */
+    readonly resource: GpuTexture,
+    slot: number,
+    /** @internal */
+    readonly sampler: number,
+  ) {
+    super(materials, slot);
+  }
+
+  get width(): number {
+    return this.resource.width;
+  }
+
+  get height(): number {
+    return this.resource.height;
+  }
+
+  /** Frees it after the frames that are already frozen. Materials that still have it do without that map. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.leave();
+    this.materials.textures.remove(this);
+    this.loop.releaseSampled(this.resource, this.slot);
+  }
+}
+
+/** Starts sending the image through the copy queue. */
+export function createTexture(loop: FrameLoop, owner: Materials, image: Image, options: TextureOptions): Texture {
+  checkImage(image);
+  checkKeys('a texture', options, choices);
+  for (const [name, value] of Object.entries(options))
+    if (value !== undefined) checkChoice(name, value, choices[name as keyof typeof choices]);
+  const { width, height } = image;
+  const { colorSpace = image.colorSpace, mipmaps = true, wrapU = 'repeat', wrapV = 'repeat' } = options;
+  const { magFilter = 'linear', minFilter = 'linear' } = options;
+  const bytes = mipmaps ? inColorSpace(image, colorSpace).mipChain : image.mipChain.subarray(0, width * height * 4);
+
+  loop.bindless.makeRoom(1);
+  const resource = loop.device.createTexture({
+    name: 'texture',
+    format: colorSpace === 'srgb' ? 'rgba8srgb' : 'rgba8unorm',
+    width,
+    height,
+    mips: mipmaps ? fullMipCount(width, height) : 1,
+    usage: ['sampled'],
+  });
+  const sampler = samplerSlotOf({ wrapU, wrapV, magnify: magFilter, minify: minFilter });
+  const texture = new Texture(loop, owner, resource, loop.bindless.add(resource), sampler);
+  const onSent = () => {
+    texture.arrive();
+    owner.textures.unsettle(texture);
+  };
+  const onResent = () => texture.phase === 'resident' && owner.textures.unsettle(texture);
+  loop.uploads.streamTexture(resource, 0, bytes, onSent, onResent);
+  return texture;
+}

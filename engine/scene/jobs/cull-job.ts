@@ -1,0 +1,44 @@
+// Culls one partition for one view, chooses levels of detail, and batches what is left into instanced draws.
+
+import type { Vec3 } from '../../common/values.js';
+import type { JobContext } from '../../frame/plan/declarations.js';
+import { kernels } from '../../gpu/kernels.js';
+import type { DrawSource } from '../../resources/library.js';
+import type { WorldView } from '../storage/world.js';
+import type { DrawList } from './draw-list.js';
+
+export interface CullView {
+  planes: Float32Array;
+  /** Levels of detail follow the camera in every view, so that a shadow matches its caster. */
+  eye: Vec3;
+  /** Objects with a smaller radius are left out, such as those under a shadow map's texel. */
+  smallestRadius?: number;
+  /** The materials' column that says how each is drawn in this view, if at all. */
+  looks: 'look' | 'opaqueLook' | 'blendedLook' | 'depthLook';
+}
+
+/** What every view of a frame is culled from. */
+export interface CullSource extends DrawSource {
+  world: WorldView;
+}
+
+export interface CullParams {
+  source: CullSource;
+  view: CullView;
+  list: DrawList;
+}
+
+/** This worker's scratch. */
+const eye = new Float32Array(3);
+
+export function cullPartition({ source, view, list }: CullParams, partition: number): void {
+  const { planes, smallestRadius } = view;
+  eye.set(view.eye);
+  const looks = source.materials[view.looks];
+  const lookCount = source.looks.length;
+  kernels.cullObjects(source, { planes, eye, smallestRadius, looks, lookCount }, list, partition);
+}
+
+export default function cull({ params, chunk }: JobContext<CullParams>): void {
+  cullPartition(params, chunk);
+}

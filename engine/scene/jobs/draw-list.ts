@@ -1,0 +1,76 @@
+import { pin } from '../../gpu/pin.js';
+import { sceneLayout } from '../../gpu/protocol.js';
+import type { DrawSource } from '../../resources/library.js';
+import { CELL_ROWS } from '../storage/shared-table.js';
+
+/** The scene alone decides the partitions, so draws and their order are the same for any number of workers. */
+const MOST_PARTITIONS = 16;
+const FEWEST_CELLS_A_PARTITION = 2;
+const INSTANCES_WORTH_A_DRAW = 64;
+
+/** Twice the look, plus 1 if the objects are mirrored; the mesh; and the instance count. */
+export const DRAW_WORDS = sceneLayout.drawWords;
+
+/** What a view draws, in partitions that are each sorted by look and mesh. */
+export interface DrawList {
+  readonly partitions: number;
+  readonly instancesEach: number;
+  readonly drawsEach: number;
+  /** Objects' indices, in the order of their partition's draws. */
+  readonly instances: Uint32Array;
+  readonly draws: Uint32Array;
+  /** For each partition, its numbers of draws and of instances. */
+  readonly counts: Uint32Array;
+}
+
+const sharedWords = (count: number) => new Uint32Array(new SharedArrayBuffer(count * 4));
+
+/** Partition p of a view holds cells p, p + partitions and so on. */
+export const partitionsFor = (cells: number): number =>
+  Math.min(Math.max(Math.floor(cells / FEWEST_CELLS_A_PARTITION), 1), MOST_PARTITIONS);
+
+/** Returns `previous` if it is large enough. One list serves every frame, since one frame's jobs run at a time. */
+export function fitDrawList(
+  previous: DrawList | undefined,
+  partitions: number,
+  cellsEach: number,
+  { meshCount, looks }: DrawSource,
+): DrawList {
+  const instances = cellsEach * CELL_ROWS;
+  const draws = Math.min(meshCount * looks.length * 2, instances);
+  if (previous?.partitions === partitions && previous.instancesEach >= instances && previous.drawsEach >= draws)
+    return previous;
+  const [instancesEach, drawsEach] = [instances, draws].map((count) => Math.ceil(count * 1.25));
+  return pin({
+    partitions,
+    instancesEach,
+    drawsEach,
+    instances: sharedWords(partitions * instancesEach),
+    draws: sharedWords(partitions * drawsEach * DRAW_WORDS),
+    counts: sharedWords(partitions * 2),
+  });
+}
+
+/** It shares the list's memory. */
+export function partitionAsList(list: DrawList, partition: number): DrawList {
+  const { instancesEach, drawsEach } = list;
+  const shareOf = (words: Uint32Array, each: number) => words.subarray(partition * each, (partition + 1) * each);
+  return {
+    partitions: 1,
+    instancesEach,
+    drawsEach,
+    instances: shareOf(list.instances, instancesEach),
+    draws: shareOf(list.draws, drawsEach * DRAW_WORDS),
+    counts: shareOf(list.counts, 2),
+  };
+}
+
+/**
+ * Roughly what recording the list took when it was last filled, in draws. Workers may be filling it again, so this
+ * must decide nothing but how the work is shared.
+ */
+export function latestWorkOf({ counts }: DrawList): number {
+  let work = 0;
+  for (let at = 0; at < counts.length; at += 2) work += counts[at] + counts[at + 1] / INSTANCES_WORTH_A_DRAW;
+  return work;
+}

@@ -1,0 +1,20 @@
+import type { Vec3 } from '../../common/values.js';
+
+export const PLANE_COUNT = 5;
+
+/**
+ * The four sides of a view, and a plane behind which nothing is drawn, each as an inward unit normal and a distance.
+ * There is no near plane: the sides of a perspective meet at the eye, and a shadow's casters may be anywhere above.
+ */
+export function frustumPlanes(viewProjection: ArrayLike<number>, forward: Vec3, farthest: Vec3): Float32Array {
+  const planes = new Float32Array(PLANE_COUNT * 4);
+  for (let side = 0; side < 4; side++) {
+    const sign = side & 1 ? -1 : 1;
+    const part = (column: number) => viewProjection[column * 4 + 3] + sign * viewProjection[column * 4 + (side >> 1)];
+    const length = Math.hypot(part(0), part(1), part(2));
+    for (let column = 0; column < 4; column++) planes[side * 4 + column] = part(column) / length;
+  }
+  for (let axis = 0; axis < 3; axis++) planes[16 + axis] = -forward[axis];
+  planes[19] = forward[0] * farthest[0] + forward[1] * farthest[1] + forward[2] * farthest[2];
+  return planes;
+}

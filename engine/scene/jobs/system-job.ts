@@ -1,0 +1,67 @@
+import { FrameplanError } from '../../common/errors.js';
+import type { JobContext } from '../../frame/plan/declarations.js';
+import { CELL_ROWS, type Column, cellsFor } from '../storage/shared-table.js';
+import { type Requests, requestRemoval, requestSpawn, type SpawnValues } from './system-requests.js';
+
+/** What a system is called with. It may touch rows `begin` to `end - 1`, while other workers have the rest. */
+export interface SystemBatch<Params = unknown> {
+  begin: number;
+  end: number;
+  /** The columns that it declared. A row of a vector takes consecutive elements. Removed rows have `alive` 0. */
+  columns: Readonly<Record<string, Column>>;
+  /** In seconds, at the start of the step. */
+  time: number;
+  deltaTime: number;
+  /** How many frames of the scene came before. */
+  frame: number;
+  params: Params;
+  /** Spawns and removals take effect when this frame's `frame()` resolves, in the order of the batches. */
+  spawn(values: SpawnValues): void;
+  remove(row: number): void;
+}
+
+export interface SystemParams extends Pick<SystemBatch, 'columns' | 'params' | 'frame'> {
+  steps: { count: number; time: number; deltaTime: number };
+  count: number;
+  /** The group's cell stamps, if the system writes. */
+  stamps: Float64Array | undefined;
+  stamp: number;
+  requests: Requests;
+  mostSpawns: number;
+}
+
+/** Stands behind a system's columns, and is reached only by a name that is not among them. */
+const undeclared = new Proxy(
+  {},
+  {
+    get(plain, name) {
+      if (typeof name === 'symbol' || name in plain || name === 'toJSON') return Reflect.get(plain, name);
+      const remedy = "Add it to the system's `reads` or `writes`.";
+      throw new FrameplanError('UNDECLARED_ACCESS', `it uses the column "${name}", which it did not declare`, {
+        remedy,
+      });
+    },
+  },
+);
+
+/** @internal */
+export default function runSystem({ params: job, chunk, chunks, imported }: JobContext<SystemParams>): unknown {
+  const { params, frame, steps, count, stamps, stamp, requests, mostSpawns } = job;
+  const columns: SystemBatch['columns'] = Object.setPrototypeOf({ ...job.columns }, undeclared);
+  const firstCell = Math.floor((cellsFor(count) * chunk) / chunks);
+  const endCell = Math.floor((cellsFor(count) * (chunk + 1)) / chunks);
+  // First, so that what a system wrote before it threw is still drawn.
+  stamps?.fill(stamp, firstCell, endCell);
+
+  const begin = firstCell * CELL_ROWS;
+  const end = Math.min(endCell * CELL_ROWS, count);
+  const spawn = (values: SpawnValues) => requestSpawn(requests, mostSpawns, chunk, values);
+  const remove = (row: number) => requestRemoval(requests, count, row);
+  const { deltaTime } = steps;
+  let result: unknown;
+  for (let step = 0; step < steps.count; step++) {
+    const time = steps.time + step * deltaTime;
+    result = imported?.({ begin, end, columns, time, deltaTime, frame, params, spawn, remove } satisfies SystemBatch);
+  }
+  return result;
+}

@@ -1,0 +1,79 @@
+// Brings the world's objects, and the frame's copy of them on the GPU, up to date with the groups.
+// Records go from the cache straight to the upload ring. Making one again costs less than keeping it in memory.
+import type { PassContext } from '../../frame/plan/declarations.js';
+import { kernels, SPAN_WORDS } from '../../gpu/kernels.js';
+import { type BufferRange, type GpuBuffer, rangeOf } from '../../gpu/resources.js';
+import type { DrawSource } from '../../resources/library.js';
+import { PART_WORDS } from '../group-parts.js';
+import type { GroupView } from '../group-rows.js';
+import { CELL_ROWS } from '../storage/shared-table.js';
+import { OBJECT_WORDS, type WorldView } from '../storage/world.js';
+import { type Disturbance, isDisturbed } from './live-rows.js';
+import { CELLS_A_CALL, cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
+
+export interface TransformParams {
+  groups: GroupView[];
+  world: WorldView;
+  source: DrawSource;
+  disturbance: Disturbance;
+  stamp: number;
+  origin: Float64Array;
+  /** The stamp of the frame that last moved the origin. */
+  originStamp: number;
+  /** The stamp of the frame that the GPU's copy holds. */
+  since: number;
+  /** Cells of no group, to be cleared in that copy: their next objects would take what is there for their past. */
+  vacantCells: number[];
+}
+
+type Context = PassContext<TransformParams>;
+
+const CELL_WORDS = CELL_ROWS * OBJECT_WORDS;
+export const CELL_BYTES = CELL_WORDS * 4;
+
+export const cellsIn = (objects: GpuBuffer): number => Math.floor(objects.size / CELL_BYTES);
+export const partsOf: ItemsOf = ({ cargo }) => Math.max(cargo.parts.length / PART_WORDS, 1);
+
+/** This worker's scratch. */
+const records = new Float32Array(new SharedArrayBuffer(CELLS_A_CALL * CELL_BYTES));
+
+function copyCells({ commands, resources }: Context, staged: BufferRange, from: number, to: number, count: number) {
+  const { buffer } = resources.objects as BufferRange;
+  // The cells past its end have no objects.
+  const size = Math.min(count, cellsIn(buffer) - to) * CELL_BYTES;
+  if (size <= 0) return;
+  commands.copyBuffer(
+    rangeOf(staged.buffer, staged.offset + from * CELL_BYTES, size),
+    rangeOf(buffer, to * CELL_BYTES, size),
+  );
+}
+
+function sendRecords(context: Context, spans: Uint32Array): void {
+  const count = spans.length / SPAN_WORDS;
+  const staged = context.upload(records.subarray(0, count * CELL_WORDS));
+  for (let first = 0, end = 1; first < count; first = end++) {
+    while (end < count && cellOfSpan(spans, end) === cellOfSpan(spans, end - 1) + 1) end++;
+    copyCells(context, staged, first, cellOfSpan(spans, first), end - first);
+  }
+}
+
+export default function transform(context: Context): void {
+  const { params, chunk, chunks } = context;
+  const stamps = params.world.cells.stamp;
+  transformChunk(params.groups, chunk, chunks, {
+    itemsOf: partsOf,
+    staleCellOf(group, own, parts) {
+      const cell = group.places.cell[own];
+      const isEdited = Math.max(group.stamps[own], params.originStamp) > stamps[cell];
+      if (isEdited || isDisturbed(params, cell, parts)) stamps.fill(params.stamp, cell, cell + parts);
+      return stamps[cell] > params.since ? cell : undefined;
+    },
+    run(group, spans) {
+      kernels.transformObjects(params, group, spans, records);
+      sendRecords(context, spans);
+    },
+  });
+  if (chunk > 0 || params.vacantCells.length === 0) return;
+  const zeros = context.upload(new Float32Array(CELL_WORDS));
+  for (const cell of params.vacantCells) copyCells(context, zeros, 0, cell, 1);
+}

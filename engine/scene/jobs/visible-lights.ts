@@ -1,0 +1,97 @@
+// Chooses the lights that a frame sends to the GPU, on a worker, once the transforms are up to date.
+
+import type { Vec2, Vec3 } from '../../common/values.js';
+import type { TaskId } from '../../frame/plan/declarations.js';
+import { kernels } from '../../gpu/kernels.js';
+import { pin } from '../../gpu/pin.js';
+import { coneCosineAt } from '../light-shapes.js';
+import { CELL_ROWS } from '../storage/shared-table.js';
+import { LIGHT_WORDS, type WorldView } from '../storage/world.js';
+
+/** `Lights` in lights.glsl, up to its array. */
+export const LIGHT_HEADER_WORDS = 4;
+export const MAX_SHADOWED_LIGHTS = 16;
+/** One perspective view cannot hold a cone much wider than 80 degrees from its axis. */
+const WIDEST_SHADOWED_COSINE = 0.17;
+
+/** What decides which lights are sent. */
+export interface Sight {
+  planes: Float32Array;
+  eye: Vec3;
+  /** How many spot lights may have shadows. */
+  shadowed: number;
+}
+
+/** The nearest spot lights, for the frame's later jobs. One serves every frame, since one frame's jobs run at a time. */
+export interface ShadowedLights {
+  readonly count: Uint32Array;
+  readonly records: Float32Array;
+}
+
+/** They are filled in when the task has ended. */
+export interface ChosenLights {
+  task: TaskId;
+  shadowed: ShadowedLights;
+}
+
+export const createShadowedLights = (): ShadowedLights =>
+  pin({
+    count: new Uint32Array(new SharedArrayBuffer(4)),
+    records: new Float32Array(new SharedArrayBuffer(MAX_SHADOWED_LIGHTS * LIGHT_WORDS * 4)),
+  });
+
+/** This worker's scratch. */
+let packed: Float32Array = new Float32Array(0);
+
+/** Returns where the last one ends. */
+function packInSight(world: WorldView, planes: Float32Array): number {
+  const mostWords = LIGHT_HEADER_WORDS + world.lightCellCount * CELL_ROWS * LIGHT_WORDS;
+  if (packed.length < mostWords) packed = new Float32Array(new SharedArrayBuffer(mostWords * 4));
+  return LIGHT_HEADER_WORDS + kernels.cullLights(world, planes, packed.subarray(LIGHT_HEADER_WORDS)) * LIGHT_WORDS;
+}
+
+/** The nearest `count` lights that could have a shadow, nearest first. Ties go by the scene's order. */
+function nearestSpots(end: number, [x, y, z]: Vec3, count: number): { at: number; distance: number }[] {
+  const nearest: { at: number; distance: number }[] = [];
+  const records = packed;
+  let farthest = Number.POSITIVE_INFINITY;
+  for (let at = LIGHT_HEADER_WORDS; at < end; at += LIGHT_WORDS) {
+    const distance = Math.sqrt((records[at] - x) ** 2 + (records[at + 1] - y) ** 2 + (records[at + 2] - z) ** 2);
+    if (distance >= farthest || !(coneCosineAt(records, at) >= WIDEST_SHADOWED_COSINE)) continue;
+    let place = nearest.length;
+    while (place > 0 && nearest[place - 1].distance > distance) place--;
+    nearest.splice(place, 0, { at, distance });
+    if (nearest.length > count) nearest.pop();
+    if (nearest.length === count) farthest = nearest[count - 1].distance;
+  }
+  return nearest;
+}
+
+/**
+ * Shadows fade towards the first light that has none, so none appears or vanishes at once. From afar all lights are
+ * about equally distant, so the fade is a share of their spread and not of their distance.
+ */
+function shadowFadeOf(nearest: number, firstWithout: number): Vec2 {
+  return [firstWithout - Math.max(0.2 * (firstWithout - nearest), 0.01 * firstWithout), firstWithout];
+}
+
+/** Returns the contents of the light buffer, valid until the next call. The lights with shadows come first. */
+export function packVisibleLights(world: WorldView, sight: Sight, shadowed: ShadowedLights): Float32Array {
+  const end = packInSight(world, sight.planes);
+  const chosen = nearestSpots(end, sight.eye, sight.shadowed + 1);
+  const nearest = chosen[0]?.distance ?? 0;
+  const [runnerUp] = chosen.splice(sight.shadowed);
+
+  // In this order no swap moves a chosen light that is still to come.
+  chosen.sort((a, b) => a.at - b.at);
+  chosen.forEach(({ at }, index) => {
+    const front = LIGHT_HEADER_WORDS + index * LIGHT_WORDS;
+    const record = packed.slice(at, at + LIGHT_WORDS);
+    packed.copyWithin(at, front, front + LIGHT_WORDS).set(record, front);
+    shadowed.records.set(record, index * LIGHT_WORDS);
+  });
+  shadowed.count[0] = chosen.length;
+  new Uint32Array(packed.buffer).set([(end - LIGHT_HEADER_WORDS) / LIGHT_WORDS, chosen.length]);
+  packed.set(shadowFadeOf(nearest, Math.max(runnerUp?.distance ?? 1e30, 1e-6)), 2);
+  return packed.subarray(0, end);
+}

@@ -1,0 +1,32 @@
+import { MAX_FRAMES_IN_FLIGHT } from '../../frame/plan/bucket.js';
+
+/**
+ * What is removed rests for this many of its scene's frames before its place is given out again. So no newcomer
+ * inherits a motion vector, or is named by a pick or by a system's request that was meant for the one before.
+ */
+export const RESTING_FRAMES = MAX_FRAMES_IN_FLIGHT + 2;
+
+/** Gives out rows, and takes them back. Which row comes next depends on the calls alone, never on timing. */
+export class RowPool {
+  /** One past the highest row that was ever given out. */
+  end = 0;
+  private readonly free: number[] = [];
+  private returned: number[] = [];
+  private readonly resting: { rows: number[]; until: number }[] = [];
+
+  take(): number {
+    return this.free.pop() ?? this.end++;
+  }
+
+  giveBack(row: number): void {
+    this.returned.push(row);
+  }
+
+  enterFrame(number: number): void {
+    if (this.returned.length > 0) {
+      this.resting.push({ rows: this.returned.sort((a, b) => b - a), until: number + RESTING_FRAMES });
+      this.returned = [];
+    }
+    if (this.resting[0]?.until <= number) for (const row of this.resting.shift()?.rows ?? []) this.free.push(row);
+  }
+}

@@ -1,0 +1,126 @@
+// What the transform jobs derive from groups, for culling and for the GPU. Groups own it in cells.
+
+import { repin } from '../../gpu/pin.js';
+import { sceneLayout } from '../../gpu/protocol.js';
+import { RangeAllocator } from '../../gpu/range-allocator.js';
+import type { EditList } from './edit-list.js';
+import { CELL_ROWS, type Columns, SharedTable } from './shared-table.js';
+
+/** Three rows of the matrix, the material, the packed tint and two floats of data: `Object` in scene.glsl. */
+export const OBJECT_WORDS = sceneLayout.objectWords;
+/** Position and range, colour and cone scale, direction and cone offset: `Light` in lights.glsl. */
+export const LIGHT_WORDS = sceneLayout.lightWords;
+
+const objectLayout = {
+  /** Centre and radius. */
+  sphere: [Float32Array, 4],
+  mesh: [Uint32Array, 1],
+  material: [Uint32Array, 1],
+  /** 1 if its matrix turns triangles over. */
+  mirrored: [Uint32Array, 1],
+} as const;
+const cellLayout = {
+  /** The box around the cell's spheres, as its lower and upper corners, then the largest and smallest radius. */
+  bounds: [Float32Array, 8],
+  count: [Uint32Array, 1],
+  /** 1 if any of its meshes is a pose, whose bounds change without an edit of the object. */
+  hasPoses: [Uint32Array, 1],
+  /** 1 if all its objects are drawn, with one mesh and material, and all or none are mirrored. */
+  isUniform: [Uint32Array, 1],
+  /** The last frame that changed it. */
+  stamp: [Float64Array, 1],
+} as const;
+const lightLayout = { record: [Float32Array, LIGHT_WORDS] } as const;
+const lightCellLayout = { count: [Uint32Array, 1], stamp: [Float64Array, 1] } as const;
+
+export interface WorldView {
+  objects: Columns<typeof objectLayout>;
+  cells: Columns<typeof cellLayout>;
+  cellCount: number;
+  lights: Columns<typeof lightLayout>;
+  lightCells: Columns<typeof lightCellLayout>;
+  lightCellCount: number;
+}
+
+/** Gives out runs of consecutive cells, from the holes that others have left if it can. */
+class CellRuns {
+  /** One past the last cell that has ever been used. */
+  end = 0;
+  private readonly ranges = new RangeAllocator(Number.MAX_SAFE_INTEGER);
+
+  take(count: number): number {
+    if (count === 0) return 0;
+    const first = this.ranges.allocate(count) as number;
+    this.end = Math.max(this.end, first + count);
+    return first;
+  }
+
+  giveBack(first: number, count: number): void {
+    if (count > 0) this.ranges.free(first);
+  }
+}
+
+export class World {
+  objectCount = 0;
+  lightCount = 0;
+  /** One past the last cell that has an object. The GPU needs no more. */
+  occupiedCells = 0;
+  /** For each cell, whose rows it holds. */
+  readonly tenants: ({ owner: object; firstRow: number } | undefined)[] = [];
+  private readonly objects = new SharedTable(objectLayout);
+  private readonly cells = new SharedTable(cellLayout);
+  private readonly lights = new SharedTable(lightLayout);
+  private readonly lightCells = new SharedTable(lightCellLayout);
+  private readonly runs = new CellRuns();
+  private readonly lightRuns = new CellRuns();
+  private readonly isOccupied: boolean[] = [];
+  private view: WorldView | undefined;
+
+  /** Returns the first of `count` consecutive cells. */
+  addCells(count: number, owner: object, firstRow: number): number {
+    const first = this.runs.take(count);
+    this.cells.reserve(this.runs.end);
+    this.objects.reserve(this.runs.end * CELL_ROWS);
+    for (let cell = first; cell < first + count; cell++) this.tenants[cell] = { owner, firstRow };
+    return first;
+  }
+
+  removeCells(first: number, count: number): void {
+    this.tenants.fill(undefined, first, first + count);
+    this.runs.giveBack(first, count);
+  }
+
+  setOccupied(first: number, count: number, isOccupied: boolean): void {
+    for (let cell = first; cell < first + count; cell++) this.isOccupied[cell] = isOccupied;
+    this.occupiedCells = this.isOccupied.lastIndexOf(true, Math.max(this.occupiedCells, first + count) - 1) + 1;
+  }
+
+  vacantCells(): number[] {
+    return this.tenants.flatMap((tenant, cell) => (tenant ? [] : cell));
+  }
+
+  addLightCells(count: number): number {
+    const first = this.lightRuns.take(count);
+    this.lightCells.reserve(this.lightRuns.end);
+    this.lights.reserve(this.lightRuns.end * CELL_ROWS);
+    return first;
+  }
+
+  removeLightCells(first: number, count: number): void {
+    this.lightRuns.giveBack(first, count);
+  }
+
+  seal(edits: EditList): WorldView {
+    const { objects, cells, lights, lightCells } = this;
+    for (const table of [objects, cells, lights, lightCells]) table.seal(edits);
+    this.view = repin(this.view, {
+      objects: objects.columns,
+      cells: cells.columns,
+      cellCount: this.runs.end,
+      lights: lights.columns,
+      lightCells: lightCells.columns,
+      lightCellCount: this.lightRuns.end,
+    });
+    return this.view;
+  }
+}
