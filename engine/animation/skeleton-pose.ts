@@ -25,7 +25,7 @@ function morphed(bounds: Bounds, targets: readonly Bounds[], weights: readonly n
 }
 
 /** A model's nodes at one moment, multiplied out in doubles. Matrices lead into the model's own frame. */
-export class Posture {
+export class SkeletonPose {
   private readonly matrices: Float64Array[] = [];
   private readonly knownJoints = new Map<number, Float64Array>();
 

@@ -1,5 +1,5 @@
 import { compatibleClips, loopedTime, sampleChannel } from '../animation/sampling.js';
-import { Posture, poseOf, skinOf } from '../animation/skeleton-pose.js';
+import { poseOf, SkeletonPose, skinOf } from '../animation/skeleton-pose.js';
 import { checkKeys } from '../common/options.js';
 import { checkNumbers } from '../common/values.js';
 import type { PosedMesh } from '../resources/meshes/meshes.js';
@@ -68,7 +68,7 @@ export class ModelInstance {
 
   /** Around all that it draws as it stands now, in the world. */
   get bounds(): Bounds {
-    return this.posture().bounds(this.root.worldMatrix);
+    return this.skeletonPose().bounds(this.root.worldMatrix);
   }
 
   /** The first node of that name, to move, hide or hang things from. */
@@ -107,13 +107,13 @@ export class ModelInstance {
   /** Makes the meshes follow joints that you have moved yourself. `animate` does so too. */
   updateSkins(): void {
     this.checkUsable();
-    let posture: Posture | undefined;
+    let skeletonPose: SkeletonPose | undefined;
     for (const { node, primitive, mesh, skin, holder } of this.deformed) {
       let joints: Float64Array | undefined;
       if (skin !== undefined) {
-        posture ??= this.posture();
-        joints = posture.jointMatricesOf(skin);
-        holder.set({ position: posture.anchorOf(skin), visible: this.isShown(node) });
+        skeletonPose ??= this.skeletonPose();
+        joints = skeletonPose.jointMatricesOf(skin);
+        holder.set({ position: skeletonPose.anchorOf(skin), visible: this.isShown(node) });
       }
       const shape = this.model.data.primitives[primitive];
       mesh.setPose(poseOf(shape, this.weights[node], joints) ?? {});
@@ -150,8 +150,8 @@ export class ModelInstance {
     this.root.checkUsable();
   }
 
-  private posture(): Posture {
-    return new Posture(this.model.data, this.objects, this.weights);
+  private skeletonPose(): SkeletonPose {
+    return new SkeletonPose(this.model.data, this.objects, this.weights);
   }
 
   private isShown(node: number): boolean {

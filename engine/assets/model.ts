@@ -1,4 +1,4 @@
-import { Posture, type Skeleton } from '../animation/skeleton-pose.js';
+import { type Skeleton, SkeletonPose } from '../animation/skeleton-pose.js';
 import { FrameplanError } from '../common/errors.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { Material } from '../resources/materials/materials.js';
@@ -53,14 +53,14 @@ export class Model {
 
   /** Around all that it draws with no animation, in its own frame. */
   get bounds(): Bounds {
-    this.restBounds ??= new Posture(this.data).bounds();
+    this.restBounds ??= new SkeletonPose(this.data).bounds();
     return this.restBounds;
   }
 
   /** What `scene.createGroup(model)` draws for each object: the model with no animation, and without its lights. */
   get parts(): readonly Part[] {
     this.checkUsable();
-    this.restParts ??= [...new Posture(this.data).pieces()].flatMap(({ primitive, matrices, pose }) => {
+    this.restParts ??= [...new SkeletonPose(this.data).pieces()].flatMap(({ primitive, matrices, pose }) => {
       const rigid = this.resources.meshes[primitive];
       const posed = pose && rigid.createPose();
       if (pose) posed?.setPose(pose);

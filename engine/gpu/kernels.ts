@@ -26,7 +26,7 @@ interface TransformScene {
 interface Group {
   count: number;
   columns: Readonly<Record<string, Floats | Float64Array | Words>>;
-  cargo: { parts: Float64Array; lights: Floats };
+  prefab: { parts: Float64Array; lights: Floats };
 }
 
 /** A span is four words: a first row, a count, a cell of the world, and which of the group's parts or lights. */
@@ -39,7 +39,7 @@ export interface Kernels {
   /** Fills one partition of the list. */
   cullObjects(
     source: { world: WorldObjects; meshCount: number; meshes: { coarser: Words; lodLimit: Floats; lastLimit: Floats } },
-    view: { planes: Floats; eye: Floats; smallestRadius?: number; looks: Words; lookCount: number },
+    view: { planes: Floats; eye: Floats; smallestRadius?: number; pipelineKeys: Words; keyCount: number },
     list: Record<'partitions' | 'instancesEach' | 'drawsEach', number> &
       Record<'instances' | 'draws' | 'counts', Words>,
     partition: number,

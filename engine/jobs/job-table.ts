@@ -8,8 +8,8 @@ export const MAX_WORKERS = 64;
 const LINE = 16;
 const EPOCH = 0;
 const FAILED = LINE;
-const SEATS = 2 * LINE;
-const TASKS = SEATS + MAX_WORKERS * LINE;
+const HELD_TASKS = 2 * LINE;
+const TASKS = HELD_TASKS + MAX_WORKERS * LINE;
 const [CLAIMED, FINISHED, DAMAGED] = [0, 1, 2];
 const RESULTS = TASKS + MAX_TASKS * LINE;
 const [TAKEN, WORKER, LIST, DRAWS, RESULT_WORDS] = [0, 1, 2, 3, 4];
@@ -55,7 +55,7 @@ export class JobTable {
 
   constructor(
     readonly memory: JobTableMemory = JobTable.allocate(),
-    private readonly seats = 1,
+    private readonly workerCount = 1,
   ) {
     this.words = memory.words;
     this.times = memory.times;
@@ -89,10 +89,10 @@ export class JobTable {
   }
 
   /**
-   * Returns the task of a job that is now the seat's to run, or NOTHING_READY, NOTHING_LEFT or ONLY_FILLER.
+   * Returns the task of a job that is now the worker's to run, or NOTHING_READY, NOTHING_LEFT or ONLY_FILLER.
    * Filler is a task that waits for nothing, and comes after one that is still waiting.
    */
-  claim(tasks: readonly TaskShape[], seat: number, takesFiller: boolean): number {
+  claim(tasks: readonly TaskShape[], workerIndex: number, takesFiller: boolean): number {
     if (tasks !== this.tasks) [this.tasks, this.firstOpen] = [tasks, 0];
     let outcome = NOTHING_LEFT;
     for (let task = this.firstOpen; task < tasks.length; task++) {
@@ -107,29 +107,30 @@ export class JobTable {
       }
       if (!takesFiller && outcome === NOTHING_READY && tasks[task].after.length === 0) return ONLY_FILLER;
       if (Atomics.add(this.words, claimed, 1) >= tasks[task].chunks) continue;
-      this.takeChunk(tasks[task], seat);
-      Atomics.store(this.words, SEATS + seat * LINE, task + 1);
+      this.takeChunk(tasks[task], workerIndex);
+      Atomics.store(this.words, HELD_TASKS + workerIndex * LINE, task + 1);
       return task;
     }
     return outcome;
   }
 
   /**
-   * The claim has left one free. Each seat starts at a place of its own, so that it meets the same objects in every
+   * The claim has left one free. Each worker starts at a place of its own, so that it meets the same objects in every
    * view and every frame, while they are in its cache.
    */
-  private takeChunk(task: TaskShape, seat: number): void {
+  private takeChunk(task: TaskShape, workerIndex: number): void {
     const { chunks, firstJob } = task;
-    let chunk = task === this.claimedTask ? this.claimedChunk + 1 : Math.floor((seat * chunks) / this.seats);
+    let chunk =
+      task === this.claimedTask ? this.claimedChunk + 1 : Math.floor((workerIndex * chunks) / this.workerCount);
     while (Atomics.exchange(this.words, RESULTS + (firstJob + (chunk % chunks)) * RESULT_WORDS + TAKEN, 1) !== 0)
       chunk++;
     this.claimedTask = task;
     this.claimedChunk = chunk % chunks;
   }
 
-  /** Ends the seat's job, if it has one. Returns true if that ended its task. */
-  finish(tasks: readonly TaskShape[], seat: number, succeeded: boolean): boolean {
-    const task = Atomics.exchange(this.words, SEATS + seat * LINE, 0) - 1;
+  /** Ends the worker's job, if it has one. Returns true if that ended its task. */
+  finish(tasks: readonly TaskShape[], workerIndex: number, succeeded: boolean): boolean {
+    const task = Atomics.exchange(this.words, HELD_TASKS + workerIndex * LINE, 0) - 1;
     if (task < 0) return false;
     if (!succeeded) Atomics.store(this.words, TASKS + task * LINE + DAMAGED, 1);
     if (Atomics.add(this.words, TASKS + task * LINE + FINISHED, 1) + 1 < tasks[task].chunks) return false;

@@ -1,8 +1,8 @@
-// What each seat is running, in shared memory, so that the app thread can end a job that will not end by itself.
+// What each worker is running, in shared memory, so that the app thread can end a job that will not end by itself.
 import { threadId } from 'node:worker_threads';
 import { MAX_WORKERS } from './job-table.js';
 
-/** Each seat has a cache line. */
+/** Each worker has a cache line. */
 const LINE = 16;
 const [TURN, TURNS_TAKEN, TASK, THREAD] = [0, 1, 2, 3];
 const [IDLE, CONDEMNED] = [0, -1];
@@ -11,8 +11,8 @@ const LAST_TURN = 2 ** 30;
 /** In place of a task: the promises and timers that jobs have left behind. */
 export const LEFTOVERS = -1;
 
-/** A job as it was seen running. No two that follow each other on a seat have the same turn. */
-export interface Sighting {
+/** A job as it was seen running. No two that follow each other on a worker have the same turn. */
+export interface RunningJob {
   turn: number;
   task: number;
   thread: number;
@@ -22,9 +22,9 @@ export class JobWatch {
   constructor(readonly memory: Int32Array = new Int32Array(new SharedArrayBuffer(MAX_WORKERS * LINE * 4))) {}
 
   /** Worker, before code that may be a user's. */
-  enter(seat: number, task: number): void {
+  enter(workerIndex: number, task: number): void {
     const { memory } = this;
-    const line = seat * LINE;
+    const line = workerIndex * LINE;
     memory[line + TURNS_TAKEN] = (memory[line + TURNS_TAKEN] % LAST_TURN) + 1;
     memory[line + TASK] = task;
     memory[line + THREAD] = threadId;
@@ -32,24 +32,24 @@ export class JobWatch {
   }
 
   /** Worker. One that was condemned a moment ago waits here, since dying halfway through a claim would lose a job. */
-  leave(seat: number): void {
-    const at = seat * LINE + TURN;
+  leave(workerIndex: number): void {
+    const at = workerIndex * LINE + TURN;
     if (Atomics.exchange(this.memory, at, IDLE) === CONDEMNED) for (;;) Atomics.wait(this.memory, at, IDLE);
   }
 
-  /** App thread, once the seat's task has ended or its worker has died. */
-  clear(seat: number): void {
-    Atomics.store(this.memory, seat * LINE + TURN, IDLE);
+  /** App thread, once the worker's task has ended or its worker has died. */
+  clear(workerIndex: number): void {
+    Atomics.store(this.memory, workerIndex * LINE + TURN, IDLE);
   }
 
-  look(seat: number): Sighting | undefined {
-    const line = seat * LINE;
+  runningJobOf(workerIndex: number): RunningJob | undefined {
+    const line = workerIndex * LINE;
     const turn = Atomics.load(this.memory, line + TURN);
     return turn > IDLE ? { turn, task: this.memory[line + TASK], thread: this.memory[line + THREAD] } : undefined;
   }
 
   /** True if the job is still running. Its worker will then never go on, and must be terminated. */
-  condemn(seat: number, { turn }: Sighting): boolean {
-    return Atomics.compareExchange(this.memory, seat * LINE + TURN, turn, CONDEMNED) === turn;
+  condemn(workerIndex: number, { turn }: RunningJob): boolean {
+    return Atomics.compareExchange(this.memory, workerIndex * LINE + TURN, turn, CONDEMNED) === turn;
   }
 }

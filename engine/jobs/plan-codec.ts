@@ -1,5 +1,5 @@
 // A plan is written once, as numbers in shared memory, where posting it would clone it once for every worker.
-// Strings, shared arrays and pinned objects are sent to each worker once, and the tape holds only their numbers.
+// Strings, shared arrays and pinned objects are sent to each worker once, and the plan buffer holds only their numbers.
 import { FrameplanError } from '../common/errors.js';
 import { isPinned } from '../gpu/pin.js';
 import { noteSharedBytes } from './shared-garbage.js';
@@ -85,7 +85,7 @@ export class PlanWriter {
   private emptyShape = new Shape();
   private version = 0;
   private frame = 0;
-  private tape = new Float64Array(4096);
+  private buffer = new Float64Array(4096);
   private length = 0;
 
   begin(frame: number): void {
@@ -94,14 +94,14 @@ export class PlanWriter {
     this.length = 0;
   }
 
-  /** Returns a copy of the tape, for `PlanReader.begin`. */
+  /** Returns a copy of the plan buffer, for `PlanReader.begin`. */
   end(): Float64Array {
-    return this.tape.slice(0, this.length);
+    return this.buffer.slice(0, this.length);
   }
 
   putNumber(value: number): void {
-    if (this.length === this.tape.length) this.reserve(1);
-    this.tape[this.length++] = value;
+    if (this.length === this.buffer.length) this.reserve(1);
+    this.buffer[this.length++] = value;
   }
 
   putNumbers(values: readonly number[]): void {
@@ -128,7 +128,7 @@ export class PlanWriter {
   }
 
   closeSection(section: number): void {
-    this.tape[section] = this.length;
+    this.buffer[section] = this.length;
   }
 
   /** Any plain data. */
@@ -181,16 +181,16 @@ export class PlanWriter {
   }
 
   private reserve(count: number): void {
-    if (this.length + count <= this.tape.length) return;
+    if (this.length + count <= this.buffer.length) return;
     const larger = new Float64Array((this.length + count) * 2);
-    larger.set(this.tape);
-    this.tape = larger;
+    larger.set(this.buffer);
+    this.buffer = larger;
   }
 
   private pair(tag: number, payload: number): void {
     this.reserve(2);
-    this.tape[this.length++] = tag;
-    this.tape[this.length++] = payload;
+    this.buffer[this.length++] = tag;
+    this.buffer[this.length++] = payload;
   }
 
   private putObject(value: object, depth: number): void {
@@ -214,7 +214,7 @@ export class PlanWriter {
       shape = shape.with(key);
       this.put(object[key], depth);
     }
-    this.tape[shapeAt] = this.idOf(shape.keys);
+    this.buffer[shapeAt] = this.idOf(shape.keys);
   }
 
   private putTypedArray(value: object): void {
@@ -227,7 +227,7 @@ export class PlanWriter {
     if (type < 0) refuse(`a ${value.constructor?.name ?? 'bare object'}`);
     this.pair(Tag.typedArray + type, elements.length);
     this.reserve(elements.length);
-    this.tape.set(elements, this.length);
+    this.buffer.set(elements, this.length);
     this.length += elements.length;
   }
 }
@@ -247,7 +247,7 @@ export class PlanReader {
   private readonly dictionary = new Map<number, unknown>();
   private version = 0;
   private sharedBytes = 0;
-  private tape: Float64Array = new Float64Array(0);
+  private buffer: Float64Array = new Float64Array(0);
   private at = 0;
 
   /** False if this worker missed an earlier update, and needs one that starts from 0. */
@@ -263,8 +263,8 @@ export class PlanReader {
     return true;
   }
 
-  begin(tape: Float64Array): this {
-    this.tape = tape;
+  begin(planBuffer: Float64Array): this {
+    this.buffer = planBuffer;
     return this.seek(0);
   }
 
@@ -276,12 +276,12 @@ export class PlanReader {
   /** Returns what to `seek`, in order to read it. */
   skipSection(): number {
     const section = this.at + 1;
-    this.at = this.tape[this.at] | 0;
+    this.at = this.buffer[this.at] | 0;
     return section;
   }
 
   takeNumber(): number {
-    return this.tape[this.at++];
+    return this.buffer[this.at++];
   }
 
   takeNumbers(): number[] {
@@ -303,8 +303,8 @@ export class PlanReader {
   }
 
   private takeAny(): unknown {
-    const tag = this.tape[this.at++];
-    const payload = this.tape[this.at++];
+    const tag = this.buffer[this.at++];
+    const payload = this.buffer[this.at++];
     switch (tag) {
       case Tag.number:
         return payload;
@@ -329,7 +329,7 @@ export class PlanReader {
       }
       default: {
         const elements = new typedArrays[tag - Tag.typedArray](payload);
-        elements.set(this.tape.subarray(this.at, this.at + payload));
+        elements.set(this.buffer.subarray(this.at, this.at + payload));
         this.at += payload;
         return elements;
       }

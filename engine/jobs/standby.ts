@@ -4,7 +4,7 @@ import { now } from './clock.js';
 import { MAX_WORKERS } from './job-table.js';
 import { Rhythm } from './rhythm.js';
 
-/** Each seat has a cache line. */
+/** Each worker has a cache line. */
 const LINE = 16;
 const WANTED_ELSEWHERE = MAX_WORKERS * LINE;
 const [EMPTY, WORKING, WAITING] = [0, 1, 2];
@@ -15,22 +15,22 @@ export class Standby {
   constructor(readonly memory: Int32Array = new Int32Array(new SharedArrayBuffer((WANTED_ELSEWHERE + 1) * 4))) {}
 
   /** App thread. Only it takes a worker out of waiting, so the answer holds. */
-  isWaiting(seat: number): boolean {
-    return Atomics.load(this.memory, seat * LINE) === WAITING;
+  isWaiting(workerIndex: number): boolean {
+    return Atomics.load(this.memory, workerIndex * LINE) === WAITING;
   }
 
-  isWorking(seat: number): boolean {
-    return Atomics.load(this.memory, seat * LINE) === WORKING;
+  isWorking(workerIndex: number): boolean {
+    return Atomics.load(this.memory, workerIndex * LINE) === WORKING;
   }
 
   /** App thread. Wakes the worker that waits there. If none does, a task must follow. */
-  call(seat: number): void {
-    this.enter(seat, WORKING);
+  call(workerIndex: number): void {
+    this.enter(workerIndex, WORKING);
   }
 
   /** App thread, to end a waiting worker's task, or because a task has ended. */
-  vacate(seat: number): void {
-    this.enter(seat, EMPTY);
+  vacate(workerIndex: number): void {
+    this.enter(workerIndex, EMPTY);
   }
 
   /** App thread. While it is above 0, workers go back to the pool after a frame. */
@@ -42,29 +42,29 @@ export class Standby {
     return Atomics.load(this.memory, WANTED_ELSEWHERE) > 0;
   }
 
-  /** App thread. Resolves when the seat's worker is waiting or gone. */
-  async whenDone(seat: number): Promise<void> {
-    while (this.isWorking(seat)) await Atomics.waitAsync(this.memory, seat * LINE, WORKING).value;
+  /** App thread. Resolves when the worker's worker is waiting or gone. */
+  async whenDone(workerIndex: number): Promise<void> {
+    while (this.isWorking(workerIndex)) await Atomics.waitAsync(this.memory, workerIndex * LINE, WORKING).value;
   }
 
   /** Worker, after a frame. True when it is called to the next, and false if it must end its task. */
-  waitForCall(seat: number, maySpin: boolean): boolean {
+  waitForCall(workerIndex: number, maySpin: boolean): boolean {
     const { memory } = this;
     if (this.hasOtherTasks) return false;
-    this.enter(seat, WAITING);
+    this.enter(workerIndex, WAITING);
     const start = now();
     const due = maySpin ? this.rhythm.nextCall(start) : undefined;
     if (due) {
-      if (due.from > start) Atomics.wait(memory, seat * LINE, WAITING, due.from - start);
-      while (this.isWaiting(seat) && now() < due.until);
+      if (due.from > start) Atomics.wait(memory, workerIndex * LINE, WAITING, due.from - start);
+      while (this.isWaiting(workerIndex) && now() < due.until);
     }
-    while (this.isWaiting(seat)) Atomics.wait(memory, seat * LINE, WAITING);
+    while (this.isWaiting(workerIndex)) Atomics.wait(memory, workerIndex * LINE, WAITING);
     this.rhythm.called(start, now());
-    return this.isWorking(seat);
+    return this.isWorking(workerIndex);
   }
 
-  private enter(seat: number, state: number): void {
-    Atomics.store(this.memory, seat * LINE, state);
-    Atomics.notify(this.memory, seat * LINE);
+  private enter(workerIndex: number, state: number): void {
+    Atomics.store(this.memory, workerIndex * LINE, state);
+    Atomics.notify(this.memory, workerIndex * LINE);
   }
 }

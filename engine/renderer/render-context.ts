@@ -12,7 +12,7 @@ import type { DirectionalLight } from '../scene/light.js';
 import type { SceneFrame } from '../scene/scene-frames.js';
 import type { ScenePass } from '../scene/scene-pass.js';
 import type { ActiveEffects } from './effects.js';
-import type { Moment } from './view-history.js';
+import type { TemporalState } from './view-history.js';
 
 /** What every pass is given when it declares itself. */
 export interface RenderContext {
@@ -26,12 +26,12 @@ export interface RenderContext {
   scenePasses: readonly ScenePass[];
   camera: CameraView;
   effects: ActiveEffects;
-  moment: Moment;
+  temporal: TemporalState;
   width: number;
   height: number;
   /** The `View` block of glsl/view.glsl. */
   view: ResourceUse;
-  /** What any variant of any family of draws may bind. */
+  /** What any variant of any mesh pass may bind. */
   meshUses: Uses;
   /** Every binding must be filled. This fills those of what is switched off, and no shader reads it. */
   blank: ResourceUse;

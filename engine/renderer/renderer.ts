@@ -22,7 +22,7 @@ import { Picker } from './passes/pick/picker.js';
 import { ScreenSpace } from './passes/pick/screen-space.js';
 import { type Compile, libraryIncludes, type RenderContext } from './render-context.js';
 import { jitterOf, packView } from './view-constants.js';
-import { type Moment, ViewHistory } from './view-history.js';
+import { type TemporalState, ViewHistory } from './view-history.js';
 
 export const views = ['lit', ...debugViews] as const;
 
@@ -71,7 +71,7 @@ export interface Renderer {
   readonly picker: Picker;
 }
 
-function shotOf(loop: FrameLoop, options: StillOptions, keepsOrigin: boolean) {
+function setUpView(loop: FrameLoop, options: StillOptions, keepsOrigin: boolean) {
   const { scene, camera, size, view = 'lit', quality = 'high' } = options;
   if (!(scene instanceof Scene) || scene.owner !== loop)
     throw new FrameplanError('STALE_HANDLE', 'the scene was not made by this engine');
@@ -105,7 +105,7 @@ function shotOf(loop: FrameLoop, options: StillOptions, keepsOrigin: boolean) {
   };
 }
 
-type Shot = ReturnType<typeof shotOf>;
+type ViewSetup = ReturnType<typeof setUpView>;
 
 export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: RendererOptions = {}): Promise<Renderer> {
   const compile: Compile = (desc) =>
@@ -124,23 +124,33 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
   }
 
   /** With no `deltaTime`, the scene's clock and systems stand still. */
-  function declare(frame: FrameBuilder, shot: Shot, moment: Moment, deltaTime?: number, canvas: Canvas = {}) {
+  function declare(
+    frame: FrameBuilder,
+    shot: ViewSetup,
+    temporal: TemporalState,
+    deltaTime?: number,
+    canvas: Canvas = {},
+  ) {
     const { cameraView, view, width, height, effects, environment } = shot;
-    const sight = { planes: cameraView.planes, eye: cameraView.position, shadowed: effects.spotShadows?.count ?? 0 };
+    const lightCull = {
+      planes: cameraView.planes,
+      eye: cameraView.position,
+      shadowed: effects.spotShadows?.count ?? 0,
+    };
     const base: Omit<RenderContext, 'view' | 'meshUses'> = {
       frame,
-      scene: shot.scene.frames.addTo(frame, sight, deltaTime, shot.origin),
+      scene: shot.scene.frames.addTo(frame, lightCull, deltaTime, shot.origin),
       environment,
       environmentMap: view === 'lit' ? mapOf(environment)?.addTo(frame) : undefined,
       directionals: shot.directionals,
       scenePasses: [...shot.scene.passes],
       camera: cameraView,
       effects,
-      moment,
+      temporal,
       width,
       height,
       blank: blank.addTo(frame),
-      pickMap: (canvas.picker ?? picker).beginFrame(frame, shot, jitterOf({ effects, moment })),
+      pickMap: (canvas.picker ?? picker).beginFrame(frame, shot, jitterOf({ effects, temporal })),
       asyncQueue,
     };
     const viewBlock = use.read(frame.addConstants(packView(base)));
@@ -163,19 +173,19 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
     prepare(options) {
       const { deltaTime = 1 / 60, cut = false } = options;
       checkAmounts('deltaTime', deltaTime, 1);
-      const shot = shotOf(loop, options, !cut);
+      const shot = setUpView(loop, options, !cut);
       const { scene, camera, cameraView, width, height, effects } = shot;
       const setup = [width, height, effects.antiAliasing !== undefined, effects.rain?.distance, ...shot.origin];
       return (frame, canvas) => {
-        const moment =
+        const temporal =
           shot.view === 'lit'
             ? history.advance(frame, { scene, camera, cameraView, setup, cut })
             : history.still(cameraView, 0);
-        return declare(frame, shot, moment, deltaTime, canvas);
+        return declare(frame, shot, temporal, deltaTime, canvas);
       };
     },
     prepareStill(options) {
-      const shot = shotOf(loop, options, false);
+      const shot = setUpView(loop, options, false);
       return Array.from(
         { length: shot.effects.antiAliasing?.frames ?? 1 },
         (_, age) => (frame) => declare(frame, shot, history.still(shot.cameraView, age)),

@@ -16,11 +16,11 @@ const halton = (index: number, base: number): number =>
 /** Any run of frames covers a pixel evenly, also along each axis alone, as upright edges need. It starts at the centre. */
 const jitterAt = (phase: number): Vec2 => [((0.5 + halton(phase, 2)) % 1) - 0.5, ((0.5 + halton(phase, 3)) % 1) - 0.5];
 
-const phaseOf = ({ effects, moment }: Pick<RenderContext, 'effects' | 'moment'>) =>
-  effects.antiAliasing ? moment.age % PHASES : 0;
+const phaseOf = ({ effects, temporal }: Pick<RenderContext, 'effects' | 'temporal'>) =>
+  effects.antiAliasing ? temporal.age % PHASES : 0;
 
 /** From a pixel's centre to where this frame samples it. */
-export const jitterOf = (context: Pick<RenderContext, 'effects' | 'moment'>): Vec2 => jitterAt(phaseOf(context));
+export const jitterOf = (context: Pick<RenderContext, 'effects' | 'temporal'>): Vec2 => jitterAt(phaseOf(context));
 
 /** Seconds. After a day, a float could no longer tell one frame's time from the next. */
 const SHADER_CLOCK_PERIOD = 3600;
@@ -37,7 +37,7 @@ function backdropOf({ background, map }: RenderContext['environment']): number {
 
 /** The `View` block of glsl/view.glsl, line for line. It is valid until the next call. */
 export function packView(context: Omit<RenderContext, 'view' | 'meshUses'>): Float32Array {
-  const { camera, moment, scene, environment, environmentMap, effects, width, height } = context;
+  const { camera, temporal, scene, environment, environmentMap, effects, width, height } = context;
   const { sky, fog, intensity } = environment;
   const sun = context.directionals[0];
   const others = context.directionals.slice(1);
@@ -53,7 +53,7 @@ export function packView(context: Omit<RenderContext, 'view' | 'meshUses'>): Flo
 
   block.set(mat4d.multiply(jittered, camera.viewProjection, jittered));
   block.set(viewToWorld, 16);
-  block.set(mat4d.multiply(moment.previousCamera.viewProjection, viewToWorld, reprojection), 32);
+  block.set(mat4d.multiply(temporal.previousCamera.viewProjection, viewToWorld, reprojection), 32);
   let at = 48;
   const line = (x: number, y: number, z: number, w: number) => {
     block[at++] = x;

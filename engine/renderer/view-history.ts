@@ -12,7 +12,7 @@ const MOST_VIEWS = 8;
 const [CUT_COSINE, CUT_DISTANCE] = [Math.cos(Math.PI / 6), 0.02];
 
 /** Where a frame stands in the run of frames that one camera has taken of one scene. */
-export interface Moment {
+export interface TemporalState {
   /** How many frames of the run came before. At 0, `kept` holds nothing that can be read. */
   age: number;
   previousCamera: CameraView;
@@ -21,7 +21,7 @@ export interface Moment {
   isStill: boolean;
 }
 
-interface Shot {
+interface ViewSetup {
   scene: Scene;
   camera: Camera;
   cameraView: CameraView;
@@ -30,8 +30,8 @@ interface Shot {
   cut: boolean;
 }
 
-interface Run {
-  shot: Shot;
+interface HistoryEntry {
+  shot: ViewSetup;
   age: number;
   kept: KeptResources;
   failed: boolean;
@@ -41,14 +41,14 @@ const isCut = (before: CameraView, after: CameraView): boolean =>
   vec3d.dot(asArgument(before.forward), asArgument(after.forward)) < CUT_COSINE ||
   vec3d.distance(asArgument(before.position), asArgument(after.position)) > CUT_DISTANCE * after.far;
 
-const follows = (shot: Shot, last: Shot): boolean =>
+const follows = (shot: ViewSetup, last: ViewSetup): boolean =>
   !shot.cut &&
   shot.setup.every((each, index) => each === last.setup[index]) &&
   !isCut(last.cameraView, shot.cameraView);
 
 export class ViewHistory {
   /** The latest comes last. */
-  private readonly runs: Run[] = [];
+  private readonly runs: HistoryEntry[] = [];
 
   /** The frames of one still are frozen together, so all stills can take turns with these. */
   private readonly keptForStills: KeptResources;
@@ -57,7 +57,7 @@ export class ViewHistory {
     this.keptForStills = new KeptResources(loop);
   }
 
-  advance(frame: FrameBuilder, shot: Shot): Moment {
+  advance(frame: FrameBuilder, shot: ViewSetup): TemporalState {
     const position = this.runs.findIndex((run) => run.shot.scene === shot.scene && run.shot.camera === shot.camera);
     const last = position < 0 ? undefined : this.runs.splice(position, 1)[0];
     if (this.runs.length === MOST_VIEWS) this.runs.shift()?.kept.destroy();
@@ -75,7 +75,7 @@ export class ViewHistory {
   }
 
   /** It leaves every run as it is. */
-  still(cameraView: CameraView, age: number): Moment {
+  still(cameraView: CameraView, age: number): TemporalState {
     return { age, previousCamera: cameraView, kept: this.keptForStills, isStill: true };
   }
 }

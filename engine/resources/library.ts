@@ -2,10 +2,10 @@ import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { repin } from '../gpu/pin.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 import { createPipelineLog, type PipelineLog } from '../gpu/shared-pipelines.js';
-import type { Disturbance } from '../scene/jobs/live-rows.js';
+import type { Invalidation } from '../scene/jobs/live-rows.js';
 import type { EditList } from '../scene/storage/edit-list.js';
 import type { Surface } from './materials/material-options.js';
-import { type Look, type MaterialColumns, Materials } from './materials/materials.js';
+import { type MaterialColumns, Materials, type PipelineKey } from './materials/materials.js';
 import { type MeshColumns, Meshes } from './meshes/meshes.js';
 import { Atlas, type AtlasOptions } from './textures/atlas.js';
 import type { FrameTextures } from './textures/texture-uses.js';
@@ -17,7 +17,7 @@ export interface DrawSource {
   /** Every value in the meshes' `features`. */
   featureSets: readonly number[];
   materials: MaterialColumns;
-  looks: readonly Look[];
+  pipelineKeys: readonly PipelineKey[];
   pipelines: PipelineLog;
 }
 
@@ -36,7 +36,7 @@ export class Library {
   readonly meshes: Meshes;
   readonly materials: Materials;
   readonly pipelines: PipelineLog;
-  /** The stamps of the last frames that changed them. */
+  /** The versions of the last frames that changed them. */
   readonly changedAt = { materials: 0, poses: 0 };
   private readonly atlases = new Set<Atlas>();
   private surfaces = 0;
@@ -48,10 +48,10 @@ export class Library {
     this.pipelines = createPipelineLog(loop.shared);
   }
 
-  /** Since the frame with that stamp. */
-  disturbanceSince(stamp: number): Disturbance {
-    if (Math.max(this.meshes.removedAt, this.materials.removedAt) > stamp) return 'disposed';
-    return this.meshes.disturbedAt > stamp ? 'posed' : 'none';
+  /** Since the frame with that version. */
+  invalidationSince(version: number): Invalidation {
+    if (Math.max(this.meshes.removedAt, this.materials.removedAt) > version) return 'disposed';
+    return this.meshes.invalidatedAt > version ? 'posed' : 'none';
   }
 
   addAtlas(options: AtlasOptions): Atlas {
@@ -64,23 +64,23 @@ export class Library {
     return { owner: this.materials, url, id: ++this.surfaces };
   }
 
-  seal(edits: EditList, stamp: number): LibraryFrame {
+  seal(edits: EditList, version: number): LibraryFrame {
     const { meshes, materials, pipelines } = this;
-    if (materials.seal(edits)) this.changedAt.materials = stamp;
-    if (meshes.poses.table.seal(edits)) this.changedAt.poses = stamp;
+    if (materials.seal(edits)) this.changedAt.materials = version;
+    if (meshes.poses.table.seal(edits)) this.changedAt.poses = version;
     meshes.table.seal(edits);
 
     const textures = materials.textures.forFrame();
     for (const atlas of this.atlases) {
       if (atlas.isDisposed) this.atlases.delete(atlas);
-      else atlas.declareUses(stamp - 1, textures.uses);
+      else atlas.declareUses(version - 1, textures.uses);
     }
     this.drawSource = repin(this.drawSource, {
       meshes: meshes.table.columns,
       meshCount: meshes.count,
       featureSets: meshes.featureSets,
       materials: materials.table.columns,
-      looks: materials.looks,
+      pipelineKeys: materials.pipelineKeys,
       pipelines,
     });
     return {

@@ -16,7 +16,7 @@ const placeLayout = { cell: [Uint32Array, 1], lightCell: [Uint32Array, 1] } as c
 const DEAD = [0];
 
 /** What every row of a group carries. */
-export interface Cargo {
+export interface Prefab {
   readonly lights: Float32Array;
   /** Without any, a row draws its own mesh. */
   readonly parts: Float64Array;
@@ -26,9 +26,9 @@ export interface Cargo {
 export interface GroupView {
   count: number;
   columns: Columns<typeof builtInLayout> & Columns<Layout>;
-  stamps: Float64Array;
+  versions: Float64Array;
   places: Columns<typeof placeLayout>;
-  cargo: Cargo;
+  prefab: Prefab;
 }
 
 /** The storage behind a group: its rows, their columns, and their cells in the world. It trusts its callers. */
@@ -37,7 +37,7 @@ export class GroupRows {
   count = 0;
   /** Its objects must be transformed again. */
   isStale = false;
-  /** The stamp of the last frame that may have changed its objects. */
+  /** The version of the last frame that may have changed its objects. */
   changedAt = 0;
   /** As the latest frame sealed it. */
   sealed: GroupView;
@@ -47,7 +47,7 @@ export class GroupRows {
   /** For each of its cells. */
   private readonly liveRows: number[] = [];
   private readonly defaults: RowNumbers;
-  private readonly cargo: Cargo;
+  private readonly prefab: Prefab;
   private readonly partsEach: number;
   private readonly lightsEach: number;
 
@@ -55,15 +55,15 @@ export class GroupRows {
   constructor(
     private readonly world: World,
     ownLayout: Layout,
-    cargo: Cargo,
-    private readonly objectsEach = Math.max(cargo.parts.length / PART_WORDS, 1),
+    prefab: Prefab,
+    private readonly objectsEach = Math.max(prefab.parts.length / PART_WORDS, 1),
   ) {
     this.table = new StagedTable({ ...builtInLayout, ...ownLayout });
     this.layout = this.table.layout;
     this.defaults = defaultsOf(this.layout);
-    this.cargo = pin(cargo);
+    this.prefab = pin(prefab);
     this.partsEach = Math.max(objectsEach, 1);
-    this.lightsEach = cargo.lights.length / LIGHT_WORDS;
+    this.lightsEach = prefab.lights.length / LIGHT_WORDS;
     this.sealed = this.view();
   }
 
@@ -136,9 +136,9 @@ export class GroupRows {
   }
 
   private view(): GroupView {
-    const { table, places, cargo } = this;
-    const { stamp: stamps } = table.cells.columns;
-    return { count: this.pool.end, columns: table.columns, stamps, places: places.columns, cargo };
+    const { table, places, prefab } = this;
+    const { version: versions } = table.cells.columns;
+    return { count: this.pool.end, columns: table.columns, versions, places: places.columns, prefab };
   }
 
   private tally(row: number, change: 1 | -1): void {

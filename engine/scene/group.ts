@@ -57,8 +57,8 @@ export class Group {
   ) {
     const { world, library } = scene;
     this.name = name;
-    const cargo = { lights: packLightShapes(lights), parts: packParts(library, parts) };
-    this.rows = new GroupRows(world, layoutWith(name, columns), cargo);
+    const prefab = { lights: packLightShapes(lights), parts: packParts(library, parts) };
+    this.rows = new GroupRows(world, layoutWith(name, columns), prefab);
     this.schema = { name, layout: this.rows.layout, library };
   }
 

@@ -9,7 +9,7 @@ import { LIGHT_WORDS } from './storage/world.js';
 const NO_PARTS = new Float64Array(0);
 
 /** The rows that some objects of the tree have in a group. */
-class Seats {
+class RowMap {
   private readonly rowOf = new Map<SceneObject, number>();
   readonly objectAt = new Map<number, SceneObject>();
 
@@ -44,8 +44,8 @@ function* subtreeOf(root: SceneObject): Generator<SceneObject> {
 
 /** A scene's hierarchy. It multiplies out what changed, in doubles, into rows that the jobs treat like any group's. */
 export class ObjectTree {
-  readonly meshes: Seats;
-  readonly lights: Seats;
+  readonly meshes: RowMap;
+  readonly lights: RowMap;
   /** In the order that they were added. */
   private readonly directional = new Set<Light>();
   private readonly changed = new Set<SceneObject>();
@@ -53,11 +53,11 @@ export class ObjectTree {
   constructor(readonly scene: Scene) {
     const { world } = scene;
     const [unlit, lit] = [0, LIGHT_WORDS].map((words) => ({ lights: new Float32Array(words), parts: NO_PARTS }));
-    this.meshes = new Seats(new GroupRows(world, { $basis: [Float32Array, 9] }, unlit));
-    this.lights = new Seats(new GroupRows(world, { $light: [Float32Array, LIGHT_WORDS] }, lit, 0));
+    this.meshes = new RowMap(new GroupRows(world, { $basis: [Float32Array, 9] }, unlit));
+    this.lights = new RowMap(new GroupRows(world, { $light: [Float32Array, LIGHT_WORDS] }, lit, 0));
   }
 
-  checkRoomIn({ rows }: Seats): void {
+  checkRoomIn({ rows }: RowMap): void {
     // Objects take their rows in an update, so near the limit there must be one first.
     if (this.changed.size >= rows.room) this.update();
     rows.checkRoom(1);

@@ -11,7 +11,7 @@ import type { GroupRows } from './group-rows.js';
 import type { CullSource } from './jobs/cull-job.js';
 import type { DrawList } from './jobs/draw-list.js';
 import { cellsIn } from './jobs/transform-job.js';
-import type { Sight } from './jobs/visible-lights.js';
+import type { LightCullParams } from './jobs/visible-lights.js';
 import type { Scene } from './scene.js';
 import { SceneUploads } from './scene-uploads.js';
 import { EditList } from './storage/edit-list.js';
@@ -47,7 +47,7 @@ export interface SceneFrame {
 export class SceneFrames {
   time = 0;
   origin: Vec3 = [0, 0, 0];
-  private originStamp = 0;
+  private originVersion = 0;
   private number = 0;
   /** Counts the frames of stills too, so that a scene which is only ever photographed still reuses its rows. */
   private seals = 0;
@@ -74,46 +74,46 @@ export class SceneFrames {
    * Seals the edits so far. `sight` is relative to `origin`. With no `step`, as for a still, the clock stands and no
    * system runs.
    */
-  addTo(frame: FrameBuilder, sight: Sight, step: number | undefined, origin: Vec3): SceneFrame {
+  addTo(frame: FrameBuilder, lightCull: LightCullParams, step: number | undefined, origin: Vec3): SceneFrame {
     const { scene, time } = this;
     const deltaTime = step ?? 0;
     const { library } = scene;
     const number = step === undefined ? this.number : this.number++;
-    const stamp = frame.number + 1;
+    const version = frame.number + 1;
     this.time += deltaTime;
     this.unrecorded = frame;
     frame.whenRecorded.push(() => {
       if (this.unrecorded === frame) this.unrecorded = undefined;
     });
     if (origin.some((part, axis) => part !== this.origin[axis])) {
-      [this.origin, this.originStamp] = [origin, stamp];
+      [this.origin, this.originVersion] = [origin, version];
       // Its positions are about the other origin, so they would give wrong motion.
       this.previous = undefined;
     }
 
     const edits = new EditList();
-    const disturbance = library.disturbanceSince(this.alignedAt);
+    const invalidation = library.invalidationSince(this.alignedAt);
     const seal = this.seals++;
     const rows = this.rowsAt(seal);
-    const isAllChanged = this.originStamp === stamp || disturbance !== 'none';
+    const isAllChanged = this.originVersion === version || invalidation !== 'none';
     const changed = rows.filter((each) => each.seal(edits, seal) || isAllChanged);
     const world = scene.world.seal(edits);
-    const shared = library.seal(edits, stamp);
-    const edited = edits.addTo(frame, stamp, this.spareJournals);
+    const shared = library.seal(edits, version);
+    const edited = edits.addTo(frame, version, this.spareJournals);
     // Whatever this frame fails to transform, the next one does, even if it is frozen before this one has failed.
     const markStale = (isStale: boolean) => {
       for (const each of changed) each.isStale = isStale;
-      this.alignedAt = isStale ? 0 : stamp;
+      this.alignedAt = isStale ? 0 : version;
     };
     markStale(true);
     frame.whenRecorded.push((_, failed) => failed && markStale(true));
 
     const clock = { time, deltaTime, frame: number };
     const updated = step === undefined ? edited : this.addSystems(frame, clock, edited, changed);
-    for (const each of changed) each.changedAt = stamp;
-    const { originStamp } = this;
+    for (const each of changed) each.changedAt = version;
+    const { originVersion } = this;
     const source = shared.drawSource;
-    const transform = { world, source, disturbance, stamp, origin: new Float64Array(origin), originStamp };
+    const transform = { world, source, invalidation, version, origin: new Float64Array(origin), originVersion };
     const latest = this.previous;
     // If what follows throws, the buffers of that frame may be gone before they are next wanted.
     this.previous = undefined;
@@ -122,8 +122,8 @@ export class SceneFrames {
 
     const { materials, poses, lights, shadowedLights } = this.uploads.addTables(frame, {
       world,
-      sight,
-      stamp,
+      lightCull,
+      version,
       after: afterLights,
     });
     const capacity = Math.min(world.cellCount, cellsIn(objects)) * CELL_ROWS;

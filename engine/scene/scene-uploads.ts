@@ -40,12 +40,12 @@ function chunksFor(groups: readonly GroupView[], itemsOf: ItemsOf, workers: numb
 function addLightJob(
   frame: FrameBuilder,
   changed: readonly GroupView[],
-  { world, stamp, origin, originStamp }: Omit<LightParams, 'groups'>,
+  { world, version, origin, originVersion }: Omit<LightParams, 'groups'>,
   after: readonly TaskId[],
 ): readonly TaskId[] {
   const groups = changed.filter(lightsOf);
   if (groups.length === 0) return after;
-  const params: LightParams = { groups, world, stamp, origin, originStamp };
+  const params: LightParams = { groups, world, version, origin, originVersion };
   const chunks = chunksFor(groups, lightsOf, frame.workers);
   return [
     frame.addJob({
@@ -61,10 +61,10 @@ function addLightJob(
 }
 
 /** Only once the pass is declared, since making a buffer may fail. */
-function markRefreshed(frame: FrameBuilder, task: TaskId, copies: readonly BufferCopy[], stamp: number): void {
-  for (const copy of copies) copy.stamp = stamp;
+function markRefreshed(frame: FrameBuilder, task: TaskId, copies: readonly BufferCopy[], version: number): void {
+  for (const copy of copies) copy.version = version;
   frame.whenRecorded.push((unsent) => {
-    if (unsent.has(task)) for (const copy of copies) copy.stamp = 0;
+    if (unsent.has(task)) for (const copy of copies) copy.version = 0;
   });
 }
 
@@ -98,7 +98,7 @@ export class SceneUploads {
     after: readonly TaskId[],
   ): Transformed {
     const copy = this.objects.next(this.scene.world.occupiedCells * CELL_BYTES);
-    const { buffer: objects, stamp: since } = copy;
+    const { buffer: objects, version: since } = copy;
     const groups = rows
       .filter(({ changedAt, sealed }) => changedAt > since && sealed.count > 0)
       .map(({ sealed }) => sealed);
@@ -119,7 +119,7 @@ export class SceneUploads {
       after,
       essential: true,
     });
-    markRefreshed(frame, task, [copy], shared.stamp);
+    markRefreshed(frame, task, [copy], shared.version);
     return { objects, afterObjects: [task], afterLights };
   }
 
@@ -127,10 +127,10 @@ export class SceneUploads {
     frame: FrameBuilder,
     {
       world,
-      sight,
-      stamp,
+      lightCull,
+      version,
       after,
-    }: Pick<SceneUploadParams, 'world' | 'sight'> & { stamp: number; after: readonly TaskId[] },
+    }: Pick<SceneUploadParams, 'world' | 'sight'> & { version: number; after: readonly TaskId[] },
   ): Pick<SceneFrame, 'materials' | 'poses' | 'lights'> & { shadowedLights: ChosenLights } {
     const { shadowed } = this;
     const { library } = this.scene;
@@ -141,9 +141,9 @@ export class SceneUploads {
 
     const mirror = (resource: 'materials' | 'poses', { table, count }: Materials | PoseTable, rowWords: number) => {
       const copy = this[resource].next(count * rowWords * 4);
-      if (copy.stamp < library.changedAt[resource]) {
-        const [records, stamps] = [table.columns.record, table.cells.columns.stamp];
-        tables.push({ resource, since: copy.stamp, records, rowWords, rows: count, stamps });
+      if (copy.version < library.changedAt[resource]) {
+        const [records, versions] = [table.columns.record, table.cells.columns.version];
+        tables.push({ resource, since: copy.version, records, rowWords, rows: count, versions });
         uses[resource] = use.copyDest(copy.buffer);
         refreshed.push(copy);
       }
@@ -152,7 +152,7 @@ export class SceneUploads {
     const materials = mirror('materials', library.materials, MATERIAL_WORDS);
     const poses = mirror('poses', library.meshes.poses, POSE_ROW_WORDS);
 
-    const params: SceneUploadParams = { tables, world, sight, shadowed };
+    const params: SceneUploadParams = { tables, world, lightCull, shadowed };
     const task = frame.addPass({
       name: 'scene upload',
       phase: 'upload',
@@ -163,7 +163,7 @@ export class SceneUploads {
       after,
       essential: true,
     });
-    markRefreshed(frame, task, refreshed, stamp);
+    markRefreshed(frame, task, refreshed, version);
     return { materials, poses, lights, shadowedLights: { task, shadowed } };
   }
 }

@@ -158,14 +158,14 @@ export class Scene {
     this.checkNotDisposed();
   }
 
-  /** @internal Whom the GPU knows by this index. Nobody, if the object has been removed since. */
+  /** @internal The object with this GPU index, unless it has been removed since. */
   identify(index: number): Identity | undefined {
-    const tenant = this.world.tenants[Math.floor(index / CELL_ROWS)];
-    if (!tenant) return undefined;
-    const row = tenant.firstRow + (index % CELL_ROWS);
-    const object = tenant.owner === this.tree.meshes.rows && this.tree.meshes.objectAt.get(row);
+    const cellOwner = this.world.cellOwners[Math.floor(index / CELL_ROWS)];
+    if (!cellOwner) return undefined;
+    const row = cellOwner.firstRow + (index % CELL_ROWS);
+    const object = cellOwner.owner === this.tree.meshes.rows && this.tree.meshes.objectAt.get(row);
     if (object) return { object };
-    const group = [...this.groups].find(({ rows }) => rows === tenant.owner);
+    const group = [...this.groups].find(({ rows }) => rows === cellOwner.owner);
     return group?.has(row) ? { group, row } : undefined;
   }
 

@@ -80,7 +80,7 @@ export class System<Params = unknown> {
   /** @internal Returns nothing in a frame that holds no step. */
   addTo(frame: FrameBuilder, clock: SceneClock, after: readonly TaskId[]): TaskId | undefined {
     const { group, target, name, module } = this;
-    const { count, columns, stamps } = group.rows.sealed;
+    const { count, columns, versions } = group.rows.sealed;
     const steps = this.advance(clock);
     if (steps.count === 0 || count === 0) return undefined;
 
@@ -93,8 +93,8 @@ export class System<Params = unknown> {
       frame: clock.frame,
       steps,
       count,
-      stamps: this.writes ? stamps : undefined,
-      stamp: frame.number + 1,
+      versions: this.writes ? versions : undefined,
+      version: frame.number + 1,
       requests,
       mostSpawns: Math.min(this.maxSpawns, target.rows.room),
     };

@@ -80,7 +80,7 @@ Napi::Value transformObjectsCall(const Call& call) {
   const size_t count = group["count"].integer();
   const Argument columns = group["columns"];
   const Argument basis = columns["$basis"];
-  const std::vector<double> parts = group["cargo"]["parts"].copy<double>();
+  const std::vector<double> parts = group["prefab"]["parts"].copy<double>();
   require(parts.size() % layout::kPartWords == 0, "a part is cut short");
   const ObjectRows rows{placements(columns, count, scene["origin"]),
                         columns["scale"].shared<float>(count * 3),
@@ -108,7 +108,7 @@ Napi::Value transformLightsCall(const Call& call) {
   const Argument columns = group["columns"];
   const Argument ownShapes = columns["$light"];
   const bool hasOwnShapes = ownShapes.present();
-  const std::vector<float> shapes = group["cargo"]["lights"].copy<float>();
+  const std::vector<float> shapes = group["prefab"]["lights"].copy<float>();
   const LightRows rows{placements(columns, count, scene["origin"]), columns["lightColor"].shared<float>(count * 3),
                        hasOwnShapes ? ownShapes.shared<float>(count * layout::kLightWords) : std::span(shapes),
                        hasOwnShapes};
@@ -124,12 +124,12 @@ Napi::Value cullObjects(const Call& call) {
   const WorldObjects world = worldObjects(source["world"]);
   const Argument meshes = source["meshes"];
   const uint32_t meshCount = source["meshCount"].integer(1);
-  const Argument sight = call.at(1, "view");
-  const View view{.planes = fixedCopy<float, kPlaneWords>(sight["planes"]),
-                  .eye = fixedCopy<float, 3>(sight["eye"]),
-                  .smallestRadius = sight["smallestRadius"].numberOr(0),
-                  .looks = sight["looks"].shared<uint32_t>(0),
-                  .lookCount = sight["lookCount"].integer(),
+  const Argument params = call.at(1, "view");
+  const View view{.planes = fixedCopy<float, kPlaneWords>(params["planes"]),
+                  .eye = fixedCopy<float, 3>(params["eye"]),
+                  .smallestRadius = params["smallestRadius"].numberOr(0),
+                  .pipelineKeys = params["pipelineKeys"].shared<uint32_t>(0),
+                  .keyCount = params["keyCount"].integer(),
                   .coarser = meshes["coarser"].shared<uint32_t>(meshCount),
                   .lodLimit = meshes["lodLimit"].shared<float>(meshCount).first(meshCount),
                   .lastLimit = meshes["lastLimit"].shared<float>(meshCount)};

@@ -45,10 +45,10 @@ constexpr uint32_t kNotDrawn = UINT32_MAX;
 
 uint32_t keyOf(const WorldObjects& world, const View& view, size_t object, uint32_t mesh) {
   const uint32_t material = world.material[object];
-  const uint32_t look = material < view.looks.size() ? view.looks[material] : view.lookCount;
+  const uint32_t pipelineKey = material < view.pipelineKeys.size() ? view.pipelineKeys[material] : view.keyCount;
   const auto meshCount = static_cast<uint32_t>(view.lodLimit.size());
-  const uint32_t key = (look * 2 + (world.mirrored[object] & 1)) * meshCount + mesh;
-  return mesh != 0 && mesh < meshCount && look < view.lookCount ? key : kNotDrawn;
+  const uint32_t key = (pipelineKey * 2 + (world.mirrored[object] & 1)) * meshCount + mesh;
+  return mesh != 0 && mesh < meshCount && pipelineKey < view.keyCount ? key : kNotDrawn;
 }
 
 // Whether every object of the cell that is seen has the same key.
@@ -58,7 +58,7 @@ bool hasOneKey(const WorldObjects& world, const View& view, size_t cell) {
   return mesh < view.lodLimit.size() && view.lodLimit[mesh] == std::numeric_limits<float>::infinity();
 }
 
-struct Sighting {
+struct Visibility {
   // 0 or 1.
   Lanes<uint32_t> isSeen;
   Lanes<float> distanceSquared;
@@ -66,7 +66,7 @@ struct Sighting {
 };
 
 // Returns whether any sphere is seen.
-bool lookAt(const View& view, const float* sphere, size_t count, bool isInside, Sighting& sighting) {
+bool testSpheres(const View& view, const float* sphere, size_t count, bool isInside, Visibility& visibility) {
   const auto planes = view.planes;
   const auto [eyeX, eyeY, eyeZ] = view.eye;
   const float smallestRadius = view.smallestRadius;
@@ -77,10 +77,10 @@ bool lookAt(const View& view, const float* sphere, size_t count, bool isInside, 
     const float z = sphere[row * 4 + 2];
     const float radius = sphere[row * 4 + 3];
     const uint32_t touches = touchesSphere(planes, x, y, z, radius) ? 1 : 0;
-    sighting.isSeen[row] = (touches | (isInside ? 1 : 0)) & (radius >= smallestRadius ? 1 : 0);
-    anyIsSeen |= sighting.isSeen[row];
-    sighting.distanceSquared[row] = (x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ);
-    sighting.radiusSquared[row] = radius * radius;
+    visibility.isSeen[row] = (touches | (isInside ? 1 : 0)) & (radius >= smallestRadius ? 1 : 0);
+    anyIsSeen |= visibility.isSeen[row];
+    visibility.distanceSquared[row] = (x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ);
+    visibility.radiusSquared[row] = radius * radius;
   }
   return anyIsSeen != 0;
 }
@@ -121,12 +121,12 @@ void Culler::cullCell(const WorldObjects& world, const View& view, const Cell& c
     return;
   }
 
-  Sighting sighting;
-  if (!lookAt(view, &world.sphere[size_t{first} * 4], count, cell.isInside, sighting)) return;
+  Visibility visibility;
+  if (!testSpheres(view, &world.sphere[size_t{first} * 4], count, cell.isInside, visibility)) return;
   if (hasOneKey(world, view, cell.index)) {
     const uint32_t key = keyOf(world, view, first, world.mesh[first]);
     for (uint32_t start = 0, row = 0; row < count; start = ++row) {
-      while (row < count && sighting.isSeen[row] != 0) ++row;
+      while (row < count && visibility.isSeen[row] != 0) ++row;
       add({first + start, row - start, key});
     }
     return;
@@ -138,16 +138,16 @@ void Culler::cullCell(const WorldObjects& world, const View& view, const Cell& c
   const auto lastMesh = static_cast<uint32_t>(view.lodLimit.size() - 1);
   for (uint32_t row = 0; row < count; ++row) {
     const float limit = view.lastLimit[std::min(uint32_t{meshes[row]}, lastMesh)];
-    sighting.isSeen[row] &= sighting.distanceSquared[row] > limit * sighting.radiusSquared[row] ? 0 : 1;
+    visibility.isSeen[row] &= visibility.distanceSquared[row] > limit * visibility.radiusSquared[row] ? 0 : 1;
   }
   Lanes<uint32_t> seenRows;
   size_t seenCount = 0;
   for (uint32_t row = 0; row < count; ++row) {
     seenRows[seenCount] = row;
-    seenCount += sighting.isSeen[row];
+    seenCount += visibility.isSeen[row];
   }
   for (const uint32_t row : std::span(seenRows.data(), seenCount)) {
-    const uint32_t mesh = levelOfDetail(view, meshes[row], sighting.distanceSquared[row], sighting.radiusSquared[row]);
+    const uint32_t mesh = levelOfDetail(view, meshes[row], visibility.distanceSquared[row], visibility.radiusSquared[row]);
     add({first + row, 1, keyOf(world, view, first + row, mesh)});
   }
 }
@@ -188,8 +188,8 @@ void Culler::batch(uint32_t meshCount, const Partition& partition) {
 }
 
 void Culler::run(const WorldObjects& world, const View& view, const Partition& partition) {
-  const uint64_t keys = uint64_t{view.lookCount} * 2 * view.lodLimit.size();
-  if (keys >= kNotDrawn) throw Error(ErrorCode::kBadArgument, "there are too many pairs of look and mesh");
+  const uint64_t keys = uint64_t{view.keyCount} * 2 * view.lodLimit.size();
+  if (keys >= kNotDrawn) throw Error(ErrorCode::kBadArgument, "there are too many pairs of pipeline key and mesh");
   if (keyCounts_.size() < keys) keyCounts_.resize(keys);
   keyBits_.resize((keys + 63) / 64);
   runCount_ = 0;

@@ -11,9 +11,9 @@ struct View {
   std::array<float, kPlaneWords> planes;
   std::array<float, 3> eye;
   float smallestRadius;
-  // For each material. One that is `lookCount` or more is not drawn in this view.
-  std::span<const uint32_t> looks;
-  uint32_t lookCount;
+  // For each material. One that is `keyCount` or more is not drawn in this view.
+  std::span<const uint32_t> pipelineKeys;
+  uint32_t keyCount;
   // For each mesh.
   std::span<const uint32_t> coarser;
   std::span<const float> lodLimit;
@@ -47,7 +47,7 @@ class Culler {
   struct Run {
     uint32_t first;
     uint32_t count;
-    // (look * 2 + mirrored) * meshCount + mesh
+    // (pipelineKey * 2 + mirrored) * meshCount + mesh
     uint32_t key;
   };
 

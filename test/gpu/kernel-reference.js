@@ -10,7 +10,7 @@ function placement({ origin }, { position, rotation }, row) {
   return mat4d.setTranslation(turn, vec3d.subtract(at(position, row, 3), origin));
 }
 
-export function objectOf(scene, { columns, cargo }, row, part) {
+export function objectOf(scene, { columns, prefab }, row, part) {
   const { meshes, materials } = scene.source;
   let matrix = mat4d.scale(placement(scene, columns, row), at(columns.scale, row, 3));
   if (columns.$basis) {
@@ -18,8 +18,8 @@ export function objectOf(scene, { columns, cargo }, row, part) {
     matrix = fromRows(lines.flat());
   }
   let ids = [columns.mesh[row], columns.material[row]];
-  if (cargo.parts.length > 0) {
-    const words = at(cargo.parts, part, 14);
+  if (prefab.parts.length > 0) {
+    const words = at(prefab.parts, part, 14);
     [matrix, ids] = [mat4d.multiply(matrix, fromRows(words.slice(0, 12))), words.slice(12)];
   }
   const rows = [liveRow(ids[0], meshes.id), liveRow(ids[1], materials.id)];
@@ -39,8 +39,8 @@ export function objectOf(scene, { columns, cargo }, row, part) {
   };
 }
 
-export function lightOf(scene, { columns, cargo }, row, light) {
-  const shape = at(cargo.lights, light, 12);
+export function lightOf(scene, { columns, prefab }, row, light) {
+  const shape = at(prefab.lights, light, 12);
   const matrix = placement(scene, columns, row);
   const isOn = columns.alive[row] !== 0 && columns.visible[row] !== 0 && matrix.every(Number.isFinite);
   if (!isOn) return undefined;
@@ -54,7 +54,7 @@ export function lightOf(scene, { columns, cargo }, row, light) {
 export const touches = (planes, [x, y, z, radius]) =>
   [0, 1, 2, 3, 4].every((plane) => vec3d.dot(at(planes, plane, 4), [x, y, z]) + planes[plane * 4 + 3] >= -radius);
 
-/** With no cells' boxes: every object is asked. Returns `[lookAndMirror, mesh, object]`, in drawing order. */
+/** With no cells' boxes: every object is asked. Returns `[keyAndMirror, mesh, object]`, in drawing order. */
 export function drawsOf({ world, meshes }, view, partition, partitions) {
   const draws = [];
   for (let cell = partition; cell < world.cellCount; cell += partitions) {
@@ -62,9 +62,9 @@ export function drawsOf({ world, meshes }, view, partition, partitions) {
       const sphere = at(world.objects.sphere, object, 4);
       let mesh = world.objects.mesh[object];
       while (vec3d.distanceSq(sphere, view.eye) > meshes.lodLimit[mesh] * sphere[3] ** 2) mesh = meshes.coarser[mesh];
-      const look = view.looks[world.objects.material[object]];
-      if (mesh === 0 || look >= view.lookCount || sphere[3] < view.smallestRadius) continue;
-      if (touches(view.planes, sphere)) draws.push([look * 2 + world.objects.mirrored[object], mesh, object]);
+      const pipelineKey = view.pipelineKeys[world.objects.material[object]];
+      if (mesh === 0 || pipelineKey >= view.keyCount || sphere[3] < view.smallestRadius) continue;
+      if (touches(view.planes, sphere)) draws.push([pipelineKey * 2 + world.objects.mirrored[object], mesh, object]);
     }
   }
   return draws.sort((a, b) => a[0] - b[0] || a[1] - b[1]);

@@ -43,7 +43,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
     columns.material.fill(2);
   }
   const partWords = Array.from({ length: parts }, (_, part) => [...floats(12, -2, 2), 1 + (part % 2), part % 3]);
-  const cargo = { parts: Float64Array.from(partWords.flat()), lights: floats(24, 0.1, 3) };
+  const prefab = { parts: Float64Array.from(partWords.flat()), lights: floats(24, 0.1, 3) };
 
   const spansFor = (items) =>
     Array.from({ length: Math.ceil(count / 256) * items }, (_, cell) => {
@@ -87,14 +87,14 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
     planes: frustumPlanes(lens, [0, 0, -1], [0, 0, -40]),
     eye: Float32Array.of(10, 0, 5),
     smallestRadius: 0.3,
-    looks: column(Uint32Array, [1, 0xffffffff, 0]),
-    lookCount: 2,
+    pipelineKeys: column(Uint32Array, [1, 0xffffffff, 0]),
+    keyCount: 2,
   };
   const [partitions, instancesEach, drawsEach] = [2, rows, 16];
   const list = { partitions, instancesEach, drawsEach, instances: words(2 * rows), draws: words(96), counts: words(4) };
   return {
     scene: { world, source, origin: Float64Array.from(ORIGIN) },
-    group: { count, columns, cargo },
+    group: { count, columns, prefab },
     records: shared(Float32Array, rows * 16, () => Number.NaN),
     spans,
     lightSpans,

@@ -76,9 +76,9 @@ describe.each([
     kernels.cullObjects(scene.source, view, list, partition);
     const found = [];
     for (let draw = 0; draw < list.counts[partition * 2]; draw++) {
-      const [look, mesh, instances] = list.draws.subarray((partition * list.drawsEach + draw) * 3);
+      const [pipelineKey, mesh, instances] = list.draws.subarray((partition * list.drawsEach + draw) * 3);
       for (let left = instances; left > 0; left--)
-        found.push([look, mesh, list.instances[partition * list.instancesEach + found.length]]);
+        found.push([pipelineKey, mesh, list.instances[partition * list.instancesEach + found.length]]);
     }
     expect(found).toEqual(drawsOf(scene.source, view, partition, 2));
     expect(list.counts[partition * 2 + 1]).toBe(found.length);

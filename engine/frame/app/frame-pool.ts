@@ -5,7 +5,7 @@ import { Doorbell } from '../../gpu/doorbell.js';
 import { pin } from '../../gpu/pin.js';
 import type { Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
 import { JobTable } from '../../jobs/job-table.js';
-import { JobWatch, LEFTOVERS, type Sighting } from '../../jobs/job-watch.js';
+import { JobWatch, LEFTOVERS, type RunningJob } from '../../jobs/job-watch.js';
 import type { DictionaryUpdate, PlanWriter } from '../../jobs/plan-codec.js';
 import { Standby } from '../../jobs/standby.js';
 import { Watchdog } from '../../jobs/watchdog.js';
@@ -31,7 +31,7 @@ interface RunningFrame {
   fatal?: FrameplanError;
 }
 
-const describe = ({ task }: Sighting, plan: FramePlan | undefined) =>
+const describe = ({ task }: RunningJob, plan: FramePlan | undefined) =>
   task === LEFTOVERS || !plan ? 'a promise or timer that a pass or system left behind' : describeTask(plan.tasks[task]);
 
 /** The app thread's end of the Piscina pool. */
@@ -45,7 +45,7 @@ export class FramePool {
   private readonly standby = new Standby();
   private readonly channel: BroadcastChannel;
   private readonly idleTimer = setTimeout(() => this.dismiss(), LONGEST_STANDBY_MS).unref();
-  /** For each seat, its task, until that has ended. */
+  /** For each worker, its task, until that has ended. */
   private readonly tasks: (Promise<void> | undefined)[] = [];
   /** The dictionary version that each worker had when its last task ended, by thread id. */
   private readonly versions = new Map<number, number>();
@@ -65,7 +65,7 @@ export class FramePool {
       jobWatch: this.watch.memory,
       // Every copy of this package in the process shares the channels' names.
       channel: `frameplan pool ${randomUUID()}`,
-      seats: size,
+      workerCount: size,
       // Spinning on a core that another thread needs would only delay the job that is being waited for.
       spins: size + 2 <= usableCores() ? SPINS_WITH_A_CORE_EACH : 0,
     };
@@ -107,7 +107,7 @@ export class FramePool {
     this.running = frame;
     this.watchdog.guard((job) => this.endStuck(job));
     await this.callWorkers(frame);
-    for (let seat = 0; seat < this.size; seat++) await this.standby.whenDone(seat);
+    for (let workerIndex = 0; workerIndex < this.size; workerIndex++) await this.standby.whenDone(workerIndex);
     this.running = undefined;
     this.restWatchdogIfIdle();
     this.idleTimer.refresh();
@@ -122,18 +122,19 @@ export class FramePool {
     await this.pool.destroy();
   }
 
-  /** Wakes the workers that wait, and gives each other seat a task. */
+  /** Wakes the workers that wait, and gives each other worker a task. */
   private callWorkers(frame: RunningFrame): Promise<unknown> {
     const { plan, tape, writer } = frame;
     const [waiting, empty]: number[][] = [[], []];
-    for (let seat = 0; seat < this.size; seat++) (this.standby.isWaiting(seat) ? waiting : empty).push(seat);
+    for (let workerIndex = 0; workerIndex < this.size; workerIndex++)
+      (this.standby.isWaiting(workerIndex) ? waiting : empty).push(workerIndex);
 
     if (waiting.length > 0) {
       const dictionary = writer.updateFor(this.known.version, plan.number);
       if (tape !== this.known.tape || dictionary.version !== this.known.version)
         this.channel.postMessage({ tape, dictionary } satisfies PlanMessage);
       this.known = { tape, version: dictionary.version };
-      for (const seat of waiting) this.standby.call(seat);
+      for (const workerIndex of waiting) this.standby.call(workerIndex);
     }
     if (empty.length === 0) return Promise.resolve();
 
@@ -141,36 +142,41 @@ export class FramePool {
     const dictionary = writer.updateFor(oldest, plan.number);
     if (waiting.length === 0) this.known = { tape, version: dictionary.version };
     return Promise.all(
-      empty.map(async (seat) => {
+      empty.map(async (workerIndex) => {
         // A worker that was dismissed a moment ago would take the call for its own.
-        if (this.tasks[seat]) await this.tasks[seat];
-        this.standby.call(seat);
-        this.tasks[seat] = this.occupy(seat, tape, dictionary).finally(() => {
-          this.tasks[seat] = undefined;
-          this.standby.vacate(seat);
+        if (this.tasks[workerIndex]) await this.tasks[workerIndex];
+        this.standby.call(workerIndex);
+        this.tasks[workerIndex] = this.occupy(workerIndex, tape, dictionary).finally(() => {
+          this.tasks[workerIndex] = undefined;
+          this.standby.vacate(workerIndex);
           this.restWatchdogIfIdle();
         });
       }),
     );
   }
 
-  /** Resolves when the seat's task has ended, which may be many frames later. */
-  private async occupy(seat: number, tape: Float64Array, dictionary: DictionaryUpdate, restarts = 0): Promise<void> {
-    const task: FrameTask = { tape, dictionary, seat };
+  /** Resolves when the worker's task has ended, which may be many frames later. */
+  private async occupy(
+    workerIndex: number,
+    tape: Float64Array,
+    dictionary: DictionaryUpdate,
+    restarts = 0,
+  ): Promise<void> {
+    const task: FrameTask = { tape, dictionary, workerIndex };
     const first = this.running;
     const outcome = await this.pool.run<FrameTaskResult>('runFrames', task).catch((cause: unknown) => ({ cause }));
-    const frame = this.standby.isWorking(seat) ? this.running : undefined;
+    const frame = this.standby.isWorking(workerIndex) ? this.running : undefined;
     if ('worker' in outcome && outcome.version !== undefined) {
-      this.watch.clear(seat);
+      this.watch.clear(workerIndex);
       this.versions.set(outcome.worker, outcome.version);
       if (frame) frame.error ??= outcome.error && fromPortable(outcome.error);
       return;
     }
-    if (!frame) return this.watch.clear(seat);
+    if (!frame) return this.watch.clear(workerIndex);
 
     const restartsInFrame = frame === first ? restarts : 0;
     if ('cause' in outcome) {
-      const error = this.releaseSeat(frame.plan, seat, outcome.cause);
+      const error = this.releaseJobOf(frame.plan, workerIndex, outcome.cause);
       frame.error ??= error;
       if (restartsInFrame >= MOST_RESTARTS) {
         frame.fatal = error;
@@ -178,20 +184,20 @@ export class FramePool {
       }
     }
     // The replacement helps to end the frame, since it may be the only worker.
-    return this.occupy(seat, frame.tape, frame.writer.updateFor(0, frame.plan.number), restartsInFrame + 1);
+    return this.occupy(workerIndex, frame.tape, frame.writer.updateFor(0, frame.plan.number), restartsInFrame + 1);
   }
 
   /** Ends the job of a worker that has died, and returns the frame's error. */
-  private releaseSeat(plan: FramePlan, seat: number, cause: unknown): FrameplanError {
-    const job = this.watch.look(seat);
+  private releaseJobOf(plan: FramePlan, workerIndex: number, cause: unknown): FrameplanError {
+    const job = this.watch.runningJobOf(workerIndex);
     const place = job ? describe(job, plan) : `frame ${plan.number}`;
-    this.watch.clear(seat);
+    this.watch.clear(workerIndex);
     this.table.fail();
-    if (this.table.finish(plan.tasks, seat, false)) new Doorbell(this.shared.doorbell).ring();
+    if (this.table.finish(plan.tasks, workerIndex, false)) new Doorbell(this.shared.doorbell).ring();
     return new FrameplanError('THREAD_DIED', `a worker died in ${place}: ${cause}`, { cause });
   }
 
-  private endStuck(job: Sighting): void {
+  private endStuck(job: RunningJob): void {
     const { running } = this;
     const detail = `${describe(job, running?.plan)} was still running after ${this.jobTimeoutMs} ms`;
     const error = new FrameplanError('JOB_TIMED_OUT', detail);
@@ -209,6 +215,7 @@ export class FramePool {
   }
 
   private dismiss(): void {
-    for (let seat = 0; seat < this.size; seat++) if (this.standby.isWaiting(seat)) this.standby.vacate(seat);
+    for (let workerIndex = 0; workerIndex < this.size; workerIndex++)
+      if (this.standby.isWaiting(workerIndex)) this.standby.vacate(workerIndex);
   }
 }

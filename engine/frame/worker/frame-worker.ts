@@ -21,14 +21,14 @@ export interface PoolSettings {
   jobWatch: Int32Array;
   /** Names the channel that brings waiting workers a new tape or dictionary. */
   channel: string;
-  seats: number;
+  workerCount: number;
   spins: number;
 }
 
 /** A Piscina task: one frame, and then each that its worker is called to while it waits. */
 export interface FrameTask extends PlanMessage {
   /** Its place in the job table, where the app thread can see which job a dead worker held. */
-  seat: number;
+  workerIndex: number;
 }
 
 export interface FrameTaskResult {
@@ -72,7 +72,7 @@ export class FrameWorker {
   ) {
     this.standby = new Standby(settings.standby);
     this.channel = new BroadcastChannel(settings.channel).unref();
-    this.table = new JobTable(shared.jobs, settings.seats);
+    this.table = new JobTable(shared.jobs, settings.workerCount);
     this.watch = new JobWatch(settings.jobWatch);
     this.doorbell = new Doorbell(shared.doorbell);
     this.recorder = new PassRecorder(shared);
@@ -87,7 +87,7 @@ export class FrameWorker {
   }
 
   async runFrames(first: FrameTask): Promise<FrameTaskResult> {
-    const { seat } = first;
+    const { workerIndex } = first;
     // Whatever was broadcast before the task was meant for others.
     this.latestBroadcast();
     for (let message: PlanMessage = first; ; message = this.latestBroadcast() ?? message) {
@@ -98,16 +98,16 @@ export class FrameWorker {
         const { module, imports, essential } = plan.tasks[task];
         // A module may end the worker that loads it, and its replacement must get through the failed frame.
         if (!essential && this.table.failed) continue;
-        if (module && !this.functions.has(module)) await this.load(module, seat, task);
-        if (imports && !this.functions.has(imports)) await this.load(imports, seat, task);
+        if (module && !this.functions.has(module)) await this.load(module, workerIndex, task);
+        if (imports && !this.functions.has(imports)) await this.load(imports, workerIndex, task);
       }
       this.recorder.beginFrame(plan);
-      const error = this.runJobs(plan.tasks, seat);
+      const error = this.runJobs(plan.tasks, workerIndex);
       // Errors, and what a job has printed, leave the thread only when its task ends.
       const mustReturn = this.table.failed || process.stdout.writableLength + process.stderr.writableLength > 0;
-      if (!mustReturn && this.standby.waitForCall(seat, this.settings.spins > 0)) continue;
+      if (!mustReturn && this.standby.waitForCall(workerIndex, this.settings.spins > 0)) continue;
       // What jobs left behind runs now, watched until the app thread sees the task end. An error goes first.
-      this.watch.enter(seat, LEFTOVERS);
+      this.watch.enter(workerIndex, LEFTOVERS);
       if (!this.table.failed) await setImmediate();
       return { worker: threadId, version: dictionary.version, error };
     }
@@ -119,21 +119,21 @@ export class FrameWorker {
     return received && (this.latestBroadcast() ?? received.message);
   }
 
-  private async load(url: string, seat: number, task: number): Promise<void> {
-    this.watch.enter(seat, task);
+  private async load(url: string, workerIndex: number, task: number): Promise<void> {
+    this.watch.enter(workerIndex, task);
     this.functions.set(url, await importJob(url));
-    this.watch.leave(seat);
+    this.watch.leave(workerIndex);
   }
 
-  private runJobs(tasks: readonly PlannedTask[], seat: number): PortableError | undefined {
+  private runJobs(tasks: readonly PlannedTask[], workerIndex: number): PortableError | undefined {
     const { table } = this;
     let firstError: PortableError | undefined;
     for (;;) {
       const epoch = table.epoch;
-      let claimed = table.claim(tasks, seat, false);
+      let claimed = table.claim(tasks, workerIndex, false);
       if (claimed === ONLY_FILLER) {
         if (table.changesSoon(epoch, this.settings.spins * SHARE_OF_SPINS_BEFORE_FILLER)) continue;
-        claimed = table.claim(tasks, seat, true);
+        claimed = table.claim(tasks, workerIndex, true);
       }
       if (claimed === NOTHING_LEFT) return firstError;
       if (claimed === NOTHING_READY) {
@@ -143,7 +143,7 @@ export class FrameWorker {
 
       const task = tasks[claimed];
       let succeeded = task.essential || !table.failed;
-      this.watch.enter(seat, claimed);
+      this.watch.enter(workerIndex, claimed);
       try {
         if (succeeded) this.runJob(task, table.claimedChunk);
       } catch (error) {
@@ -151,8 +151,8 @@ export class FrameWorker {
         succeeded = false;
         table.fail();
       }
-      this.watch.leave(seat);
-      if (table.finish(tasks, seat, succeeded)) this.doorbell.ring();
+      this.watch.leave(workerIndex);
+      if (table.finish(tasks, workerIndex, succeeded)) this.doorbell.ring();
     }
   }
 

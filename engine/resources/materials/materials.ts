@@ -18,31 +18,31 @@ import {
   type TextureMap,
 } from './material-options.js';
 
-/** What a material asks of a pipeline. Materials that look alike are drawn together. */
-export interface Look {
+/** What a material asks of a pipeline. Materials with the same key are drawn together. */
+export interface PipelineKey {
   /** Absent for the standard surface. */
   readonly surface: { readonly url: string; readonly id: number } | undefined;
   readonly features: number;
 }
 
-/** In a column of looks: views of that kind leave the material out. */
-export const NO_LOOK = 0xffffffff;
+/** In a column of keys: views of that kind leave the material out. */
+export const NO_KEY = 0xffffffff;
 
 /** `Material` in scene.glsl. */
 export const MATERIAL_WORDS = 56;
 const materialLayout = {
   id: [Uint32Array, 1],
   record: [Float32Array, MATERIAL_WORDS],
-  /** Positions in `looks`: in a view of everything, of what is not blended, of what is, and of depth alone. */
-  look: [Uint32Array, 1],
-  opaqueLook: [Uint32Array, 1],
-  blendedLook: [Uint32Array, 1],
-  depthLook: [Uint32Array, 1],
-  /** The stamp of the last frame before which the row's material was disposed of. */
-  disturbedAt: [Float64Array, 1],
+  /** Positions in `pipelineKeys`: in a view of everything, of what is not blended, of what is, and of depth alone. */
+  anyKey: [Uint32Array, 1],
+  opaqueKey: [Uint32Array, 1],
+  blendedKey: [Uint32Array, 1],
+  depthKey: [Uint32Array, 1],
+  /** The version of the last frame before which the row's material was disposed of. */
+  invalidatedAt: [Float64Array, 1],
 } as const;
 export type MaterialColumns = Columns<typeof materialLayout>;
-const lookColumns = ['look', 'opaqueLook', 'blendedLook', 'depthLook'] as const;
+const keyColumns = ['anyKey', 'opaqueKey', 'blendedKey', 'depthKey'] as const;
 
 const alphaFeatures = { opaque: 0, mask: Feature.masked, blend: Feature.blended };
 
@@ -163,10 +163,10 @@ export class Materials {
   readonly changed = new Set<Material>();
   readonly textures = new TextureUses();
   /** It is replaced when it grows. */
-  looks: readonly Look[] = [];
+  pipelineKeys: readonly PipelineKey[] = [];
   /** The materials that need the forward pass. */
   readonly blended = new Set<Material>();
-  /** The latest in the `disturbedAt` column. */
+  /** The latest in the `invalidatedAt` column. */
   removedAt = 0;
   private readonly rows = new Rows('materials');
 
@@ -192,9 +192,9 @@ export class Materials {
   remove(material: Material): void {
     this.removedAt = this.loop.frameNumber + 1;
     this.table.write('id', rowOf(material.index), NO_ID);
-    this.table.write('disturbedAt', rowOf(material.index), this.removedAt);
+    this.table.write('invalidatedAt', rowOf(material.index), this.removedAt);
     // Its row may leave the GPU, so nothing must draw it even if its objects miss their transform.
-    for (const column of lookColumns) this.table.write(column, rowOf(material.index), NO_LOOK);
+    for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
     this.rows.give(material.index);
     this.changed.delete(material);
     this.blended.delete(material);
@@ -216,24 +216,26 @@ export class Materials {
     const sides = doubleSided ? Feature.doubleSided : 0;
     // It follows the maps that were asked for, so that their arrival needs no other pipeline.
     const isPlain = !material.wantsMaps && !hasMaps && !unlit && alphaMode === 'opaque';
-    const look = this.lookOf(surface, sides | alphaFeatures[alphaMode] | (isPlain ? 0 : Feature.detailed));
-    const depthLook =
+    const pipelineKey = this.keyIndexOf(surface, sides | alphaFeatures[alphaMode] | (isPlain ? 0 : Feature.detailed));
+    const depthKey =
       alphaMode === 'opaque'
-        ? this.lookOf(null, sides)
-        : this.lookOf(surface, sides | Feature.masked | Feature.detailed);
+        ? this.keyIndexOf(null, sides)
+        : this.keyIndexOf(surface, sides | Feature.masked | Feature.detailed);
     const row = rowOf(material.index);
     this.table.write('record', row, packRecord(values));
-    this.table.write('look', row, look);
-    this.table.write('opaqueLook', row, alphaMode === 'blend' ? NO_LOOK : look);
-    this.table.write('blendedLook', row, alphaMode === 'blend' ? look : NO_LOOK);
-    this.table.write('depthLook', row, depthLook);
+    this.table.write('anyKey', row, pipelineKey);
+    this.table.write('opaqueKey', row, alphaMode === 'blend' ? NO_KEY : pipelineKey);
+    this.table.write('blendedKey', row, alphaMode === 'blend' ? pipelineKey : NO_KEY);
+    this.table.write('depthKey', row, depthKey);
   }
 
-  private lookOf(surface: Surface | null, features: number): number {
-    const known = this.looks.findIndex((look) => look.surface?.id === surface?.id && look.features === features);
+  private keyIndexOf(surface: Surface | null, features: number): number {
+    const known = this.pipelineKeys.findIndex(
+      (pipelineKey) => pipelineKey.surface?.id === surface?.id && pipelineKey.features === features,
+    );
     if (known >= 0) return known;
-    const look = pin({ surface: surface ? { url: surface.url, id: surface.id } : undefined, features });
-    this.looks = [...this.looks, look];
-    return this.looks.length - 1;
+    const pipelineKey = pin({ surface: surface ? { url: surface.url, id: surface.id } : undefined, features });
+    this.pipelineKeys = [...this.pipelineKeys, pipelineKey];
+    return this.pipelineKeys.length - 1;
   }
 }

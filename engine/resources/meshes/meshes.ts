@@ -25,8 +25,8 @@ const meshLayout = {
   lodLimit: [Float32Array, 1],
   /** The largest of those along its chain of coarser meshes. Past it, nothing is drawn. */
   lastLimit: [Float32Array, 1],
-  /** The stamp of the last frame before which the row's mesh was posed or disposed of. */
-  disturbedAt: [Float64Array, 1],
+  /** The version of the last frame before which the row's mesh was posed or disposed of. */
+  invalidatedAt: [Float64Array, 1],
 } as const;
 export type MeshColumns = Columns<typeof meshLayout>;
 
@@ -114,7 +114,7 @@ export class PosedMesh extends Mesh {
     checkKeys('a pose', values, { jointMatrices: 0, morphWeights: 0 });
     this.pose.set(values);
     this.owner.table.write('sphere', rowOf(this.index), this.pose.sphere);
-    this.owner.disturb(this.index);
+    this.owner.invalidate(this.index);
   }
 
   /** Frees the pose alone. */
@@ -136,7 +136,7 @@ export class Meshes {
   /** Every value that the `features` column has held, in rising order. */
   featureSets: readonly number[] = [];
   /** The latest of the column of that name. */
-  disturbedAt = 0;
+  invalidatedAt = 0;
   /** The same, of disposals alone. */
   removedAt = 0;
   private readonly rows = new Rows('meshes and poses');
@@ -183,8 +183,8 @@ export class Meshes {
   }
 
   removeRow(id: number): void {
-    this.disturb(id);
-    this.removedAt = this.disturbedAt;
+    this.invalidate(id);
+    this.removedAt = this.invalidatedAt;
     this.table.write('id', rowOf(id), NO_ID);
     // Its pose may leave the GPU, so it must draw nothing even if its objects miss their transform.
     this.table.write('draw', rowOf(id), [0, 0, 0]);
@@ -207,9 +207,9 @@ export class Meshes {
   }
 
   /** Makes each scene transform the objects that show it again, in its next frame. */
-  disturb(id: number): void {
-    this.disturbedAt = this.loop.frameNumber + 1;
-    this.table.write('disturbedAt', rowOf(id), this.disturbedAt);
+  invalidate(id: number): void {
+    this.invalidatedAt = this.loop.frameNumber + 1;
+    this.table.write('invalidatedAt', rowOf(id), this.invalidatedAt);
   }
 
   removeGeometry({ offsets }: Pick<Geometry, 'offsets'>): void {

@@ -60,7 +60,7 @@ export default function cullCones({ params, chunk, chunks }: JobContext<ConeCull
       own.counts.fill(0);
       continue;
     }
-    const view = { planes: conePlanes(shadowed.records, light * LIGHT_WORDS), eye, looks: 'depthLook' } as const;
+    const view = { planes: conePlanes(shadowed.records, light * LIGHT_WORDS), eye, pipelineKeys: 'depthKey' } as const;
     cullPartition({ source, view, list: own }, 0);
   }
 }

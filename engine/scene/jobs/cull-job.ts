@@ -14,7 +14,7 @@ export interface CullView {
   /** Objects with a smaller radius are left out, such as those under a shadow map's texel. */
   smallestRadius?: number;
   /** The materials' column that says how each is drawn in this view, if at all. */
-  looks: 'look' | 'opaqueLook' | 'blendedLook' | 'depthLook';
+  pipelineKeys: 'anyKey' | 'opaqueKey' | 'blendedKey' | 'depthKey';
 }
 
 /** What every view of a frame is culled from. */
@@ -34,9 +34,9 @@ const eye = new Float32Array(3);
 export function cullPartition({ source, view, list }: CullParams, partition: number): void {
   const { planes, smallestRadius } = view;
   eye.set(view.eye);
-  const looks = source.materials[view.looks];
-  const lookCount = source.looks.length;
-  kernels.cullObjects(source, { planes, eye, smallestRadius, looks, lookCount }, list, partition);
+  const pipelineKeys = source.materials[view.pipelineKeys];
+  const keyCount = source.pipelineKeys.length;
+  kernels.cullObjects(source, { planes, eye, smallestRadius, pipelineKeys, keyCount }, list, partition);
 }
 
 export default function cull({ params, chunk }: JobContext<CullParams>): void {

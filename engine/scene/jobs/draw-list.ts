@@ -8,10 +8,10 @@ const MOST_PARTITIONS = 16;
 const FEWEST_CELLS_A_PARTITION = 2;
 const INSTANCES_WORTH_A_DRAW = 64;
 
-/** Twice the look, plus 1 if the objects are mirrored; the mesh; and the instance count. */
+/** Twice the pipeline key, plus 1 if the objects are mirrored; the mesh; and the instance count. */
 export const DRAW_WORDS = sceneLayout.drawWords;
 
-/** What a view draws, in partitions that are each sorted by look and mesh. */
+/** What a view draws, in partitions that are each sorted by pipeline key and mesh. */
 export interface DrawList {
   readonly partitions: number;
   readonly instancesEach: number;
@@ -34,10 +34,10 @@ export function fitDrawList(
   previous: DrawList | undefined,
   partitions: number,
   cellsEach: number,
-  { meshCount, looks }: DrawSource,
+  { meshCount, pipelineKeys }: DrawSource,
 ): DrawList {
   const instances = cellsEach * CELL_ROWS;
-  const draws = Math.min(meshCount * looks.length * 2, instances);
+  const draws = Math.min(meshCount * pipelineKeys.length * 2, instances);
   if (previous?.partitions === partitions && previous.instancesEach >= instances && previous.drawsEach >= draws)
     return previous;
   const [instancesEach, drawsEach] = [instances, draws].map((count) => Math.ceil(count * 1.25));

@@ -5,22 +5,22 @@ import { LIGHT_WORDS } from '../storage/world.js';
 import { cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
 import type { TransformParams } from './transform-job.js';
 
-export type LightParams = Pick<TransformParams, 'groups' | 'world' | 'stamp' | 'origin' | 'originStamp'>;
+export type LightParams = Pick<TransformParams, 'groups' | 'world' | 'version' | 'origin' | 'originVersion'>;
 
-export const lightsOf: ItemsOf = ({ cargo }) => cargo.lights.length / LIGHT_WORDS;
+export const lightsOf: ItemsOf = ({ prefab }) => prefab.lights.length / LIGHT_WORDS;
 
 export default function transformLights({ params, chunk, chunks }: JobContext<LightParams>): void {
-  const stamps = params.world.lightCells.stamp;
+  const versions = params.world.lightCells.version;
   transformChunk(params.groups, chunk, chunks, {
     itemsOf: lightsOf,
     staleCellOf(group, own, lights) {
       const cell = group.places.lightCell[own];
-      // By the last to be stamped, so that what a dead worker left half done is done again.
-      return Math.max(group.stamps[own], params.originStamp) > stamps[cell + lights - 1] ? cell : undefined;
+      // By the last to be versioned, so that what a dead worker left half done is done again.
+      return Math.max(group.versions[own], params.originVersion) > versions[cell + lights - 1] ? cell : undefined;
     },
     run(group, spans) {
       kernels.transformLights(params, group, spans);
-      for (let span = 0; span < spans.length / SPAN_WORDS; span++) stamps[cellOfSpan(spans, span)] = params.stamp;
+      for (let span = 0; span < spans.length / SPAN_WORDS; span++) versions[cellOfSpan(spans, span)] = params.version;
     },
   });
 }

@@ -4,22 +4,22 @@ import { CELL_ROWS } from '../storage/shared-table.js';
 import type { WorldView } from '../storage/world.js';
 
 /** The most that has happened to meshes and materials since a scene's last frame. */
-export type Disturbance = 'none' | 'posed' | 'disposed';
+export type Invalidation = 'none' | 'posed' | 'disposed';
 
 /** Whether a mesh or material in these cells has been posed or disposed of since they were last transformed. */
-export function isDisturbed(
-  { source, world, disturbance }: { source: DrawSource; world: WorldView; disturbance: Disturbance },
+export function isInvalidated(
+  { source, world, invalidation }: { source: DrawSource; world: WorldView; invalidation: Invalidation },
   firstCell: number,
   cells: number,
 ): boolean {
-  if (disturbance === 'none') return false;
+  if (invalidation === 'none') return false;
   const { mesh, material } = world.objects;
-  const [meshStamps, materialStamps] = [source.meshes.disturbedAt, source.materials.disturbedAt];
+  const [meshVersions, materialVersions] = [source.meshes.invalidatedAt, source.materials.invalidatedAt];
   for (let cell = firstCell; cell < firstCell + cells; cell++) {
-    if (disturbance === 'posed' && world.cells.hasPoses[cell] === 0) continue;
-    const stamp = world.cells.stamp[cell];
+    if (invalidation === 'posed' && world.cells.hasPoses[cell] === 0) continue;
+    const version = world.cells.version[cell];
     for (let object = cell * CELL_ROWS; object < cell * CELL_ROWS + world.cells.count[cell]; object++) {
-      if (meshStamps[mesh[object]] > stamp || materialStamps[material[object]] > stamp) return true;
+      if (meshVersions[mesh[object]] > version || materialVersions[material[object]] > version) return true;
     }
   }
   return false;

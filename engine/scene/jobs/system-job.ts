@@ -23,9 +23,9 @@ export interface SystemBatch<Params = unknown> {
 export interface SystemParams extends Pick<SystemBatch, 'columns' | 'params' | 'frame'> {
   steps: { count: number; time: number; deltaTime: number };
   count: number;
-  /** The group's cell stamps, if the system writes. */
-  stamps: Float64Array | undefined;
-  stamp: number;
+  /** The group's cell versions, if the system writes. */
+  versions: Float64Array | undefined;
+  version: number;
   requests: Requests;
   mostSpawns: number;
 }
@@ -46,12 +46,12 @@ const undeclared = new Proxy(
 
 /** @internal */
 export default function runSystem({ params: job, chunk, chunks, imported }: JobContext<SystemParams>): unknown {
-  const { params, frame, steps, count, stamps, stamp, requests, mostSpawns } = job;
+  const { params, frame, steps, count, versions, version, requests, mostSpawns } = job;
   const columns: SystemBatch['columns'] = Object.setPrototypeOf({ ...job.columns }, undeclared);
   const firstCell = Math.floor((cellsFor(count) * chunk) / chunks);
   const endCell = Math.floor((cellsFor(count) * (chunk + 1)) / chunks);
   // First, so that what a system wrote before it threw is still drawn.
-  stamps?.fill(stamp, firstCell, endCell);
+  versions?.fill(version, firstCell, endCell);
 
   const begin = firstCell * CELL_ROWS;
   const end = Math.min(endCell * CELL_ROWS, count);

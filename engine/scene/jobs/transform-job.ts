@@ -8,19 +8,19 @@ import { PART_WORDS } from '../group-parts.js';
 import type { GroupView } from '../group-rows.js';
 import { CELL_ROWS } from '../storage/shared-table.js';
 import { OBJECT_WORDS, type WorldView } from '../storage/world.js';
-import { type Disturbance, isDisturbed } from './live-rows.js';
+import { type Invalidation, isInvalidated } from './live-rows.js';
 import { CELLS_A_CALL, cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
 
 export interface TransformParams {
   groups: GroupView[];
   world: WorldView;
   source: DrawSource;
-  disturbance: Disturbance;
-  stamp: number;
+  invalidation: Invalidation;
+  version: number;
   origin: Float64Array;
-  /** The stamp of the frame that last moved the origin. */
-  originStamp: number;
-  /** The stamp of the frame that the GPU's copy holds. */
+  /** The version of the frame that last moved the origin. */
+  originVersion: number;
+  /** The version of the frame that the GPU's copy holds. */
   since: number;
   /** Cells of no group, to be cleared in that copy: their next objects would take what is there for their past. */
   vacantCells: number[];
@@ -32,7 +32,7 @@ const CELL_WORDS = CELL_ROWS * OBJECT_WORDS;
 export const CELL_BYTES = CELL_WORDS * 4;
 
 export const cellsIn = (objects: GpuBuffer): number => Math.floor(objects.size / CELL_BYTES);
-export const partsOf: ItemsOf = ({ cargo }) => Math.max(cargo.parts.length / PART_WORDS, 1);
+export const partsOf: ItemsOf = ({ prefab }) => Math.max(prefab.parts.length / PART_WORDS, 1);
 
 /** This worker's scratch. */
 const records = new Float32Array(new SharedArrayBuffer(CELLS_A_CALL * CELL_BYTES));
@@ -59,14 +59,14 @@ function sendRecords(context: Context, spans: Uint32Array): void {
 
 export default function transform(context: Context): void {
   const { params, chunk, chunks } = context;
-  const stamps = params.world.cells.stamp;
+  const versions = params.world.cells.version;
   transformChunk(params.groups, chunk, chunks, {
     itemsOf: partsOf,
     staleCellOf(group, own, parts) {
       const cell = group.places.cell[own];
-      const isEdited = Math.max(group.stamps[own], params.originStamp) > stamps[cell];
-      if (isEdited || isDisturbed(params, cell, parts)) stamps.fill(params.stamp, cell, cell + parts);
-      return stamps[cell] > params.since ? cell : undefined;
+      const isEdited = Math.max(group.versions[own], params.originVersion) > versions[cell];
+      if (isEdited || isInvalidated(params, cell, parts)) versions.fill(params.version, cell, cell + parts);
+      return versions[cell] > params.since ? cell : undefined;
     },
     run(group, spans) {
       kernels.transformObjects(params, group, spans, records);

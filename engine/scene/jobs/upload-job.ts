@@ -3,7 +3,7 @@ import type { PassContext } from '../../frame/plan/declarations.js';
 import { type BufferRange, rangeOf } from '../../gpu/resources.js';
 import { CELL_ROWS } from '../storage/shared-table.js';
 import type { WorldView } from '../storage/world.js';
-import { packVisibleLights, type ShadowedLights, type Sight } from './visible-lights.js';
+import { type LightCullParams, packVisibleLights, type ShadowedLights } from './visible-lights.js';
 
 /** A longer run would be likelier to miss the gap before the ring's end. */
 const LONGEST_RUN_CELLS = 64;
@@ -14,25 +14,25 @@ export interface TableUpload {
   records: Float32Array | Uint32Array;
   rowWords: number;
   rows: number;
-  stamps: Float64Array;
-  /** The stamp of the frame that the destination holds. */
+  versions: Float64Array;
+  /** The version of the frame that the destination holds. */
   since: number;
 }
 
 export interface SceneUploadParams {
   tables: TableUpload[];
   world: WorldView;
-  sight: Sight;
+  lightCull: LightCullParams;
   shadowed: ShadowedLights;
 }
 
 type Context = PassContext<SceneUploadParams>;
 
 function uploadChangedCells({ commands, resources, upload }: Context, table: TableUpload): void {
-  const { records, rowWords, rows, stamps, since } = table;
+  const { records, rowWords, rows, versions, since } = table;
   const { buffer } = resources[table.resource] as BufferRange;
   for (let first = 0, end = 0; first * CELL_ROWS < rows; first = end = Math.max(end, first + 1)) {
-    while (end < first + LONGEST_RUN_CELLS && end * CELL_ROWS < rows && stamps[end] > since) end++;
+    while (end < first + LONGEST_RUN_CELLS && end * CELL_ROWS < rows && versions[end] > since) end++;
     if (end === first) continue;
     const words = records.subarray(first * CELL_ROWS * rowWords, Math.min(end * CELL_ROWS, rows) * rowWords);
     commands.copyBuffer(upload(words), rangeOf(buffer, words.byteOffset, words.byteLength));
@@ -41,7 +41,7 @@ function uploadChangedCells({ commands, resources, upload }: Context, table: Tab
 
 function uploadVisibleLights({ commands, resources, upload, params }: Context): void {
   const { buffer } = resources.lights as BufferRange;
-  const lights = packVisibleLights(params.world, params.sight, params.shadowed);
+  const lights = packVisibleLights(params.world, params.lightCull, params.shadowed);
   commands.copyBuffer(upload(lights), rangeOf(buffer, 0, lights.byteLength));
 }
 

@@ -15,7 +15,7 @@ export const MAX_SHADOWED_LIGHTS = 16;
 const WIDEST_SHADOWED_COSINE = 0.17;
 
 /** What decides which lights are sent. */
-export interface Sight {
+export interface LightCullParams {
   planes: Float32Array;
   eye: Vec3;
   /** How many spot lights may have shadows. */
@@ -76,11 +76,15 @@ function shadowFadeOf(nearest: number, firstWithout: number): Vec2 {
 }
 
 /** Returns the contents of the light buffer, valid until the next call. The lights with shadows come first. */
-export function packVisibleLights(world: WorldView, sight: Sight, shadowed: ShadowedLights): Float32Array {
-  const end = packInSight(world, sight.planes);
-  const chosen = nearestSpots(end, sight.eye, sight.shadowed + 1);
+export function packVisibleLights(
+  world: WorldView,
+  lightCull: LightCullParams,
+  shadowed: ShadowedLights,
+): Float32Array {
+  const end = packInSight(world, lightCull.planes);
+  const chosen = nearestSpots(end, lightCull.eye, lightCull.shadowed + 1);
   const nearest = chosen[0]?.distance ?? 0;
-  const [runnerUp] = chosen.splice(sight.shadowed);
+  const [runnerUp] = chosen.splice(lightCull.shadowed);
 
   // In this order no swap moves a chosen light that is still to come.
   chosen.sort((a, b) => a.at - b.at);

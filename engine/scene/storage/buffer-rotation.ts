@@ -8,8 +8,8 @@ const [MOST_EXCESS, SMALL_BYTES] = [4, 2 ** 20];
 
 export interface BufferCopy {
   buffer: GpuBuffer;
-  /** The stamp of the frame that it holds. 0 if it holds nothing. */
-  stamp: number;
+  /** The version of the frame that it holds. 0 if it holds nothing. */
+  version: number;
 }
 
 /** Copies of one table on the GPU, used in turn, so that the copy queue never writes what a frame in flight reads. */
@@ -34,7 +34,7 @@ export class BufferRotation {
     if (copy) this.loop.destroy(copy.buffer);
     this.copies[this.turn] = undefined;
     const desc = { name: `${this.name} ${this.turn}`, size: alignUp(size * HEADROOM + 1, 256) };
-    const fitting = { buffer: this.loop.device.createBuffer(desc), stamp: 0 };
+    const fitting = { buffer: this.loop.device.createBuffer(desc), version: 0 };
     this.copies[this.turn] = fitting;
     return fitting;
   }

@@ -11,14 +11,14 @@ interface ColumnEdit {
   rowWords: number;
   /** Pairs of first row and count. Their values follow one another in the journal. */
   ranges: Uint32Array;
-  stamps: Float64Array;
+  versions: Float64Array;
 }
 
 interface SealedEdits {
   moves: { from: Column; to: Column }[];
   writes: ColumnEdit[];
   journal: Uint32Array;
-  stamp: number;
+  version: number;
 }
 
 const wordsOf = (column: Column) => new Uint32Array(column.buffer, 0, column.byteLength / 4);
@@ -40,15 +40,15 @@ export class EditList {
     if (from.length > 0) this.moves.push({ from, to });
   }
 
-  write(source: Column, target: Column, width: number, ranges: number[], stamps: Float64Array): void {
+  write(source: Column, target: Column, width: number, ranges: number[], versions: Float64Array): void {
     const rowWords = (width * source.BYTES_PER_ELEMENT) / 4;
     for (let at = 1; at < ranges.length; at += 2) this.words += ranges[at] * rowWords;
     this.sources.push(source);
-    this.writes.push({ target, rowWords, ranges: new Uint32Array(ranges), stamps });
+    this.writes.push({ target, rowWords, ranges: new Uint32Array(ranges), versions });
   }
 
   /** Copies the changed values out of the staging copies, and adds the job that applies them, if there are any. */
-  addTo(frame: FrameBuilder, stamp: number, spareJournals: Uint32Array[]): TaskId[] {
+  addTo(frame: FrameBuilder, version: number, spareJournals: Uint32Array[]): TaskId[] {
     const { moves, writes, words } = this;
     if (moves.length === 0 && writes.length === 0) return [];
     let journal = spareJournals.pop();
@@ -67,21 +67,21 @@ export class EditList {
       }
     }
     if (words <= LARGEST_KEPT_WORDS) frame.whenRecorded.push(() => spareJournals.push(journal));
-    const params: SealedEdits = { moves, writes, journal, stamp };
+    const params: SealedEdits = { moves, writes, journal, version };
     return [frame.addJob({ name: 'apply edits', phase: 'update', module: import.meta.url, params, essential: true })];
   }
 }
 
-export default function applyEdits({ params: { moves, writes, journal, stamp } }: JobContext<SealedEdits>): void {
+export default function applyEdits({ params: { moves, writes, journal, version } }: JobContext<SealedEdits>): void {
   for (const { from, to } of moves) to.set(from);
   let position = 0;
-  for (const { target, rowWords, ranges, stamps } of writes) {
+  for (const { target, rowWords, ranges, versions } of writes) {
     const words = wordsOf(target);
     for (let at = 0; at < ranges.length; at += 2) {
       const [first, count] = [ranges[at], ranges[at + 1]];
       copyWords(journal, position, words, first * rowWords, count * rowWords);
       position += count * rowWords;
-      stamps.fill(stamp, Math.floor(first / CELL_ROWS), Math.ceil((first + count) / CELL_ROWS));
+      versions.fill(version, Math.floor(first / CELL_ROWS), Math.ceil((first + count) / CELL_ROWS));
     }
   }
 }

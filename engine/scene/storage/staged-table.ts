@@ -29,12 +29,12 @@ class ChangedRows {
   }
 }
 
-export const stampLayout = { stamp: [Float64Array, 1] } as const;
+export const versionLayout = { version: [Float64Array, 1] } as const;
 
 /** A table that the app edits: in a staging copy, whose changes reach the render copy when a frame seals them. */
 export class StagedTable<Of extends Layout> extends SharedTable<Of> {
-  /** For each cell, the stamp of the last frame that changed it. */
-  readonly cells = new SharedTable(stampLayout);
+  /** For each cell, the version of the last frame that changed it. */
+  readonly cells = new SharedTable(versionLayout);
   private staging: Columns<Of>;
   private stagingRows = 0;
   private readonly changed: Record<string, ChangedRows> = {};
@@ -96,7 +96,7 @@ export class StagedTable<Of extends Layout> extends SharedTable<Of> {
     for (const name in this.layout) {
       const ranges = this.changed[name].take();
       if (ranges.length > 0)
-        edits.write(this.staging[name], this.columns[name], this.layout[name][1], ranges, this.cells.columns.stamp);
+        edits.write(this.staging[name], this.columns[name], this.layout[name][1], ranges, this.cells.columns.version);
     }
     return true;
   }

@@ -28,10 +28,10 @@ const cellLayout = {
   /** 1 if all its objects are drawn, with one mesh and material, and all or none are mirrored. */
   isUniform: [Uint32Array, 1],
   /** The last frame that changed it. */
-  stamp: [Float64Array, 1],
+  version: [Float64Array, 1],
 } as const;
 const lightLayout = { record: [Float32Array, LIGHT_WORDS] } as const;
-const lightCellLayout = { count: [Uint32Array, 1], stamp: [Float64Array, 1] } as const;
+const lightCellLayout = { count: [Uint32Array, 1], version: [Float64Array, 1] } as const;
 
 export interface WorldView {
   objects: Columns<typeof objectLayout>;
@@ -66,7 +66,7 @@ export class World {
   /** One past the last cell that has an object. The GPU needs no more. */
   occupiedCells = 0;
   /** For each cell, whose rows it holds. */
-  readonly tenants: ({ owner: object; firstRow: number } | undefined)[] = [];
+  readonly cellOwners: ({ owner: object; firstRow: number } | undefined)[] = [];
   private readonly objects = new SharedTable(objectLayout);
   private readonly cells = new SharedTable(cellLayout);
   private readonly lights = new SharedTable(lightLayout);
@@ -81,12 +81,12 @@ export class World {
     const first = this.runs.take(count);
     this.cells.reserve(this.runs.end);
     this.objects.reserve(this.runs.end * CELL_ROWS);
-    for (let cell = first; cell < first + count; cell++) this.tenants[cell] = { owner, firstRow };
+    for (let cell = first; cell < first + count; cell++) this.cellOwners[cell] = { owner, firstRow };
     return first;
   }
 
   removeCells(first: number, count: number): void {
-    this.tenants.fill(undefined, first, first + count);
+    this.cellOwners.fill(undefined, first, first + count);
     this.runs.giveBack(first, count);
   }
 
@@ -96,7 +96,7 @@ export class World {
   }
 
   vacantCells(): number[] {
-    return this.tenants.flatMap((tenant, cell) => (tenant ? [] : cell));
+    return this.cellOwners.flatMap((cellOwner, cell) => (cellOwner ? [] : cell));
   }
 
   addLightCells(count: number): number {

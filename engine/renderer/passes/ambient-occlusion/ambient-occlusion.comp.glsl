@@ -31,6 +31,6 @@ vec4 shadeTexel(ivec2 texel) {
     float apart = length(toOther);
     hidden += max(dot(toOther, normal) / (apart + 0.02) - kBias, 0.0) * (1.0 - smoothstep(0.8, 2.0, apart));
   }
-  float open = clamp(1.0 - 2.2 * hidden / float(samples), 0.0, 1.0);
-  return vec4(open);
+  float ambientOcclusion = clamp(1.0 - 2.2 * hidden / float(samples), 0.0, 1.0);
+  return vec4(ambientOcclusion);
 }

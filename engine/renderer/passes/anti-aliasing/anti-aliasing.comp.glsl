@@ -12,7 +12,7 @@ uniform texture2D previousSpeeds;
 layout(r16f) uniform writeonly image2D speeds;
 layout(push_constant) uniform Constants {
   // 1 when there is no history.
-  float freshShare;
+  float taaBlendFactor;
   float exposureChange;
   // Nothing moves, so all of the history is true.
   uint isStill;
@@ -80,11 +80,11 @@ vec4 shadeTexel(ivec2 pixel) {
   vec2 own = texelFetch(motion, front, 0).xy;
   float speed = length(own);
   imageStore(speeds, pixel, vec4(speed));
-  if (isStill != 0u) return expand(mix(compress(texelFetch(history, pixel, 0)), fresh, freshShare));
+  if (isStill != 0u) return expand(mix(compress(texelFetch(history, pixel, 0)), fresh, taaBlendFactor));
 
   vec2 centre = vec2(pixel) + 0.5;
   vec2 previous = previousPixelAt(vec4(viewPointOf(centre - view.jitter, distanceAt(frontDepth)), 1.0)) + own;
-  bool wasSeen = freshShare < 1.0 && all(greaterThan(previous, vec2(0.0))) && all(lessThan(previous, view.size));
+  bool wasSeen = taaBlendFactor < 1.0 && all(greaterThan(previous, vec2(0.0))) && all(lessThan(previous, view.size));
   if (!wasSeen) return expand(fresh);
 
   // Where something that moved has uncovered the ground, the history is of that thing, whatever its colour.
@@ -94,5 +94,5 @@ vec4 shadeTexel(ivec2 pixel) {
   float travel = min(distance(previous, centre), 1.0);
   vec4 slack = (highest - lowest) * (0.25 * (1.0 - travel));
   vec4 past = min(max(compress(historyAt(previous) * vec4(vec3(exposureChange), 1.0)), lowest - slack), highest + slack);
-  return expand(mix(past, fresh, max(max(freshShare, 0.12 * travel), uncovered)));
+  return expand(mix(past, fresh, max(max(taaBlendFactor, 0.12 * travel), uncovered)));
 }

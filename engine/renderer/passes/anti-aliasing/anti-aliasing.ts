@@ -12,18 +12,18 @@ export async function loadAntiAliasing(compile: Compile) {
   const pipeline = await compile({ name, compute: beside(import.meta.url, 'anti-aliasing.comp.glsl') });
 
   return (
-    { frame, effects, moment, camera, view, width, height }: RenderContext,
+    { frame, effects, temporal, camera, view, width, height }: RenderContext,
     { gBufferDepth }: GBuffer,
     motion: ResourceUse,
     color: ResourceUse,
   ): ResourceUse | undefined => {
     if (!effects.antiAliasing) return undefined;
-    const { age, kept, previousCamera, isStill } = moment;
+    const { age, kept, previousCamera, isStill } = temporal;
     const keptAt = (turn: number, { names, format }: typeof HISTORY | typeof SPEEDS) =>
       kept.texture({ name: names[turn % 2], format, width, height, usage: COMPUTED });
     const result = keptAt(age, HISTORY);
     const constants = {
-      freshShare: 1 / Math.min(age + 1, effects.antiAliasing.frames),
+      taaBlendFactor: 1 / Math.min(age + 1, effects.antiAliasing.frames),
       exposureChange: 2 ** (previousCamera.ev100 - camera.ev100),
       isStill: isStill ? 1 : 0,
     };

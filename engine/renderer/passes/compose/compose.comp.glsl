@@ -46,7 +46,7 @@ vec3 surfaceColor(ivec2 pixel, vec3 toEye, float distance) {
   vec4 found = gatherReflections(pixel, surface, distance);
   if (found.a == 0.0) return shaded.rgb;
   vec3 hidden = environmentReflected(surface.normal, toEye, surface.roughness) * (view.exposure * found.a);
-  vec3 change = found.rgb - hidden * specularOpenness(shaded.a, surface.roughness);
+  vec3 change = found.rgb - hidden * specularOcclusion(shaded.a, surface.roughness);
   float traced = 1.0 - smoothstep(0.75 * roughestTraced, roughestTraced, surface.roughness);
   return max(shaded.rgb + change * albedosOf(surface, toEye).specular * traced, 0.0);
 }

@@ -7,7 +7,7 @@ import type { CulledView } from '../../../scene/frame-culling.js';
 import { type DrawList, latestWorkOf } from '../../../scene/jobs/draw-list.js';
 import type { SceneFrame } from '../../../scene/scene-frames.js';
 import type { RenderContext, Uses } from '../../render-context.js';
-import type { DrawFamily } from './mesh-pass.js';
+import type { MeshPass } from './mesh-pass.js';
 import { MeshRecorder } from './mesh-recorder.js';
 
 /** Opening a list, and binding all that it needs, costs as much as recording this many. */
@@ -31,7 +31,7 @@ export const meshUsesOf = (scene: SceneFrame, view: ResourceUse): Uses => ({
 });
 
 interface Drawing {
-  family: DrawFamily;
+  meshPass: MeshPass;
   /** Names among the pass's uses. */
   colors: readonly string[];
   depth: string;
@@ -50,13 +50,13 @@ type DrawParams = Drawing & { list: DrawList; source: DrawSource };
 export function drawPass(
   context: RenderContext,
   { task, list }: CulledView,
-  { family, colors, depth, constants, uses, alsoUses, isLastView }: DrawPass,
+  { meshPass, colors, depth, constants, uses, alsoUses, isLastView }: DrawPass,
 ): PassDeclaration {
   const { drawSource: source, textures } = context.scene.library;
   return {
-    name: family.name,
+    name: meshPass.name,
     module: import.meta.url,
-    params: { family, colors, depth, constants, list, source } satisfies DrawParams,
+    params: { meshPass, colors, depth, constants, list, source } satisfies DrawParams,
     chunks: listsFor(list, context.frame.workers, isLastView),
     after: [task],
     uses: merge(uses, context.meshUses),
@@ -85,7 +85,7 @@ export default function recordDraws(context: PassContext<DrawParams>): void {
   const first = Math.floor((params.list.partitions * chunk) / chunks);
   const end = Math.floor((params.list.partitions * (chunk + 1)) / chunks);
   beginDrawing(context, params.colors, params.depth);
-  const recorder = new MeshRecorder(context, params.family, params.source);
+  const recorder = new MeshRecorder(context, params.meshPass, params.source);
   recorder.setConstants(params.constants);
   recorder.drawPartitions(params.list, first, end);
   context.commands.endRendering();

@@ -2,17 +2,17 @@ import type { RasterState, VertexStream } from '../../../gpu/addon.js';
 import { pin } from '../../../gpu/pin.js';
 import type { PipelineDesc } from '../../../gpu/pipelines.js';
 import { FEATURE_SETS, Feature, UNSIDED } from '../../../resources/draw-features.js';
-import type { Look } from '../../../resources/materials/materials.js';
+import type { PipelineKey } from '../../../resources/materials/materials.js';
 import { vertexStreamFor, vertexWords } from '../../../resources/meshes/vertex-layouts.js';
 import { beside, libraryIncludes } from '../../render-context.js';
 
-const MOST_FAMILIES = 64;
+const MAX_MESH_PASSES = 64;
 const [VERTEX, CUTOUT, STANDARD_SURFACE] = ['mesh.vert', 'cutout.frag', 'standard-surface'].map((name) =>
   beside(import.meta.url, `${name}.glsl`),
 );
 
 /** One way of drawing meshes. It has a pipeline for each surface and set of features, compiled when first drawn with. */
-export interface DrawFamily {
+export interface MeshPass {
   readonly id: number;
   readonly name: string;
   /** GLSL that defines `vec4 project(vec3 position)`, and the push constants, of which the first is `uint pose`. */
@@ -24,21 +24,21 @@ export interface DrawFamily {
   readonly raster: Omit<RasterState, 'streams' | 'topology' | 'cull'>;
 }
 
-let families = 0;
+let meshPassCount = 0;
 
-/** Call it once for each family, on the app thread. */
-export const defineFamily = (family: Omit<DrawFamily, 'id'>): DrawFamily => pin({ ...family, id: families++ });
+/** Call it once for each mesh pass, on the app thread. */
+export const defineMeshPass = (meshPass: Omit<MeshPass, 'id'>): MeshPass => pin({ ...meshPass, id: meshPassCount++ });
 
 /** Clears the features that make no difference, so that fewer pipelines are compiled. */
-function simplify({ fragment }: DrawFamily, features: number): number {
+function simplify({ fragment }: MeshPass, features: number): number {
   let kept = features & UNSIDED ? features | Feature.doubleSided : features;
   if (kept & Feature.doubleSided) kept &= ~Feature.mirrored;
   return fragment || kept & Feature.masked ? kept : kept & ~Feature.detailed;
 }
 
 /** The same for two variants that one pipeline serves. */
-export const variantKey = (family: DrawFamily, surface: Look['surface'], features: number): number =>
-  ((surface?.id ?? 0) * MOST_FAMILIES + family.id) * FEATURE_SETS + simplify(family, features);
+export const variantKey = (meshPass: MeshPass, surface: PipelineKey['surface'], features: number): number =>
+  ((surface?.id ?? 0) * MAX_MESH_PASSES + meshPass.id) * FEATURE_SETS + simplify(meshPass, features);
 
 /** The object's index comes from a stream, as `gl_InstanceIndex` counts `firstInstance` in one API and not the other. */
 const objectStream: VertexStream = {
@@ -50,15 +50,19 @@ const objectStream: VertexStream = {
 const placesVertex = ({ offset }: VertexStream['attributes'][number]) =>
   offset === vertexWords.position * 4 || offset >= vertexWords.joints * 4;
 
-export function describeVariant(family: DrawFamily, surface: Look['surface'], allFeatures: number): PipelineDesc {
-  const features = simplify(family, allFeatures);
+export function describeVariant(
+  meshPass: MeshPass,
+  surface: PipelineKey['surface'],
+  allFeatures: number,
+): PipelineDesc {
+  const features = simplify(meshPass, allFeatures);
   const has = (name: keyof typeof Feature) => (features & Feature[name]) !== 0;
-  const fragment = family.fragment ?? (has('masked') ? CUTOUT : undefined);
+  const fragment = meshPass.fragment ?? (has('masked') ? CUTOUT : undefined);
   const { stride, attributes } = vertexStreamFor(features);
   const switches = {
     SHADED: fragment,
-    DEPTH_ONLY: !family.fragment,
-    MOTION: family.motion,
+    DEPTH_ONLY: !meshPass.fragment,
+    MOTION: meshPass.motion,
     DETAILED: has('detailed'),
     WIDE: has('wide'),
     DEFORMABLE: has('deformable'),
@@ -69,12 +73,12 @@ export function describeVariant(family: DrawFamily, surface: Look['surface'], al
   };
   const featureNames = (Object.keys(Feature) as (keyof typeof Feature)[]).filter(has);
   return {
-    ...family.raster,
-    name: [family.name, ...(surface?.url.split('/').slice(-1) ?? []), ...featureNames].join(' '),
+    ...meshPass.raster,
+    name: [meshPass.name, ...(surface?.url.split('/').slice(-1) ?? []), ...featureNames].join(' '),
     vertex: VERTEX,
     fragment,
     defines: Object.fromEntries(Object.entries(switches).map(([name, isOn]) => [name, isOn ? 1 : 0])),
-    includes: { ...libraryIncludes, projection: family.projection, surface: surface?.url ?? STANDARD_SURFACE },
+    includes: { ...libraryIncludes, projection: meshPass.projection, surface: surface?.url ?? STANDARD_SURFACE },
     streams: [{ stride, attributes: fragment ? attributes : attributes.filter(placesVertex) }, objectStream],
     topology: has('lines') ? 'lines' : has('points') ? 'points' : 'triangles',
     cull: has('doubleSided') ? 'none' : has('mirrored') ? 'front' : 'back',

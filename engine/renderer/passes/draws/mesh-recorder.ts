@@ -6,7 +6,7 @@ import { sharedPipeline } from '../../../gpu/shared-pipelines.js';
 import { Feature, UNSIDED } from '../../../resources/draw-features.js';
 import type { DrawSource } from '../../../resources/library.js';
 import { DRAW_WORDS, type DrawList } from '../../../scene/jobs/draw-list.js';
-import { type DrawFamily, describeVariant, variantKey } from './mesh-pass.js';
+import { describeVariant, type MeshPass, variantKey } from './mesh-pass.js';
 
 /** `uint pose` among the push constants. */
 const POSE_WORD = 0;
@@ -19,13 +19,13 @@ const serves = (table: Pipeline['bindings'], { bindings }: Pipeline) =>
 export class MeshRecorder {
   private pipeline: Pipeline | undefined;
   private table: Pipeline['bindings'] = [];
-  private look = -1;
+  private pipelineKey = -1;
   private features = -1;
   private constants: Constants | undefined;
 
   constructor(
     private readonly context: PassContext<unknown>,
-    private readonly family: DrawFamily,
+    private readonly meshPass: MeshPass,
     private readonly source: DrawSource,
   ) {
     context.commands.setVertexBuffer(0, context.resources.vertices as BufferRange);
@@ -35,7 +35,7 @@ export class MeshRecorder {
   /** For the draws from here on. */
   setConstants(constants: Constants = {}): void {
     this.constants = { pose: 0, ...constants };
-    this.look = -1;
+    this.pipelineKey = -1;
   }
 
   /** The objects' indices. */
@@ -49,7 +49,7 @@ export class MeshRecorder {
     const { draws, counts } = list;
     const { meshes, featureSets } = this.source;
     for (const features of featureSets) {
-      if (!this.family.fragment && features & UNSIDED) continue;
+      if (!this.meshPass.fragment && features & UNSIDED) continue;
       for (let partition = firstPartition; partition < endPartition; partition++) {
         if (counts[partition * 2] === 0) continue;
         const start = partition * list.instancesEach;
@@ -68,37 +68,37 @@ export class MeshRecorder {
   }
 
   /** Takes the words of a draw list. Each double-sided object gets its far side drawn before its near one. */
-  drawBackToFront(lookAndMirror: number, mesh: number, instances: number, firstInstance: number): void {
-    const [look, features] = [lookAndMirror >> 1, this.featuresOf(lookAndMirror, mesh)];
+  drawBackToFront(keyAndMirror: number, mesh: number, instances: number, firstInstance: number): void {
+    const [pipelineKey, features] = [keyAndMirror >> 1, this.featuresOf(keyAndMirror, mesh)];
     if (!(features & Feature.doubleSided) || features & UNSIDED) {
-      this.setVariant(look, features);
+      this.setVariant(pipelineKey, features);
       this.draw(mesh, instances, firstInstance);
       return;
     }
     const front = features & ~Feature.doubleSided;
     for (let instance = firstInstance; instance < firstInstance + instances; instance++) {
-      this.setVariant(look, front ^ Feature.mirrored);
+      this.setVariant(pipelineKey, front ^ Feature.mirrored);
       this.draw(mesh, 1, instance);
-      this.setVariant(look, front);
+      this.setVariant(pipelineKey, front);
       this.draw(mesh, 1, instance);
     }
   }
 
-  private featuresOf(lookAndMirror: number, mesh: number): number {
-    const { meshes, looks } = this.source;
-    return meshes.features[mesh] | looks[lookAndMirror >> 1].features | ((lookAndMirror & 1) * Feature.mirrored);
+  private featuresOf(keyAndMirror: number, mesh: number): number {
+    const { meshes, pipelineKeys } = this.source;
+    return meshes.features[mesh] | pipelineKeys[keyAndMirror >> 1].features | ((keyAndMirror & 1) * Feature.mirrored);
   }
 
-  private setVariant(look: number, features: number): void {
-    if (look !== this.look || features !== this.features) this.changeVariant(look, features);
+  private setVariant(pipelineKey: number, features: number): void {
+    if (pipelineKey !== this.pipelineKey || features !== this.features) this.changeVariant(pipelineKey, features);
   }
 
-  private changeVariant(look: number, features: number): void {
-    const { family, source, pipeline: previous } = this;
+  private changeVariant(pipelineKey: number, features: number): void {
+    const { meshPass, source, pipeline: previous } = this;
     const { commands, resources } = this.context;
-    const { surface } = source.looks[look];
-    const key = variantKey(family, surface, features);
-    const pipeline = sharedPipeline(source.pipelines, key, () => describeVariant(family, surface, features));
+    const { surface } = source.pipelineKeys[pipelineKey];
+    const key = variantKey(meshPass, surface, features);
+    const pipeline = sharedPipeline(source.pipelines, key, () => describeVariant(meshPass, surface, features));
     if (pipeline !== previous) commands.setPipeline(pipeline);
     if (!serves(this.table, pipeline)) {
       commands.bind(resources);
@@ -106,7 +106,7 @@ export class MeshRecorder {
     }
     if (this.constants) commands.setConstants(this.constants);
     this.pipeline = pipeline;
-    this.look = look;
+    this.pipelineKey = pipelineKey;
     this.features = features;
     this.constants = undefined;
   }

@@ -1,4 +1,4 @@
-// The vertex shader of every pass that draws meshes. draw-family.ts sets the switches.
+// The vertex shader of every pass that draws meshes. mesh-pass.ts sets the switches.
 #include <frameplan/scene.glsl>
 #include <projection>
 

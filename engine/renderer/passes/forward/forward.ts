@@ -1,7 +1,7 @@
 import { merge } from '../../../common/merge.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { beside, type RenderContext, type Uses } from '../../render-context.js';
-import { type DrawFamily, defineFamily } from '../draws/mesh-pass.js';
+import { defineMeshPass, type MeshPass } from '../draws/mesh-pass.js';
 import { DEPTH_FORMAT, type GBuffer } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
 import { PICK_FORMAT } from '../pick/picker.js';
@@ -13,14 +13,14 @@ const projection = beside(import.meta.url, 'projection.glsl');
 // Equal depths pass, so that a decal shows on the surface that it lies in.
 const depthTest = { depthFormat: DEPTH_FORMAT, depthWrite: false, depthCompare: 'greaterOrEqual' } as const;
 
-const shading = defineFamily({
+const shading = defineMeshPass({
   name: 'forward',
   projection,
   fragment: beside(import.meta.url, 'forward.frag.glsl'),
   raster: { ...depthTest, colorFormats: ['rgba16float'], blend: 'premultiplied' },
 });
 
-const picking = defineFamily({
+const picking = defineMeshPass({
   name: 'forward picks',
   projection,
   fragment: beside(import.meta.url, '../pick/blended.frag.glsl'),
@@ -34,13 +34,13 @@ export function addForward(context: RenderContext, gBuffer: GBuffer, lights: Lig
   const { task, list } = scene.culling.view('cull blended', {
     planes: camera.planes,
     eye: camera.position,
-    looks: 'blendedLook',
+    pipelineKeys: 'blendedKey',
   });
-  const draw = (family: DrawFamily, uses: Uses) =>
+  const draw = (meshPass: MeshPass, uses: Uses) =>
     frame.addPass({
-      name: family.name,
+      name: meshPass.name,
       module: RECORD_BLENDED,
-      params: { family, source: scene.culling.source, list, forward: camera.forward } satisfies BlendedParams,
+      params: { meshPass, source: scene.culling.source, list, forward: camera.forward } satisfies BlendedParams,
       after: [task],
       uses: merge(context.meshUses, uses, { depth: use.depthTest(gBuffer.gBufferDepth.resource) }),
       settledUses: scene.library.textures.all,

@@ -5,11 +5,11 @@ import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { TextureView } from '../../../gpu/resources.js';
 import type { CullSource } from '../../../scene/jobs/cull-job.js';
 import { DRAW_WORDS, type DrawList } from '../../../scene/jobs/draw-list.js';
-import type { DrawFamily } from '../draws/mesh-pass.js';
+import type { MeshPass } from '../draws/mesh-pass.js';
 import { MeshRecorder } from '../draws/mesh-recorder.js';
 
 export interface BlendedParams {
-  family: DrawFamily;
+  meshPass: MeshPass;
   source: CullSource;
   list: DrawList;
   forward: Vec3;
@@ -45,7 +45,7 @@ function rank(list: DrawList, sphere: Float32Array, [x, y, z]: Vec3): Uint32Arra
 
 export default function recordBlended(context: PassContext<BlendedParams>): void {
   const { commands, resources, params } = context;
-  const { family, source, list, forward } = params;
+  const { meshPass, source, list, forward } = params;
   const order = rank(list, source.world.objects.sphere, forward);
   if (order.length === 0) return;
 
@@ -53,7 +53,7 @@ export default function recordBlended(context: PassContext<BlendedParams>): void
     colors: [{ view: resources.color as TextureView }],
     depth: { view: resources.depth as TextureView, readOnly: true },
   });
-  const recorder = new MeshRecorder(context, family, source);
+  const recorder = new MeshRecorder(context, meshPass, source);
   recorder.setConstants();
   recorder.setInstances(context.upload(order.map((index) => objects[index])));
   const { draws } = list;

@@ -5,7 +5,7 @@ import type { Library } from '../../../resources/library.js';
 import type { Surface } from '../../../resources/materials/material-options.js';
 import { beside, DRAWN, type RenderContext } from '../../render-context.js';
 import { drawPass } from '../draws/draw-pass.js';
-import { defineFamily, describeVariant, variantKey } from '../draws/mesh-pass.js';
+import { defineMeshPass, describeVariant, variantKey } from '../draws/mesh-pass.js';
 import { PICK_FORMAT } from '../pick/picker.js';
 
 const colorFormats = {
@@ -27,7 +27,7 @@ export interface DrawnView {
   motion: ResourceUse;
 }
 
-const family = defineFamily({
+const meshPass = defineMeshPass({
   name: 'G-buffer',
   projection: beside(import.meta.url, 'projection.glsl'),
   fragment: beside(import.meta.url, 'g-buffer.frag.glsl'),
@@ -38,13 +38,13 @@ const family = defineFamily({
 /** Compiles the surface's plainest pipeline now, so that its errors show here and not in a frame. */
 export async function loadSurface(loop: FrameLoop, library: Library, url: string): Promise<Surface> {
   const surface = library.addSurface(url);
-  const pipeline = await loop.createPipeline(describeVariant(family, surface, 0));
-  publishPipeline(library.pipelines, variantKey(family, surface, 0), pipeline);
+  const pipeline = await loop.createPipeline(describeVariant(meshPass, surface, 0));
+  publishPipeline(library.pipelines, variantKey(meshPass, surface, 0), pipeline);
   return surface;
 }
 
 /** A view with no forward pass asks for `look`, and gets what is blended as if it were opaque. */
-export function addGBuffer(context: RenderContext, looks: 'look' | 'opaqueLook' = 'opaqueLook'): DrawnView {
+export function addGBuffer(context: RenderContext, pipelineKeys: 'anyKey' | 'opaqueKey' = 'opaqueKey'): DrawnView {
   const { frame, scene, camera, width, height } = context;
   const { textures } = scene.library;
   const target = (name: keyof typeof formats) =>
@@ -55,29 +55,33 @@ export function addGBuffer(context: RenderContext, looks: 'look' | 'opaqueLook' 
   const motion = target('gBufferMotion');
   const depth = target('gBufferDepth');
 
-  const hasPast = context.effects.antiAliasing !== undefined && context.moment.age > 0;
+  const hasPast = context.effects.antiAliasing !== undefined && context.temporal.age > 0;
   frame.addPass(
-    drawPass(context, scene.culling.view('cull camera', { planes: camera.planes, eye: camera.position, looks }), {
-      family,
-      colors,
-      depth: 'gBufferDepth',
-      constants: {
-        previousCapacity: hasPast ? scene.previousObjectCapacity : 0,
-        previousPoseRows: scene.previousPoseRows,
+    drawPass(
+      context,
+      scene.culling.view('cull camera', { planes: camera.planes, eye: camera.position, pipelineKeys }),
+      {
+        meshPass,
+        colors,
+        depth: 'gBufferDepth',
+        constants: {
+          previousCapacity: hasPast ? scene.previousObjectCapacity : 0,
+          previousPoseRows: scene.previousPoseRows,
+        },
+        uses: {
+          gBufferAlbedo: use.clearedColor(albedo),
+          gBufferNormal: use.clearedColor(normal),
+          gBufferEmissive: use.clearedColor(emissive),
+          gBufferMotion: use.clearedColor(motion),
+          gBufferDepth: use.clearedDepth(depth),
+          pickMap: use.clearedColor(context.pickMap),
+          previousObjects: use.read(hasPast ? scene.previousObjects : scene.objects),
+          previousPoses: use.read(hasPast ? scene.previousPoses : scene.poses),
+        },
+        alsoUses: textures.uses,
+        isLastView: true,
       },
-      uses: {
-        gBufferAlbedo: use.clearedColor(albedo),
-        gBufferNormal: use.clearedColor(normal),
-        gBufferEmissive: use.clearedColor(emissive),
-        gBufferMotion: use.clearedColor(motion),
-        gBufferDepth: use.clearedDepth(depth),
-        pickMap: use.clearedColor(context.pickMap),
-        previousObjects: use.read(hasPast ? scene.previousObjects : scene.objects),
-        previousPoses: use.read(hasPast ? scene.previousPoses : scene.poses),
-      },
-      alsoUses: textures.uses,
-      isLastView: true,
-    }),
+    ),
   );
   frame.whenRecorded.push(textures.settle);
   const surfaces = {

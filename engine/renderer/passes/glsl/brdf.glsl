@@ -7,22 +7,33 @@ float alphaOf(float roughness) {
   return max(roughness * roughness, 0.002);
 }
 
-// Lambert, and GGX with height-correlated visibility, times the cosine: nits for each lux.
+// The GGX normal distribution, from Walter et al., "Microfacet Models for Refraction through Rough Surfaces".
+float D_GGX(float NoH, float alpha) {
+  float k = alpha / (1.0 - NoH * NoH + NoH * NoH * alpha * alpha);
+  return k * k / kPi;
+}
+
+// Height-correlated Smith visibility, in Hammon's approximation.
+float V_SmithGGXCorrelated(float NoV, float NoL, float alpha) {
+  return 0.5 / mix(2.0 * NoL * NoV, NoL + NoV, alpha);
+}
+
+vec3 F_Schlick(vec3 f0, float VoH) {
+  return mix(f0, vec3(1.0), pow(clamp(1.0 - VoH, 0.0, 1.0), 5.0));
+}
+
+// The Lambert and Cook-Torrance BRDFs, times the cosine: nits for each lux.
 // `lightAngle` is the angular radius of the light, which widens its highlight.
 vec3 reflectLight(Surface surface, vec3 toEye, vec3 toLight, float lightAngle) {
-  vec3 halfway = normalize(toEye + toLight + 1e-6 * surface.normal);
-  float lightCosine = max(dot(surface.normal, toLight), 0.0);
-  float eyeCosine = max(dot(surface.normal, toEye), 1e-3);
-  float halfCosine = clamp(dot(surface.normal, halfway), 0.0, 1.0);
+  vec3 h = normalize(toEye + toLight + 1e-6 * surface.normal);
+  float NoL = max(dot(surface.normal, toLight), 0.0);
+  float NoV = max(dot(surface.normal, toEye), 1e-3);
+  float NoH = clamp(dot(surface.normal, h), 0.0, 1.0);
   float alpha = min(length(vec2(alphaOf(surface.roughness), 0.5 * lightAngle)), 1.0);
 
-  float spread = alpha / (1.0 - halfCosine * halfCosine + halfCosine * halfCosine * alpha * alpha);
-  float distribution = spread * spread / kPi;
-  float visibility = 0.5 / mix(2.0 * lightCosine * eyeCosine, lightCosine + eyeCosine, alpha);
-  vec3 reflectance = mix(vec3(kDielectricReflectance), surface.baseColor, surface.metallic);
-  vec3 fresnel = mix(reflectance, vec3(1.0), pow(clamp(1.0 - dot(toEye, halfway), 0.0, 1.0), 5.0));
+  vec3 F = F_Schlick(mix(vec3(kDielectricReflectance), surface.baseColor, surface.metallic), dot(toEye, h));
   vec3 diffuse = surface.baseColor * (1.0 - surface.metallic) / kPi;
-  return (diffuse * (1.0 - fresnel) + distribution * visibility * fresnel) * lightCosine;
+  return (diffuse * (1.0 - F) + D_GGX(NoH, alpha) * V_SmithGGXCorrelated(NoV, NoL, alpha) * F) * NoL;
 }
 
 // The share of even light that GGX reflects: Karis's fit for one bounce, and Fdez-Aguera's series for the others.
@@ -47,6 +58,6 @@ Albedos albedosOf(Surface surface, vec3 toEye) {
 }
 
 // A narrow lobe mostly slips past what hides the rest of the hemisphere.
-float specularOpenness(float open, float roughness) {
-  return mix(1.0, open, min(2.0 * roughness, 1.0));
+float specularOcclusion(float ambientOcclusion, float roughness) {
+  return mix(1.0, ambientOcclusion, min(2.0 * roughness, 1.0));
 }

@@ -25,7 +25,7 @@ vec3 directionalLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, f
   return radiance;
 }
 
-vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, float distance, float open) {
+vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, float distance, float ambientOcclusion) {
   vec3 radiance = vec3(0.0);
   LightWalk walk = lightsAt(vec2(pixel) + 0.5, distance);
   while (nextLight(walk)) {
@@ -34,7 +34,7 @@ vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, flo
     vec3 toLight = light.position - position;
     vec3 illuminance = illuminanceFrom(light, toLight);
     if (illuminance != vec3(0.0) && dot(toLight, surface.normal) > 0.0) {
-      float visibility = mix(1.0, open, view.directOcclusion);
+      float visibility = mix(1.0, ambientOcclusion, view.directOcclusion);
       float shadow = shadowStrengthOf(walk.light, light);
       if (shadow > 0.0) visibility = mix(visibility, spotVisibility(walk.light, light, position, surface.normal), shadow);
       float nearness = inversesqrt(dot(toLight, toLight));
@@ -44,15 +44,15 @@ vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, flo
   return radiance;
 }
 
-// In nits, before fog and exposure. `open` is the share of the environment that reaches the surface.
-vec3 shade(Surface surface, vec3 position, ivec2 pixel, float open) {
+// In nits, before fog and exposure. `ambientOcclusion` is the share of the environment that reaches the surface.
+vec3 shade(Surface surface, vec3 position, ivec2 pixel, float ambientOcclusion) {
   if (surface.unlit) return surface.baseColor / view.exposure;
   float distance = -worldToView(position).z;
   vec3 toEye = -normalize(worldSightTo(position));
   Albedos albedos = albedosOf(surface, toEye);
-  vec3 diffuse = environmentAround(surface.normal) * albedos.diffuse * (open * surface.occlusion);
+  vec3 diffuse = environmentAround(surface.normal) * albedos.diffuse * (ambientOcclusion * surface.occlusion);
   vec3 specular = environmentReflected(surface.normal, toEye, surface.roughness) * albedos.specular;
-  return surface.emissive + diffuse + specular * specularOpenness(open * surface.occlusion, surface.roughness) +
+  return surface.emissive + diffuse + specular * specularOcclusion(ambientOcclusion * surface.occlusion, surface.roughness) +
          directionalLight(surface, position, toEye, pixel, distance) +
-         clusteredLight(surface, position, toEye, pixel, distance, open);
+         clusteredLight(surface, position, toEye, pixel, distance, ambientOcclusion);
 }

@@ -20,7 +20,7 @@ vec4 shadeTexel(ivec2 pixel) {
   float depth = loadDepth(pixel);
   if (depth == 0.0) return vec4(0.0);
   Surface surface = loadSurface(pixel);
-  float open = 1.0;
-  if (hasOcclusion != 0u) open = upsample(occlusion, pixel).r;
-  return vec4(shade(surface, viewToWorld(viewPointAt(pixel, depth)), pixel, open) * view.exposure, open * surface.occlusion);
+  float ambientOcclusion = 1.0;
+  if (hasOcclusion != 0u) ambientOcclusion = upsample(occlusion, pixel).r;
+  return vec4(shade(surface, viewToWorld(viewPointAt(pixel, depth)), pixel, ambientOcclusion) * view.exposure, ambientOcclusion * surface.occlusion);
 }

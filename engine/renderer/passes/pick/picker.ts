@@ -28,7 +28,7 @@ export type Hit =
   | { position: Vec3; object?: undefined; group: Group; row: number };
 
 /** What is needed to make sense of a frame's map. */
-interface Shot {
+interface PickSource {
   scene: Scene;
   screen: ScreenSpace;
   /** From a pixel's centre to where it was sampled. */
@@ -42,7 +42,11 @@ interface Request {
   reject(error: unknown): void;
 }
 
-function hitOf({ scene, screen, jitter }: Shot, { x, y }: Request, [number, depth]: Float32Array): Hit | undefined {
+function hitOf(
+  { scene, screen, jitter }: PickSource,
+  { x, y }: Request,
+  [number, depth]: Float32Array,
+): Hit | undefined {
   const owner = number > 0 && scene.identify(number - 1);
   if (!owner) return undefined;
   return { ...owner, position: screen.toWorld([x + 0.5 + jitter[0], y + 0.5 + jitter[1], depth]) };
@@ -54,7 +58,7 @@ function hitOf({ scene, screen, jitter }: Shot, { x, y }: Request, [number, dept
  */
 export class Picker {
   private readonly kept: KeptResources;
-  private latest: (Shot & { map: GpuTexture; failed: boolean }) | undefined;
+  private latest: (PickSource & { map: GpuTexture; failed: boolean }) | undefined;
   /** They are all meant for `latest`. */
   private readonly requests: Request[] = [];
 
@@ -75,7 +79,7 @@ export class Picker {
   }
 
   /** Answers what was asked of the previous frame, and returns the map for this one to write. */
-  beginFrame(frame: FrameBuilder, { scene, screen }: Omit<Shot, 'jitter'>, jitter: Vec2): GpuTexture {
+  beginFrame(frame: FrameBuilder, { scene, screen }: Omit<PickSource, 'jitter'>, jitter: Vec2): GpuTexture {
     this.addReads(frame);
     const { width, height } = screen;
     const map = this.kept.texture({

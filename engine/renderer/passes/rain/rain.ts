@@ -33,13 +33,13 @@ export async function loadRain(compile: Compile) {
   const simulated = new WeakMap<GpuBuffer, { age: number; count: number }>();
 
   return (context: RenderContext, clusters: Uses): DrawRain | undefined => {
-    const { frame, scene, effects, environment, moment, view, width, height, asyncQueue: queue } = context;
+    const { frame, scene, effects, environment, temporal, view, width, height, asyncQueue: queue } = context;
     const { density, velocity } = environment.rain;
     if (!effects.rain || density === 0) return undefined;
     const reach = effects.rain.distance;
     const groups = Math.ceil(Math.min(density * (2 * reach) ** 3, MOST_DROPS) / move.groupSize[0]);
     const count = groups * move.groupSize[0];
-    const { kept } = moment;
+    const { kept } = temporal;
     const drops = kept.buffer({ name: 'rain drops', size: count * DROP_BYTES });
     const groupCounts = kept.buffer({ name: 'rain counts', size: groups * 4 });
     const streaks = kept.buffer({ name: 'rain streaks', size: count * STREAK_BYTES });
@@ -47,8 +47,8 @@ export async function loadRain(compile: Compile) {
 
     // The rain may have started or thickened since the frame before.
     const last = simulated.get(drops);
-    const keptDrops = last?.age === moment.age - 1 ? last.count : 0;
-    simulated.set(drops, { age: moment.age, count });
+    const keptDrops = last?.age === temporal.age - 1 ? last.count : 0;
+    simulated.set(drops, { age: temporal.age, count });
 
     // Both passes have these as storage, so the graph puts UAV barriers between them.
     const state = { view, drops: use.modify(drops), groupCounts: use.modify(groupCounts) };

@@ -2,7 +2,7 @@ import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { MAX_CASCADES } from '../../effects.js';
 import { beside, DRAWN, type RenderContext } from '../../render-context.js';
 import { drawPass } from '../draws/draw-pass.js';
-import { defineFamily } from '../draws/mesh-pass.js';
+import { defineMeshPass } from '../draws/mesh-pass.js';
 import { type Cascade, fitCascades, shadowDistanceFor } from './cascades.js';
 
 const FORMAT = 'depth16';
@@ -29,7 +29,7 @@ function packCascades(cascades: readonly Cascade[]): Float32Array {
 }
 
 // Depth is clamped, so that casters between the sun and the map still count.
-const family = defineFamily({
+const meshPass = defineMeshPass({
   name: 'shadow',
   projection: beside(import.meta.url, 'projection.glsl'),
   raster: { depthFormat: FORMAT, depthClamp: true, slopeBias: -2 },
@@ -54,10 +54,15 @@ export function addSunShadow(context: RenderContext): SunShadow {
     usage: DRAWN,
   });
   cascades.forEach(({ matrix, planes, texel }, layer) => {
-    const view = { planes, eye: camera.position, smallestRadius: SMALLEST_CASTER * texel, looks: 'depthLook' } as const;
+    const view = {
+      planes,
+      eye: camera.position,
+      smallestRadius: SMALLEST_CASTER * texel,
+      pipelineKeys: 'depthKey',
+    } as const;
     frame.addPass(
       drawPass(context, scene.culling.view(cullNames[layer], view), {
-        family,
+        meshPass,
         colors: [],
         depth: 'map',
         constants: { lightViewProjection: matrix },

@@ -3,11 +3,11 @@ import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { DrawSource } from '../../../resources/library.js';
 import type { DrawList } from '../../../scene/jobs/draw-list.js';
 import { beginDrawing } from '../draws/draw-pass.js';
-import type { DrawFamily } from '../draws/mesh-pass.js';
+import type { MeshPass } from '../draws/mesh-pass.js';
 import { MeshRecorder } from '../draws/mesh-recorder.js';
 
 export interface AtlasParams {
-  family: DrawFamily;
+  meshPass: MeshPass;
   list: DrawList;
   source: DrawSource;
   columns: number;
@@ -17,9 +17,9 @@ export interface AtlasParams {
 
 export default function recordAtlas(context: PassContext<AtlasParams>): void {
   const { commands, params, chunk, chunks } = context;
-  const { family, list, source, columns, size } = params;
+  const { meshPass, list, source, columns, size } = params;
   beginDrawing(context, [], 'atlas');
-  const recorder = new MeshRecorder(context, family, source);
+  const recorder = new MeshRecorder(context, meshPass, source);
   for (let lightIndex = chunk; lightIndex < list.partitions; lightIndex += chunks) {
     // Also the partitions for which this frame's atlas has no tile.
     if (list.counts[lightIndex * 2] === 0) continue;

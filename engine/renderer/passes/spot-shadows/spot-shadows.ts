@@ -2,7 +2,7 @@ import { merge } from '../../../common/merge.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { beside, DRAWN, type RenderContext } from '../../render-context.js';
 import { listsFor } from '../draws/draw-pass.js';
-import { defineFamily } from '../draws/mesh-pass.js';
+import { defineMeshPass } from '../draws/mesh-pass.js';
 import type { AtlasParams } from './record-atlas.js';
 
 /** Floats keep their precision however far a light reaches. */
@@ -11,7 +11,7 @@ const RECORD_ATLAS = beside(import.meta.url, 'record-atlas.js');
 
 export const atlasColumnsFor = (lights: number): number => Math.ceil(Math.sqrt(lights));
 
-const family = defineFamily({
+const meshPass = defineMeshPass({
   name: 'spot shadows',
   projection: beside(import.meta.url, 'projection.glsl'),
   raster: { depthFormat: FORMAT, slopeBias: -2 },
@@ -25,9 +25,9 @@ export function addSpotShadows(context: RenderContext): ResourceUse | undefined 
   const width = columns * size;
   const atlas = frame.createTexture({ name: 'spot shadow atlas', format: FORMAT, width, height: width, usage: DRAWN });
   const { list, task } = scene.culling.shadowedLights('cull spot shadows', count, camera.position);
-  const params: AtlasParams = { family, list, source: scene.library.drawSource, columns, size };
+  const params: AtlasParams = { meshPass, list, source: scene.library.drawSource, columns, size };
   frame.addPass({
-    name: family.name,
+    name: meshPass.name,
     module: RECORD_ATLAS,
     params,
     chunks: listsFor(list, frame.workers),
