@@ -1,7 +1,7 @@
 import { mat3d, mat4d, quatd, vec3d } from 'wgpu-matrix';
-import type { Placement } from '../assets/model-data.js';
 import { vec3Of } from '../common/bounds.js';
 import type { Vec4 } from '../common/values.js';
+import type { NodeTransform } from './skeleton-data.js';
 
 /** A quaternion of no length stands for no rotation. */
 export function unitRotation([x, y, z, w]: Iterable<number>): Vec4 {
@@ -9,7 +9,7 @@ export function unitRotation([x, y, z, w]: Iterable<number>): Vec4 {
   return length > 0 ? [x / length, y / length, z / length, w / length] : [0, 0, 0, 1];
 }
 
-export function matrixOf({ position, rotation, scale }: Placement): Float64Array {
+export function matrixOf({ position, rotation, scale }: NodeTransform): Float64Array {
   const matrix = mat4d.fromQuat([...rotation]);
   mat4d.scale(matrix, [...scale], matrix);
   matrix.set(position, 12);
@@ -23,7 +23,7 @@ export function isSheared(matrix: readonly number[]): boolean {
 }
 
 /** Splits a matrix, which may mirror, and may flatten any of its axes to nothing. */
-export function placementOf(matrix: readonly number[]): Placement {
+export function placementOf(matrix: readonly number[]): NodeTransform {
   const columns = [0, 4, 8].map((at) => matrix.slice(at, at + 3));
   const scale = columns.map((column) => Math.hypot(...column));
   if (vec3d.dot(vec3d.cross(columns[0], columns[1]), columns[2]) < 0) scale[0] *= -1;

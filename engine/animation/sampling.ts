@@ -1,7 +1,7 @@
 import { quatd } from 'wgpu-matrix';
-import type { Channel, Clip } from '../assets/model-data.js';
 import { bisect } from '../common/bisect.js';
 import { unitRotation } from './placement.js';
+import type { Channel, Clip } from './skeleton-data.js';
 
 /** The last key at or before `time`, or the first key. */
 const keyAt = (times: Float32Array, time: number) => Math.max(bisect(times, (each) => each <= time) - 1, 0);

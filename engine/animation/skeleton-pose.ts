@@ -1,9 +1,10 @@
 import { mat4d } from 'wgpu-matrix';
-import type { Bounds, NodeData, Placement, PrimitiveData, SkinData } from '../assets/model-data.js';
+import type { Bounds } from '../common/bounds.js';
 import { BoundsBuilder, vec3Of } from '../common/bounds.js';
 import type { Vec3 } from '../common/values.js';
 import type { PoseValues } from '../resources/meshes/poses.js';
 import { matrixOf } from './placement.js';
+import type { NodeData, NodeTransform, PrimitiveData, SkinData } from './skeleton-data.js';
 
 /** What a model keeps once the engine has its meshes and images. */
 export interface Skeleton {
@@ -31,7 +32,7 @@ export class SkeletonPose {
 
   constructor(
     private readonly skeleton: Skeleton,
-    placements: readonly Placement[] = skeleton.nodes,
+    placements: readonly NodeTransform[] = skeleton.nodes,
     private readonly weights: readonly (readonly number[])[] = skeleton.nodes.map((node) => node.weights),
   ) {
     for (const [index, { parent }] of skeleton.nodes.entries()) {

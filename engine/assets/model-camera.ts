@@ -1,7 +1,8 @@
 import { vec3d } from 'wgpu-matrix';
+import type { Bounds } from '../common/bounds.js';
 import { centreOf, radiusOf, vec3Of } from '../common/bounds.js';
 import type { CameraOptions } from '../scene/camera.js';
-import type { Bounds, CameraData } from './model-data.js';
+import type { CameraData } from './model-data.js';
 
 /** For a camera with no far plane, as a multiple of the distance to the far side of the model. */
 const ENDLESS_FAR = 100;

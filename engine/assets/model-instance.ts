@@ -1,21 +1,39 @@
 import { compatibleClips, loopedTime, sampleChannel } from '../animation/sampling.js';
+import type { Channel, Clip } from '../animation/skeleton-data.js';
+import type { Skeleton } from '../animation/skeleton-pose.js';
 import { poseOf, SkeletonPose, skinOf } from '../animation/skeleton-pose.js';
+import type { Bounds } from '../common/bounds.js';
 import { checkKeys } from '../common/options.js';
 import { checkNumbers } from '../common/values.js';
+import type { Material } from '../resources/materials/materials.js';
 import type { PosedMesh } from '../resources/meshes/meshes.js';
 import type { CameraOptions } from '../scene/camera.js';
 import type { Light } from '../scene/light.js';
+import type { Scene } from '../scene/scene.js';
 import type { SceneObject } from '../scene/scene-object.js';
 import { choose } from './choose.js';
-import type { Model } from './model.js';
 import { cameraOptionsOf } from './model-camera.js';
-import type { Bounds, Channel, Clip } from './model-data.js';
+import type { CameraData } from './model-data.js';
+import type { ModelResources } from './model-resources.js';
 
 export interface AnimationOptions {
   /** By name or index. By default the first, with each later one that drives nothing which an earlier one does. */
   animation?: string | number | readonly (string | number)[];
   /** Whether each starts again at its end, as it does by default, or holds its last key. */
   loop?: boolean;
+}
+
+/** What an instance needs of its model. */
+export interface InstanceSource {
+  readonly name: string;
+  /** @internal */
+  readonly data: Skeleton & { readonly clips: readonly Clip[]; readonly cameras: readonly CameraData[] };
+  /** @internal */
+  readonly resources: ModelResources;
+  /** @internal */
+  materialOf(primitive: number): Material;
+  /** @internal */
+  checkUsable(): void;
 }
 
 /** A primitive that has joints or morph targets, as one instance shows it. */
@@ -35,7 +53,7 @@ interface Deformed {
  * instance.root.set({ position: [0, 0, scene.time] });
  * instance.animate(scene.time, { animation: 'Walk' });
  */
-export class ModelInstance {
+export class Instance<Model extends InstanceSource> {
   readonly lights: readonly Light[];
   private readonly objects: SceneObject[] = [];
   private readonly weights: (readonly number[])[];
@@ -45,11 +63,11 @@ export class ModelInstance {
   /** @internal */
   constructor(
     readonly model: Model,
+    private readonly scene: Scene,
     /** Above all of its nodes. */
     readonly root: SceneObject,
   ) {
     const { nodes } = model.data;
-    const { scene } = root.tree;
     this.weights = nodes.map(({ weights }) => weights);
     try {
       for (const { name, parent, position, rotation, scale } of nodes) {
@@ -171,18 +189,18 @@ export class ModelInstance {
     const { model, root } = this;
     const [data, object] = [model.data.nodes[node], this.objects[node]];
     if (data.primitives.length === 0) return;
-    const { scene } = root.tree;
-    const places = data.copies?.map((copy) => scene.add({ ...copy, parent: object })) ?? [object];
+    const places = data.copies?.map((copy) => this.scene.add({ ...copy, parent: object })) ?? [object];
     for (const primitive of data.primitives) {
       const [shape, rigid] = [model.data.primitives[primitive], model.resources.meshes[primitive]];
       const skin = skinOf(data, shape);
       const posed = skin !== undefined || shape.targetBounds.length > 0 ? rigid.createPose() : undefined;
-      const holder = skin === undefined ? object : scene.add({ name: data.name, parent: root });
+      const holder = skin === undefined ? object : this.scene.add({ name: data.name, parent: root });
       if (posed) this.deformed.push({ node, primitive, mesh: posed, skin, holder });
 
       const look = { mesh: posed ?? rigid, material: model.materialOf(primitive) };
       for (const place of skin === undefined ? places : [holder]) {
-        if (place.mesh || shape.offset) scene.add({ ...look, name: data.name, parent: place, position: shape.offset });
+        if (place.mesh || shape.offset)
+          this.scene.add({ ...look, name: data.name, parent: place, position: shape.offset });
         else place.set(look);
       }
     }

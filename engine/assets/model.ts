@@ -1,13 +1,17 @@
-import { type Skeleton, SkeletonPose } from '../animation/skeleton-pose.js';
+import { SkeletonPose } from '../animation/skeleton-pose.js';
+import type { Bounds } from '../common/bounds.js';
 import { FrameplanError } from '../common/errors.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Part } from '../scene/group-parts.js';
 import type { Scene } from '../scene/scene.js';
 import type { Placement } from '../scene/scene-object.js';
-import type { Bounds, CameraData, Clip, ModelData } from './model-data.js';
-import { ModelInstance } from './model-instance.js';
+import type { ModelData } from './model-data.js';
+import type { InstanceSource } from './model-instance.js';
+import { Instance } from './model-instance.js';
 import type { ModelResources } from './model-resources.js';
+
+export type ModelInstance = Instance<Model>;
 
 /**
  * One scene of a glTF file, from `engine.loadModel`. Its instances share its meshes, textures and materials.
@@ -26,7 +30,7 @@ export class Model {
   /** `aspect` is the width over the height, where the file gives one. */
   readonly cameras: readonly { readonly name: string; readonly aspect: number | undefined }[];
   /** @internal */
-  readonly data: Skeleton & { readonly clips: readonly Clip[]; readonly cameras: readonly CameraData[] };
+  readonly data: InstanceSource['data'];
   private restParts: Part[] | undefined;
   private restBounds: Bounds | undefined;
   private isLive = true;
@@ -73,7 +77,7 @@ export class Model {
   instantiate(scene: Scene, placement: Placement = {}): ModelInstance {
     this.checkUsable();
     if (scene?.owner !== this.loop) throw new FrameplanError('STALE_HANDLE', 'the scene was not made by this engine');
-    return new ModelInstance(this, scene.add(placement));
+    return new Instance(this, scene, scene.add(placement));
   }
 
   /** Frees its meshes, textures and materials. What still has them draws nothing, and `remove()` takes it away. */

@@ -1,6 +1,7 @@
+import type { Diagnosis } from '../common/diagnosis.js';
 import { FrameplanError } from '../common/errors.js';
 import { chromeTrace } from '../diagnostics/chrome-trace.js';
-import { type Diagnosis, formatDiagnosis } from '../diagnostics/diagnosis.js';
+import { formatDiagnosis } from '../diagnostics/diagnosis-text.js';
 import { FlightRecorder } from '../diagnostics/flight-recorder.js';
 import { reportPage } from '../diagnostics/report/report-page.js';
 import type { EngineInfo } from '../engine.js';

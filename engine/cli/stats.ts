@@ -1,4 +1,4 @@
-import type { Diagnosis } from '../diagnostics/diagnosis.js';
+import type { Diagnosis } from '../common/diagnosis.js';
 import type { Engine, EngineInfo } from '../engine.js';
 import type { FrameReport, WorkerReport } from '../frame/plan/frame-report.js';
 import type { Scene } from '../scene/scene.js';

@@ -1,5 +1,10 @@
-import type { Bounds } from '../assets/model-data.js';
 import type { Vec3 } from './values.js';
+
+/** A box along the axes. */
+export interface Bounds {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
 
 export const vec3Of = (valueAt: (axis: number) => number): Vec3 => [valueAt(0), valueAt(1), valueAt(2)];
 

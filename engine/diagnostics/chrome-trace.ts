@@ -1,6 +1,7 @@
 // The Trace Event Format of Chrome, which Perfetto opens.
+import type { Diagnosis } from '../common/diagnosis.js';
 import { queueTypes } from '../gpu/protocol.js';
-import { type Diagnosis, rowsOf, titleOf } from './diagnosis.js';
+import { rowsOf, titleOf } from './diagnosis-text.js';
 import type { FrameTimeline } from './timeline.js';
 import { layOut, microsecondsAt } from './tracks.js';
 

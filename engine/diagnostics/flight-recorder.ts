@@ -1,8 +1,8 @@
+import type { Diagnosis } from '../common/diagnosis.js';
 import type { FrameListener, Recording } from '../frame/app/frame-listener.js';
 import type { FrozenFrame } from '../frame/app/pending-frame.js';
 import type { LogEntry, QueueCall, Reclaim, Sample } from '../frame/submit/submit-log.js';
 import { noFencePoints } from '../graph/state-history.js';
-import type { Diagnosis } from './diagnosis.js';
 import { evidenceOf } from './frame-costs.js';
 import { type GraphPass, passGraphOf } from './pass-graph.js';
 import { QueueHistory } from './queue-history.js';

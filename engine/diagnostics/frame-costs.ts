@@ -1,6 +1,6 @@
 // Where a frame's time went.
+import type { Diagnosis, SpikeCategory } from '../common/diagnosis.js';
 import { type QueueType, queueTypes } from '../gpu/protocol.js';
-import type { Diagnosis, SpikeCategory } from './diagnosis.js';
 import { type FrameTimeline, largestBy, lengthOf, type TimedBatch, totalOf, workerName } from './timeline.js';
 
 export type TimedCategory = Exclude<SpikeCategory, 'upload ring overflow'>;

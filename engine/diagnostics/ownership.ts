@@ -1,5 +1,5 @@
 import { type QueueType, queueTypes } from '../gpu/protocol.js';
-import { formatMs } from './diagnosis.js';
+import { formatMs } from './diagnosis-text.js';
 import { describeTables, type GraphPass } from './pass-graph.js';
 import { formatMiB } from './spike-explanations.js';
 import { type FenceWait, type FrameTimeline, workerName } from './timeline.js';

@@ -1,4 +1,5 @@
-import { type Diagnosis, formatMs, type SpikeCategory } from './diagnosis.js';
+import type { Diagnosis, SpikeCategory } from '../common/diagnosis.js';
+import { formatMs } from './diagnosis-text.js';
 import { costsOf, evidenceOf, type FrameCosts, type TimedCategory } from './frame-costs.js';
 import type { GraphPass } from './pass-graph.js';
 import { explanations } from './spike-explanations.js';

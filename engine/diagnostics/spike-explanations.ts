@@ -1,4 +1,5 @@
-import { type Diagnosis, formatMs, type SpikeCategory } from './diagnosis.js';
+import type { Diagnosis, SpikeCategory } from '../common/diagnosis.js';
+import { formatMs } from './diagnosis-text.js';
 import { jobsEndOf, slowestJobOf, stallOf } from './frame-costs.js';
 import { describeTables, type GraphPass } from './pass-graph.js';
 import { describePoints, type FrameTimeline, largestBy, lengthOf, totalOf, workerName } from './timeline.js';

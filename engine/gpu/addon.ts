@@ -1,7 +1,5 @@
-// Every entry point's published types lead here, and need Node's.
-/// <reference types="node" preserve="true" />
 import { createRequire } from 'node:module';
-import { type ErrorCode, FrameplanError } from '../common/errors.js';
+import { FrameplanError } from '../common/errors.js';
 import { findAddon } from './addon-path.js';
 import type { Kernels } from './kernels.js';
 import type { Enumeration, Format, MemoryKind, QueueType, ShaderStage, TextureUsage } from './protocol.js';
@@ -106,7 +104,7 @@ type PipelineCode<Stages extends ShaderStage> = { name: string; usedBindings: nu
 
 /** The calls of native/binding. Any thread may make them, except where noted. */
 export interface Addon extends Kernels {
-  setErrorFactory(make: (code: ErrorCode, detail: string) => Error): void;
+  setErrorFactory(make: (code: Enumeration<'ErrorCode'>, detail: string) => Error): void;
 
   listBackends(): string[];
   listAdapters(backend: string): AdapterInfo[];
@@ -208,3 +206,6 @@ export function addLayer(layer: Layer): () => void {
     stackLayers();
   };
 }
+
+/** The part of the addon that scene jobs call. */
+export const kernels: Kernels = addon;

@@ -1,6 +1,5 @@
 // The scene's inner loops, which native/kernels runs as SIMD on the calling thread. Columns must be shared memory.
 // The binding checks every table that it is given, so these types name only what it reads.
-import { addon } from './addon.js';
 
 type Words = Uint32Array;
 type Floats = Float32Array;
@@ -47,5 +46,3 @@ export interface Kernels {
   /** Copies the lights that reach into the view, and returns how many. `records` has room for all the cells. */
   cullLights(world: WorldLights, planes: Floats, records: Floats): number;
 }
-
-export const kernels: Kernels = addon;

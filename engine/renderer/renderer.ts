@@ -83,7 +83,7 @@ function setUpView(loop: FrameLoop, options: StillOptions, keepsOrigin: boolean)
   const effects = view === 'lit' ? litEffects : {};
   const { environment } = scene;
   if (environment.map !== 'studio') environment.map?.checkAlive();
-  scene.checkUsable();
+  scene.core.checkUsable();
   const origin = originFor(camera, keepsOrigin ? scene.frames.origin : undefined);
   const cameraView = viewOf(camera, width / height, origin);
   scene.tree.update();
@@ -160,7 +160,7 @@ export async function loadRenderer(loop: FrameLoop, { asyncCompute = true }: Ren
       frame.createTexture({ name: 'picture', format: 'rgba8unorm', width, height, usage: ['storage'] });
     const addView = (result: FrameTexture): GBuffer => {
       if (view === 'lit') return addLitView(context, result);
-      const { surfaces } = addGBuffer(context, 'look');
+      const { surfaces } = addGBuffer(context, 'anyKey');
       addDebugView(context, surfaces, view, result);
       return surfaces;
     };

@@ -2,13 +2,15 @@ import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { repin } from '../gpu/pin.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 import { createPipelineLog, type PipelineLog } from '../gpu/shared-pipelines.js';
-import type { Invalidation } from '../scene/jobs/live-rows.js';
 import type { EditList } from '../scene/storage/edit-list.js';
 import type { Surface } from './materials/material-options.js';
 import { type MaterialColumns, Materials, type PipelineKey } from './materials/materials.js';
 import { type MeshColumns, Meshes } from './meshes/meshes.js';
 import { Atlas, type AtlasOptions } from './textures/atlas.js';
 import type { FrameTextures } from './textures/texture-uses.js';
+
+/** The most that has happened to meshes and materials since a scene's last frame. */
+export type Invalidation = 'none' | 'posed' | 'disposed';
 
 /** What workers need to turn objects into draws. */
 export interface DrawSource {

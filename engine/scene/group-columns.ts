@@ -1,10 +1,11 @@
 // The columns of a group, and the values that may go into them.
+
 import { FrameplanError } from '../common/errors.js';
 import { checkNumbers, checkOwner, type Vec2, type Vec3, type Vec4 } from '../common/values.js';
 import type { Library } from '../resources/library.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/meshes.js';
-import type { Layout } from './storage/shared-table.js';
+import type { ColumnLayout } from './storage/columns.js';
 
 const columnTypes = {
   float: [Float32Array, 1],
@@ -65,7 +66,7 @@ export type RowNumbers = Record<string, ArrayLike<number>>;
 export const groupRefusal = (group: string, problem: string): FrameplanError =>
   new FrameplanError('BAD_ARGUMENT', `group "${group}" ${problem}`);
 
-export function layoutWith(group: string, columns: Readonly<Record<string, ColumnType>>): Layout {
+export function layoutWith(group: string, columns: Readonly<Record<string, ColumnType>>): ColumnLayout {
   const own = Object.entries(columns).map(([column, type]) => {
     if (column in builtInLayout) throw groupRefusal(group, `cannot add "${column}", which every group has`);
     if (!Object.hasOwn(columnTypes, type))
@@ -75,7 +76,7 @@ export function layoutWith(group: string, columns: Readonly<Record<string, Colum
   return Object.fromEntries(own);
 }
 
-export const defaultsOf = (layout: Layout): RowNumbers =>
+export const defaultsOf = (layout: ColumnLayout): RowNumbers =>
   Object.fromEntries(
     Object.entries(layout).map(([name, [, width]]) => [name, builtInDefaults[name] ?? new Array(width).fill(0)]),
   );
@@ -109,7 +110,7 @@ export function columnNumbers(name: string, value: unknown, width: number, count
 
 /** Checks everything before anything is written, so that a refused call changes nothing. */
 export function toRowNumbers(
-  { name: group, layout, library }: { name: string; layout: Layout; library: Library },
+  { name: group, layout, library }: { name: string; layout: ColumnLayout; library: Library },
   values: BulkValues,
   count: number,
 ): RowNumbers {

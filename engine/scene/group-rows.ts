@@ -2,9 +2,10 @@ import { FrameplanError } from '../common/errors.js';
 import { pin } from '../gpu/pin.js';
 import { builtInLayout, defaultsOf, type RowNumbers } from './group-columns.js';
 import { PART_WORDS } from './group-parts.js';
+import type { ColumnLayout, Columns } from './storage/columns.js';
+import { CELL_ROWS, cellsFor } from './storage/columns.js';
 import type { EditList } from './storage/edit-list.js';
 import { RowPool } from './storage/row-pool.js';
-import { CELL_ROWS, type Columns, cellsFor, type Layout } from './storage/shared-table.js';
 import { StagedTable } from './storage/staged-table.js';
 import { LIGHT_WORDS, type World } from './storage/world.js';
 
@@ -25,7 +26,7 @@ export interface Prefab {
 /** What the jobs of one frame see of a group. */
 export interface GroupView {
   count: number;
-  columns: Columns<typeof builtInLayout> & Columns<Layout>;
+  columns: Columns<typeof builtInLayout> & Columns<ColumnLayout>;
   versions: Float64Array;
   places: Columns<typeof placeLayout>;
   prefab: Prefab;
@@ -33,7 +34,7 @@ export interface GroupView {
 
 /** The storage behind a group: its rows, their columns, and their cells in the world. It trusts its callers. */
 export class GroupRows {
-  readonly layout: Layout;
+  readonly layout: ColumnLayout;
   count = 0;
   /** Its objects must be transformed again. */
   isStale = false;
@@ -41,7 +42,7 @@ export class GroupRows {
   changedAt = 0;
   /** As the latest frame sealed it. */
   sealed: GroupView;
-  private readonly table: StagedTable<typeof builtInLayout & Layout>;
+  private readonly table: StagedTable<typeof builtInLayout & ColumnLayout>;
   private readonly places = new StagedTable(placeLayout);
   private readonly pool = new RowPool();
   /** For each of its cells. */
@@ -54,7 +55,7 @@ export class GroupRows {
   /** `objectsEach` is 0 for rows that only carry a light. */
   constructor(
     private readonly world: World,
-    ownLayout: Layout,
+    ownLayout: ColumnLayout,
     prefab: Prefab,
     private readonly objectsEach = Math.max(prefab.parts.length / PART_WORDS, 1),
   ) {

@@ -12,9 +12,10 @@ import {
 import { type Part, packParts } from './group-parts.js';
 import { GroupRows } from './group-rows.js';
 import { type LightShape, packLightShapes } from './light-shapes.js';
-import type { Scene } from './scene.js';
-import type { Column, Layout } from './storage/shared-table.js';
-import { System, type SystemOptions } from './system.js';
+import type { SceneCore } from './scene-core.js';
+import type { Column, ColumnLayout } from './storage/columns.js';
+import type { SystemSettings } from './system.js';
+import { System } from './system.js';
 
 export interface GroupOptions {
   name?: string;
@@ -24,6 +25,11 @@ export interface GroupOptions {
   lights?: readonly LightShape[];
   /** Every object of the group draws these, and not its own `mesh` and `material`. */
   parts?: readonly Part[];
+}
+
+export interface SystemOptions<Params = unknown> extends SystemSettings<Params> {
+  /** Where the system's `spawn` puts objects. By default that is its own group. */
+  spawnsInto?: Group;
 }
 
 const systemKeys: Keys<SystemOptions> = { reads: 0, writes: 0, params: 0, step: 0, spawnsInto: 0, maxSpawns: 0 };
@@ -47,12 +53,12 @@ export class Group {
   readonly systems = new Set<System>();
   /** @internal */
   isDisposed = false;
-  private readonly schema: { name: string; layout: Layout; library: Library };
+  private readonly schema: { name: string; layout: ColumnLayout; library: Library };
 
   /** @internal */
   constructor(
     /** @internal */
-    readonly scene: Scene,
+    readonly scene: SceneCore,
     { name = 'group', columns = {}, lights = [], parts = [] }: GroupOptions,
   ) {
     const { world, library } = scene;
@@ -123,10 +129,10 @@ export class Group {
   addSystem<Params>(module: URL | string, options: SystemOptions<Params> = {}): System<Params> {
     this.checkUsable();
     checkKeys('a system', options, systemKeys);
-    const { reads = [], writes = [] } = options;
+    const { reads = [], writes = [], spawnsInto = this } = options;
     for (const names of [reads, writes]) this.checkColumns(names);
     if (writes.includes('alive')) throw groupRefusal(this.name, 'lets no system write "alive": call `remove`');
-    const system = new System(this, module, options);
+    const system = new System(this, spawnsInto, module, options);
     this.systems.add(system);
     return system;
   }
@@ -142,7 +148,7 @@ export class Group {
     this.checkColumns(columns);
     const { layout, sealed } = this.rows;
     const copyOf = (name: string) => [name, sealed.columns[name].slice(0, sealed.count * layout[name][1])];
-    return this.scene.frames.afterLatestJobs(() => Object.fromEntries([...columns, 'alive'].map(copyOf)));
+    return this.scene.loop.afterLatestJobs(() => Object.fromEntries([...columns, 'alive'].map(copyOf)));
   }
 
   /** Removes the group from its scene, with its objects and systems. */
@@ -151,7 +157,6 @@ export class Group {
     this.isDisposed = true;
     this.systems.clear();
     this.rows.removeAll();
-    this.scene.frames.retire(this);
   }
 
   private checkUsable(): void {

@@ -3,7 +3,7 @@ import { FrameplanError } from '../common/errors.js';
 import { checkObject } from '../common/options.js';
 import type { Vec2, Vec3 } from '../common/values.js';
 import { packLightShapes } from './light-shapes.js';
-import type { ObjectTree } from './object-tree.js';
+import type { Hierarchy } from './scene-object.js';
 import { type ObjectOptions, type Placement, SceneObject } from './scene-object.js';
 
 const lightTypes = ['point', 'spot', 'directional'] as const;
@@ -48,7 +48,7 @@ export class Light extends SceneObject {
 
   /** @internal */
   constructor(
-    tree: ObjectTree,
+    tree: Hierarchy,
     readonly type: LightType,
   ) {
     super(tree);

@@ -2,8 +2,8 @@ import { mat4d, quatd } from 'wgpu-matrix';
 import type { RowNumbers } from './group-columns.js';
 import { GroupRows } from './group-rows.js';
 import { type DirectionalLight, Light } from './light.js';
-import type { Scene } from './scene.js';
-import type { SceneObject } from './scene-object.js';
+import type { SceneCore } from './scene-core.js';
+import type { Hierarchy, SceneObject } from './scene-object.js';
 import { LIGHT_WORDS } from './storage/world.js';
 
 const NO_PARTS = new Float64Array(0);
@@ -43,21 +43,22 @@ function* subtreeOf(root: SceneObject): Generator<SceneObject> {
 }
 
 /** A scene's hierarchy. It multiplies out what changed, in doubles, into rows that the jobs treat like any group's. */
-export class ObjectTree {
+export class ObjectTree implements Hierarchy {
   readonly meshes: RowMap;
   readonly lights: RowMap;
   /** In the order that they were added. */
   private readonly directional = new Set<Light>();
   private readonly changed = new Set<SceneObject>();
 
-  constructor(readonly scene: Scene) {
+  constructor(readonly scene: SceneCore) {
     const { world } = scene;
     const [unlit, lit] = [0, LIGHT_WORDS].map((words) => ({ lights: new Float32Array(words), parts: NO_PARTS }));
     this.meshes = new RowMap(new GroupRows(world, { $basis: [Float32Array, 9] }, unlit));
     this.lights = new RowMap(new GroupRows(world, { $light: [Float32Array, LIGHT_WORDS] }, lit, 0));
   }
 
-  checkRoomIn({ rows }: RowMap): void {
+  checkRoomFor(kind: 'meshes' | 'lights'): void {
+    const { rows } = this[kind];
     // Objects take their rows in an update, so near the limit there must be one first.
     if (this.changed.size >= rows.room) this.update();
     rows.checkRoom(1);

@@ -1,6 +1,5 @@
 import type { Vec3 } from '../common/values.js';
 import type { FrameBuilder } from '../frame/app/frame-builder.js';
-import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { TaskId } from '../frame/plan/declarations.js';
 import { repin } from '../gpu/pin.js';
 import type { GpuBuffer } from '../gpu/resources.js';
@@ -12,11 +11,12 @@ import type { CullSource } from './jobs/cull-job.js';
 import type { DrawList } from './jobs/draw-list.js';
 import { cellsIn } from './jobs/transform-job.js';
 import type { LightCullParams } from './jobs/visible-lights.js';
-import type { Scene } from './scene.js';
+import type { ObjectTree } from './object-tree.js';
+import type { SceneCore } from './scene-core.js';
 import { SceneUploads } from './scene-uploads.js';
+import { CELL_ROWS } from './storage/columns.js';
 import { EditList } from './storage/edit-list.js';
 import { RESTING_FRAMES } from './storage/row-pool.js';
-import { CELL_ROWS } from './storage/shared-table.js';
 import type { SceneClock } from './system.js';
 
 /** A scene as the passes of one frame see it. */
@@ -60,14 +60,13 @@ export class SceneFrames {
   private readonly spareJournals: Uint32Array[] = [];
   /** Disposed of groups, each with the number of the frame from which others may have its cells. */
   private readonly leaving = new Map<Group, number>();
-  /** The latest frame, until its last job has ended. */
-  private unrecorded: FrameBuilder | undefined;
 
   constructor(
-    loop: FrameLoop,
-    private readonly scene: Scene,
+    private readonly scene: SceneCore,
+    private readonly tree: ObjectTree,
+    private readonly groups: Set<Group>,
   ) {
-    this.uploads = new SceneUploads(loop, scene);
+    this.uploads = new SceneUploads(scene.loop, scene);
   }
 
   /**
@@ -81,10 +80,6 @@ export class SceneFrames {
     const number = step === undefined ? this.number : this.number++;
     const version = frame.number + 1;
     this.time += deltaTime;
-    this.unrecorded = frame;
-    frame.whenRecorded.push(() => {
-      if (this.unrecorded === frame) this.unrecorded = undefined;
-    });
     if (origin.some((part, axis) => part !== this.origin[axis])) {
       [this.origin, this.originVersion] = [origin, version];
       // Its positions are about the other origin, so they would give wrong motion.
@@ -146,23 +141,9 @@ export class SceneFrames {
       previousObjectCapacity: previous.capacity,
       previousPoses: previous.poses,
       previousPoseRows: previous.poseRows,
-      lightCount: scene.lightCount,
+      lightCount: scene.world.lightCount,
       culling: new FrameCulling(frame, this.drawLists, this.cullSource, afterObjects, shadowedLights),
     };
-  }
-
-  /** Calls `read` when the render copy is as the latest frame leaves it, and no job can be writing it. */
-  afterLatestJobs<Result>(read: () => Result): Promise<Result> {
-    const frame = this.unrecorded;
-    return new Promise((resolve, reject) => {
-      if (!frame) return resolve(read());
-      frame.whenRecorded.push(() => resolve(read()));
-      frame.whenCompleted.push(reject);
-    });
-  }
-
-  retire(group: Group): void {
-    this.leaving.set(group, this.seals + RESTING_FRAMES);
   }
 
   destroy(): void {
@@ -172,7 +153,9 @@ export class SceneFrames {
 
   /** Lets go of the groups that have rested, and gives the rows of the tree and the others, ready to be sealed. */
   private rowsAt(seal: number): GroupRows[] {
-    const { tree, groups } = this.scene;
+    const { tree, groups } = this;
+    for (const group of groups)
+      if (group.isDisposed && !this.leaving.has(group)) this.leaving.set(group, seal + RESTING_FRAMES);
     for (const [group, from] of this.leaving) {
       if (from > seal || group.rows.isStale) continue;
       group.rows.leaveWorld();
@@ -188,7 +171,7 @@ export class SceneFrames {
   /** Returns `edited` and each group's last, and adds the groups that they write to `changed`. */
   private addSystems(frame: FrameBuilder, clock: SceneClock, edited: TaskId[], changed: GroupRows[]): TaskId[] {
     const lasts = edited.slice();
-    for (const { systems, rows } of this.scene.groups) {
+    for (const { systems, rows } of this.groups) {
       let last: TaskId | undefined;
       for (const system of systems) last = system.addTo(frame, clock, last === undefined ? edited : [last]) ?? last;
       if (last === undefined) continue;

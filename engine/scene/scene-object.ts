@@ -5,7 +5,7 @@ import { checkNumbers, type Vec2, type Vec3, type Vec4 } from '../common/values.
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/meshes.js';
 import { indexIn } from './group-columns.js';
-import type { ObjectTree } from './object-tree.js';
+import type { SceneCore } from './scene-core.js';
 
 /** Where something stands, in its parent's frame. */
 export interface Placement {
@@ -26,6 +26,17 @@ export interface ObjectOptions extends Placement {
   tint?: Vec3;
   /** For the material's surface function. */
   data?: Vec2;
+}
+
+/** @internal What an object needs of the tree that holds it. */
+export interface Hierarchy {
+  readonly scene: SceneCore;
+  checkRoomFor(kind: 'meshes' | 'lights'): void;
+  /** Notes that the object has changed. */
+  touch(object: SceneObject): void;
+  remove(root: SceneObject): void;
+  /** Multiplies out what has changed. */
+  update(): void;
 }
 
 type Values = Required<Omit<ObjectOptions, 'parent'>>;
@@ -66,7 +77,7 @@ export class SceneObject {
   /** @internal */
   constructor(
     /** @internal */
-    readonly tree: ObjectTree,
+    readonly tree: Hierarchy,
   ) {}
 
   get name(): string {
@@ -124,7 +135,7 @@ export class SceneObject {
     if (parent) this.checkParent(parent);
     const values: Record<string, unknown> = {};
     for (const [name, value] of Object.entries(options)) if (value !== undefined) values[name] = this.own(name, value);
-    if (options.mesh && !this.values.mesh) this.tree.checkRoomIn(this.tree.meshes);
+    if (options.mesh && !this.values.mesh) this.tree.checkRoomFor('meshes');
 
     Object.assign(this.values, values);
     if (parent !== undefined && parent !== this.above) {

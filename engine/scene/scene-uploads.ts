@@ -10,10 +10,9 @@ import { blocksIn, type ItemsOf } from './jobs/spans.js';
 import { CELL_BYTES, partsOf, type TransformParams } from './jobs/transform-job.js';
 import type { SceneUploadParams, TableUpload } from './jobs/upload-job.js';
 import { type ChosenLights, createShadowedLights, LIGHT_HEADER_WORDS } from './jobs/visible-lights.js';
-import type { Scene } from './scene.js';
-import type { SceneFrame } from './scene-frames.js';
+import type { SceneCore } from './scene-core.js';
 import { type BufferCopy, BufferRotation } from './storage/buffer-rotation.js';
-import { cellsFor } from './storage/shared-table.js';
+import { cellsFor } from './storage/columns.js';
 import { LIGHT_WORDS } from './storage/world.js';
 
 const TRANSFORM_JOB = new URL('jobs/transform-job.js', import.meta.url).href;
@@ -78,7 +77,7 @@ export class SceneUploads {
 
   constructor(
     loop: FrameLoop,
-    private readonly scene: Scene,
+    private readonly scene: SceneCore,
   ) {
     this.objects = new BufferRotation(loop, 'objects', 1);
     this.materials = new BufferRotation(loop, 'materials');
@@ -130,11 +129,11 @@ export class SceneUploads {
       lightCull,
       version,
       after,
-    }: Pick<SceneUploadParams, 'world' | 'sight'> & { version: number; after: readonly TaskId[] },
-  ): Pick<SceneFrame, 'materials' | 'poses' | 'lights'> & { shadowedLights: ChosenLights } {
+    }: Pick<SceneUploadParams, 'world' | 'lightCull'> & { version: number; after: readonly TaskId[] },
+  ): Record<'materials' | 'poses' | 'lights', GpuBuffer> & { shadowedLights: ChosenLights } {
     const { shadowed } = this;
     const { library } = this.scene;
-    const lights = this.lights.next((LIGHT_HEADER_WORDS + this.scene.lightCount * LIGHT_WORDS) * 4).buffer;
+    const lights = this.lights.next((LIGHT_HEADER_WORDS + this.scene.world.lightCount * LIGHT_WORDS) * 4).buffer;
     const uses: Record<string, ResourceUse> = { lights: use.copyDest(lights) };
     const tables: TableUpload[] = [];
     const refreshed: BufferCopy[] = [];

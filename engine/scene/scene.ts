@@ -9,11 +9,11 @@ import { Group, type GroupOptions } from './group.js';
 import type { Part } from './group-parts.js';
 import { Light, type LightOptions } from './light.js';
 import { ObjectTree } from './object-tree.js';
+import { SceneCore } from './scene-core.js';
 import { SceneFrames } from './scene-frames.js';
 import { type ObjectOptions, SceneObject } from './scene-object.js';
 import { ScenePass, type ScenePassOptions } from './scene-pass.js';
-import { CELL_ROWS } from './storage/shared-table.js';
-import { World } from './storage/world.js';
+import { CELL_ROWS } from './storage/columns.js';
 
 /** An object of the hierarchy, or a row of a group. */
 export type Identity = { object: SceneObject } | { group: Group; row: number };
@@ -31,7 +31,7 @@ export class Scene {
   /** @internal */
   environment: Environment;
   /** @internal */
-  readonly world = new World();
+  readonly core: SceneCore;
   /** @internal */
   readonly tree: ObjectTree;
   /** @internal */
@@ -40,31 +40,30 @@ export class Scene {
   readonly frames: SceneFrames;
   /** @internal */
   readonly passes = new Set<ScenePass>();
-  private isDisposed = false;
 
   /** @internal */
   constructor(
     /** @internal */
     readonly owner: FrameLoop,
-    /** @internal */
-    readonly library: Library,
+    library: Library,
     options: SceneOptions,
   ) {
     this.environment = changeEnvironment(defaultEnvironment, options, owner);
-    this.tree = new ObjectTree(this);
-    this.frames = new SceneFrames(owner, this);
+    this.core = new SceneCore(owner, library);
+    this.tree = new ObjectTree(this.core);
+    this.frames = new SceneFrames(this.core, this.tree, this.groups);
   }
 
   /** Those that have a mesh, and the rows of groups. Each of a group's parts counts. */
   get objectCount(): number {
     this.tree.update();
-    return this.world.objectCount;
+    return this.core.world.objectCount;
   }
 
   /** Point and spot lights. */
   get lightCount(): number {
     this.tree.update();
-    return this.world.lightCount;
+    return this.core.world.lightCount;
   }
 
   /** The time of the next frame, in seconds. */
@@ -79,12 +78,12 @@ export class Scene {
    * scene.set({ background: 'transparent', fog: null });
    */
   set(options: SceneOptions): void {
-    this.checkNotDisposed();
+    this.core.checkNotDisposed();
     this.environment = changeEnvironment(this.environment, options, this.owner);
   }
 
   addCamera(options: CameraOptions = {}): Camera {
-    this.checkNotDisposed();
+    this.core.checkNotDisposed();
     return createCamera(options);
   }
 
@@ -106,7 +105,7 @@ export class Scene {
     checkObject('a light', options);
     const { type, ...values } = options;
     const light = new Light(this.tree, type);
-    this.tree.checkRoomIn(this.tree.lights);
+    this.tree.checkRoomFor('lights');
     light.set(values);
     return light;
   }
@@ -118,10 +117,10 @@ export class Scene {
   createGroup(options?: GroupOptions): Group;
   createGroup(model: ModelParts, options?: Omit<GroupOptions, 'parts'>): Group;
   createGroup(first: GroupOptions | ModelParts = {}, second?: GroupOptions): Group {
-    this.checkUsable();
+    this.core.checkUsable();
     const options = first instanceof Object && 'instantiate' in first ? { ...second, parts: first.parts } : first;
     checkKeys('a group', options, groupKeys);
-    const group = new Group(this, options);
+    const group = new Group(this.core, options);
     this.groups.add(group);
     return group;
   }
@@ -140,37 +139,26 @@ export class Scene {
    * });
    */
   addPass(options: ScenePassOptions): ScenePass {
-    this.checkUsable();
+    this.core.checkUsable();
     return new ScenePass(this.passes, options);
   }
 
   /** Frees its objects. Frames that are already frozen still show them, and meshes and materials stay with the engine. */
   dispose(): void {
-    if (this.isDisposed) return;
-    this.isDisposed = true;
+    if (this.core.isDisposed) return;
+    this.core.isDisposed = true;
     this.groups.clear();
     this.frames.destroy();
   }
 
-  /** @internal */
-  checkUsable(): void {
-    this.owner.checkRunning();
-    this.checkNotDisposed();
-  }
-
   /** @internal The object with this GPU index, unless it has been removed since. */
   identify(index: number): Identity | undefined {
-    const cellOwner = this.world.cellOwners[Math.floor(index / CELL_ROWS)];
+    const cellOwner = this.core.world.cellOwners[Math.floor(index / CELL_ROWS)];
     if (!cellOwner) return undefined;
     const row = cellOwner.firstRow + (index % CELL_ROWS);
     const object = cellOwner.owner === this.tree.meshes.rows && this.tree.meshes.objectAt.get(row);
     if (object) return { object };
     const group = [...this.groups].find(({ rows }) => rows === cellOwner.owner);
     return group?.has(row) ? { group, row } : undefined;
-  }
-
-  private checkNotDisposed(): void {
-    this.owner.checkNotDisposed();
-    if (this.isDisposed) throw new FrameplanError('DISPOSED', 'the scene has been disposed of');
   }
 }

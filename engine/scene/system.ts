@@ -3,10 +3,11 @@ import { sourceUrl } from '../common/options.js';
 import type { FrameBuilder } from '../frame/app/frame-builder.js';
 import type { TaskId } from '../frame/plan/declarations.js';
 import { pin } from '../gpu/pin.js';
-import type { Group } from './group.js';
+import type { GroupRows } from './group-rows.js';
 import type { SystemParams } from './jobs/system-job.js';
 import { applyRequests, fitRequests, type Requests } from './jobs/system-requests.js';
-import { chunksFor } from './storage/shared-table.js';
+import type { SceneCore } from './scene-core.js';
+import { chunksFor } from './storage/columns.js';
 
 const SYSTEM_JOB = new URL('jobs/system-job.js', import.meta.url).href;
 /** Time beyond this many steps is dropped, so that one long pause does not make every later frame longer. */
@@ -15,17 +16,24 @@ const MOST_STEPS_A_FRAME = 64;
 const ROUNDING = 1e-6;
 const MOST_SPAWNS = 1_000_000;
 
-export interface SystemOptions<Params = unknown> {
+export interface SystemSettings<Params = unknown> {
   reads?: readonly string[];
   writes?: readonly string[];
   /** Plain data, copied for every frame. */
   params?: Params;
   /** In seconds. The system runs once for each whole step that passes, and without it once a frame. */
   step?: number;
-  /** Where the system's `spawn` puts objects. By default that is its own group. */
-  spawnsInto?: Group;
   /** How many objects it may spawn in a frame: 4,096 by default. */
   maxSpawns?: number;
+}
+
+/** @internal What a system needs of a group. */
+export interface SystemHost {
+  readonly name: string;
+  readonly scene: SceneCore;
+  readonly rows: GroupRows;
+  readonly systems: Set<System>;
+  readonly isDisposed: boolean;
 }
 
 type Columns = SystemParams['columns'];
@@ -45,7 +53,6 @@ export class System<Params = unknown> {
   private readonly columns: readonly string[];
   private readonly writes: boolean;
   private readonly step: number | undefined;
-  private readonly target: Group;
   private readonly maxSpawns: number;
   private chosen: { all: Columns; declared: Columns } | undefined;
   private requests: Requests | undefined;
@@ -54,21 +61,21 @@ export class System<Params = unknown> {
 
   /** @internal */
   constructor(
-    private readonly group: Group,
+    private readonly group: SystemHost,
+    private readonly target: SystemHost,
     module: URL | string,
-    { reads = [], writes = [], params, step, spawnsInto = group, maxSpawns = 4096 }: SystemOptions<Params>,
+    { reads = [], writes = [], params, step, maxSpawns = 4096 }: SystemSettings<Params>,
   ) {
     this.module = sourceUrl("a system's module", module);
     if (step !== undefined && !(Number.isFinite(step) && step > 0))
       throw new FrameplanError('BAD_ARGUMENT', `a system's step must be a number of seconds above 0, not ${step}`);
-    if (spawnsInto?.scene !== group.scene)
+    if (target?.scene !== group.scene)
       throw new FrameplanError('STALE_HANDLE', "a system's spawnsInto must be a group of the same scene");
     this.name = `${group.name} system ${this.module.slice(this.module.lastIndexOf('/') + 1)}`;
     this.params = params as Params;
     this.columns = [...reads, ...writes];
     this.writes = writes.length > 0;
     this.step = step;
-    this.target = spawnsInto;
     this.maxSpawns = checkInteger("a system's maxSpawns", maxSpawns, 0, MOST_SPAWNS);
   }
 
@@ -86,7 +93,9 @@ export class System<Params = unknown> {
 
     const requests = fitRequests(this.requests, count, target.rows.layout, this.maxSpawns);
     this.requests = requests;
-    frame.whenRecorded.push((_, failed) => applyRequests(requests, failed, group, target));
+    frame.whenRecorded.push((_, failed) =>
+      applyRequests(requests, failed, group.rows, target.isDisposed ? undefined : target.rows),
+    );
     const params: SystemParams = {
       columns: this.declaredOf(columns),
       params: this.params,

@@ -1,7 +1,7 @@
 // Each cause is real, and dwarfs both the usual frame and whatever a busy machine adds to it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { formatDiagnosis } from '../../dist/engine/diagnostics/diagnosis.js';
+import { formatDiagnosis } from '../../dist/engine/diagnostics/diagnosis-text.js';
 import { DIAGNOSES_KEPT, FRAMES_KEPT } from '../../dist/engine/diagnostics/flight-recorder.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
 import { job } from '../support/engine.js';

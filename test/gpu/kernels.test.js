@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { kernels } from '../../dist/engine/gpu/kernels.js';
+import { kernels } from '../../dist/engine/gpu/addon.js';
 import { failure } from '../support/common.js';
 import { drawsOf, lightOf, objectOf, touches } from './kernel-reference.js';
 import { createTables, shared } from './kernel-scene.js';

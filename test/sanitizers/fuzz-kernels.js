@@ -1,6 +1,6 @@
 // node fuzz-kernels.js SEED ROUNDS: runs the scene's kernels on tables with damaged sizes, indices and values.
 import assert from 'node:assert/strict';
-import { kernels } from '../../dist/engine/gpu/kernels.js';
+import { kernels } from '../../dist/engine/gpu/addon.js';
 import { createTables, shared } from '../gpu/kernel-scene.js';
 import { refusalOf } from './fixture.js';
 import { Random } from './random.js';

@@ -46,7 +46,7 @@ test('rows and cells are used again, with nothing of their last tenant', async (
     passing.spawnMany(300, { mesh });
     await frame();
     passing.dispose();
-    cellCounts.push(scene.world.tenants.length);
+    cellCounts.push(scene.core.world.cellOwners.length);
   }
   expect([cellCounts.at(-1), scene.objectCount, scene.lightCount]).toEqual([cellCounts[10], 0, 0]);
   const row = group.spawn();

@@ -1,5 +1,5 @@
 import type { Accessor, Animation, Node } from '@gltf-transform/core';
-import type { Channel, Clip, NodeData } from '../model-data.js';
+import type { Channel, Clip, NodeData } from '../../animation/skeleton-data.js';
 import { checkFinite, floatsOf } from './accessors.js';
 import { badModel } from './refusals.js';
 

@@ -1,6 +1,6 @@
+import type { Bounds } from '../../common/bounds.js';
 import { BoundsBuilder } from '../../common/bounds.js';
-import type { MeshData } from '../../resources/meshes/mesh-data.js';
-import type { Bounds } from '../model-data.js';
+import type { MeshData } from '../../resources/meshes/meshes.js';
 
 /** Each vertex keeps its four strongest joints from all the sets. One with no weight at all follows joint 0. */
 export function strongestInfluences(sets: { joints: Float32Array; weights: Float32Array }[]) {

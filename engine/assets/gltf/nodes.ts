@@ -2,10 +2,11 @@ import type { Camera, Node, Root, Skin } from '@gltf-transform/core';
 import type { InstancedMesh, Light } from '@gltf-transform/extensions';
 import { mat4 } from 'wgpu-matrix';
 import { unitRotation } from '../../animation/placement.js';
+import type { NodeTransform, SkinData } from '../../animation/skeleton-data.js';
 import { vec3Of } from '../../common/bounds.js';
 import type { LightOptions } from '../../scene/light.js';
 import { choose } from '../choose.js';
-import type { CameraData, Placement, SkinData } from '../model-data.js';
+import type { CameraData } from '../model-data.js';
 import { checkFinite, floatsOf } from './accessors.js';
 import { badModel, checkLimit } from './refusals.js';
 
@@ -19,7 +20,7 @@ export function nodesOfScene(root: Root, wanted: string | number | undefined): M
   return new Map(nodes.map((node, index) => [node, index]));
 }
 
-export function copiesOf(node: Node): Placement[] | undefined {
+export function copiesOf(node: Node): NodeTransform[] | undefined {
   const instancing = node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing');
   const count = instancing?.listAttributes()[0]?.getCount();
   if (!instancing || count === undefined) return undefined;

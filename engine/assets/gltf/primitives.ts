@@ -1,9 +1,9 @@
 import { Accessor, type Primitive, type PrimitiveTarget } from '@gltf-transform/core';
+import type { PrimitiveData } from '../../animation/skeleton-data.js';
 import { boundsOfPoints, centreOf, radiusOf, vec3Of } from '../../common/bounds.js';
-import type { MeshData } from '../../resources/meshes/mesh-data.js';
+import type { MeshData } from '../../resources/meshes/meshes.js';
 import { prepareMesh } from '../../resources/meshes/prepare-mesh.js';
 import type { TakeWords } from '../../resources/meshes/shared-words.js';
-import type { PrimitiveData } from '../model-data.js';
 import { checkFinite, floatsOf, zeroNonFinite } from './accessors.js';
 import { boundsByJoint, strongestInfluences } from './influences.js';
 import { badModel } from './refusals.js';

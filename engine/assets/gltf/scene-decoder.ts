@@ -1,8 +1,9 @@
 import type { Document, Material, Mesh, Node, Skin } from '@gltf-transform/core';
 import { unitRotation } from '../../animation/placement.js';
+import type { NodeData, PrimitiveData, SkinData } from '../../animation/skeleton-data.js';
 import { noteSharedBytes } from '../../jobs/shared-garbage.js';
 import { createSlabs } from '../../resources/meshes/shared-words.js';
-import { bytesOfMesh, type CameraData, type NodeData, type PrimitiveData, type SkinData } from '../model-data.js';
+import { bytesOfMesh, type CameraData } from '../model-data.js';
 import { MaterialTable } from './materials.js';
 import { copiesOf, decodeSkin, lensOf, lightOf } from './nodes.js';
 import { decodePrimitive } from './primitives.js';

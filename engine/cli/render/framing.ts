@@ -1,5 +1,5 @@
 import { vec3d } from 'wgpu-matrix';
-import type { Bounds } from '../../assets/model-data.js';
+import type { Bounds } from '../../common/bounds.js';
 import { centreOf, cornersOf, radiusOf, vec3Of } from '../../common/bounds.js';
 import type { Vec3 } from '../../common/values.js';
 import type { CameraOptions } from '../../scene/camera.js';

@@ -1,8 +1,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { choose } from '../../assets/choose.js';
-import type { Model } from '../../assets/model.js';
-import type { Bounds } from '../../assets/model-data.js';
-import type { ModelInstance } from '../../assets/model-instance.js';
+import type { Model, ModelInstance } from '../../assets/model.js';
+import type { Bounds } from '../../common/bounds.js';
 import { BoundsBuilder, centreOf, radiusOf } from '../../common/bounds.js';
 import type { Engine } from '../../engine.js';
 import { limits } from '../../gpu/protocol.js';

@@ -1,4 +1,5 @@
-import { type Diagnosis, formatMs, titleOf } from '../diagnosis.js';
+import type { Diagnosis } from '../../common/diagnosis.js';
+import { formatMs, titleOf } from '../diagnosis-text.js';
 import { costsOf } from '../frame-costs.js';
 import type { FrameTimeline } from '../timeline.js';
 import { CHART_WIDTH, chart, html, type Markup } from './markup.js';

@@ -1,6 +1,7 @@
 // One HTML file with no script and no link to anything else.
+import type { Diagnosis } from '../../common/diagnosis.js';
 import { queueTypes } from '../../gpu/protocol.js';
-import { type Diagnosis, formatMs, rowsOf, titleOf } from '../diagnosis.js';
+import { formatMs, rowsOf, titleOf } from '../diagnosis-text.js';
 import type { FlightRecorder } from '../flight-recorder.js';
 import { costsOf } from '../frame-costs.js';
 import { ownershipOf } from '../ownership.js';

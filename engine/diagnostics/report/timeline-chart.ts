@@ -1,4 +1,4 @@
-import { formatMs } from '../diagnosis.js';
+import { formatMs } from '../diagnosis-text.js';
 import type { FrameTimeline } from '../timeline.js';
 import { layOut, microsecondsAt, type Slice } from '../tracks.js';
 import { CHARACTER_WIDTH, CHART_WIDTH, chart, html, type Markup, shortened } from './markup.js';

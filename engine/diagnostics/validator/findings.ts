@@ -1,5 +1,5 @@
+import type { Diagnosis } from '../../common/diagnosis.js';
 import { FrameplanError } from '../../common/errors.js';
-import type { Diagnosis } from '../diagnosis.js';
 
 /** For each rule, its usual cause and where to look. */
 const rules = {

@@ -168,6 +168,16 @@ export class FrameLoop {
     else action();
   }
 
+  /** Calls `read` when the latest frame's jobs have ended, and before any later frame's begin. */
+  afterLatestJobs<Result>(read: () => Result): Promise<Result> {
+    const frame = (this.waiting.at(-1) ?? this.recording)?.frozen.builder;
+    return new Promise((resolve, reject) => {
+      if (!frame) return resolve(read());
+      frame.whenRecorded.push(() => resolve(read()));
+      frame.whenCompleted.push(reject);
+    });
+  }
+
   /** Frames that are already frozen can still use it. When the loop has stopped, the device frees them all. */
   destroy(object: GpuResource | Pipeline): void {
     if (this.stopped) return;

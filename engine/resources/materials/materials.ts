@@ -1,9 +1,9 @@
 import { checkOwner } from '../../common/values.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
 import { pin } from '../../gpu/pin.js';
+import type { Columns } from '../../scene/storage/columns.js';
 import type { EditList } from '../../scene/storage/edit-list.js';
 import { NO_ID, Rows, rowOf } from '../../scene/storage/rows.js';
-import type { Columns } from '../../scene/storage/shared-table.js';
 import { StagedTable } from '../../scene/storage/staged-table.js';
 import { Feature } from '../draw-features.js';
 import type { SampledImage } from '../textures/sampled-image.js';

@@ -1,7 +1,6 @@
 import { FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import { enumerations } from '../../gpu/protocol.js';
-import type { Mesh } from './meshes.js';
 
 /** What is added to each vertex, 3 numbers a vertex, when the target has a weight of 1. */
 export interface MorphTarget {
@@ -11,7 +10,7 @@ export interface MorphTarget {
 }
 
 /** A mesh's vertices. Triangles are counter-clockwise seen from the front. The arrays are copied. */
-export interface MeshData {
+export interface VertexData {
   positions: Float32Array;
   /** Without them triangles are shaded flat, and lines and points are unlit. */
   normals?: Float32Array;
@@ -31,8 +30,6 @@ export interface MeshData {
   /** 4 a vertex, one for each of its joints. They are scaled to add up to 1. */
   weights?: Float32Array;
   morphTargets?: readonly MorphTarget[];
-  /** Past this distance from the camera, in radii of the object's bounding sphere, `mesh` is drawn instead, or nothing. */
-  lod?: { beyond: number; mesh: Mesh | null };
 }
 
 const MOST_JOINTS = 65536;
@@ -58,7 +55,7 @@ function checkArray(name: string, array: unknown, types: ArrayType[], widths: nu
     if (!Number.isFinite(numbers[at])) throw refusal(`${name} holds a number that is not finite`);
 }
 
-function checkIndices({ indices, topology = 'triangles' }: MeshData, vertices: number): void {
+function checkIndices({ indices, topology = 'triangles' }: VertexData, vertices: number): void {
   if (!enumerations.Topology.includes(topology))
     throw refusal(`topology must be one of ${enumerations.Topology.join(', ')}, not ${topology}`);
   if (indices !== undefined && !integers.some((Type) => indices instanceof Type))
@@ -70,7 +67,7 @@ function checkIndices({ indices, topology = 'triangles' }: MeshData, vertices: n
   if (stray >= 0) throw refusal(`index ${stray} is ${indices?.[stray]}, which is past the ${vertices} vertices`);
 }
 
-export function checkMeshData(data: MeshData): void {
+export function checkMeshData(data: VertexData): void {
   checkKeys('a mesh', data, meshKeys);
   const vertices = data.positions?.length / 3;
   if (!Number.isInteger(vertices) || vertices < 1) throw refusal('positions must be a Float32Array of 3 a vertex');

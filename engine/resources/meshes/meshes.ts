@@ -2,14 +2,20 @@ import { FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import { checkNumbers, checkOwner } from '../../common/values.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import type { Columns } from '../../scene/storage/columns.js';
 import { NO_ID, Rows, rowOf } from '../../scene/storage/rows.js';
-import type { Columns } from '../../scene/storage/shared-table.js';
 import { StagedTable } from '../../scene/storage/staged-table.js';
 import { GrowingBuffer } from './growing-buffer.js';
-import type { MeshData } from './mesh-data.js';
+import type { VertexData } from './mesh-data.js';
 import { Pose, PoseTable, type PoseValues } from './poses.js';
 import { type PreparedMesh, prepareMesh } from './prepare-mesh.js';
 import { VERTEX_GRANULE, vertexStreamFor } from './vertex-layouts.js';
+
+/** What `engine.createMesh` takes. */
+export interface MeshData extends VertexData {
+  /** Past this distance from the camera, in radii of the object's bounding sphere, `mesh` is drawn instead, or nothing. */
+  lod?: { beyond: number; mesh: Mesh | null };
+}
 
 /** Row 0 is the mesh that draws nothing. */
 const meshLayout = {

@@ -3,7 +3,7 @@
 import type { Vec4 } from '../../common/values.js';
 import { Feature } from '../draw-features.js';
 import { boundJoints, boundVertices, longestOf } from './mesh-bounds.js';
-import { checkMeshData, type MeshData, type MorphTarget } from './mesh-data.js';
+import { checkMeshData, type MorphTarget, type VertexData } from './mesh-data.js';
 import { type TakeWords, takeOwnWords } from './shared-words.js';
 import { vertexStreamFor, vertexWords } from './vertex-layouts.js';
 
@@ -34,7 +34,7 @@ export interface PreparedMorphs {
 
 const asFloats = ({ buffer, byteOffset, length }: Uint32Array) => new Float32Array(buffer, byteOffset, length);
 
-function featuresOf({ normals, uvs1, tangents, colors, joints, morphTargets, topology }: MeshData): number {
+function featuresOf({ normals, uvs1, tangents, colors, joints, morphTargets, topology }: VertexData): number {
   let features = topology === 'lines' || topology === 'points' ? Feature[topology] : 0;
   if (joints || morphTargets?.length) features |= Feature.deformable | Feature.wide;
   if (uvs1 || (tangents && normals) || (colors && !(colors instanceof Uint8Array))) features |= Feature.wide;
@@ -86,7 +86,7 @@ function packMorphs(
 
 /** What is absent stays 0, which the shaders take for absent, and colours are white. */
 function interleave(
-  data: MeshData,
+  data: VertexData,
   count: number,
   features: number,
   morphFloats: number,
@@ -120,7 +120,7 @@ function interleave(
 }
 
 /** Checks and packs a mesh on any thread, which leaves `Meshes.add` almost nothing to do. */
-export function prepareMesh(data: Omit<MeshData, 'lod'>, take = takeOwnWords): PreparedMesh {
+export function prepareMesh(data: VertexData, take = takeOwnWords): PreparedMesh {
   checkMeshData(data);
   const { positions, joints } = data;
   const count = positions.length / 3;

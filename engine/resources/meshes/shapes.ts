@@ -1,9 +1,9 @@
 import { checkInteger, FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import { checkNumbers, type Vec2, type Vec3 } from '../../common/values.js';
-import type { MeshData } from './mesh-data.js';
+import type { VertexData } from './mesh-data.js';
 
-type Shape = Required<Pick<MeshData, 'positions' | 'normals' | 'uvs' | 'indices'>>;
+type Shape = Required<Pick<VertexData, 'positions' | 'normals' | 'uvs' | 'indices'>>;
 
 /** A grid of quads. Seen from the front, u runs to the right and v down. */
 interface Patch {

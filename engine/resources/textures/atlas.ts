@@ -15,17 +15,7 @@ export interface AtlasOptions {
 }
 
 /** One image in an atlas, for a material's `texture`. It is recycled after the last material lets go of it. */
-export class AtlasPage extends SampledImage {
-  /** @internal */
-  constructor(
-    owner: unknown,
-    /** @internal */
-    readonly resource: GpuTexture,
-    slot: number,
-  ) {
-    super(owner, slot);
-  }
-}
+export class AtlasPage extends SampledImage {}
 
 /** Pages of one size that stream through the copy queue while frames go on. */
 export class Atlas {

@@ -1,11 +1,18 @@
-import type { Material } from '../materials/materials.js';
+import type { GpuTexture } from '../../gpu/resources.js';
+
+/** A material, as the images that it samples see it. */
+export interface ImageUser {
+  /** The image has arrived or gone. */
+  refresh(): void;
+  cutsShadowBy(image: SampledImage): boolean;
+}
 
 /** What a material samples through a bindless slot: a texture, or a page of an atlas. */
 export abstract class SampledImage {
   /** @internal */
   phase: 'arriving' | 'resident' | 'gone' = 'arriving';
   /** @internal The materials that show it or wait for it. */
-  readonly users = new Set<Material>();
+  readonly users = new Set<ImageUser>();
   /** @internal */
   wasUsed = false;
 
@@ -13,6 +20,8 @@ export abstract class SampledImage {
   constructor(
     /** @internal */
     readonly owner: unknown,
+    /** @internal */
+    readonly resource: GpuTexture,
     /** @internal */
     readonly slot: number,
   ) {}

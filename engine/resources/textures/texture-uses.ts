@@ -1,5 +1,5 @@
 import { type ResourceUse, use } from '../../frame/plan/declarations.js';
-import type { Texture } from './texture.js';
+import type { SampledImage } from './sampled-image.js';
 
 /** How the passes of one frame reach textures through bindless descriptors. */
 export interface FrameTextures {
@@ -18,23 +18,24 @@ export interface FrameTextures {
  * one frame has waited for it and made it ready to sample, it is settled, and the graph need not hear of it again.
  */
 export class TextureUses {
-  private readonly fresh = new Map<Texture, ResourceUse>();
-  private readonly settled = new Map<Texture, ResourceUse>();
+  private readonly fresh = new Map<SampledImage, ResourceUse>();
+  private readonly settled = new Map<SampledImage, ResourceUse>();
 
   /** The copy queue writes it in the frame that is being frozen. */
-  unsettle(texture: Texture): void {
+  unsettle(texture: SampledImage): void {
     this.settled.delete(texture);
     this.fresh.set(texture, use.read(texture.resource));
   }
 
-  remove(texture: Texture): void {
+  remove(texture: SampledImage): void {
     this.fresh.delete(texture);
     this.settled.delete(texture);
   }
 
   forFrame(): FrameTextures {
     const fresh = [...this.fresh];
-    const cutsShadows = (texture: Texture) => [...texture.users].some((material) => material.cutsShadowBy(texture));
+    const cutsShadows = (texture: SampledImage) =>
+      [...texture.users].some((material) => material.cutsShadowBy(texture));
     const uses = fresh.map(([, read]) => read);
     return {
       uses,

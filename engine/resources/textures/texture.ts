@@ -4,9 +4,9 @@ import type { FrameLoop } from '../../frame/app/frame-loop.js';
 import { enumerations } from '../../gpu/protocol.js';
 import { fullMipCount, type GpuTexture } from '../../gpu/resources.js';
 import { samplerSlotOf } from '../../gpu/samplers.js';
-import type { Materials } from '../materials/materials.js';
 import { type ColorSpace, checkImage, type Image, inColorSpace } from './image.js';
 import { SampledImage } from './sampled-image.js';
+import type { TextureUses } from './texture-uses.js';
 
 type Wrap = 'repeat' | 'clamp' | 'mirror';
 type Filter = 'nearest' | 'linear';
@@ -33,19 +33,23 @@ const choices = {
   mipmaps: [true, false],
 };
 
+/** The engine's materials. */
+interface TextureOwner {
+  readonly textures: TextureUses;
+}
+
 /** An image on the GPU, and how it is sampled. From `engine.createTexture`, for a material's maps. */
 export class Texture extends SampledImage {
   /** @internal */
   constructor(
     private readonly loop: FrameLoop,
-    private readonly materials: Materials,
-    /** @internal */
-    readonly resource: GpuTexture,
+    private readonly materials: TextureOwner,
+    resource: GpuTexture,
     slot: number,
     /** @internal */
     readonly sampler: number,
   ) {
-    super(materials, slot);
+    super(materials, resource, slot);
   }
 
   get width(): number {
@@ -66,7 +70,7 @@ export class Texture extends SampledImage {
 }
 
 /** Starts sending the image through the copy queue. */
-export function createTexture(loop: FrameLoop, owner: Materials, image: Image, options: TextureOptions): Texture {
+export function createTexture(loop: FrameLoop, owner: TextureOwner, image: Image, options: TextureOptions): Texture {
   checkImage(image);
   checkKeys('a texture', options, choices);
   for (const [name, value] of Object.entries(options))

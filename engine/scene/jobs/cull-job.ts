@@ -2,7 +2,7 @@
 
 import type { Vec3 } from '../../common/values.js';
 import type { JobContext } from '../../frame/plan/declarations.js';
-import { kernels } from '../../gpu/kernels.js';
+import { kernels } from '../../gpu/addon.js';
 import type { DrawSource } from '../../resources/library.js';
 import type { WorldView } from '../storage/world.js';
 import type { DrawList } from './draw-list.js';

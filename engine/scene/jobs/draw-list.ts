@@ -1,7 +1,7 @@
 import { pin } from '../../gpu/pin.js';
 import { sceneLayout } from '../../gpu/protocol.js';
 import type { DrawSource } from '../../resources/library.js';
-import { CELL_ROWS } from '../storage/shared-table.js';
+import { CELL_ROWS } from '../storage/columns.js';
 
 /** The scene alone decides the partitions, so draws and their order are the same for any number of workers. */
 const MOST_PARTITIONS = 16;

@@ -1,6 +1,8 @@
 // Brings the world's lights up to date with the groups. They need no object's transform, so the two run side by side.
+
 import type { JobContext } from '../../frame/plan/declarations.js';
-import { kernels, SPAN_WORDS } from '../../gpu/kernels.js';
+import { kernels } from '../../gpu/addon.js';
+import { SPAN_WORDS } from '../../gpu/kernels.js';
 import { LIGHT_WORDS } from '../storage/world.js';
 import { cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
 import type { TransformParams } from './transform-job.js';

@@ -1,10 +1,8 @@
 // How the transform job follows the library, whose meshes and materials come and go under the objects that name them.
-import type { DrawSource } from '../../resources/library.js';
-import { CELL_ROWS } from '../storage/shared-table.js';
-import type { WorldView } from '../storage/world.js';
 
-/** The most that has happened to meshes and materials since a scene's last frame. */
-export type Invalidation = 'none' | 'posed' | 'disposed';
+import type { DrawSource, Invalidation } from '../../resources/library.js';
+import { CELL_ROWS } from '../storage/columns.js';
+import type { WorldView } from '../storage/world.js';
 
 /** Whether a mesh or material in these cells has been posed or disposed of since they were last transformed. */
 export function isInvalidated(

@@ -1,7 +1,8 @@
 // How the jobs that transform share out the cells of groups, and hand them to the kernels.
+
 import { SPAN_WORDS } from '../../gpu/kernels.js';
 import type { GroupView } from '../group-rows.js';
-import { CELL_ROWS, cellsFor } from '../storage/shared-table.js';
+import { CELL_ROWS, cellsFor } from '../storage/columns.js';
 
 /** Their records stay in the second-level cache, and take longer than a worker's first call does. */
 export const CELLS_A_CALL = 16;

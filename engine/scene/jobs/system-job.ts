@@ -1,6 +1,7 @@
 import { FrameplanError } from '../../common/errors.js';
 import type { JobContext } from '../../frame/plan/declarations.js';
-import { CELL_ROWS, type Column, cellsFor } from '../storage/shared-table.js';
+import type { Column } from '../storage/columns.js';
+import { CELL_ROWS, cellsFor } from '../storage/columns.js';
 import { type Requests, requestRemoval, requestSpawn, type SpawnValues } from './system-requests.js';
 
 /** What a system is called with. It may touch rows `begin` to `end - 1`, while other workers have the rest. */

@@ -1,10 +1,11 @@
 // The spawns and removals that a system asks for. Workers queue them, and the app thread applies them to the staging
 // copy after the frame's last job, in an order that does not depend on which worker came first.
+
 import { checkInteger, FrameplanError } from '../../common/errors.js';
 import { pin } from '../../gpu/pin.js';
-import type { Group } from '../group.js';
 import { columnNumbers, type RowNumbers } from '../group-columns.js';
-import type { Layout } from '../storage/shared-table.js';
+import type { GroupRows } from '../group-rows.js';
+import type { ColumnLayout } from '../storage/columns.js';
 
 const [SPAWNS, REMOVALS] = [0, 1];
 
@@ -23,7 +24,12 @@ export interface Requests {
 }
 
 /** Returns `previous` if it is large enough. */
-export function fitRequests(previous: Requests | undefined, rows: number, layout: Layout, spawns: number): Requests {
+export function fitRequests(
+  previous: Requests | undefined,
+  rows: number,
+  layout: ColumnLayout,
+  spawns: number,
+): Requests {
   if (previous && previous.removed.length >= rows) return previous;
   const removed = new Uint8Array(new SharedArrayBuffer(rows * 2));
   if (previous) return pin({ ...previous, removed });
@@ -70,14 +76,14 @@ export function requestSpawn(requests: Requests, most: number, chunk: number, va
 }
 
 /** Empties the queue. What a failed frame asked for is dropped, since it is only a part, and timing chose it. */
-export function applyRequests(requests: Requests, failed: boolean, group: Group, target: Group): void {
+export function applyRequests(requests: Requests, failed: boolean, own: GroupRows, target?: GroupRows): void {
   const { counts, removed, spawns, spawnWords, fields } = requests;
   for (let row = counts[REMOVALS] ? removed.indexOf(1) : -1; row >= 0; row = removed.indexOf(1, row)) {
     removed[row] = 0;
-    if (!failed) group.rows.remove(row);
+    if (!failed) own.remove(row);
   }
 
-  const length = failed || target.isDisposed ? 0 : counts[SPAWNS];
+  const length = failed || !target ? 0 : counts[SPAWNS];
   counts.fill(0);
   // The sort is stable, and each chunk queued its own in order.
   const starts = Array.from({ length }, (_, index) => index * spawnWords).sort((a, b) => spawns[a] - spawns[b]);
@@ -87,6 +93,6 @@ export function applyRequests(requests: Requests, failed: boolean, group: Group,
       const at = start + fields[name].offset;
       if (!Number.isNaN(spawns[at])) numbers[name] = spawns.subarray(at, at + fields[name].width);
     }
-    target.rows.add([0], numbers);
+    target?.add([0], numbers);
   }
 }

@@ -1,14 +1,16 @@
 // Brings the world's objects, and the frame's copy of them on the GPU, up to date with the groups.
 // Records go from the cache straight to the upload ring. Making one again costs less than keeping it in memory.
+
 import type { PassContext } from '../../frame/plan/declarations.js';
-import { kernels, SPAN_WORDS } from '../../gpu/kernels.js';
+import { kernels } from '../../gpu/addon.js';
+import { SPAN_WORDS } from '../../gpu/kernels.js';
 import { type BufferRange, type GpuBuffer, rangeOf } from '../../gpu/resources.js';
-import type { DrawSource } from '../../resources/library.js';
+import type { DrawSource, Invalidation } from '../../resources/library.js';
 import { PART_WORDS } from '../group-parts.js';
 import type { GroupView } from '../group-rows.js';
-import { CELL_ROWS } from '../storage/shared-table.js';
+import { CELL_ROWS } from '../storage/columns.js';
 import { OBJECT_WORDS, type WorldView } from '../storage/world.js';
-import { type Invalidation, isInvalidated } from './live-rows.js';
+import { isInvalidated } from './live-rows.js';
 import { CELLS_A_CALL, cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
 
 export interface TransformParams {

@@ -1,7 +1,8 @@
 // Sends the cells of materials and poses that changed, and the lights in sight.
+
 import type { PassContext } from '../../frame/plan/declarations.js';
 import { type BufferRange, rangeOf } from '../../gpu/resources.js';
-import { CELL_ROWS } from '../storage/shared-table.js';
+import { CELL_ROWS } from '../storage/columns.js';
 import type { WorldView } from '../storage/world.js';
 import { type LightCullParams, packVisibleLights, type ShadowedLights } from './visible-lights.js';
 

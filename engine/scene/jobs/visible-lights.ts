@@ -2,10 +2,10 @@
 
 import type { Vec2, Vec3 } from '../../common/values.js';
 import type { TaskId } from '../../frame/plan/declarations.js';
-import { kernels } from '../../gpu/kernels.js';
+import { kernels } from '../../gpu/addon.js';
 import { pin } from '../../gpu/pin.js';
 import { coneCosineAt } from '../light-shapes.js';
-import { CELL_ROWS } from '../storage/shared-table.js';
+import { CELL_ROWS } from '../storage/columns.js';
 import { LIGHT_WORDS, type WorldView } from '../storage/world.js';
 
 /** `Lights` in lights.glsl, up to its array. */

@@ -1,6 +1,7 @@
 import type { FrameBuilder } from '../../frame/app/frame-builder.js';
 import type { JobContext, TaskId } from '../../frame/plan/declarations.js';
-import { CELL_ROWS, type Column } from './shared-table.js';
+import type { Column } from './columns.js';
+import { CELL_ROWS } from './columns.js';
 
 /** A journal that has grown past this, as in a scene's first frame, is not kept for reuse. */
 const LARGEST_KEPT_WORDS = 2 ** 20;

@@ -1,5 +1,7 @@
+import type { Column, ColumnLayout, Columns } from './columns.js';
+import { allocateColumns, cellsFor } from './columns.js';
 import type { EditList } from './edit-list.js';
-import { allocateColumns, type Column, type Columns, cellsFor, type Layout, SharedTable } from './shared-table.js';
+import { SharedTable } from './shared-table.js';
 
 /** The rows of one column that changed, exactly: their neighbours may hold what a system wrote. */
 class ChangedRows {
@@ -32,7 +34,7 @@ class ChangedRows {
 export const versionLayout = { version: [Float64Array, 1] } as const;
 
 /** A table that the app edits: in a staging copy, whose changes reach the render copy when a frame seals them. */
-export class StagedTable<Of extends Layout> extends SharedTable<Of> {
+export class StagedTable<Of extends ColumnLayout> extends SharedTable<Of> {
   /** For each cell, the version of the last frame that changed it. */
   readonly cells = new SharedTable(versionLayout);
   private staging: Columns<Of>;

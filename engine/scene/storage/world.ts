@@ -3,8 +3,10 @@
 import { repin } from '../../gpu/pin.js';
 import { sceneLayout } from '../../gpu/protocol.js';
 import { RangeAllocator } from '../../gpu/range-allocator.js';
+import type { Columns } from './columns.js';
+import { CELL_ROWS } from './columns.js';
 import type { EditList } from './edit-list.js';
-import { CELL_ROWS, type Columns, SharedTable } from './shared-table.js';
+import { SharedTable } from './shared-table.js';
 
 /** Three rows of the matrix, the material, the packed tint and two floats of data: `Object` in scene.glsl. */
 export const OBJECT_WORDS = sceneLayout.objectWords;

@@ -1,0 +1,25 @@
+import { FrameplanError } from '../common/errors.js';
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { Library } from '../resources/library.js';
+import { World } from './storage/world.js';
+
+/** What a scene's objects, groups and jobs share. App thread. */
+export class SceneCore {
+  readonly world = new World();
+  isDisposed = false;
+
+  constructor(
+    readonly loop: FrameLoop,
+    readonly library: Library,
+  ) {}
+
+  checkUsable(): void {
+    this.loop.checkRunning();
+    this.checkNotDisposed();
+  }
+
+  checkNotDisposed(): void {
+    this.loop.checkNotDisposed();
+    if (this.isDisposed) throw new FrameplanError('DISPOSED', 'the scene has been disposed of');
+  }
+}

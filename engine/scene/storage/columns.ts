@@ -1,0 +1,28 @@
+import { sceneLayout } from '../../gpu/protocol.js';
+
+/** Changes are tracked, and objects are culled, in cells of this many consecutive rows. */
+export const CELL_ROWS = sceneLayout.cellRows;
+export const cellsFor = (rows: number): number => Math.ceil(rows / CELL_ROWS);
+
+/** Batches do not follow the worker count, so a system sees the same ones on every machine. */
+const MOST_CHUNKS = 32;
+const ROWS_A_CHUNK = 2 * CELL_ROWS;
+export const chunksFor = (rows: number): number => Math.min(Math.ceil(rows / ROWS_A_CHUNK), MOST_CHUNKS);
+
+export type Column = Float64Array | Float32Array | Uint32Array;
+type ColumnType = Float64ArrayConstructor | Float32ArrayConstructor | Uint32ArrayConstructor;
+/** For each column, its type and its elements a row. */
+export type ColumnLayout = Readonly<Record<string, readonly [ColumnType, number]>>;
+export type Columns<Of extends ColumnLayout> = { readonly [Name in keyof Of]: Of[Name][0]['prototype'] };
+
+export function allocateColumns<Of extends ColumnLayout>(
+  layout: Of,
+  rows: number,
+  Memory: ArrayBufferConstructor | SharedArrayBufferConstructor,
+): Columns<Of> {
+  const entries = Object.entries(layout).map(([name, [Type, width]]) => [
+    name,
+    new Type(new Memory(rows * width * Type.BYTES_PER_ELEMENT) as ArrayBuffer),
+  ]);
+  return Object.fromEntries(entries);
+}
