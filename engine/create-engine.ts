@@ -3,7 +3,7 @@ import type { Fault } from './diagnostics/faults.js';
 import { Engine } from './engine.js';
 import { FrameLoop, type FrameLoopOptions } from './frame/app/frame-loop.js';
 import { Device, type DeviceOptions } from './gpu/device.js';
-import { loadRenderer, type RendererOptions } from './renderer/renderer.js';
+import { Renderer, type RendererOptions } from './renderer/renderer.js';
 
 export interface EngineOptions extends Omit<DeviceOptions, 'validate'>, FrameLoopOptions, RendererOptions {
   /** Runs the contract validator and the API's validation layer. `contract` leaves out the layer, which is far slower. */
@@ -42,9 +42,9 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   try {
     loop = new FrameLoop(device, { ...options, instruments });
     await loop.ready;
-    return new Engine(loop, await loadRenderer(loop, options));
+    return new Engine(loop, await Renderer.load(loop, options));
   } catch (error) {
-    instruments?.monitor?.close();
+    instruments?.monitor.close();
     await loop?.dispose();
     device.dispose();
     throw error;

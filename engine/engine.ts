@@ -7,8 +7,6 @@ import type { Vec2, Vec3 } from './common/values.js';
 import { checkDeclare, type FrameGraph, frameGraphOf } from './frame/app/frame-graph.js';
 import type { FrameLoop } from './frame/app/frame-loop.js';
 import type { Frame } from './frame/app/pending-frame.js';
-import { type Picture, readTexture } from './frame/app/readback.js';
-import type { SwapChain } from './frame/app/swap-chain.js';
 import type { FrameReport } from './frame/plan/frame-report.js';
 import type { Adapter } from './gpu/adapters.js';
 import type { DeviceInfo } from './gpu/addon.js';
@@ -18,10 +16,13 @@ import { now } from './jobs/clock.js';
 import { describePipeline, type PipelineOptions } from './renderer/passes/custom/pipeline-options.js';
 import { loadSurface } from './renderer/passes/g-buffer/g-buffer.js';
 import type { Overlay, OverlayOptions } from './renderer/passes/overlay/overlay.js';
-import type { Hit, Picker } from './renderer/passes/pick/picker.js';
-import { project, type Viewpoint } from './renderer/passes/pick/screen-space.js';
-import type { Renderer, RenderOptions, StillOptions } from './renderer/renderer.js';
-import { renderStill, type Still } from './renderer/still.js';
+import type { Hit } from './renderer/passes/pick/picker.js';
+import type { Viewpoint } from './renderer/passes/pick/project.js';
+import { project } from './renderer/passes/pick/project.js';
+import type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
+import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
+import type { Still } from './renderer/still.js';
+import type { CameraRenderOptions, RenderOptions, ViewsRenderOptions } from './renderer/views/view-options.js';
 import { EnvironmentMap } from './resources/environment/environment-map.js';
 import { Library } from './resources/library.js';
 import type { MaterialOptions, Surface } from './resources/materials/material-options.js';
@@ -33,15 +34,18 @@ import { createTexture, type Texture, type TextureOptions } from './resources/te
 import type { SceneOptions } from './scene/environment.js';
 import { Scene } from './scene/scene.js';
 
-export interface FrameOptions extends RenderOptions {
+interface ReadbackOption {
   /** Also copies the picture back, by fence and with no flush. */
   readback?: boolean;
 }
 
-export interface RenderedFrame extends Frame {
-  /** 8-bit sRGB RGBA, if `readback` was asked for. */
-  readonly picture?: Promise<Picture>;
-}
+/** Of a frame with one camera. */
+export interface FrameOptions extends CameraRenderOptions, ReadbackOption {}
+export interface ViewsFrameOptions extends ViewsRenderOptions, ReadbackOption {}
+
+/** A still takes no time and has no past. */
+export type StillOptions = Omit<CameraRenderOptions, 'deltaTime' | 'cut'>;
+export type ViewsStillOptions = Omit<ViewsRenderOptions, 'deltaTime' | 'cut'>;
 
 export interface EngineInfo extends DeviceInfo {
   backend: Adapter['backend'];
@@ -60,17 +64,19 @@ export interface EngineStats {
 const frameKeys: Keys<FrameOptions> = {
   scene: 0,
   camera: 0,
+  views: 0,
   size: 0,
   view: 0,
   deltaTime: 0,
   quality: 0,
   effects: 0,
+  layers: 0,
   cut: 0,
   overlay: 0,
   readback: 0,
 };
 
-function checkFrameOptions(name: string, options: FrameOptions): void {
+function checkFrameOptions(name: string, options: RenderOptions): void {
   if (options instanceof Scene)
     throw new FrameplanError('BAD_ARGUMENT', `${name} takes { scene, camera, size }, not a scene alone`);
   checkKeys(name, options, frameKeys);
@@ -150,6 +156,18 @@ export class Engine {
     return this.library.materials.add(options);
   }
 
+  /**
+   * A texture that a view or a pass draws, and that materials, overlays and passes show.
+   *
+   * @example
+   * const mirror = engine.createRenderTarget({ width: 512, height: 256 });
+   * await engine.frame({ scene, size, views: [{ camera: rear, target: mirror }, { camera }] });
+   */
+  createRenderTarget(options: RenderTargetOptions): RenderTarget {
+    this.loop.checkRunning();
+    return this.renderer.createRenderTarget(this.library, options);
+  }
+
   /** Pages of one size, for pictures that change often. Streaming one allocates nothing. */
   createAtlas(options: AtlasOptions): Atlas {
     this.loop.checkRunning();
@@ -193,28 +211,18 @@ export class Engine {
    * const frame = await engine.frame({ scene, camera, size: [640, 360], readback: true });
    * const { pixels } = await frame.picture;
    */
-  frame(options: FrameOptions & { readback: true }): Promise<Required<RenderedFrame>>;
-  frame(options: FrameOptions): Promise<RenderedFrame>;
-  frame(options: FrameOptions): Promise<RenderedFrame> {
+  frame(options: (FrameOptions | ViewsFrameOptions) & { readback: true }): Promise<Required<RenderedFrame>>;
+  frame(options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame>;
+  frame(options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame> {
     return this.frameTo({}, options);
   }
 
   /** @internal */
-  async frameTo(
-    { swapChain, picker }: { swapChain?: SwapChain; picker?: Picker },
-    options: FrameOptions,
-  ): Promise<RenderedFrame> {
-    this.loop.checkRunning();
+  async frameTo(canvas: Canvas, options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame> {
     const start = now();
+    this.loop.checkCanStartFrame('engine.frame');
     checkFrameOptions('a frame', options);
-    const declare = this.renderer.prepare(options);
-    let picture: Promise<Picture> | undefined;
-    const frame = await this.loop.frame((builder) => {
-      const texture = declare(builder, { picture: swapChain?.pictureOf(options.size), picker });
-      if (options.readback) picture = readTexture(this.loop.device, builder, texture);
-      swapChain?.present(builder);
-    }, start);
-    return Object.assign(frame, { picture });
+    return this.renderer.frame(options, Boolean(options.readback), canvas, start);
   }
 
   /**
@@ -225,38 +233,39 @@ export class Engine {
    * const still = await engine.render({ scene, camera, size: [512, 512] });
    * await still.save('picture.png');
    */
-  async render(options: StillOptions): Promise<Still> {
-    this.loop.checkRunning();
+  async render(options: StillOptions | ViewsStillOptions): Promise<Still> {
+    this.loop.checkCanStartFrame('engine.render');
     checkFrameOptions('a still', options);
-    return renderStill(this.loop, this.renderer.prepareStill(options));
+    return this.renderer.still(options);
   }
 
   /**
    * What the latest `frame` or `render` drew at a pixel, if anything. It arrives by fence, with no flush.
-   * A window has a `pick` of its own.
+   * With the index of a view, the pixel is that view's own. A window has a `pick` of its own.
    *
    * @example
    * const hit = await engine.pick(320, 180);
    * console.log(hit?.object?.name, hit?.position);
    */
-  pick(x: number, y: number): Promise<Hit | undefined> {
-    return this.renderer.picker.pick(x, y);
+  pick(x: number, y: number, view?: number): Promise<Hit | undefined> {
+    return this.renderer.picker.pick(x, y, view);
   }
 
   /**
    * The pixel that a point of the world falls on, which may be outside the picture. None if it is behind the camera.
-   * By default it uses the camera, as it is now, and the size of the latest `frame` or `render`.
+   * By default it uses the camera, as it is now, and the size of the latest `frame` or `render`. With the index of
+   * one of that frame's views, the pixel is that view's own.
    *
    * @example
    * const at = engine.project(truck.worldPosition, { camera, size });
    * if (at) overlay.text('Truck', at[0], at[1], { align: 'center' });
    */
-  project(point: Vec3, viewpoint: Viewpoint | undefined = this.renderer.picker.viewpoint): Vec2 | undefined {
-    return project(point, viewpoint);
+  project(point: Vec3, by?: Viewpoint | number): Vec2 | undefined {
+    return project(point, by, this.renderer.picker.views);
   }
 
   /**
-   * Text, rectangles and debug lines, for the `overlay` option of a frame, a still or a window's run.
+   * Text, rectangles, images and debug lines, for the `overlay` option of a frame, a still or a window's run.
    *
    * @example
    * const overlay = await engine.createOverlay();
@@ -309,12 +318,14 @@ export class Engine {
    * });
    */
   async runPasses(declare: (graph: FrameGraph) => void): Promise<Frame> {
+    this.loop.checkCanStartFrame('engine.runPasses');
     checkDeclare('runPasses', declare);
-    return this.loop.frame((frame) => declare(frameGraphOf(this.loop, frame)));
+    return this.renderer.passRunner.run((recorder) => declare(frameGraphOf(recorder)));
   }
 
   /** Finishes the frames in flight and frees everything. It rejects with any error that nobody has seen. */
-  dispose(): Promise<void> {
+  async dispose(): Promise<void> {
+    this.loop.checkNotFreezing('engine.dispose');
     if (this.disposal) return this.disposal.catch(() => {});
     const decoding = this.models.dispose();
     this.disposal = this.loop

@@ -11,7 +11,9 @@ export type {
   EngineInfo,
   EngineStats,
   FrameOptions,
-  RenderedFrame,
+  StillOptions,
+  ViewsFrameOptions,
+  ViewsStillOptions,
 } from './engine.js';
 export type { CustomDispatch, CustomPass, FrameGraph } from './frame/app/frame-graph.js';
 export type { Frame } from './frame/app/pending-frame.js';
@@ -25,9 +27,11 @@ export type { Effects, Quality } from './renderer/effects.js';
 export type { PipelineOptions } from './renderer/passes/custom/pipeline-options.js';
 export type { LineStyle, Overlay, OverlayOptions, ShapeStyle, TextStyle } from './renderer/passes/overlay/overlay.js';
 export type { Hit } from './renderer/passes/pick/picker.js';
-export type { Viewpoint } from './renderer/passes/pick/screen-space.js';
-export type { StillOptions } from './renderer/renderer.js';
+export type { Viewpoint } from './renderer/passes/pick/project.js';
+export type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
+export type { RenderedFrame } from './renderer/renderer.js';
 export type { Still } from './renderer/still.js';
+export type { ViewOptions } from './renderer/views/view-options.js';
 export type { EnvironmentMap } from './resources/environment/environment-map.js';
 export type { MaterialOptions, Surface, TextureMap } from './resources/materials/material-options.js';
 export type { Material } from './resources/materials/materials.js';

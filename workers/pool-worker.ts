@@ -2,8 +2,8 @@ import { workerData } from 'piscina';
 import { FrameWorker } from '../engine/frame/worker/frame-worker.js';
 
 const { shared, settings } = workerData;
-const diagnostics = shared.validation ? await import('../engine/diagnostics/instruments.js') : undefined;
-const worker = new FrameWorker(diagnostics?.instrumentWorker(shared) ?? shared, settings);
+const instruments = shared.instruments && (await import(shared.instruments.module));
+const worker = new FrameWorker(instruments?.instrumentWorker(shared) ?? shared, settings);
 
 export const runFrames = worker.runFrames.bind(worker);
 export const compile = worker.compile.bind(worker);

@@ -1,5 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { runSubmitThread } from '../engine/frame/submit/submit-loop.js';
+import { SubmitLoop } from '../engine/frame/submit/submit-loop.js';
 
-const diagnostics = workerData.validation ? await import('../engine/diagnostics/instruments.js') : undefined;
-if (parentPort) runSubmitThread(diagnostics?.instrumentSubmitThread(workerData) ?? workerData, parentPort);
+const { shared, mailboxes } = workerData;
+const instruments = shared.instruments && (await import(shared.instruments.module));
+const loop = new SubmitLoop(instruments?.instrumentSubmitThread(shared) ?? shared, mailboxes);
+parentPort?.postMessage('ready');
+loop.run();

@@ -6,8 +6,9 @@ import { MAX_UPLOAD_RING_MIB } from '../frame/app/frame-loop.js';
 import { MAX_FRAMES_IN_FLIGHT } from '../frame/plan/bucket.js';
 import { limits } from '../gpu/protocol.js';
 import { MAX_WORKERS } from '../jobs/job-table.js';
-import { views } from '../renderer/renderer.js';
 import { namesOtherFormat } from '../renderer/still.js';
+import type { Shading } from '../renderer/views/view-options.js';
+import { shadings } from '../renderer/views/view-options.js';
 
 type Switch = 'on' | 'off';
 
@@ -25,7 +26,7 @@ export interface RenderFlags {
   asyncCompute: Switch;
   aliasing: Switch;
   out?: string;
-  view: (typeof views)[number];
+  view: Shading;
   stats?: string;
   trace?: string;
   report?: string;
@@ -119,7 +120,7 @@ export function commandWithOut(name: string, description: string, outFlag: Optio
     .addOption(switchFlag('--async-compute', 'run light culling and rain on the compute queue'))
     .addOption(switchFlag('--aliasing', 'let transient targets share memory'))
     .addOption(outFlag)
-    .addOption(new Option('--view <name>', 'what to show').choices(views).default('lit'))
+    .addOption(new Option('--view <name>', 'what to show').choices(shadings).default('lit'))
     .option('--stats <file.json>', 'write the figures', outputFile)
     .option('--trace <file.json>', 'write a timeline for Perfetto', outputFile)
     .option('--report <file.html>', 'write a page with the timeline, passes, ownership and diagnoses', outputFile)

@@ -1,9 +1,11 @@
 import type { Engine, FrameOptions } from '../engine.js';
 import type { Picture } from '../frame/app/readback.js';
+import type { Camera } from '../scene/camera.js';
 import type { RunStats } from './stats.js';
 
 /** What a command renders. */
-export interface Show extends Pick<FrameOptions, 'scene' | 'camera' | 'quality' | 'effects'> {
+export interface Show extends Pick<FrameOptions, 'scene' | 'quality' | 'effects'> {
+  camera: Camera;
   /** Called before each frame. */
   update(frame: number, time: number): void;
   /** For when the flags give none. */
@@ -22,7 +24,7 @@ export interface Bookmark {
 
 /** Takes a new show on from the bookmark, and moves the bookmark along. */
 export function resume(show: Show, bookmark: Bookmark): Show {
-  show.scene.frames.time = bookmark.time;
+  show.scene.ticker.time = bookmark.time;
   return {
     ...show,
     update(frame, time) {

@@ -21,6 +21,7 @@ export const remedies = {
   MISSING_ALIASING_BARRIER: 'Give a texture that shares memory an aliasing barrier each time it becomes active.',
   MISSING_QUEUE_WAIT: 'Submit the earlier work and its Signal first, then make the other queue wait for that value.',
   MISSING_UAV_BARRIER: 'Put a barrier between a write and the next pass that uses the resource in the same state.',
+  NESTED_CALL: 'Make the call before or after the frame. For a second camera in the same frame, use `views`.',
   NO_ADAPTER:
     'Install a driver with Direct3D 12 binding tier 2, or Vulkan 1.3 and descriptor indexing. ' +
     'Without a GPU, `npx frameplan doctor --fix` fetches a software driver.',

@@ -5,6 +5,14 @@ export type Vec2 = readonly [number, number];
 export type Vec3 = readonly [number, number, number];
 export type Vec4 = readonly [number, number, number, number];
 
+export const toVec3 = (values: ArrayLike<number>): Vec3 => [values[0], values[1], values[2]];
+
+export const relativeTo = (origin: Vec3, point: Vec3): Vec3 => [
+  point[0] - origin[0],
+  point[1] - origin[1],
+  point[2] - origin[2],
+];
+
 /** The matrix library does not write to its arguments, though its types do not say so. */
 export const asArgument = (vector: readonly number[]): number[] => vector as number[];
 

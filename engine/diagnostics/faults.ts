@@ -1,10 +1,11 @@
 // Ten ways to break a real frame. Each replaces a little of the component that would own the bug, from the first
 // frame on, and the validator is not told.
 
-import type { RealizedPass } from '../frame/app/plan-compiler.js';
+import type { DispatchFaults } from '../frame/app/dispatcher.js';
+import type { ScheduledPass } from '../frame/app/frame-scheduler.js';
+import { Bucket, TABLES_PER_BUCKET } from '../frame/plan/bucket.js';
 import { use } from '../frame/plan/declarations.js';
 import type { FramePlan } from '../frame/plan/frame-plan.js';
-import type { Seams } from '../frame/plan/instruments.js';
 import { Reclaimer } from '../frame/submit/reclaimer.js';
 import type { PlannedCopy } from '../frame/upload/upload-pass.js';
 import { UPLOAD_PASS } from '../frame/upload/upload-queue.js';
@@ -13,7 +14,13 @@ import { CommandAllocator } from '../gpu/command-allocator.js';
 import type { QueueType } from '../gpu/protocol.js';
 import type { Batch, PlannedBarrier } from '../graph/schedule.js';
 
-type Batches = Batch<RealizedPass>[];
+type Batches = Batch<ScheduledPass>[];
+
+/** What a fault replaces, on whichever thread that is. */
+export interface FaultParts extends DispatchFaults {
+  Bucket?: typeof Bucket;
+  Reclaimer?: typeof Reclaimer;
+}
 
 /** The batch that streams textures goes after the first one that samples them, which no longer waits for it. */
 function streamLate(batches: Batches): void {
@@ -29,7 +36,7 @@ function streamLate(batches: Batches): void {
   batches.splice(batches.indexOf(reader) + 1, 0, stream);
 }
 
-function dropBarriers(isDropped: (barrier: PlannedBarrier) => boolean): Seams {
+function dropBarriers(isDropped: (barrier: PlannedBarrier) => boolean): FaultParts {
   return {
     editSchedule(batches) {
       for (const step of batches.flatMap(({ steps }) => steps)) {
@@ -63,10 +70,23 @@ class LeavesGBufferOpen extends CommandAllocator {
   }
 }
 
+const allocating = (Allocator: typeof CommandAllocator): typeof Bucket =>
+  class extends Bucket {
+    protected override createAllocator(queue: QueueType, name: string): CommandAllocator {
+      return new Allocator(this.device, queue, name);
+    }
+  };
+
+class SharesTables extends Bucket {
+  override takeTables(): number {
+    return super.takeTables() % TABLES_PER_BUCKET;
+  }
+}
+
 class RetiresWhenJobsEnd extends Reclaimer {
   override hold(plan: FramePlan, unsent: readonly number[]): void {
     super.hold(plan, unsent);
-    this.retire('staging', this.rings.staging.mark);
+    this.retire('staging', this.buckets[plan.slot]);
   }
 }
 
@@ -75,20 +95,21 @@ class IgnoresCopyFence extends Reclaimer {
 }
 
 /** An asset that is dropped while it is on its way, so that graphics never waits for it. That alone is sound. */
-export const dropAnUpload: Seams['afterDeclare'] = (frame, loop) => {
+export const dropAnUpload: DispatchFaults['addToPrologue'] = (prologue, device, frame) => {
   const size = 256;
-  const buffer = loop.device.createBuffer({ name: 'dropped asset', size });
+  const buffer = device.createBuffer({ name: 'dropped asset', size });
   const params: PlannedCopy[] = [{ resource: 'buffer', start: 0, source: new Uint8Array(size), sourceStart: 0, size }];
-  frame.addPass({ name: 'upload', queue: 'copy', module: UPLOAD_PASS, params, uses: { buffer: use.copyDest(buffer) } });
-  loop.destroy(buffer);
+  const uses = { buffer: use.copyDest(buffer) };
+  prologue.addPass({ name: 'upload', queue: 'copy', module: UPLOAD_PASS, params, uses }, 'last');
+  frame.retired.push(() => device.destroy(buffer));
 };
 
 const faults = {
   'late-copy': { editSchedule: streamLate },
-  'early-allocator-reset': { Allocator: ResetWhenJobEnds },
+  'early-allocator-reset': { Bucket: allocating(ResetWhenJobEnds) },
   'early-upload-reuse': { Reclaimer: RetiresWhenJobsEnd },
-  'descriptor-overwrite': { tableBlock: 0 },
-  'early-destroy': { Reclaimer: IgnoresCopyFence, afterDeclare: dropAnUpload },
+  'descriptor-overwrite': { Bucket: SharesTables },
+  'early-destroy': { Reclaimer: IgnoresCopyFence, addToPrologue: dropAnUpload },
   'missing-transition': dropBarriers(
     ({ resource, before, discard }) => resource.name === 'shadow map' && before === 'depthWrite' && !discard,
   ),
@@ -96,11 +117,11 @@ const faults = {
     ({ before, after, discard }) => before === 'storage' && after === 'storage' && !discard,
   ),
   'missing-aliasing-barrier': { editSchedule: forgetAliasing },
-  'unclosed-list': { Allocator: LeavesGBufferOpen },
+  'unclosed-list': { Bucket: allocating(LeavesGBufferOpen) },
   'never-signalled': { editSchedule: waitForNothing },
-} satisfies Record<string, Seams>;
+} satisfies Record<string, FaultParts>;
 
 export type Fault = keyof typeof faults;
 export const faultNames = Object.keys(faults) as Fault[];
 
-export const seamsFor = (fault: string | undefined): Seams | undefined => faults[fault as Fault];
+export const partsFor = (fault: string | undefined): FaultParts | undefined => faults[fault as Fault];

@@ -1,7 +1,7 @@
 import type { Diagnosis } from '../common/diagnosis.js';
 import type { FrameListener, Recording } from '../frame/app/frame-listener.js';
-import type { FrozenFrame } from '../frame/app/pending-frame.js';
-import type { LogEntry, QueueCall, Reclaim, Sample } from '../frame/submit/submit-log.js';
+import type { FramePlan } from '../frame/plan/frame-plan.js';
+import type { LogEntry, QueueCall, Reclaim, Sample } from '../frame/plan/submit-events.js';
 import { noFencePoints } from '../graph/state-history.js';
 import { evidenceOf } from './frame-costs.js';
 import { type GraphPass, passGraphOf } from './pass-graph.js';
@@ -16,7 +16,7 @@ export const DIAGNOSES_KEPT = 50;
 
 interface LiveFrame {
   timeline: FrameTimeline;
-  frozen: FrozenFrame;
+  plan: FramePlan;
 }
 
 const withoutAbsent = <Part extends object>(part: Part | undefined) =>
@@ -57,7 +57,7 @@ export class FlightRecorder implements FrameListener {
   /** The passes of that frame if it is the newest of its slot, and otherwise those of the last frame. */
   graphOf(number?: number): { frame: FrameTimeline; passes: GraphPass[] } | undefined {
     const live = this.liveFrame(number) ?? this.liveFrame(this.timelines.at(-1)?.number);
-    return live && { frame: live.timeline, passes: passGraphOf(live.frozen) };
+    return live && { frame: live.timeline, passes: passGraphOf(live.plan) };
   }
 
   /** Keeps a finding of the validator, and returns it with whatever its frame's timeline adds. */
@@ -83,10 +83,10 @@ export class FlightRecorder implements FrameListener {
   }
 
   recorded(recording: Recording): void {
-    const { frozen } = recording.frame;
+    const { plan } = recording;
     // One frame records at a time, so the submits so far are all its own.
-    const timeline = startTimeline(recording, this.submits.splice(0), this.slots[frozen.plan.slot]?.timeline);
-    this.slots[timeline.slot] = { timeline, frozen };
+    const timeline = startTimeline(recording, this.submits.splice(0), this.slots[plan.slot]?.timeline);
+    this.slots[timeline.slot] = { timeline, plan };
     this.timelines.push(timeline);
     this.jobCount += timeline.jobs.length;
     while (this.timelines.length > FRAMES_KEPT || this.jobCount > JOBS_KEPT) {
@@ -97,7 +97,7 @@ export class FlightRecorder implements FrameListener {
   completed(number: number, gpuTimes: Float64Array): void {
     const live = this.liveFrame(number);
     if (!live) return;
-    const { timeline, frozen } = live;
+    const { timeline, plan } = live;
     for (const batch of timeline.batches) batch.run = this.queues.place(batch, gpuTimes, this.samples);
     timeline.reclaim = this.reclaims.find(({ frame }) => frame >= number);
     timeline.presentCalls = this.presentCalls.filter(({ frame }) => frame === number);
@@ -110,7 +110,7 @@ export class FlightRecorder implements FrameListener {
       (sample) => sample.at >= timeline.dispatch.start || sample === this.samples.at(-1),
     );
 
-    const diagnosis = this.detector.examine(timeline, () => passGraphOf(frozen));
+    const diagnosis = this.detector.examine(timeline, () => passGraphOf(plan));
     if (!diagnosis) return;
     this.keep(diagnosis, timeline);
     this.onSpike?.(diagnosis);

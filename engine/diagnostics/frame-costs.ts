@@ -14,7 +14,7 @@ export const jobsEndOf = ({ jobs, dispatch }: FrameTimeline): number =>
 
 /** A compute or copy batch that waits for graphics holds nobody up unless graphics then waits for it. */
 export function stallOf({ queue, waits, run }: TimedBatch): number {
-  const counts = waits.some(({ fence }) => queue === 'graphics' || fence === 'gate');
+  const counts = queue === 'graphics' && waits.length > 0;
   return run && counts ? run.start - run.ready : 0;
 }
 

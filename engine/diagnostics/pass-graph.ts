@@ -1,10 +1,12 @@
 // A frozen frame's passes as plain data, with names in place of handles.
 
-import type { FrozenFrame } from '../frame/app/pending-frame.js';
 import { TABLES_PER_BUCKET } from '../frame/plan/bucket.js';
-import type { FrameResource, ResourceUse } from '../frame/plan/declarations.js';
+import { isMapped } from '../frame/plan/declarations.js';
+import type { FramePlan } from '../frame/plan/frame-plan.js';
 import { BARRIER_WORDS } from '../gpu/command-encoder.js';
 import { enumerations, flagSets, packets, type QueueType } from '../gpu/protocol.js';
+import type { GpuResource } from '../gpu/resources.js';
+import type { Part } from '../graph/declarations.js';
 import { covers, overlaps } from '../graph/declarations.js';
 
 export interface GraphBarrier {
@@ -27,15 +29,6 @@ export interface GraphPass {
 export const describeTables = (slot: number): string =>
   `slot ${slot}, tables ${slot * TABLES_PER_BUCKET} to ${(slot + 1) * TABLES_PER_BUCKET - 1}`;
 
-function resourceNames({ builder, plan }: FrozenFrame): Map<number, string> {
-  const bound = plan.tasks.flatMap(({ pass }) => pass?.bindings ?? []);
-  const resources = [
-    ...bound.map((binding) => ('texture' in binding ? binding.texture : binding.buffer)),
-    ...builder.passes.flatMap(({ uses }) => uses.map(({ resource }) => resource)),
-  ];
-  return new Map(resources.flatMap((each) => ('handle' in each ? [[each.handle, each.name] as const] : [])));
-}
-
 function decodeBarriers(words: readonly number[], names: ReadonlyMap<number, string>): GraphBarrier[] {
   return Array.from({ length: words.length / BARRIER_WORDS }, (_, index) => {
     const field = (name: (typeof packets.barrier)[number]) =>
@@ -51,11 +44,10 @@ function decodeBarriers(words: readonly number[], names: ReadonlyMap<number, str
 }
 
 /** In the order that they are submitted. */
-export function passGraphOf(frozen: FrozenFrame): GraphPass[] {
-  const { builder, plan } = frozen;
-  const names = resourceNames(frozen);
+export function passGraphOf(plan: FramePlan): GraphPass[] {
+  const names = new Map(plan.outline.resources.flatMap((each) => (each ? [[each.handle, each.name] as const] : [])));
   const byTask = new Map<number, GraphPass>();
-  for (const { queue, signal, tasks } of plan.batches) {
+  for (const { queue, signal, tasks } of plan.batches()) {
     for (const task of tasks) {
       const { name, pass } = plan.tasks[task];
       const barriers = pass ? decodeBarriers(pass.barriers, names) : [];
@@ -64,10 +56,9 @@ export function passGraphOf(frozen: FrozenFrame): GraphPass[] {
   }
 
   // A texture has several last writers where passes write different mips or layers.
-  const lastWrites = new Map<FrameResource, { part: ResourceUse; writer: GraphPass }[]>();
-  for (const { task, uses } of builder.passes) {
-    const pass = byTask.get(task);
-    if (!pass) continue; // The graph culled it.
+  const lastWrites = new Map<GpuResource, { part: Part; writer: GraphPass }[]>();
+  for (const [task, pass] of byTask) {
+    const uses = plan.tasks[task].pass?.uses.filter(({ resource }) => !isMapped(resource)) ?? [];
     pass.resources = [...new Set(uses.map(({ resource }) => resource.name))];
     for (const read of uses.filter(({ reads }) => reads)) {
       for (const { part, writer } of lastWrites.get(read.resource) ?? []) {

@@ -1,4 +1,4 @@
-import type { Sample } from '../frame/submit/submit-log.js';
+import type { Sample } from '../frame/plan/submit-events.js';
 import type { QueueType } from '../gpu/protocol.js';
 import { GpuClock } from './gpu-clock.js';
 import type { BatchRun, FenceWait, TimedBatch } from './timeline.js';
@@ -46,6 +46,6 @@ export class QueueHistory {
   }
 
   private signalledAt({ fence, value }: FenceWait): number {
-    return fence === 'gate' ? 0 : (this.queues[fence].signalledAt.get(value) ?? 0);
+    return this.queues[fence].signalledAt.get(value) ?? 0;
   }
 }

@@ -1,6 +1,7 @@
 // What one frame did, as plain data. Every time is in milliseconds on the CPU's clock.
+
 import type { Recording } from '../frame/app/frame-listener.js';
-import type { Sample } from '../frame/submit/submit-log.js';
+import type { Sample } from '../frame/plan/submit-events.js';
 import { type QueueType, queueTypes } from '../gpu/protocol.js';
 import type { FencePoints } from '../graph/state-history.js';
 
@@ -22,8 +23,7 @@ export interface JobSpan extends NamedSpan {
 }
 
 export interface FenceWait {
-  /** `gate` is a fence from outside the engine. */
-  fence: QueueType | 'gate';
+  fence: QueueType;
   value: number;
 }
 
@@ -87,10 +87,10 @@ export function largestBy<Item>(items: readonly Item[], sizeOf: (item: Item) => 
 export const describePoints = (points: FencePoints): string =>
   queueTypes.flatMap((queue) => (points[queue] > 0 ? `${queue} fence ${points[queue]}` : [])).join(', ');
 
-function jobsOf({ frame, table }: Recording): JobSpan[] {
-  return frame.frozen.plan.tasks.flatMap(({ name, firstJob, chunks, pass }) =>
+function jobsOf({ plan, table }: Recording): JobSpan[] {
+  return plan.tasks.flatMap(({ name, firstJob, chunks, pass }) =>
     Array.from({ length: chunks }, (_, chunk) => {
-      const { worker, draws, start, end } = table.resultOf(firstJob + chunk);
+      const { thread: worker, draws, start, end } = table.resultOf(firstJob + chunk);
       return { name, chunk, worker, queue: pass?.queue, draws, start, end };
     }).filter(({ worker }) => worker !== 0),
   );
@@ -102,27 +102,25 @@ export function startTimeline(
   submits: readonly TimedSubmit[],
   predecessor: FrameTimeline | undefined,
 ): FrameTimeline {
-  const { frame, dispatch, overflowBytes, fences } = recording;
-  const { number, slot, tasks, batches, fencePoints } = frame.frozen.plan;
+  const { plan, freeze, dispatch, overflowBytes } = recording;
+  const { number, slot, tasks } = plan;
+  const fencePoints = plan.fencePoints();
   return {
     number,
     slot,
-    freeze: { start: frame.freezeStart, end: frame.freezeEnd },
+    freeze,
     fenceWait: {
-      start: frame.freezeEnd,
-      end: Math.max(frame.freezeEnd, predecessor?.reclaim?.end ?? 0),
+      start: freeze.end,
+      end: Math.max(freeze.end, predecessor?.reclaim?.end ?? 0),
       frame: predecessor?.number ?? number,
       points: predecessor?.fencePoints ?? fencePoints,
       reclaimMs: predecessor?.reclaim ? lengthOf(predecessor.reclaim) : 0,
     },
     dispatch,
     jobs: jobsOf(recording),
-    batches: batches.map((batch, index) => ({
+    batches: plan.batches().map((batch, index) => ({
       queue: batch.queue,
-      waits: batch.waits.map(({ fence, value }) => ({
-        fence: queueTypes.find((queue) => fences[queue] === fence) ?? 'gate',
-        value,
-      })),
+      waits: batch.waits.map(({ queue, value }) => ({ fence: queue, value })),
       signal: batch.signal,
       passes: batch.tasks.map((task) => ({ name: tasks[task].name, task })),
       submit: submits.at(index),

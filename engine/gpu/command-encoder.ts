@@ -2,14 +2,7 @@ import { FrameplanError } from '../common/errors.js';
 import { addon, type Handle } from './addon.js';
 import type { Pipeline } from './pipelines.js';
 import { dimensionCodes, opcodes, packets, type ResourceState, stateCodes } from './protocol.js';
-import {
-  type Binding,
-  type BufferRange,
-  type GpuResource,
-  type Subresources,
-  sizeAtMip,
-  type TextureView,
-} from './resources.js';
+import { type Binding, type BufferRange, type Subresources, sizeAtMip, type TextureView } from './resources.js';
 
 /** Room for a few thousand commands: the cost of the call into C++ vanishes, and the packets stay in the L2 cache. */
 const CAPACITY_WORDS = 16384;
@@ -56,7 +49,7 @@ export interface Targets {
 export type Constants = Readonly<Record<string, number | ArrayLike<number>>>;
 
 /** Appends the fields of a barrier packet, for `CommandEncoder.barriers`. */
-export function packBarrier(words: number[], resource: GpuResource, barrier: Barrier): void {
+export function packBarrier(words: number[], resource: { handle: number }, barrier: Barrier): void {
   const { before, after, mip, mipCount, layer, layerCount } = barrier;
   const flags =
     (barrier.discard ? barrierFlags.discard : 0) |

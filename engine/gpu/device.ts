@@ -1,5 +1,4 @@
 import { checkInteger, FrameplanError } from '../common/errors.js';
-import { merge } from '../common/merge.js';
 import { type Adapter, type AdapterChoice, listAdapters, pickAdapter } from './adapters.js';
 import {
   addon,
@@ -31,6 +30,8 @@ export class Device {
   readonly handle: Handle<'device'>;
   readonly adapter: Adapter;
   readonly info: DeviceInfo;
+  /** Frees something, and returns whether there was anything. The allocation that failed is then tried again. */
+  onOutOfMemory = (): boolean => false;
   private isQuarantined = false;
   private readonly heaps: Heaps;
   private readonly placements = new Map<GpuResource, Placement>();
@@ -61,7 +62,7 @@ export class Device {
 
   createBuffer(desc: BufferDesc): GpuBuffer {
     const { name, size, memory = 'device' } = desc;
-    const placement = this.heaps.allocate({ memory, contents: 'buffers' }, addon.bufferRequirements(this.handle, desc));
+    const placement = this.allocate({ memory, contents: 'buffers' }, addon.bufferRequirements(this.handle, desc));
     return this.own(placement, () => {
       const handle = addon.createBuffer(placement.heap.handle, placement.offset, desc);
       return pin({ kind: 'buffer', handle, name, size, memory });
@@ -70,7 +71,7 @@ export class Device {
 
   createTexture(desc: TextureDesc): GpuTexture {
     const contents = desc.usage.includes('target') ? 'targets' : 'textures';
-    const placement = this.heaps.allocate({ memory: 'device', contents }, this.requirementsOf(desc));
+    const placement = this.allocate({ memory: 'device', contents }, this.requirementsOf(desc));
     return this.own(placement, () => this.placeTexture(desc, placement, 0));
   }
 
@@ -85,7 +86,7 @@ export class Device {
 
   /** Memory for targets that alias, to fill with `placeTexture` and give back with `freeTargetMemory`. */
   allocateTargetMemory(requirements: MemoryRequirements): Placement {
-    return this.heaps.allocate({ memory: 'device', contents: 'targets' }, requirements);
+    return this.allocate({ memory: 'device', contents: 'targets' }, requirements);
   }
 
   freeTargetMemory(memory: Placement): void {
@@ -94,7 +95,7 @@ export class Device {
 
   placeTexture(desc: TextureDesc, memory: Placement, offset: number): GpuTexture {
     const handle = addon.createTexture(memory.heap.handle, memory.offset + offset, desc);
-    return pin(merge(shapeOf(desc), { handle }));
+    return pin({ ...shapeOf(desc), handle });
   }
 
   createSwapChain(window: WindowLink, vsync: boolean): Handle<'swap chain'> {
@@ -134,6 +135,16 @@ export class Device {
   /** Waits for the GPU and destroys everything. Then it throws the validation layer's last findings. */
   dispose(): void {
     throwFindings(addon.destroyDevice(this.handle));
+  }
+
+  private allocate(...request: Parameters<Heaps['allocate']>): Placement {
+    for (;;) {
+      try {
+        return this.heaps.allocate(...request);
+      } catch (error) {
+        if (!(error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY' && this.onOutOfMemory())) throw error;
+      }
+    }
   }
 
   private own<Resource extends GpuResource>(placement: Placement, create: () => Resource): Resource {

@@ -6,13 +6,13 @@ type Floats = Float32Array;
 
 interface WorldObjects {
   cellCount: number;
-  objects: { sphere: Floats; mesh: Words; material: Words; mirrored: Words };
+  objects: { sphere: Floats; mesh: Words; material: Words; mirrored: Words; layers: Words };
   cells: { bounds: Floats; count: Words; hasPoses: Words; isUniform: Words };
 }
 
 interface WorldLights {
   lightCellCount: number;
-  lights: { record: Floats };
+  lights: { record: Floats; layers: Words };
   lightCells: { count: Words };
 }
 
@@ -38,11 +38,18 @@ export interface Kernels {
   /** Fills one partition of the list. */
   cullObjects(
     source: { world: WorldObjects; meshCount: number; meshes: { coarser: Words; lodLimit: Floats; lastLimit: Floats } },
-    view: { planes: Floats; eye: Floats; smallestRadius?: number; pipelineKeys: Words; keyCount: number },
+    view: {
+      planes: Floats;
+      eye: Floats;
+      layers: number;
+      smallestRadius?: number;
+      pipelineKeys: Words;
+      keyCount: number;
+    },
     list: Record<'partitions' | 'instancesEach' | 'drawsEach', number> &
       Record<'instances' | 'draws' | 'counts', Words>,
     partition: number,
   ): void;
   /** Copies the lights that reach into the view, and returns how many. `records` has room for all the cells. */
-  cullLights(world: WorldLights, planes: Floats, records: Floats): number;
+  cullLights(world: WorldLights, planes: Floats, layers: number, records: Floats): number;
 }

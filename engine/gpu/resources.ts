@@ -55,6 +55,7 @@ export const shapeOf = ({ name, format, width, height, depth, layers, mips, usag
   usage,
 });
 
+export const isDepth = ({ format }: { format: Format }): boolean => format.startsWith('depth');
 export const sizeAtMip = (size: number, mip: number): number => Math.max(size >> mip, 1);
 export const fullMipCount = (width: number, height: number): number => 32 - Math.clz32(Math.max(width, height));
 export const rowPitchOf = (format: Format, width: number): number =>
@@ -74,6 +75,12 @@ export const viewOf = (texture: GpuTexture, part: Partial<Subresources> = {}): T
   texture,
   ...subresourcesOf(texture, part),
 });
+
+/** Room to grow, so that a scene which gains an object a frame does not get a new buffer a frame. */
+export const withHeadroom = (size: number): number => alignUp(size * 1.25 + 1, limits.bufferBindingAlignment);
+/** Large enough, and not so large that it should be made smaller. */
+export const isGoodFit = (buffer: GpuBuffer, size: number): boolean =>
+  buffer.size >= size && buffer.size <= size * 4 + 2 ** 20;
 
 export const rangeOf = (buffer: GpuBuffer, offset = 0, size = buffer.size - offset): BufferRange => ({
   buffer,

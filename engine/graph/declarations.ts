@@ -25,6 +25,8 @@ export interface Use<Resource extends GraphResource = GraphResource> extends Par
   /** The pass needs what the resource held before. */
   reads: boolean;
   writes: boolean;
+  /** The texture shares its memory, and takes it over here. */
+  activates?: boolean;
 }
 
 export interface PassNode<Resource extends GraphResource = GraphResource> {

@@ -1,5 +1,4 @@
 // Turns passes into batches with barriers and cross-queue waits, by the rules of D3D12.
-// It runs on the app thread in every frame, so it keeps to plain loops.
 import { type QueueType, queueTypes, type ResourceState } from '../gpu/protocol.js';
 import {
   type GraphResource,
@@ -37,13 +36,6 @@ export interface Batch<Pass extends PassNode> {
   signal: number;
 }
 
-export interface ScheduleOptions {
-  /** Values that the CPU will have seen complete before this frame is submitted. No queue waits for those. */
-  completed: FencePoints;
-  /** Textures that share memory. Each is activated at its first use. */
-  aliased: ReadonlySet<GraphResource>;
-}
-
 type ResourceOf<Pass extends PassNode> = Pass['uses'][number]['resource'];
 
 interface Visit<Resource extends GraphResource> {
@@ -78,12 +70,11 @@ const modifies = (
 class Scheduler<Pass extends PassNode> {
   readonly batches: Batch<Pass>[] = [];
   private readonly open: Partial<Record<QueueType, Batch<Pass>>> = {};
-  private readonly activated = new Set<GraphResource>();
   private stepCount = 0;
 
   constructor(
     private readonly history: StateHistory,
-    private readonly options: ScheduleOptions,
+    private readonly completed: FencePoints,
   ) {}
 
   add(pass: Pass, endsBatch: boolean): void {
@@ -99,8 +90,7 @@ class Scheduler<Pass extends PassNode> {
   private addVisits(visits: Visit<ResourceOf<Pass>>[], use: Use<ResourceOf<Pass>>, queue: QueueType): void {
     const { resource, writes } = use;
     const state = stateFor(queue, use.purpose) ?? 'common';
-    if (this.options.aliased.has(resource) && !this.activated.has(resource)) {
-      this.activated.add(resource);
+    if (use.activates) {
       const part = wholeOf(resource);
       visits.push({
         resource,
@@ -140,7 +130,7 @@ class Scheduler<Pass extends PassNode> {
     const waits: Batch<Pass>['waits'] = [];
     for (const other of queueTypes) {
       if (other === queue) continue;
-      const known = Math.max(this.history.awaited[queue][other], this.options.completed[other]);
+      const known = Math.max(this.history.awaited[queue][other], this.completed[other]);
       if (known === this.history.promised[other]) continue;
       const position = queueTypes.indexOf(other);
       let value = 0;
@@ -244,13 +234,14 @@ function markImplicit({ steps }: Batch<PassNode>): void {
 /**
  * Plans checked passes in their given order, and advances the history to the state that they leave.
  * The batches come in an order in which every Signal is submitted before the Wait for it.
+ * `completed` are values that the CPU will have seen complete before they are submitted. No queue waits for those.
  */
 export function schedule<Pass extends PassNode>(
   passes: readonly Pass[],
   history: StateHistory,
-  options: ScheduleOptions,
+  completed: FencePoints,
 ): Batch<Pass>[] {
-  const scheduler = new Scheduler<Pass>(history, options);
+  const scheduler = new Scheduler<Pass>(history, completed);
   const handOffs = findHandOffs(passes);
   passes.forEach((pass, position) => {
     // Compute passes that follow each other share a signal, since each wait for one costs graphics another batch.

@@ -22,6 +22,8 @@ export class SubresourceHistory {
   writeValue = 0;
   /** The last use on each queue. */
   readonly reads = queueTypes.map(() => 0);
+  /** Scratch for ScheduleCache: its place among the subresources of the latest frame that had it. */
+  position = 0;
 }
 
 /** What the graph remembers from frame to frame. */
@@ -32,14 +34,19 @@ export class StateHistory {
   readonly awaited = { graphics: noFencePoints(), compute: noFencePoints(), copy: noFencePoints() };
   private readonly resources = new WeakMap<GraphResource, SubresourceHistory[]>();
 
+  allOf(resource: GraphResource): SubresourceHistory[] {
+    let all = this.resources.get(resource);
+    if (!all) {
+      all = Array.from({ length: (resource.mips ?? 1) * (resource.layers ?? 1) }, () => new SubresourceHistory());
+      this.resources.set(resource, all);
+    }
+    return all;
+  }
+
   /** Layer by layer, and within a layer mip by mip. */
   of(resource: GraphResource, { mip, mipCount, layer, layerCount }: Part): SubresourceHistory[] {
     const mips = resource.mips ?? 1;
-    let all = this.resources.get(resource);
-    if (!all) {
-      all = Array.from({ length: mips * (resource.layers ?? 1) }, () => new SubresourceHistory());
-      this.resources.set(resource, all);
-    }
+    const all = this.allOf(resource);
     if (mipCount * layerCount === all.length) return all;
     const part: SubresourceHistory[] = [];
     for (let each = layer; each < layer + layerCount; each++) {

@@ -1,7 +1,7 @@
 // The jobs of one frame, in shared memory. A task is a group of jobs that differ only in their chunk number.
 
-export const MAX_TASKS = 1024;
-export const MAX_JOBS = 16384;
+export const MAX_TASKS = 16384;
+export const MAX_JOBS = 65536;
 export const MAX_WORKERS = 64;
 
 /** Counters that different threads write sit on different cache lines. */
@@ -12,11 +12,12 @@ const HELD_TASKS = 2 * LINE;
 const TASKS = HELD_TASKS + MAX_WORKERS * LINE;
 const [CLAIMED, FINISHED, DAMAGED] = [0, 1, 2];
 const RESULTS = TASKS + MAX_TASKS * LINE;
-const [TAKEN, WORKER, LIST, DRAWS, RESULT_WORDS] = [0, 1, 2, 3, 4];
+const [TAKEN, THREAD, WORKER_INDEX, LIST, DRAWS, RESULT_WORDS] = [0, 1, 2, 3, 4, 5];
 const WORDS = RESULTS + MAX_JOBS * RESULT_WORDS;
 
 /** What the table needs to know of a task. Tasks are numbered by their position, and earlier ones go first. */
 export interface TaskShape {
+  /** With 0 the task is left out of the frame, and counts as ended when those before it have. */
   chunks: number;
   /** The number of its first job. */
   firstJob: number;
@@ -25,7 +26,9 @@ export interface TaskShape {
 }
 
 export interface JobResult {
-  worker: number;
+  /** 0 if the job did not run to its end. */
+  thread: number;
+  workerIndex: number;
   /** 0 if the job recorded none. */
   list: number;
   draws: number;
@@ -69,10 +72,9 @@ export class JobTable {
   }
 
   /** App thread, when no other thread looks at the previous frame. */
-  reset(tasks: readonly TaskShape[]): void {
-    const last = tasks.at(-1);
-    this.words.fill(0, 0, TASKS + tasks.length * LINE);
-    this.words.fill(0, RESULTS, RESULTS + (last ? last.firstJob + last.chunks : 0) * RESULT_WORDS);
+  reset(taskCount: number, jobCount: number): void {
+    this.words.fill(0, 0, TASKS + taskCount * LINE);
+    this.words.fill(0, RESULTS, RESULTS + jobCount * RESULT_WORDS);
   }
 
   /** Changes whenever a task ends. Read it before `claim`, and pass it to `waitForChange`. */
@@ -152,7 +154,9 @@ export class JobTable {
   areFinished(tasks: readonly TaskShape[], which: readonly number[]): boolean {
     for (let index = 0; index < which.length; index++) {
       const task = which[index];
-      if (Atomics.load(this.words, TASKS + task * LINE + FINISHED) < tasks[task].chunks) return false;
+      const { chunks, after } = tasks[task];
+      if (Atomics.load(this.words, TASKS + task * LINE + FINISHED) < chunks) return false;
+      if (chunks === 0 && !this.areFinished(tasks, after)) return false;
     }
     return true;
   }
@@ -163,9 +167,10 @@ export class JobTable {
   }
 
   /** Before `finish`, which publishes it. */
-  report(job: number, worker: number, list: number, draws: number, start: number, end: number): void {
+  report(job: number, { thread, workerIndex, list, draws, start, end }: JobResult): void {
     const at = RESULTS + job * RESULT_WORDS;
-    this.words[at + WORKER] = worker;
+    this.words[at + THREAD] = thread;
+    this.words[at + WORKER_INDEX] = workerIndex;
     this.words[at + LIST] = list;
     this.words[at + DRAWS] = draws;
     this.times[job * 2] = start;
@@ -180,7 +185,8 @@ export class JobTable {
     const at = RESULTS + job * RESULT_WORDS;
     const { words, times } = this;
     return {
-      worker: words[at + WORKER],
+      thread: words[at + THREAD],
+      workerIndex: words[at + WORKER_INDEX],
       list: words[at + LIST],
       draws: words[at + DRAWS],
       start: times[job * 2],

@@ -1,7 +1,8 @@
 // A plan is written once, as numbers in shared memory, where posting it would clone it once for every worker.
 // Strings, shared arrays and pinned objects are sent to each worker once, and the plan buffer holds only their numbers.
-import { FrameplanError } from '../common/errors.js';
+
 import { isPinned } from '../gpu/pin.js';
+import { typedArrays } from './plain-data.js';
 import { noteSharedBytes } from './shared-garbage.js';
 
 const Tag = {
@@ -15,21 +16,10 @@ const Tag = {
   object: 7,
   typedArray: 8,
 } as const;
-const typedArrays = [
-  Float32Array,
-  Float64Array,
-  Uint32Array,
-  Int32Array,
-  Uint16Array,
-  Int16Array,
-  Uint8Array,
-  Int8Array,
-];
 /** Longer than any cycle of frame slots, and short enough that a large upload is soon let go. */
 const FRAMES_KEPT_UNUSED = 8;
 /** Keys that are used once, such as those of uploads, would otherwise pile up. */
 const FRAMES_A_SHAPE_LASTS = 1024;
-const DEEPEST = 64;
 
 /** Brings a worker's dictionary from version `since` to `version`. */
 export interface DictionaryUpdate {
@@ -77,15 +67,19 @@ class Shape {
   }
 }
 
-/** The app thread's end. */
+const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(count * 8));
+
+/** The app thread's end. It writes a frame as that is dispatched, when no thread reads the one before any more. */
 export class PlanWriter {
+  /** Shared with every thread. It is replaced when it grows. */
+  buffer = sharedNumbers(4096);
+  /** Of the dictionary. */
+  version = 0;
   private readonly entries = new Map<unknown, Entry>();
   private readonly sentBuffers = new WeakSet<SharedArrayBuffer>();
   private sharedBytes = 0;
   private emptyShape = new Shape();
-  private version = 0;
   private frame = 0;
-  private buffer = new Float64Array(4096);
   private length = 0;
 
   begin(frame: number): void {
@@ -94,31 +88,9 @@ export class PlanWriter {
     this.length = 0;
   }
 
-  /** Returns a copy of the plan buffer, for `PlanReader.begin`. */
-  end(): Float64Array {
-    return this.buffer.slice(0, this.length);
-  }
-
   putNumber(value: number): void {
     if (this.length === this.buffer.length) this.reserve(1);
     this.buffer[this.length++] = value;
-  }
-
-  putNumbers(values: readonly number[]): void {
-    this.putNumber(values.length);
-    for (let index = 0; index < values.length; index++) this.putNumber(values[index]);
-  }
-
-  /** For a string, or an object that never changes. */
-  putSent(value: string | object | undefined): void {
-    this.putNumber(value === undefined ? 0 : this.idOf(value));
-  }
-
-  /** For a list that recurs from frame to frame. `takeSent` gives it. */
-  putNames(names: readonly string[]): void {
-    let shape = this.emptyShape;
-    for (const name of names) shape = shape.with(name);
-    this.putSent(shape.keys);
   }
 
   /** A reader can skip what comes before `closeSection`, and return to it later. */
@@ -131,20 +103,22 @@ export class PlanWriter {
     this.buffer[section] = this.length;
   }
 
-  /** Any plain data. */
-  put(value: unknown, depth = 0): void {
+  /** Plain data, as `copyPlainData` accepts it. */
+  put(value: unknown): void {
     if (typeof value === 'number') this.pair(Tag.number, value);
     else if (typeof value === 'string') this.pair(Tag.sent, this.idOf(value));
     else if (typeof value === 'boolean') this.pair(value ? Tag.true : Tag.false, 0);
     else if (value === undefined) this.pair(Tag.undefined, 0);
     else if (value === null) this.pair(Tag.null, 0);
-    else if (typeof value === 'object' && depth < DEEPEST) this.putObject(value, depth + 1);
-    else refuse(typeof value === 'object' ? 'a cycle' : `a ${typeof value}`);
+    else this.putObject(value as object);
   }
 
-  /** Call it when `frame` is dispatched, since it forgets what only older frames used. */
-  updateFor(since: number, frame: number): DictionaryUpdate {
-    if (frame % FRAMES_KEPT_UNUSED === 0) this.forgetUnusedSince(frame - FRAMES_KEPT_UNUSED);
+  /** Forgets what only older frames used. */
+  end(): void {
+    if (this.frame % FRAMES_KEPT_UNUSED === 0) this.forgetUnusedSince(this.frame - FRAMES_KEPT_UNUSED);
+  }
+
+  updateFor(since: number): DictionaryUpdate {
     const { version, sharedBytes } = this;
     if (since === version) return { since, version, added: [], sharedBytes };
     const added: DictionaryUpdate['added'] = [];
@@ -182,7 +156,7 @@ export class PlanWriter {
 
   private reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;
-    const larger = new Float64Array((this.length + count) * 2);
+    const larger = sharedNumbers((this.length + count) * 2);
     larger.set(this.buffer);
     this.buffer = larger;
   }
@@ -193,26 +167,26 @@ export class PlanWriter {
     this.buffer[this.length++] = payload;
   }
 
-  private putObject(value: object, depth: number): void {
+  private putObject(value: object): void {
     if (Array.isArray(value)) {
       this.pair(Tag.array, value.length);
-      for (let index = 0; index < value.length; index++) this.put(value[index], depth);
+      for (let index = 0; index < value.length; index++) this.put(value[index]);
     } else if (this.entries.has(value) || isPinned(value)) {
       this.pair(Tag.sent, this.idOf(value));
     } else if (value.constructor === Object) {
-      this.putFields(value as Record<string, unknown>, depth);
+      this.putFields(value as Record<string, unknown>);
     } else {
       this.putTypedArray(value);
     }
   }
 
-  private putFields(object: Record<string, unknown>, depth: number): void {
+  private putFields(object: Record<string, unknown>): void {
     this.pair(Tag.object, 0);
     const shapeAt = this.length - 1;
     let shape = this.emptyShape;
     for (const key in object) {
       shape = shape.with(key);
-      this.put(object[key], depth);
+      this.put(object[key]);
     }
     this.buffer[shapeAt] = this.idOf(shape.keys);
   }
@@ -224,22 +198,11 @@ export class PlanWriter {
       this.pair(Tag.sent, this.idOf(value));
       return;
     }
-    if (type < 0) refuse(`a ${value.constructor?.name ?? 'bare object'}`);
     this.pair(Tag.typedArray + type, elements.length);
     this.reserve(elements.length);
     this.buffer.set(elements, this.length);
     this.length += elements.length;
   }
-}
-
-function refuse(what: string): never {
-  throw new FrameplanError(
-    'BAD_ARGUMENT',
-    `the parameters of a pass or system hold ${what}, which cannot cross threads`,
-    {
-      remedy: 'Pass numbers, strings, arrays, typed arrays and plain objects.',
-    },
-  );
 }
 
 /** A worker's end. */
@@ -282,16 +245,6 @@ export class PlanReader {
 
   takeNumber(): number {
     return this.buffer[this.at++];
-  }
-
-  takeNumbers(): number[] {
-    const numbers: number[] = [];
-    for (let left = this.takeNumber(); left > 0; left--) numbers.push(this.takeNumber());
-    return numbers;
-  }
-
-  takeSent<Value>(): Value {
-    return this.dictionary.get(this.takeNumber()) as Value;
   }
 
   take<Value>(): Value {

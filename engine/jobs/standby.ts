@@ -1,8 +1,4 @@
-// Between frames that follow each other closely, a worker stays in its Piscina task and waits on a word of shared
-// memory. Calling it from there costs the app thread a tenth of what posting a task does.
-import { now } from './clock.js';
 import { MAX_WORKERS } from './job-table.js';
-import { Rhythm } from './rhythm.js';
 
 /** Each worker has a cache line. */
 const LINE = 16;
@@ -10,8 +6,6 @@ const WANTED_ELSEWHERE = MAX_WORKERS * LINE;
 const [EMPTY, WORKING, WAITING] = [0, 1, 2];
 
 export class Standby {
-  private readonly rhythm = new Rhythm();
-
   constructor(readonly memory: Int32Array = new Int32Array(new SharedArrayBuffer((WANTED_ELSEWHERE + 1) * 4))) {}
 
   /** App thread. Only it takes a worker out of waiting, so the answer holds. */
@@ -26,6 +20,13 @@ export class Standby {
   /** App thread. Wakes the worker that waits there. If none does, a task must follow. */
   call(workerIndex: number): void {
     this.enter(workerIndex, WORKING);
+  }
+
+  /** App thread, when all `count` workers wait. Each wake-up is a system call, so it makes one and they make the rest. */
+  callAll(count: number): void {
+    for (let workerIndex = count - 1; workerIndex > 0; workerIndex--)
+      Atomics.store(this.memory, workerIndex * LINE, WORKING);
+    this.call(0);
   }
 
   /** App thread, to end a waiting worker's task, or because a task has ended. */
@@ -48,19 +49,17 @@ export class Standby {
   }
 
   /** Worker, after a frame. True when it is called to the next, and false if it must end its task. */
-  waitForCall(workerIndex: number, maySpin: boolean): boolean {
-    const { memory } = this;
+  waitForCall(workerIndex: number): boolean {
     if (this.hasOtherTasks) return false;
     this.enter(workerIndex, WAITING);
-    const start = now();
-    const due = maySpin ? this.rhythm.nextCall(start) : undefined;
-    if (due) {
-      if (due.from > start) Atomics.wait(memory, workerIndex * LINE, WAITING, due.from - start);
-      while (this.isWaiting(workerIndex) && now() < due.until);
-    }
-    while (this.isWaiting(workerIndex)) Atomics.wait(memory, workerIndex * LINE, WAITING);
-    this.rhythm.called(start, now());
+    while (this.isWaiting(workerIndex)) Atomics.wait(this.memory, workerIndex * LINE, WAITING);
     return this.isWorking(workerIndex);
+  }
+
+  /** Worker, as it starts a frame. Wakes its two children in the tree that `callAll` starts. */
+  relayCall(workerIndex: number): void {
+    const end = Math.min(2 * workerIndex + 3, MAX_WORKERS);
+    for (let child = 2 * workerIndex + 1; child < end; child++) Atomics.notify(this.memory, child * LINE);
   }
 
   private enter(workerIndex: number, state: number): void {

@@ -7,29 +7,31 @@ export const MAX_JOB_TIMEOUT_MS = 2 ** 31 - 1;
 /** App thread: finds the jobs that outlast a limit. Its timer stops at the first check after `rest`. */
 export class Watchdog {
   private timer: NodeJS.Timeout | undefined;
-  private onStuck: ((job: RunningJob) => void) | undefined;
+  private isGuarding = false;
   private readonly seen: { turn: number; checks: number }[];
 
   constructor(
     private readonly jobs: JobWatch,
     workerCount: number,
     private readonly limitMs: number,
+    /** It must terminate the job's thread. */
+    private readonly onStuck: (job: RunningJob) => void,
   ) {
     this.seen = Array.from({ length: workerCount }, () => ({ turn: 0, checks: 0 }));
   }
 
-  /** Until `rest`. `onStuck` must terminate the job's thread. */
-  guard(onStuck: (job: RunningJob) => void): void {
-    this.onStuck = onStuck;
+  /** Until `rest`. */
+  guard(): void {
+    this.isGuarding = true;
     this.timer ??= setInterval(() => this.check(), Math.ceil(this.limitMs / CHECKS_PER_LIMIT)).unref();
   }
 
   rest(): void {
-    this.onStuck = undefined;
+    this.isGuarding = false;
   }
 
   private check(): void {
-    if (!this.onStuck) {
+    if (!this.isGuarding) {
       clearInterval(this.timer);
       this.timer = undefined;
       return;

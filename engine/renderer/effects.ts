@@ -1,5 +1,7 @@
 import { FrameplanError } from '../common/errors.js';
+import { LruCache } from '../common/lru-cache.js';
 import { checkKeys } from '../common/options.js';
+import { pin } from '../gpu/pin.js';
 import { MAX_SHADOWED_LIGHTS } from '../scene/jobs/visible-lights.js';
 
 export const MAX_CASCADES = 4;
@@ -97,7 +99,10 @@ const mapValues = <From, To>(record: Record<string, From>, map: (value: From) =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 
 const presetFor = (quality: Quality) => mapValues(rulesByName, (each) => mapValues(each, (rule) => rule[quality]));
-const presets = { low: presetFor('low'), high: presetFor('high') };
+const presets = { low: pin(presetFor('low')), high: pin(presetFor('high')) };
+const recent = new LruCache<object, ActiveEffects>(8);
+
+const isAbsent = (value: unknown) => value === undefined || value === null;
 
 function resolveSettings(name: string, preset: Values, given: Values): Values {
   checkKeys(`effects.${name}`, given, preset);
@@ -112,15 +117,28 @@ function resolveSettings(name: string, preset: Values, given: Values): Values {
   return settings;
 }
 
-export function resolveEffects(quality: Quality, effects?: Effects): ActiveEffects {
+/** The choices of `over` come before those of `effects`, setting by setting. */
+export function resolveEffects(quality: Quality, effects?: Effects | null, over?: Effects | null): ActiveEffects {
   if (!qualities.includes(quality)) throw refusal(`quality must be one of ${qualities.join(', ')}, not ${quality}`);
   const preset = presets[quality];
-  if (effects === undefined) return preset;
-  checkKeys('effects', effects, preset);
+  if (isAbsent(effects) && isAbsent(over)) return preset;
+  // Most frames ask for what one just before them did. Such a result is sent to the workers once.
+  const known = recent.get({ quality, effects, over });
+  if (known) return pin(known);
+
   const active: Record<string, Values | undefined> = { ...preset };
-  for (const name in preset) {
-    const choice = effects[name as keyof Effects] ?? true;
-    if (choice !== true) active[name] = choice === false ? undefined : resolveSettings(name, preset[name], choice);
+  const settings = { ...preset };
+  for (const choices of [effects, over]) {
+    if (isAbsent(choices)) continue;
+    checkKeys('effects', choices, preset);
+    for (const name in preset) {
+      const choice = choices[name as keyof Effects];
+      if (isAbsent(choice)) continue;
+      if (typeof choice !== 'boolean') settings[name] = resolveSettings(name, settings[name], choice);
+      active[name] = choice === false ? undefined : settings[name];
+    }
   }
-  return active;
+  const copyOf = (choices?: Effects | null) =>
+    choices && mapValues(choices, (each) => (each instanceof Object ? { ...each } : each));
+  return recent.add({ quality, effects: copyOf(effects), over: copyOf(over) }, active);
 }

@@ -1,39 +1,52 @@
 import type { FrameLoop } from '../frame/app/frame-loop.js';
-import type { BufferDesc, TextureDesc } from '../gpu/addon.js';
-import { limits } from '../gpu/protocol.js';
-import { alignUp } from '../gpu/range-allocator.js';
+import type { Pooled } from '../frame/app/resource-pool.js';
+import type { TextureDesc } from '../gpu/addon.js';
+import type { MemoryKind } from '../gpu/protocol.js';
+import { formats } from '../gpu/protocol.js';
 import type { GpuBuffer, GpuResource, GpuTexture } from '../gpu/resources.js';
+import { isGoodFit, withHeadroom } from '../gpu/resources.js';
 
-/** Room to grow, so that a scene which gains a light a frame does not get a new buffer a frame. */
-const HEADROOM = 1.25;
+const hasShape = (texture: GpuTexture, { format, width, height, mips = 1, layers = 1, usage }: TextureDesc) =>
+  texture.width === width &&
+  texture.height === height &&
+  texture.format === format &&
+  texture.mips === mips &&
+  texture.layers === layers &&
+  (texture.usage === usage || usage.every((each) => texture.usage.includes(each)));
 
 /** Resources that outlive a frame, by name. Each is made at its first use, and again when it no longer fits. */
-export class KeptResources {
+export class KeptResources implements Pooled {
   private readonly resources = new Map<string, GpuResource>();
 
   constructor(private readonly loop: FrameLoop) {}
 
-  buffer(desc: BufferDesc): GpuBuffer {
-    const kept = this.resources.get(desc.name);
-    if (kept?.kind === 'buffer' && kept.size >= desc.size) return kept;
-    const size = alignUp(desc.size * HEADROOM, limits.bufferBindingAlignment);
-    return this.keep(this.loop.device.createBuffer({ ...desc, size }));
+  get bytes(): number {
+    let bytes = 0;
+    for (const each of this.resources.values())
+      bytes += each.kind === 'buffer' ? each.size : each.width * each.height * each.layers * formats[each.format];
+    return bytes;
+  }
+
+  buffer(name: string, size: number, memory?: MemoryKind): GpuBuffer {
+    const kept = this.resources.get(name);
+    if (kept?.kind === 'buffer' && isGoodFit(kept, size)) return kept;
+    return this.keep(this.loop.device.createBuffer({ name, size: withHeadroom(size), memory }));
   }
 
   texture(desc: TextureDesc): GpuTexture {
     const kept = this.resources.get(desc.name);
-    if (kept?.kind === 'texture' && kept.width === desc.width && kept.height === desc.height) return kept;
+    if (kept?.kind === 'texture' && hasShape(kept, desc)) return kept;
     return this.keep(this.loop.device.createTexture(desc));
   }
 
   destroy(): void {
-    for (const resource of this.resources.values()) this.loop.destroy(resource);
+    for (const resource of this.resources.values()) this.loop.device.destroy(resource);
     this.resources.clear();
   }
 
   private keep<Resource extends GpuResource>(resource: Resource): Resource {
     const outgrown = this.resources.get(resource.name);
-    if (outgrown) this.loop.destroy(outgrown);
+    if (outgrown) this.loop.retire(outgrown);
     this.resources.set(resource.name, resource);
     return resource;
   }

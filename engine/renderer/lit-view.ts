@@ -1,7 +1,8 @@
-import { merge } from '../common/merge.js';
-import type { FrameLoop } from '../frame/app/frame-loop.js';
-import { type FrameTexture, use } from '../frame/plan/declarations.js';
-import { KeptResources } from './kept-resources.js';
+import { MAX_FRAMES_IN_FLIGHT } from '../frame/plan/bucket.js';
+import type { FrameTexture } from '../frame/plan/declarations.js';
+import { use } from '../frame/plan/declarations.js';
+import { LIGHT_HEADER_WORDS } from '../scene/jobs/visible-lights.js';
+import { LIGHT_WORDS } from '../scene/storage/world.js';
 import { loadAmbientOcclusion } from './passes/ambient-occlusion/ambient-occlusion.js';
 import { loadAntiAliasing } from './passes/anti-aliasing/anti-aliasing.js';
 import { loadBloom } from './passes/bloom/bloom.js';
@@ -11,23 +12,46 @@ import { loadCompose } from './passes/compose/compose.js';
 import { loadCustomPasses } from './passes/custom/custom-passes.js';
 import { loadFog } from './passes/fog/fog.js';
 import { addForward } from './passes/forward/forward.js';
-import { addGBuffer, type GBuffer } from './passes/g-buffer/g-buffer.js';
-import { type LightUses, loadLighting } from './passes/lighting/lighting.js';
+import type { GBuffer } from './passes/g-buffer/g-buffer.js';
+import { addGBuffer } from './passes/g-buffer/g-buffer.js';
+import type { LightUses, ViewLights } from './passes/lighting/lighting.js';
+import { loadLighting } from './passes/lighting/lighting.js';
 import { loadRain } from './passes/rain/rain.js';
 import { loadReflections } from './passes/reflections/reflections.js';
 import { addSunShadow } from './passes/shadow/shadow.js';
 import { addSpotShadows } from './passes/spot-shadows/spot-shadows.js';
 import { loadToneMap } from './passes/tone-map/tone-map.js';
 import type { Compile, RenderContext } from './render-context.js';
+import { beside } from './render-context.js';
+
+const LIGHT_UPLOAD = beside(import.meta.url, 'jobs/light-upload.js');
+const lightBufferNames = Array.from({ length: MAX_FRAMES_IN_FLIGHT }, (_, slot) => `lights ${slot}`);
 
 async function allOf<Loading extends object>(loading: Loading) {
   const loaded = await Promise.all(Object.entries(loading).map(async ([name, each]) => [name, await each]));
   return Object.fromEntries(loaded) as { [Name in keyof Loading]: Awaited<Loading[Name]> };
 }
 
+/** Each frame slot has a buffer, so the copy queue never writes one that is being read. */
+function addLightUpload({ plan, viewOf, values, scene }: RenderContext): ViewLights {
+  const buffer = plan.importBuffer('lights', (inputs) => {
+    const size = (LIGHT_HEADER_WORDS + inputs.scene.tick.lightCount * LIGHT_WORDS) * 4;
+    return viewOf(inputs).scratch.buffer(lightBufferNames[inputs.slot], size);
+  });
+  const task = plan.addPass({
+    name: 'upload lights',
+    phase: 'upload',
+    queue: 'copy',
+    module: LIGHT_UPLOAD,
+    values,
+    uses: { lights: use.copyDest(buffer) },
+    after: [scene.lightsReady],
+  });
+  return { task, lights: use.read(buffer) };
+}
+
 /** The passes of the lit picture, and their order. An effect that is off declares nothing and gives `undefined`. */
-export async function loadLitView(compile: Compile, loop: FrameLoop) {
-  const scratch = new KeptResources(loop);
+export async function loadLitView(compile: Compile) {
   const add = await allOf({
     lighting: loadLighting(compile),
     compose: loadCompose(compile),
@@ -35,23 +59,26 @@ export async function loadLitView(compile: Compile, loop: FrameLoop) {
     fog: loadFog(compile),
     rain: loadRain(compile),
     antiAliasing: loadAntiAliasing(compile),
-    clusters: loadClusters(compile, scratch),
+    clusters: loadClusters(compile),
     occlusion: loadAmbientOcclusion(compile),
     bloom: loadBloom(compile),
     toneMap: loadToneMap(compile),
-    custom: loadCustomPasses(compile, loop),
+    custom: loadCustomPasses(compile),
   });
 
   return (context: RenderContext, picture: FrameTexture): GBuffer => {
+    const { environmentMap } = context;
+    const viewLights = addLightUpload(context);
     // These two need no depth, so the compute queue runs them while the graphics queue draws.
-    const { clusters, lightsSeen } = add.clusters(context);
+    const { clusters, lightsSeen } = add.clusters(context, viewLights.lights);
     const drawRain = add.rain(context, clusters);
 
-    const environmentMap = context.environmentMap ? use.read(context.environmentMap) : context.blank;
-    const lights: LightUses = merge(clusters, addSunShadow(context), {
-      spotShadowAtlas: addSpotShadows(context) ?? context.blank,
+    const lights: LightUses = {
+      ...clusters,
+      ...addSunShadow(context),
+      spotShadowAtlas: addSpotShadows(context, viewLights) ?? context.blank,
       environmentMap,
-    });
+    };
     const custom = add.custom(context);
     custom.beforeGBuffer();
     const { surfaces, motion } = addGBuffer(context);
@@ -70,7 +97,7 @@ export async function loadLitView(compile: Compile, loop: FrameLoop) {
     const rain = drawRain?.(surfaces);
     const bloom = add.bloom(context, color);
     custom.finish((target) => add.toneMap(context, { surfaces, color, bloom, rain }, target), picture);
-    addLightCount(context, lightsSeen, scratch);
+    addLightCount(context, lightsSeen);
     return surfaces;
   };
 }

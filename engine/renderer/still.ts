@@ -1,10 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { FrameplanError } from '../common/errors.js';
-import type { FrameBuilder } from '../frame/app/frame-builder.js';
-import type { FrameLoop } from '../frame/app/frame-loop.js';
-import type { Frame } from '../frame/app/pending-frame.js';
-import { type Picture, readTexture } from '../frame/app/readback.js';
-import type { FrameTexture } from '../frame/plan/declarations.js';
+import type { Picture } from '../frame/app/readback.js';
 import type { FrameReport } from '../frame/plan/frame-report.js';
 
 /** @internal Whether a file's name promises something else than the PNG that would be in it. */
@@ -51,21 +47,4 @@ export class Still implements Picture {
       throw new FrameplanError('WRITE_FAILED', `could not write ${path}: ${cause.message}`, { cause });
     });
   }
-}
-
-/** Freezes every frame before it returns, so neither a later edit nor another still can come between them. */
-export async function renderStill(loop: FrameLoop, steps: ((frame: FrameBuilder) => FrameTexture)[]): Promise<Still> {
-  const frames: Promise<Frame>[] = [];
-  let picture: Promise<Picture> | undefined;
-  // Streaming keeps to its budget, so what is queued may take frames of its own.
-  while (loop.uploads.isStreaming) frames.push(loop.frame(() => {}));
-  for (const step of steps) {
-    const declare = (frame: FrameBuilder) => {
-      const texture = step(frame);
-      if (step === steps.at(-1)) picture = readTexture(loop.device, frame, texture);
-    };
-    frames.push(loop.frame(declare));
-  }
-  const reports = await Promise.all(frames.map(async (frame) => (await frame).done));
-  return new Still(await (picture as Promise<Picture>), reports);
 }

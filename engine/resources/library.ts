@@ -1,13 +1,15 @@
 import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { PendingFrame } from '../frame/app/pending-frame.js';
 import { repin } from '../gpu/pin.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 import { createPipelineLog, type PipelineLog } from '../gpu/shared-pipelines.js';
 import type { EditList } from '../scene/storage/edit-list.js';
 import type { Surface } from './materials/material-options.js';
-import { type MaterialColumns, Materials, type PipelineKey } from './materials/materials.js';
+import { MATERIAL_WORDS, type MaterialColumns, Materials, type PipelineKey } from './materials/materials.js';
 import { type MeshColumns, Meshes } from './meshes/meshes.js';
+import { POSE_ROW_WORDS, type PoseTable } from './meshes/poses.js';
 import { Atlas, type AtlasOptions } from './textures/atlas.js';
-import type { FrameTextures } from './textures/texture-uses.js';
+import type { SampledImage } from './textures/sampled-image.js';
 
 /** The most that has happened to meshes and materials since a scene's last frame. */
 export type Invalidation = 'none' | 'posed' | 'disposed';
@@ -23,14 +25,46 @@ export interface DrawSource {
   pipelines: PipelineLog;
 }
 
+/** A table of records for the GPU, as one frame sealed it. */
+export interface TableSnapshot {
+  records: Float32Array | Uint32Array;
+  rowWords: number;
+  rows: number;
+  /** For each cell, and for the whole: the last version that changed it. */
+  versions: Float64Array;
+  changedAt: number;
+}
+
 /** The library as the passes of one frame see it. */
 export interface LibraryFrame {
   vertices: GpuBuffer;
   indices: GpuBuffer;
   morphs: GpuBuffer;
   drawSource: DrawSource;
-  textures: FrameTextures;
+  materialTable: TableSnapshot;
+  poseTable: TableSnapshot;
+  /** The last versions before which a mesh or material was disposed of, and a mesh was posed. */
+  removedAt: number;
+  posedAt: number;
+  /** The render targets that materials sample. */
+  shownTargets: SampledImage[];
   hasBlendedMaterials: boolean;
+}
+
+export function invalidationSince({ removedAt, posedAt }: LibraryFrame, version: number): Invalidation {
+  if (removedAt > version) return 'disposed';
+  return posedAt > version ? 'posed' : 'none';
+}
+
+function snapshotOf(
+  previous: TableSnapshot | undefined,
+  { table, count }: Materials | PoseTable,
+  rowWords: number,
+  editedAt: number | false,
+): TableSnapshot {
+  if (previous?.rows === count && !editedAt) return previous;
+  const changedAt = editedAt || (previous?.changedAt ?? 0);
+  return { records: table.columns.record, rowWords, rows: count, versions: table.cells.columns.version, changedAt };
 }
 
 /** What all the scenes of an engine share. Its edits are sealed by the next frame of any of them. */
@@ -38,22 +72,16 @@ export class Library {
   readonly meshes: Meshes;
   readonly materials: Materials;
   readonly pipelines: PipelineLog;
-  /** The versions of the last frames that changed them. */
-  readonly changedAt = { materials: 0, poses: 0 };
   private readonly atlases = new Set<Atlas>();
   private surfaces = 0;
   private drawSource: DrawSource | undefined;
+  private materialTable: TableSnapshot | undefined;
+  private poseTable: TableSnapshot | undefined;
 
   constructor(private readonly loop: FrameLoop) {
     this.meshes = new Meshes(loop);
     this.materials = new Materials(loop);
     this.pipelines = createPipelineLog(loop.shared);
-  }
-
-  /** Since the frame with that version. */
-  invalidationSince(version: number): Invalidation {
-    if (Math.max(this.meshes.removedAt, this.materials.removedAt) > version) return 'disposed';
-    return this.meshes.invalidatedAt > version ? 'posed' : 'none';
   }
 
   addAtlas(options: AtlasOptions): Atlas {
@@ -66,17 +94,22 @@ export class Library {
     return { owner: this.materials, url, id: ++this.surfaces };
   }
 
-  seal(edits: EditList, version: number): LibraryFrame {
+  seal(edits: EditList, frame: PendingFrame): LibraryFrame {
     const { meshes, materials, pipelines } = this;
-    if (materials.seal(edits)) this.changedAt.materials = version;
-    if (meshes.poses.table.seal(edits)) this.changedAt.poses = version;
+    const version = frame.number + 1;
+    const hasNewMaterials = materials.seal(edits);
+    const hasNewPoses = meshes.poses.table.seal(edits);
+    const materialTable = snapshotOf(this.materialTable, materials, MATERIAL_WORDS, hasNewMaterials && version);
+    const poseTable = snapshotOf(this.poseTable, meshes.poses, POSE_ROW_WORDS, hasNewPoses && version);
+    this.materialTable = materialTable;
+    this.poseTable = poseTable;
     meshes.table.seal(edits);
 
-    const textures = materials.textures.forFrame();
     for (const atlas of this.atlases) {
       if (atlas.isDisposed) this.atlases.delete(atlas);
-      else atlas.declareUses(version - 1, textures.uses);
+      else atlas.recycle(frame.number);
     }
+    materials.textures.addTo(frame, this.loop.isValidating);
     this.drawSource = repin(this.drawSource, {
       meshes: meshes.table.columns,
       meshCount: meshes.count,
@@ -90,7 +123,11 @@ export class Library {
       indices: meshes.indices.buffer,
       morphs: meshes.morphs.buffer,
       drawSource: this.drawSource,
-      textures,
+      materialTable,
+      poseTable,
+      removedAt: Math.max(meshes.removedAt, materials.removedAt),
+      posedAt: meshes.invalidatedAt,
+      shownTargets: materials.textures.shownTargets(),
       hasBlendedMaterials: materials.blended.size > 0,
     };
   }

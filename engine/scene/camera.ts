@@ -1,15 +1,21 @@
-import { mat4d, vec3d } from 'wgpu-matrix';
+import { quatd, vec3d } from 'wgpu-matrix';
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys } from '../common/options.js';
-import { asArgument, checkNumbers, type Vec3 } from '../common/values.js';
-import { frustumPlanes } from './jobs/frustum.js';
-import { relativeTo } from './origin.js';
+import type { Vec4 } from '../common/values.js';
+import { asArgument, checkNumbers, relativeTo, toVec3, type Vec3 } from '../common/values.js';
+import type { CameraPose } from './camera-view.js';
+import type { SceneCore } from './scene-core.js';
+import { SceneObject } from './scene-object.js';
 
 export interface CameraOptions {
+  /** The object that it moves with. `position`, `lookAt`, `up` and `rotation` are then in that object's frame. */
+  parent?: SceneObject | null;
   position?: Vec3;
   lookAt?: Vec3;
   /** What points up in the picture. The default is y. */
   up?: Vec3;
+  /** A quaternion, in place of `lookAt` and `up`: the camera looks along its own -z. Assigning `lookAt` clears it. */
+  rotation?: Vec4 | null;
   projection?: 'perspective' | 'orthographic';
   /** Of a perspective camera: vertical, in degrees. */
   fov?: number;
@@ -24,13 +30,34 @@ export interface CameraOptions {
 }
 
 /** Assign to it at any time. A frame takes its values when it is frozen. */
-export type Camera = Required<CameraOptions>;
+export type Camera = Required<Omit<CameraOptions, 'parent' | 'rotation'>> & Pick<CameraOptions, 'parent' | 'rotation'>;
 
-export function createCamera(options: CameraOptions): Camera {
+const refusal = (detail: string) => new FrameplanError('BAD_ARGUMENT', detail);
+
+/** Stands behind a camera, and is reached only by a field that the camera does not have. */
+const unknownFields = new Proxy(
+  {},
+  {
+    set(_, name, __, camera) {
+      throw refusal(`a camera has no "${String(name)}"; it has ${Object.keys(camera).join(', ')}`);
+    },
+  },
+);
+
+export function createCamera(options: CameraOptions, scene: SceneCore): Camera {
+  let lookAt: Vec3 = [0, 0, 0];
   const camera: Camera = {
+    parent: null,
     position: [0, 0, 5],
-    lookAt: [0, 0, 0],
+    get lookAt() {
+      return lookAt;
+    },
+    set lookAt(point) {
+      lookAt = point;
+      camera.rotation = null;
+    },
     up: [0, 1, 0],
+    rotation: null,
     projection: 'perspective',
     fov: 50,
     height: 2,
@@ -39,89 +66,80 @@ export function createCamera(options: CameraOptions): Camera {
     ev100: 0,
   };
   checkKeys('a camera', options, camera);
-  Object.assign(camera, Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)));
-  checkFields(camera);
-  return camera;
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  // Mounted on an object, it starts at that object and looks the way that it does.
+  if (options.parent && !options.lookAt) Object.assign(camera, { position: [0, 0, 0], rotation: [0, 0, 0, 1] });
+  Object.assign(camera, given, options.rotation && { rotation: options.rotation });
+  checkFields(camera, scene);
+  return Object.setPrototypeOf(camera, unknownFields);
 }
 
-/** A camera in one frame. Depth is reversed: `near / distance`, or from 1 to 0 evenly if it is orthographic. */
-export interface CameraView extends Omit<Camera, 'projection'> {
-  isOrthographic: boolean;
-  /** A length typical of what it sees, for the effects that need one. */
-  scale: number;
-  /** How far it is from what it looks at. */
-  focus: number;
-  forward: Vec3;
-  aspect: number;
-  view: Float64Array;
-  projection: Float64Array;
-  viewProjection: Float64Array;
-  planes: Float32Array;
+function checkFields(camera: Camera, scene: SceneCore | undefined): void {
+  const { parent, rotation } = camera;
+  checkNumbers("the camera's position", camera.position, 3);
+  checkNumbers("the camera's lookAt", camera.lookAt, 3);
+  checkNumbers("the camera's up", camera.up, 3);
+  checkNumbers("the camera's fov", camera.fov, 1);
+  checkNumbers("the camera's height", camera.height, 1);
+  checkNumbers("the camera's near", camera.near, 1);
+  checkNumbers("the camera's far", camera.far, 1);
+  checkNumbers("the camera's ev100", camera.ev100, 1);
+  if (rotation !== undefined && rotation !== null) {
+    checkNumbers("the camera's rotation", rotation, 4);
+    if (Math.hypot(...rotation) === 0) throw refusal("the camera's rotation must be a quaternion, and not all zeros");
+  }
+  if (parent === undefined || parent === null) return;
+  if (!(parent instanceof SceneObject) || (scene && parent.tree.scene !== scene))
+    throw new FrameplanError('STALE_HANDLE', "the camera's parent is not an object of this scene");
+  if (parent.isRemoved)
+    throw new FrameplanError('STALE_HANDLE', `the camera's parent "${parent.name}" has been removed`);
 }
 
-export const toVec3 = (values: ArrayLike<number>): Vec3 => [values[0], values[1], values[2]];
+const isZero = (vector: Vec3) => vector[0] === 0 && vector[1] === 0 && vector[2] === 0;
 
-/** Any up will do but one along the view. */
-export const upFor = (forward: Vec3): Vec3 => (Math.abs(forward[1]) > 0.9999 ? [0, 0, -1] : [0, 1, 0]);
-
-const numericFields = (['position', 'lookAt', 'up', 'fov', 'height', 'near', 'far', 'ev100'] as const).map(
-  (field, index) => ({ field, name: `the camera's ${field}`, width: index < 3 ? 3 : 1 }),
-);
-
-function checkFields(camera: Camera): void {
-  for (const { field, name, width } of numericFields) checkNumbers(name, camera[field], width);
+/** Looks along the rotation's -z. */
+function turn(pose: CameraPose, rotation: Vec4): void {
+  const unit = quatd.normalize([...rotation]);
+  pose.lookAt = toVec3(vec3d.add(asArgument(pose.position), vec3d.transformQuat([0, 0, -1], unit)));
+  pose.up = toVec3(vec3d.transformQuat([0, 1, 0], unit));
 }
 
-export function checkCamera(camera: Camera): void {
-  const refusal = (detail: string) => new FrameplanError('BAD_ARGUMENT', detail);
+/** A parent's scale moves the camera, and leaves its lens and its near and far as they are. */
+function mount(pose: CameraPose, parent: SceneObject): void {
+  const matrix = parent.worldMatrix;
+  pose.position = toVec3(vec3d.transformMat4(asArgument(pose.position), matrix));
+  pose.lookAt = toVec3(vec3d.transformMat4(asArgument(pose.lookAt), matrix));
+  pose.up = toVec3(vec3d.transformMat4Upper3x3(asArgument(pose.up), matrix));
+}
+
+/** Checks the camera, and takes it as it is now. Its parent must be in `scene`, if that is given. */
+export function poseOfCamera(camera: Camera, scene?: SceneCore): CameraPose {
   if (!camera) throw refusal(`camera must come from scene.addCamera, but is ${camera}`);
-  const { position, lookAt, up, projection, fov, height, near, far } = camera;
-  checkFields(camera);
+  checkFields(camera, scene);
+  const { parent, rotation, projection, fov, height, near, far, ev100 } = camera;
   if (projection !== 'perspective' && projection !== 'orthographic')
     throw refusal(`the camera's projection must be perspective or orthographic, not ${projection}`);
   if (!(fov > 0 && fov < 180)) throw refusal(`the camera's fov must be between 0 and 180, not ${fov}`);
   if (height <= 0) throw refusal(`the camera's height must be above 0, not ${height}`);
   if (!(near > 0 && far > near)) throw refusal(`a camera needs 0 < near < far, not ${near} and ${far}`);
-  if (Math.hypot(up[0], up[1], up[2]) === 0) throw refusal("the camera's up must not be zero");
-  if (vec3d.distance(asArgument(position), asArgument(lookAt)) === 0)
-    throw refusal("the camera's lookAt must not be its position");
-}
 
-function projectionOf({ projection, fov, height, near, far }: Camera, aspect: number): Float64Array {
-  if (projection === 'perspective') return mat4d.perspectiveReverseZ((fov * Math.PI) / 180, aspect, near);
-  const [right, top] = [(aspect * height) / 2, height / 2];
-  return mat4d.ortho(-right, right, -top, top, far, near);
-}
-
-/** Its positions and matrices are relative to `origin`. */
-export function viewOf(camera: Camera, aspect: number, origin: Vec3 = [0, 0, 0]): CameraView {
-  const { lookAt, fov, height, near, far, ev100 } = camera;
-  const eye = asArgument(relativeTo(origin, camera.position));
-  const target = asArgument(relativeTo(origin, camera.lookAt));
-  const focus = vec3d.distance(eye, target);
-  const forward = toVec3(vec3d.divScalar(vec3d.subtract(target, eye), focus));
-  const given = vec3d.divScalar(asArgument(camera.up), Math.hypot(...camera.up));
-  const up = vec3d.length(vec3d.cross(given, asArgument(forward))) > 1e-4 ? toVec3(given) : upFor(forward);
-  const view = mat4d.lookAt(eye, vec3d.add(eye, asArgument(forward)), asArgument(up));
-  const projection = projectionOf(camera, aspect);
-  const viewProjection = mat4d.multiply(projection, view);
-  return {
-    lookAt,
-    up: camera.up,
+  const position = toVec3(camera.position);
+  const pose = {
+    position,
+    lookAt: toVec3(camera.lookAt),
+    up: toVec3(camera.up),
+    projection,
     fov,
     height,
     near,
     far,
     ev100,
-    position: toVec3(eye),
-    isOrthographic: camera.projection === 'orthographic',
-    scale: Math.sqrt(near * far),
-    focus,
-    forward,
-    aspect,
-    view,
-    projection,
-    viewProjection,
-    planes: frustumPlanes(viewProjection, forward, toVec3(vec3d.addScaled(eye, asArgument(forward), far))),
   };
+  if (rotation) turn(pose, rotation);
+  if (parent) mount(pose, parent);
+  const because = parent ? ', nor may its parent have a scale of 0' : '';
+  if (isZero(pose.up)) throw refusal(`the camera's up must not be zero${because}`);
+  if (isZero(relativeTo(pose.position, pose.lookAt)))
+    throw refusal(`the camera's lookAt must not be its position${because}`);
+  return pose;
 }

@@ -1,8 +1,7 @@
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys, type Keys } from '../common/options.js';
-import { checkAmounts, checkNumbers, checkOwner, type Vec3 } from '../common/values.js';
+import { checkAmounts, checkNumbers, checkOwner, toVec3, type Vec3 } from '../common/values.js';
 import { EnvironmentMap } from '../resources/environment/environment-map.js';
-import { toVec3 } from './camera.js';
 
 /** What surrounds a scene. Colours are linear. `null` takes a part away. */
 export interface SceneOptions {

@@ -5,6 +5,7 @@ import { checkNumbers, checkOwner, type Vec2, type Vec3, type Vec4 } from '../co
 import type { Library } from '../resources/library.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/meshes.js';
+import { checkLayers, FIRST_LAYER } from './layers.js';
 import type { ColumnLayout } from './storage/columns.js';
 
 const columnTypes = {
@@ -26,6 +27,7 @@ export const builtInLayout = {
   mesh: columnTypes.uint,
   material: columnTypes.uint,
   visible: columnTypes.uint,
+  layers: columnTypes.uint,
   /** 0 in a row that has been removed. Only the engine writes it. */
   alive: columnTypes.uint,
 } as const;
@@ -36,6 +38,7 @@ const builtInDefaults: Readonly<Record<string, readonly number[]>> = {
   tint: [1, 1, 1],
   lightColor: [1, 1, 1],
   visible: [1],
+  layers: [FIRST_LAYER],
   alive: [1],
 };
 
@@ -54,6 +57,8 @@ export interface ObjectValues {
   lightColor?: Vec3;
   /** Hides the object and its lights when it is false. */
   visible?: boolean;
+  /** A mask of 32 bits, and 1 by default. A view shows the object and its lights if their masks share a bit. */
+  layers?: number;
   [column: string]: number | boolean | ArrayLike<number> | Mesh | Material | null | undefined;
 }
 
@@ -122,6 +127,7 @@ export function toRowNumbers(
     if (name === 'mesh' || name === 'material')
       value = (Array.isArray(value) ? value : [value]).map((each) => indexIn(library, name, each));
     numbers[name] = columnNumbers(name, value, layout[name][1], count);
+    if (name === 'layers') for (let at = 0; at < numbers.layers.length; at++) checkLayers(numbers.layers[at]);
   }
   return numbers;
 }

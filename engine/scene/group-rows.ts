@@ -36,8 +36,6 @@ export interface GroupView {
 export class GroupRows {
   readonly layout: ColumnLayout;
   count = 0;
-  /** Its objects must be transformed again. */
-  isStale = false;
   /** The version of the last frame that may have changed its objects. */
   changedAt = 0;
   /** As the latest frame sealed it. */
@@ -117,7 +115,6 @@ export class GroupRows {
     for (let row = 0; row < this.pool.end; row++) this.remove(row);
   }
 
-  /** Call it once frames have emptied the cells. */
   leaveWorld(): void {
     for (let cell = 0; cell < cellsFor(this.pool.end); cell++) {
       this.world.removeCells(this.places.read('cell', cell), this.partsEach);
@@ -125,15 +122,22 @@ export class GroupRows {
     }
   }
 
-  /** Returns whether the transform job has to look at it, even if no system runs. */
-  seal(edits: EditList, frameNumber: number): boolean {
-    this.pool.enterFrame(frameNumber);
+  /** `seals` counts the scene's ticks. */
+  seal(edits: EditList, seals: number, version: number): void {
+    this.pool.enterFrame(seals);
     this.places.seal(edits);
-    const isEdited = this.table.seal(edits);
-    if (isEdited) this.sealed = this.view();
-    const isActive = isEdited || this.isStale;
-    this.isStale = false;
-    return isActive;
+    if (!this.table.seal(edits)) return;
+    this.sealed = this.view();
+    this.changedAt = version;
+  }
+
+  /** The rows that the app last gave that material, and all of them if a part has it. */
+  *rowsWith(material: number): Generator<{ row: number; layers: number }> {
+    const { table, prefab } = this;
+    const isPart = prefab.parts.some((word, at) => at % PART_WORDS === PART_WORDS - 1 && word === material);
+    const next = (from: number) => (isPart ? from : table.indexOf('material', material, from));
+    for (let row = next(0); row >= 0 && row < this.pool.end; row = next(row + 1))
+      if (this.has(row) && table.read('visible', row)) yield { row, layers: table.read('layers', row) };
   }
 
   private view(): GroupView {

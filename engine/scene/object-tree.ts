@@ -1,6 +1,7 @@
 import { mat4d, quatd } from 'wgpu-matrix';
 import type { RowNumbers } from './group-columns.js';
 import { GroupRows } from './group-rows.js';
+import { FIRST_LAYER } from './layers.js';
 import { type DirectionalLight, Light } from './light.js';
 import type { SceneCore } from './scene-core.js';
 import type { Hierarchy, SceneObject } from './scene-object.js';
@@ -97,8 +98,11 @@ export class ObjectTree implements Hierarchy {
   }
 
   /** As of the last update. */
-  directionalLights(): DirectionalLight[] {
-    return [...this.directional].filter((light) => light.isShown).map((light) => light.asDirectional());
+  directionalLights(layers: number): DirectionalLight[] {
+    const shown: DirectionalLight[] = [];
+    for (const light of this.directional)
+      if (light.isShown && light.worldLayers & layers) shown.push(light.asDirectional());
+    return shown;
   }
 
   private place(object: SceneObject): void {
@@ -108,16 +112,17 @@ export class ObjectTree implements Hierarchy {
     mat4d.setTranslation(mat4d.scale(matrix, [...values.scale], matrix), [...values.position], matrix);
     if (parent) mat4d.multiply(parent.matrix, matrix, matrix);
     object.isShown = values.visible && (parent?.isShown ?? true);
+    object.worldLayers = values.layers ?? parent?.worldLayers ?? FIRST_LAYER;
 
-    const [position, visible] = [matrix.subarray(12, 15), [Number(object.isShown)]];
+    const [position, visible, layers] = [matrix.subarray(12, 15), [Number(object.isShown)], [object.worldLayers]];
     if (object instanceof Light && object.type !== 'directional')
-      this.lights.write(object, { position, visible, $light: object.shape() });
+      this.lights.write(object, { position, visible, layers, $light: object.shape() });
     if (!mesh) {
       this.meshes.vacate(object);
       return;
     }
     const $basis = [0, 4, 8, 1, 5, 9, 2, 6, 10].map((at) => matrix[at]);
-    const look = { mesh: [mesh.index], material: [material?.index ?? 0], tint, data };
-    this.meshes.write(object, { position, visible, $basis, ...look });
+    const shading = { mesh: [mesh.index], material: [material?.index ?? 0], tint, data };
+    this.meshes.write(object, { position, visible, layers, $basis, ...shading });
   }
 }

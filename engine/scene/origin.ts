@@ -1,22 +1,31 @@
 // Positions are doubles, and the GPU's are floats. So a frame is drawn about an origin that stays near its camera.
+
 import type { Vec3 } from '../common/values.js';
+import type { CameraPose } from './camera-view.js';
 
 /** Within this many near distances of the origin, a float resolves about a thousandth of the near distance. */
 const REACH = 2 ** 13;
 /** For a camera whose near distance says nothing of its scale. */
 const SMALLEST_NEAR_SHARE = 1e-5;
 
+/** Views of one frame share an origin up to this many steps away, since each origin costs a transform of every object. */
+const SHARED_STEPS = 8;
+
+type Eye = Pick<CameraPose, 'position' | 'near' | 'far'>;
+
+const stepOf = ({ near, far }: Eye) => 2 ** Math.ceil(Math.log2(Math.max(near, far * SMALLEST_NEAR_SHARE) * REACH));
+
+const isWithin = ({ position }: Eye, origin: Vec3, reach: number) =>
+  Math.abs(position[0] - origin[0]) < reach &&
+  Math.abs(position[1] - origin[1]) < reach &&
+  Math.abs(position[2] - origin[2]) < reach;
+
 /** Moving the origin transforms every object again, so `current` is kept while it will do. */
-export function originFor(camera: { position: Vec3; near: number; far: number }, current?: Vec3): Vec3 {
-  const { position, near, far } = camera;
-  const step = 2 ** Math.ceil(Math.log2(Math.max(near, far * SMALLEST_NEAR_SHARE) * REACH));
-  if (current?.every((part, axis) => Math.abs(position[axis] - part) < step)) return current;
-  const snap = (axis: number) => Math.round(position[axis] / step) * step + 0;
+export function originFor(camera: Eye, current: Vec3 | undefined, isShared = false): Vec3 {
+  const step = stepOf(camera);
+  if (current && isWithin(camera, current, isShared ? step * SHARED_STEPS : step)) return current;
+  const snap = (axis: number) => Math.round(camera.position[axis] / step) * step + 0;
   return [snap(0), snap(1), snap(2)];
 }
 
-export const relativeTo = (origin: Vec3, point: Vec3): Vec3 => [
-  point[0] - origin[0],
-  point[1] - origin[1],
-  point[2] - origin[2],
-];
+export const isSamePoint = (a: Vec3, b: Vec3): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];

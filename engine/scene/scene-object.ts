@@ -5,6 +5,7 @@ import { checkNumbers, type Vec2, type Vec3, type Vec4 } from '../common/values.
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/meshes.js';
 import { indexIn } from './group-columns.js';
+import { checkLayers, FIRST_LAYER } from './layers.js';
 import type { SceneCore } from './scene-core.js';
 
 /** Where something stands, in its parent's frame. */
@@ -17,6 +18,8 @@ export interface Placement {
   scale?: Vec3;
   /** Hides its children too. */
   visible?: boolean;
+  /** A mask of 32 bits. A view shows it if their masks share a bit. By default, or with `null`, it has its parent's, or 1. */
+  layers?: number | null;
 }
 
 export interface ObjectOptions extends Placement {
@@ -48,6 +51,7 @@ const defaults: Values = {
   rotation: Object.freeze([0, 0, 0, 1] as const),
   scale: Object.freeze([1, 1, 1] as const),
   visible: true,
+  layers: null,
   mesh: null,
   material: null,
   tint: [1, 1, 1],
@@ -64,10 +68,12 @@ const defaults: Values = {
 export class SceneObject {
   /** @internal */
   readonly values = { ...defaults };
-  /** @internal As of the tree's last update, like `isShown`. */
+  /** @internal As of the tree's last update, like the next two. */
   readonly matrix = mat4d.identity();
   /** @internal */
   isShown = true;
+  /** @internal */
+  worldLayers = FIRST_LAYER;
   /** @internal */
   isRemoved = false;
   /** @internal */
@@ -98,6 +104,12 @@ export class SceneObject {
 
   get visible(): boolean {
     return this.values.visible;
+  }
+
+  /** Its own, or those that it inherits. */
+  get layers(): number {
+    this.tree.update();
+    return this.worldLayers;
   }
 
   get mesh(): Mesh | null {
@@ -164,6 +176,7 @@ export class SceneObject {
   private own(name: string, value: unknown): unknown {
     if (!Object.hasOwn(defaults, name)) throw new FrameplanError('BAD_ARGUMENT', `an object has no "${name}"`);
     if (name === 'visible') return Boolean(value);
+    if (name === 'layers') return value === null ? null : checkLayers(value as number);
     if (name === 'name') return String(value);
     if (name === 'mesh' || name === 'material') {
       indexIn(this.tree.scene.library, name, value as Mesh | Material | null);

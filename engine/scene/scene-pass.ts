@@ -1,16 +1,24 @@
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys } from '../common/options.js';
 import type { Vec2 } from '../common/values.js';
+import type { CustomTextureDesc } from '../frame/app/frame-graph.js';
 import { checkDeclare, type FrameGraph } from '../frame/app/frame-graph.js';
 import type { FrameTexture, ResourceUse } from '../frame/plan/declarations.js';
+import type { Camera } from './camera.js';
 
 /** In their order. Each stands for the effects that go with it, and keeps its place when it is switched off. */
 export const builtInPasses = ['G-buffer', 'lighting', 'anti-aliasing', 'tone map'] as const;
 export type BuiltInPass = (typeof builtInPasses)[number];
 
-/** A frame of a scene, at the place where a pass of your own declares itself. */
+/** @internal A place is how many built-in passes come before it. */
+export const placeAfter = (pass: BuiltInPass): number => builtInPasses.indexOf(pass) + 1;
+
+/** One view of a frame, at the place where a pass of your own declares itself. */
 export interface SceneGraph extends FrameGraph {
-  /** Of the picture, in pixels. */
+  /** The view's position in the frame's `views`, or 0, and its camera. */
+  readonly viewIndex: number;
+  readonly camera: Camera;
+  /** Of the view, in pixels. */
   readonly size: Vec2;
   /** The scene's, in seconds. A still's `deltaTime` is 0. */
   readonly time: number;
@@ -25,11 +33,13 @@ export interface SceneGraph extends FrameGraph {
   readonly color: FrameTexture;
   /** A new `rgba16float` texture, to store or draw to, that becomes `color`. It starts as a copy of the old one. */
   replaceColor(): FrameTexture;
+  /** A texture that this view keeps under its name from frame to frame. It is zeros when the view's history starts. */
+  keepTexture(desc: Omit<CustomTextureDesc, 'depth'>): FrameTexture;
 }
 
 export type ScenePassOptions = {
   name: string;
-  /** Called on the app thread as each lit frame is frozen. */
+  /** Called on the app thread for each lit view, as its frame is frozen. */
   declare(graph: SceneGraph): void;
 } & ({ before: BuiltInPass; after?: undefined } | { after: BuiltInPass; before?: undefined });
 

@@ -10,9 +10,9 @@ import type { Part } from './group-parts.js';
 import { Light, type LightOptions } from './light.js';
 import { ObjectTree } from './object-tree.js';
 import { SceneCore } from './scene-core.js';
-import { SceneFrames } from './scene-frames.js';
 import { type ObjectOptions, SceneObject } from './scene-object.js';
 import { ScenePass, type ScenePassOptions } from './scene-pass.js';
+import { SceneTicker } from './scene-ticker.js';
 import { CELL_ROWS } from './storage/columns.js';
 
 /** An object of the hierarchy, or a row of a group. */
@@ -37,7 +37,7 @@ export class Scene {
   /** @internal */
   readonly groups = new Set<Group>();
   /** @internal */
-  readonly frames: SceneFrames;
+  readonly ticker: SceneTicker;
   /** @internal */
   readonly passes = new Set<ScenePass>();
 
@@ -51,7 +51,7 @@ export class Scene {
     this.environment = changeEnvironment(defaultEnvironment, options, owner);
     this.core = new SceneCore(owner, library);
     this.tree = new ObjectTree(this.core);
-    this.frames = new SceneFrames(this.core, this.tree, this.groups);
+    this.ticker = new SceneTicker(this.core, this.tree, this.groups);
   }
 
   /** Those that have a mesh, and the rows of groups. Each of a group's parts counts. */
@@ -68,7 +68,7 @@ export class Scene {
 
   /** The time of the next frame, in seconds. */
   get time(): number {
-    return this.frames.time;
+    return this.ticker.time;
   }
 
   /**
@@ -84,7 +84,7 @@ export class Scene {
 
   addCamera(options: CameraOptions = {}): Camera {
     this.core.checkNotDisposed();
-    return createCamera(options);
+    return createCamera(options, this.core);
   }
 
   /**
@@ -148,7 +148,7 @@ export class Scene {
     if (this.core.isDisposed) return;
     this.core.isDisposed = true;
     this.groups.clear();
-    this.frames.destroy();
+    for (const release of this.core.onDispose) this.owner.afterFramesInFlight(release);
   }
 
   /** @internal The object with this GPU index, unless it has been removed since. */

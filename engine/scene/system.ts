@@ -1,15 +1,13 @@
 import { checkInteger, FrameplanError } from '../common/errors.js';
 import { sourceUrl } from '../common/options.js';
-import type { FrameBuilder } from '../frame/app/frame-builder.js';
-import type { TaskId } from '../frame/plan/declarations.js';
+import type { PendingFrame } from '../frame/app/pending-frame.js';
 import { pin } from '../gpu/pin.js';
+import { copyPlainData } from '../jobs/plain-data.js';
 import type { GroupRows } from './group-rows.js';
 import type { SystemParams } from './jobs/system-job.js';
 import { applyRequests, fitRequests, type Requests } from './jobs/system-requests.js';
 import type { SceneCore } from './scene-core.js';
-import { chunksFor } from './storage/columns.js';
 
-const SYSTEM_JOB = new URL('jobs/system-job.js', import.meta.url).href;
 /** Time beyond this many steps is dropped, so that one long pause does not make every later frame longer. */
 const MOST_STEPS_A_FRAME = 64;
 /** In steps. Sums of sixtieths fall just short of whole steps. */
@@ -48,8 +46,10 @@ export interface SceneClock {
 export class System<Params = unknown> {
   /** A frame copies them when it is frozen. */
   params: Params;
-  private readonly name: string;
-  private readonly module: string;
+  /** @internal */
+  readonly name: string;
+  /** @internal */
+  readonly module: string;
   private readonly columns: readonly string[];
   private readonly writes: boolean;
   private readonly step: number | undefined;
@@ -84,21 +84,23 @@ export class System<Params = unknown> {
     this.group.systems.delete(this);
   }
 
-  /** @internal Returns nothing in a frame that holds no step. */
-  addTo(frame: FrameBuilder, clock: SceneClock, after: readonly TaskId[]): TaskId | undefined {
-    const { group, target, name, module } = this;
+  /** @internal What its jobs get in this frame. Nothing if the frame holds no step. */
+  freeze(frame: PendingFrame, clock: SceneClock): SystemParams | undefined {
+    const { group, target } = this;
     const { count, columns, versions } = group.rows.sealed;
     const steps = this.advance(clock);
     if (steps.count === 0 || count === 0) return undefined;
 
     const requests = fitRequests(this.requests, count, target.rows.layout, this.maxSpawns);
     this.requests = requests;
-    frame.whenRecorded.push((_, failed) =>
-      applyRequests(requests, failed, group.rows, target.isDisposed ? undefined : target.rows),
-    );
-    const params: SystemParams = {
+    frame.hooks.push({
+      recorded: ({ failed }) =>
+        applyRequests(requests, failed, group.rows, target.isDisposed ? undefined : target.rows),
+    });
+    if (this.writes) group.rows.changedAt = frame.number + 1;
+    return {
       columns: this.declaredOf(columns),
-      params: this.params,
+      params: copyPlainData(this.params),
       frame: clock.frame,
       steps,
       count,
@@ -107,8 +109,6 @@ export class System<Params = unknown> {
       requests,
       mostSpawns: Math.min(this.maxSpawns, target.rows.room),
     };
-    const chunks = chunksFor(count);
-    return frame.addJob({ name, phase: 'update', module: SYSTEM_JOB, imports: module, params, chunks, after });
   }
 
   /** The same object until the group grows, so that workers need not be sent it again. */

@@ -1,6 +1,7 @@
 import { vec3d } from 'wgpu-matrix';
 import type { Vec3 } from '../common/values.js';
-import { type Camera, toVec3 } from '../scene/camera.js';
+import { toVec3 } from '../common/values.js';
+import type { Camera } from '../scene/camera.js';
 import type { Input } from './input.js';
 
 const RADIANS_PER_PIXEL = 0.004;

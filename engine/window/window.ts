@@ -2,12 +2,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { checkInteger, FrameplanError } from '../common/errors.js';
 import { checkKeys, type Keys } from '../common/options.js';
 import { checkAmounts, type Vec2, type Vec3 } from '../common/values.js';
-import type { Engine, FrameOptions, RenderedFrame } from '../engine.js';
+import type { Engine, FrameOptions, ViewsFrameOptions } from '../engine.js';
 import { SwapChain } from '../frame/app/swap-chain.js';
 import type { FrameReport } from '../frame/plan/frame-report.js';
 import { limits } from '../gpu/protocol.js';
 import { type Hit, Picker } from '../renderer/passes/pick/picker.js';
-import { project } from '../renderer/passes/pick/screen-space.js';
+import { project } from '../renderer/passes/pick/project.js';
+import type { RenderedFrame } from '../renderer/renderer.js';
+import type { ViewOptions } from '../renderer/views/view-options.js';
+import { areaOf, viewsOf } from '../renderer/views/view-options.js';
 import { type NativeWindow, type Size, type WindowEvent, withWindowSystem } from './addon.js';
 import { Input, type LockEvent } from './input.js';
 
@@ -28,7 +31,22 @@ export interface WindowOptions {
 }
 
 /** Each frame reads them anew, so a run can change its scene, camera or quality by assigning to them. */
-export interface WindowRunOptions extends Omit<FrameOptions, 'size' | 'deltaTime'> {
+export interface WindowRunOptions extends Omit<FrameOptions, 'size' | 'deltaTime'>, RunOptions {}
+
+export interface WindowViewsRunOptions extends Omit<ViewsFrameOptions, 'size' | 'deltaTime' | 'views'>, RunOptions {
+  /** A function is given the window's size before each frame, so that viewports can follow it. */
+  views: readonly ViewOptions[] | ((size: Size) => readonly ViewOptions[]);
+}
+
+type AnyRunOptions = WindowRunOptions | WindowViewsRunOptions;
+
+/** As a frame of that size takes them. */
+function frameOptionsOf({ timeScale: _, onReport: __, ...options }: AnyRunOptions, size: Size) {
+  const views = typeof options.views === 'function' ? options.views(size) : options.views;
+  return { ...options, views, size } as FrameOptions | ViewsFrameOptions;
+}
+
+interface RunOptions {
   /** How fast the scene's time runs: 1 by default, and 0 for a pause. */
   timeScale?: number;
   /** Hears of each frame that the GPU has finished. `frameMs` runs from its start to the next frame's. */
@@ -53,7 +71,7 @@ export class Window {
   /** Since the last frame began. */
   private readonly events: (WindowEvent | LockEvent)[] = [];
   private readonly state: { size: Size; pixelRatio: number; title: string; pointerLock: boolean; fullscreen: boolean };
-  private running: WindowRunOptions | undefined;
+  private running: AnyRunOptions | undefined;
   private minimized = false;
   private closeRequested = false;
   private disposal: Promise<void> | undefined;
@@ -116,17 +134,24 @@ export class Window {
 
   /**
    * What the window's latest frame drew at a pixel, if anything. It arrives by fence, with no flush.
+   * With the index of a view, the pixel is that view's own.
    *
    * @example
    * for (const { x, y } of input.clicks) window.pick(x, y).then((hit) => hit?.object?.remove());
    */
-  pick(x: number, y: number): Promise<Hit | undefined> {
-    return this.picker.pick(x, y);
+  pick(x: number, y: number, view?: number): Promise<Hit | undefined> {
+    return this.picker.pick(x, y, view);
   }
 
-  /** The pixel that a point of the world falls on, for the run's camera as it is now. None if it is behind that. */
-  project(point: Vec3): Vec2 | undefined {
-    return project(point, this.running && { camera: this.running.camera, size: this.size });
+  /**
+   * The pixel that a point of the world falls on, for the run's camera as it is now. None if it is behind that.
+   * With the index of a view, the pixel is that view's own.
+   */
+  project(point: Vec3, view?: number): Vec2 | undefined {
+    const { running, size } = this;
+    const views = running ? viewsOf(frameOptionsOf(running, size)) : [];
+    const placed = views.map((each, index) => ({ camera: each.camera, ...areaOf(each, size, `views[${index}]`) }));
+    return project(point, view, placed);
   }
 
   /**
@@ -139,7 +164,8 @@ export class Window {
    *   if (input.pressed('Escape')) window.close();
    * });
    */
-  async run(options: WindowRunOptions, update: (frame: WindowFrame) => unknown = () => {}): Promise<RenderedFrame> {
+  async run(options: AnyRunOptions, update: (frame: WindowFrame) => unknown = () => {}): Promise<RenderedFrame> {
+    this.engine.loop.checkNotFreezing('window.run');
     if (this.running) throw new FrameplanError('BAD_ARGUMENT', 'the window is running already');
     if (typeof options !== 'object' || !options || typeof update !== 'function')
       throw new FrameplanError('BAD_ARGUMENT', 'run takes { scene, camera }, and then a function');
@@ -171,7 +197,7 @@ export class Window {
     return this.disposal;
   }
 
-  private async renderUntilClosed(options: WindowRunOptions, update: (frame: WindowFrame) => unknown) {
+  private async renderUntilClosed(options: AnyRunOptions, update: (frame: WindowFrame) => unknown) {
     const { engine, input, picker } = this;
     const failures: unknown[] = [];
     let previousStart = performance.now();
@@ -186,12 +212,12 @@ export class Window {
       await update({ input, number, deltaTime });
       this.checkOpen();
 
-      const { timeScale = 1, onReport, ...shot } = options;
+      const { timeScale = 1, onReport } = options;
       checkAmounts('timeScale', timeScale, 1);
       const isLast = this.closeRequested;
       const readback = isLast && options.readback;
       const swapChain = this.minimized ? undefined : this.swapChain;
-      const frameOptions = { ...shot, size, deltaTime: deltaTime * timeScale, readback };
+      const frameOptions = Object.assign(frameOptionsOf(options, size), { deltaTime: deltaTime * timeScale, readback });
       const frame = await engine.frameTo({ swapChain, picker }, frameOptions);
       const frameMs = performance.now() - start;
       const reported = frame.done.then((report) => onReport?.(report, frameMs)).catch((error) => failures.push(error));

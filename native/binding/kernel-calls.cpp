@@ -32,6 +32,7 @@ WorldObjects worldObjects(const Argument& world) {
           .mesh = objects["mesh"].shared<uint32_t>(rows),
           .material = objects["material"].shared<uint32_t>(rows),
           .mirrored = objects["mirrored"].shared<uint32_t>(rows),
+          .layers = objects["layers"].shared<uint32_t>(rows),
           .bounds = cells["bounds"].shared<float>(cellCount * kBoundsWords),
           .count = cells["count"].shared<uint32_t>(cellCount),
           .hasPoses = cells["hasPoses"].shared<uint32_t>(cellCount),
@@ -42,6 +43,7 @@ WorldLights worldLights(const Argument& world) {
   const uint32_t cellCount = world["lightCellCount"].integer(0, kMostCells);
   return {.cellCount = cellCount,
           .record = world["lights"]["record"].shared<float>(cellCount * kCellRows * layout::kLightWords),
+          .layers = world["lights"]["layers"].shared<uint32_t>(cellCount * kCellRows),
           .count = world["lightCells"]["count"].shared<uint32_t>(cellCount)};
 }
 
@@ -50,7 +52,8 @@ Placements placements(const Argument& columns, size_t rows, const Argument& orig
           .position = columns["position"].shared<double>(rows * 3),
           .rotation = columns["rotation"].shared<float>(rows * 4),
           .alive = columns["alive"].shared<uint32_t>(rows),
-          .visible = columns["visible"].shared<uint32_t>(rows)};
+          .visible = columns["visible"].shared<uint32_t>(rows),
+          .layers = columns["layers"].shared<uint32_t>(rows)};
 }
 
 std::vector<Span> spansOf(const Argument& source, size_t rows, uint32_t cells, size_t items) {
@@ -127,6 +130,7 @@ Napi::Value cullObjects(const Call& call) {
   const Argument params = call.at(1, "view");
   const View view{.planes = fixedCopy<float, kPlaneWords>(params["planes"]),
                   .eye = fixedCopy<float, 3>(params["eye"]),
+                  .layers = params["layers"].integer(),
                   .smallestRadius = params["smallestRadius"].numberOr(0),
                   .pipelineKeys = params["pipelineKeys"].shared<uint32_t>(0),
                   .keyCount = params["keyCount"].integer(),
@@ -152,8 +156,9 @@ Napi::Value cullObjects(const Call& call) {
 Napi::Value cullLightsCall(const Call& call) {
   const WorldLights world = worldLights(call.at(0, "world"));
   const auto planes = fixedCopy<float, kPlaneWords>(call.at(1, "planes"));
-  const auto records = call.at(2, "records").shared<float>(world.cellCount * kCellRows * layout::kLightWords);
-  return call.number(cullLights(world, planes, records));
+  const uint32_t layers = call.at(2, "layers").integer();
+  const auto records = call.at(3, "records").shared<float>(world.cellCount * kCellRows * layout::kLightWords);
+  return call.number(cullLights(world, planes, layers, records));
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ uint32_t keyOf(const WorldObjects& world, const View& view, size_t object, uint3
   const uint32_t pipelineKey = material < view.pipelineKeys.size() ? view.pipelineKeys[material] : view.keyCount;
   const auto meshCount = static_cast<uint32_t>(view.lodLimit.size());
   const uint32_t key = (pipelineKey * 2 + (world.mirrored[object] & 1)) * meshCount + mesh;
-  return mesh != 0 && mesh < meshCount && pipelineKey < view.keyCount ? key : kNotDrawn;
+  const bool isInLayers = (world.layers[object] & view.layers) != 0;
+  return isInLayers && mesh != 0 && mesh < meshCount && pipelineKey < view.keyCount ? key : kNotDrawn;
 }
 
 // Whether every object of the cell that is seen has the same key.
@@ -134,6 +135,7 @@ void Culler::cullCell(const WorldObjects& world, const View& view, const Cell& c
 
   prefetch(&world.material[first], count);
   prefetch(&world.mirrored[first], count);
+  prefetch(&world.layers[first], count);
   const uint32_t* const meshes = &world.mesh[first];
   const auto lastMesh = static_cast<uint32_t>(view.lodLimit.size() - 1);
   for (uint32_t row = 0; row < count; ++row) {
@@ -208,12 +210,13 @@ void Culler::run(const WorldObjects& world, const View& view, const Partition& p
   });
 }
 
-uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, std::span<float> records) {
+uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers, std::span<float> records) {
   size_t kept = 0;
   for (size_t cell = 0; cell < world.cellCount; ++cell) {
     const size_t count = std::min(uint32_t{world.count[cell]}, layout::kCellRows);
     for (size_t row = 0; row < count; ++row) {
       const float* const light = &world.record[(cell * layout::kCellRows + row) * layout::kLightWords];
+      if ((world.layers[cell * layout::kCellRows + row] & layers) == 0) continue;
       if (!touchesSphere(planes, light[0], light[1], light[2], light[3])) continue;
       std::copy_n(light, layout::kLightWords, &records[kept++ * layout::kLightWords]);
     }

@@ -10,6 +10,8 @@ namespace frameplan::kernels {
 struct View {
   std::array<float, kPlaneWords> planes;
   std::array<float, 3> eye;
+  // An object is drawn if its own mask shares a bit with this one.
+  uint32_t layers;
   float smallestRadius;
   // For each material. One that is `keyCount` or more is not drawn in this view.
   std::span<const uint32_t> pipelineKeys;
@@ -64,6 +66,6 @@ class Culler {
 };
 
 // Copies the records of the lights that reach into the view, in order, and returns how many there are.
-uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, std::span<float> records);
+uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers, std::span<float> records);
 
 }  // namespace frameplan::kernels

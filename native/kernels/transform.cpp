@@ -27,7 +27,7 @@ void prefetchRows(const ObjectRows& rows, const Span& span) {
   } else {
     fetch(rows.basis, 9);
   }
-  for (const auto column : {rows.mesh, rows.material, rows.alive, rows.visible}) fetch(column, 1);
+  for (const auto column : {rows.mesh, rows.material, rows.alive, rows.visible, rows.layers}) fetch(column, 1);
   fetch(rows.tint, 3);
   fetch(rows.data, 2);
 }
@@ -150,11 +150,12 @@ class ObjectCell {
     std::copy_n(mesh_.begin(), count, &world.mesh[first]);
     std::copy_n(material_.begin(), count, &world.material[first]);
     std::copy_n(mirrored_.begin(), count, &world.mirrored[first]);
+    std::copy_n(&rows_.layers[span_.firstRow], count, &world.layers[first]);
     world.count[span_.cell] = span_.count;
     world.hasPoses[span_.cell] = poses_ == 0 ? 0 : 1;
     const auto isUniform = [count](const Lanes<uint32_t>& lanes) { return areAllEqual(lanes.data(), count); };
-    world.isUniform[span_.cell] =
-        mesh_[0] != 0 && isUniform(mesh_) && isUniform(material_) && isUniform(mirrored_) ? 1 : 0;
+    const bool isOneDraw = mesh_[0] != 0 && isUniform(mesh_) && isUniform(material_) && isUniform(mirrored_);
+    world.isUniform[span_.cell] = isOneDraw && areAllEqual(&world.layers[first], count) ? 1 : 0;
     storeBounds(world.bounds.subspan(span_.cell * kBoundsWords, kBoundsWords));
   }
 
@@ -309,6 +310,7 @@ void placeLights(const LightRows& rows, const Span& span, const WorldLights& wor
       record[3] = std::numeric_limits<float>::quiet_NaN();
     }
   }
+  std::copy_n(&rows.layers[span.firstRow], span.count, &world.layers[size_t{span.cell} * layout::kCellRows]);
   world.count[span.cell] = span.count;
 }
 

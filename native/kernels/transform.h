@@ -21,6 +21,7 @@ struct Placements {
   std::span<const float> rotation;
   std::span<const uint32_t> alive;
   std::span<const uint32_t> visible;
+  std::span<const uint32_t> layers;
 };
 
 struct ObjectRows : Placements {

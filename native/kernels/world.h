@@ -17,6 +17,7 @@ struct WorldObjects {
   std::span<uint32_t> mesh;
   std::span<uint32_t> material;
   std::span<uint32_t> mirrored;
+  std::span<uint32_t> layers;
   // For each cell.
   std::span<float> bounds;
   std::span<uint32_t> count;
@@ -27,6 +28,7 @@ struct WorldObjects {
 struct WorldLights {
   uint32_t cellCount;
   std::span<float> record;
+  std::span<uint32_t> layers;
   std::span<uint32_t> count;
 };
 

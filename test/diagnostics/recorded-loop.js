@@ -4,6 +4,7 @@ import { computePass } from '../../dist/engine/frame/plan/compute-pass.js';
 import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { shader } from '../support/common.js';
 import { job, startLoop } from '../support/engine.js';
+import { runFrame } from '../support/passes.js';
 
 /** A recorded loop, past its warm-up. In each frame one pass writes a buffer on `queue`, and graphics copies it. */
 export async function recordedLoop({ queue = 'graphics', names, ...options } = {}) {
@@ -15,7 +16,7 @@ export async function recordedLoop({ queue = 'graphics', names, ...options } = {
   const copy = loop.device.createBuffer({ name: 'copy', size: 256 });
 
   const start = (configure = () => {}, groups = 1) =>
-    loop.frame((frame) => {
+    runFrame(loop, (frame) => {
       const threads = [64 * Math.min(groups, 1024), Math.ceil(groups / 1024)];
       frame.addPass(computePass({ name: writer, queue, pipeline, threads, uses: { result: use.write(result) } }));
       const uses = { source: use.copySource(result), destination: use.copyDest(copy) };

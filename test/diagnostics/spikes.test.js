@@ -27,8 +27,8 @@ test('one slow chunk is worker imbalance', async () => {
   });
 });
 
-test('a gate makes its queue wait, and then the CPU, in the frame that needs the same slot', async () => {
-  const { loop, start, diagnosisOf } = await recordedLoop({ framesInFlight: 2 });
+test('a held queue makes graphics wait, and then the CPU, in the frame that needs the same slot', async () => {
+  const { loop, start, diagnosisOf } = await recordedLoop({ framesInFlight: 2, queue: 'compute' });
   const gate = Fence.create(loop.device.handle, 'gate');
   const gated = await start((frame) => frame.gate('churn', gate.at(1)));
   await start();
@@ -39,11 +39,11 @@ test('a gate makes its queue wait, and then the CPU, in the frame that needs the
 
   expect(diagnosisOf(gated)).toMatchObject({
     category: 'a queue waiting on a queue',
-    gpu: { graphicsWaitedFor: { fence: 'gate', value: 1 } },
+    gpu: { graphicsWaitedFor: { fence: 'compute', value: gated.number + 1 } },
   });
   expect(diagnosisOf(await blocked)).toMatchObject({
     category: 'CPU waiting on a fence',
-    hypothesis: expect.stringContaining(`by frame ${gated.number}, until graphics fence ${gated.number + 1}.`),
+    hypothesis: expect.stringContaining(`by frame ${gated.number}, until graphics fence ${gated.number + 1},`),
   });
 });
 

@@ -29,6 +29,13 @@ const tenants = [[texture(5, 'large', 2, 2, 0, 2)], [texture(6, 'left', 2, 1, 0,
 const aliased = new Set(tenants.flat());
 const resources = [...lasting, ...aliased];
 
+/** A texture that shares memory takes it over at its first use in the frame. */
+function withActivations(passes) {
+  const inactive = new Set(aliased);
+  for (const use of passes.flatMap(({ uses }) => uses)) use.activates = inactive.delete(use.resource);
+  return passes;
+}
+
 const onAnyQueue = ['copySource', 'copyDest'];
 const declarers = { ...use, idle: useIdle };
 const inShaders = [...onAnyQueue, 'read', 'write', 'write', 'modify', 'modify', 'idle'];
@@ -84,7 +91,7 @@ function plan({ frames, framesInFlight }) {
   const [history, fencePoints] = [new StateHistory(), []];
   return frames.flatMap((frame, number) => {
     const completed = fencePoints[number - framesInFlight] ?? noFencePoints();
-    const batches = schedule(declare(frame, number), history, { completed, aliased });
+    const batches = schedule(withActivations(declare(frame, number)), history, completed);
     fencePoints.push({ ...history.promised });
     return batches.map((batch) => ({ ...batch, number, completed, steps: batch.steps.map(withList) }));
   });

@@ -1,4 +1,5 @@
 // The validator in a running engine.
+
 import { expect, onTestFinished, test } from 'vitest';
 import { dropAnUpload } from '../../dist/engine/diagnostics/faults.js';
 import { computePass } from '../../dist/engine/frame/plan/compute-pass.js';
@@ -9,7 +10,8 @@ import { readBuffer, writeBuffer } from '../../dist/engine/gpu/resources.js';
 import { createEngine } from '../../dist/engine/index.js';
 import { cityNight } from '../support/city-night.js';
 import { failure, shader } from '../support/common.js';
-import { cubeScene, job, solidImage, startEngine, startLoop } from '../support/engine.js';
+import { cubeScene, job, solidImage, startEngine, startGatedEngine, startLoop } from '../support/engine.js';
+import { holdPass, latestPlan, runFrame } from '../support/passes.js';
 
 test.each([
   '--workers 1 --frames-in-flight 1',
@@ -24,10 +26,11 @@ test.each([
 /** Lets the GPU finish the frame, and calls `tooEarly` before the app thread has been told so. */
 async function behindTheGpu(loop, pass, submit, tooEarly) {
   const gate = Fence.create(loop.device.handle, 'gate');
-  const frame = await submit((builder) => builder.gate(pass, gate.at(1)));
-  const { plan } = loop.frames.at(-1).frozen;
+  holdPass(loop, pass, gate.at(1));
+  const frame = await submit();
+  const plan = latestPlan(loop);
   gate.signal(1);
-  expect(new Fence(loop.shared.fences.graphics).wait(plan.fencePoints.graphics, 30_000)).toBe(true);
+  expect(new Fence(loop.shared.fences.graphics).wait(plan.fencePoints().graphics, 30_000)).toBe(true);
   tooEarly();
   await frame.done;
 }
@@ -42,11 +45,7 @@ test('what the CPU does without evidence is refused, although the GPU has finish
     source: use.copySource({ buffer: source, offset: 0, size: 256 }),
     destination: use.copyDest(destination),
   };
-  const submit = (hold) =>
-    loop.frame((frame) => {
-      frame.addPass({ name: 'copy', module: job('copy-buffer'), uses });
-      hold(frame);
-    });
+  const submit = () => runFrame(loop, (frame) => frame.addPass({ name: 'copy', module: job('copy-buffer'), uses }));
   const found = new Uint32Array(1);
 
   await behindTheGpu(loop, 'copy', submit, () => {
@@ -63,7 +62,7 @@ test('what the CPU does without evidence is refused, although the GPU has finish
 });
 
 test("a bindless pass holds the slots of its materials' pages, and no others", async () => {
-  const engine = await startEngine();
+  const engine = await startGatedEngine();
   const { loop } = engine;
   const { material, frame } = cubeScene(engine);
   const atlas = engine.createAtlas({ width: 4, height: 4, pages: 2 });
@@ -76,11 +75,7 @@ test("a bindless pass holds the slots of its materials' pages, and no others", a
     height: 4,
     usage: ['sampled'],
   });
-  const submit = (view) => (hold) => {
-    const freeze = loop.frame.bind(loop);
-    loop.frame = (declare) => freeze((builder) => [declare(builder), hold(builder)]);
-    return frame({ readback: false, view });
-  };
+  const submit = (view) => () => frame({ readback: false, view });
 
   await behindTheGpu(loop, 'G-buffer', submit('albedo'), () => {
     expect(() => loop.device.writeBindlessTexture(shown.slot, other, 0)).toThrow(
@@ -113,7 +108,7 @@ async function fillTwice(loop) {
   const shape = { name: 'canvas', format: 'rgba8unorm', width: 8, height: 8, usage: ['storage'] };
   const uses = { picture: use.write(loop.device.createTexture(shape)) };
   const fill = (name) => computePass({ name, queue: 'compute', pipeline, threads: [8, 8], uses });
-  return loop.frame((frame) => [frame.addPass(fill('first fill')), frame.addPass(fill('second fill'))]);
+  return runFrame(loop, (frame) => [frame.addPass(fill('first fill')), frame.addPass(fill('second fill'))]);
 }
 
 test('a finding keeps its batch from the queue, and stops the engine with its diagnosis', async () => {
@@ -128,13 +123,15 @@ test('a finding keeps its batch from the queue, and stops the engine with its di
     resource: { name: 'canvas', lastWriter: '"first fill" of frame 0 (compute fence 1)' },
   });
   expect(new Fence(loop.shared.fences.compute).wait(1, 300)).toBe(false);
-  await expect(loop.frame(() => {})).rejects.toBe(error);
+  await expect(runFrame(loop)).rejects.toBe(error);
 });
 
 test('the upload that `early-destroy` drops is sound while every fence is awaited', async () => {
   const loop = await startLoop();
   const before = loop.device.reservedBytes;
-  await (await loop.frame((frame) => dropAnUpload(frame, loop))).done;
+  loop.dispatcher.faults = { addToPrologue: dropAnUpload };
+  const { passMs } = await (await runFrame(loop)).done;
+  expect(passMs).toHaveProperty('upload');
   expect(loop.device.reservedBytes).toBe(before);
 });
 
@@ -159,7 +156,7 @@ test('engines in one process are judged apart, and with none validating no layer
 
 test('a list that is left open by the last job of its worker is named when it reaches the queue', async () => {
   const loop = await startLoop({ fault: 'unclosed-list' });
-  const frame = loop.frame((builder) => builder.addPass({ name: 'G-buffer', keep: true, uses: {} }));
+  const frame = runFrame(loop, (builder) => builder.addPass({ name: 'G-buffer', keep: true, uses: {} }));
   await expect(frame.then(({ done }) => done)).rejects.toEqual(
     failure('LIST_NOT_CLOSED', /"G-buffer" is still open when the graphics queue is given it/),
   );

@@ -68,13 +68,13 @@ test('when one chunk throws, the GPU runs none of the pass', async () => {
   expect(await read()).toBe(1);
 });
 
-test('a frame takes 256 passes and 2,048 binds, and one more of either is refused by name', async () => {
+test('a frame takes 4,096 passes and 4,096 binds, and one more of either is refused by name', async () => {
   const { run, read } = await startCounting();
-  await expect(run({ passes: 257 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /256 passes/));
-  await expect(run({ binds: 2049 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /2048 times/));
-  await run({ binds: 2048 });
+  await expect(run({ passes: 4097 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /4096 passes/));
+  await expect(run({ binds: 4097 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /4096 times/));
+  await run({ binds: 4096 });
   expect(await read()).toBe(1);
-  expect(await (await run({ passes: 256 })).done).toHaveProperty('passMs.count');
+  expect(await (await run({ passes: 4096, binds: 0 })).done).toHaveProperty('passMs.count');
 });
 
 test('pipelines that are being compiled outlast a change of workers, and end with the engine', async () => {

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { readTexture } from '../../dist/engine/frame/app/readback.js';
 import { computePass } from '../../dist/engine/frame/plan/compute-pass.js';
 import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
@@ -7,6 +6,7 @@ import { CommandAllocator } from '../../dist/engine/gpu/command-allocator.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
 import { failure, shader } from '../support/common.js';
 import { job, pixelAt, startLoop } from '../support/engine.js';
+import { runFrame } from '../support/passes.js';
 
 const desc = (name, usage) => ({ name, format: 'rgba8unorm', width: 4, height: 4, usage });
 
@@ -18,7 +18,7 @@ async function copyingFrames(loop) {
   loop.uploads.streamTexture(source, 0, new Uint8Array(64).fill(77));
   return async (params, declare = () => {}) => {
     let result;
-    await loop.frame((frame) => {
+    await runFrame(loop, (frame) => {
       frame.addPass({
         name: 'suspect',
         module: job('misbehave'),
@@ -35,7 +35,7 @@ async function copyingFrames(loop) {
           uses: { source: use.read(source), picture: use.write(picture) },
         }),
       );
-      result = readTexture(loop.device, frame, picture);
+      result = frame.readTexture(picture);
     });
     return pixelAt(await result, 2, 2);
   };
@@ -139,7 +139,7 @@ test('a pass reaches the mips that it declared, for the purpose that it declared
   const texture = loop.device.createTexture({ ...desc('chain', ['target', 'sampled']), width: 8, height: 8, mips: 3 });
   const uses = { first: use.clearedColor(texture, { mip: 0 }), last: use.clearedColor(texture, { mip: 2 }) };
   const render = (mips, more) =>
-    loop.frame((frame) =>
+    runFrame(loop, (frame) =>
       frame.addPass({
         name: 'mips',
         module: job('misbehave'),
@@ -181,11 +181,11 @@ test('an error after submission goes to `done`, or to the next frame if nobody a
     loop.device.info.validating = true;
   };
   failCompletion();
-  await expect((await loop.frame(() => {})).done).rejects.toThrow('found late');
+  await expect((await runFrame(loop)).done).rejects.toThrow('found late');
 
   failCompletion();
-  await loop.frame(() => {});
+  await runFrame(loop);
   await loop.flush();
-  await expect(loop.frame(() => {})).rejects.toThrow('found late');
-  await (await loop.frame(() => {})).done;
+  await expect(runFrame(loop)).rejects.toThrow('found late');
+  await (await runFrame(loop)).done;
 });

@@ -1,12 +1,14 @@
 // A gate is a fence that only the test signals. A queue that waits for it holds its frames in flight for as long as
 // the test likes, so anything that is reused early is reused for certain.
+
 import { expect, onTestFinished, test } from 'vitest';
 import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
 import { readBuffer } from '../../dist/engine/gpu/resources.js';
 import { failure, shader } from '../support/common.js';
-import { cubeScene, job, sharedCounters, solidImage, startEngine, startLoop } from '../support/engine.js';
+import { cubeScene, job, sharedCounters, solidImage, startGatedEngine, startLoop } from '../support/engine.js';
+import { holdPass, latestPlan, runFrame } from '../support/passes.js';
 
 /** Long enough for a queue that is not held to finish a tiny frame. */
 const HELD_MS = 300;
@@ -26,7 +28,7 @@ async function scalingFrames(loop, words) {
   function start(number, configure = () => {}) {
     const [source, result, readback] = [create('source'), create('result'), create('readback', 'readback')];
     loop.uploads.writeBuffer(source, 0, new Uint32Array(words).fill(number + 1));
-    const frame = loop.frame((builder) => {
+    const frame = runFrame(loop, (builder) => {
       const params = { pipeline, started, factor: 100, addend: number };
       builder.addPass({
         name: 'scale',
@@ -118,21 +120,16 @@ test('a destroyed resource and a removed descriptor live until the frames before
 });
 
 test('holding the copy queue stalls the G-buffer pass, and not the shadows', async () => {
-  const engine = await startEngine();
+  const engine = await startGatedEngine();
   const { loop } = engine;
   const gate = closedGate(loop);
   const { material, frame, centre } = cubeScene(engine);
   material.set({ texture: engine.createAtlas({ width: 8, height: 8, pages: 1 }).stream(solidImage(8, [0, 255, 0])) });
-  const freeze = loop.frame.bind(loop);
-  loop.frame = (declare) =>
-    freeze((builder) => {
-      builder.gate('stream', gate.until);
-      declare(builder);
-    });
+  holdPass(loop, 'stream', gate.until);
   const pending = frame({ view: 'lit' });
-  const { plan } = loop.frames[0].frozen;
+  const plan = latestPlan(loop);
   const signalAfter = (pattern) =>
-    plan.batches.find(({ tasks }) => tasks.some((task) => pattern.test(plan.tasks[task].name))).signal;
+    plan.batches().find(({ tasks }) => tasks.some((task) => pattern.test(plan.tasks[task].name))).signal;
   await pending;
 
   const graphics = new Fence(loop.shared.fences.graphics);
@@ -148,7 +145,7 @@ test('a gate can be opened while other threads watch the fences behind it, frame
   const loop = await startLoop({ workers: 1 });
   const gate = Fence.create(loop.device.handle, 'gate');
   for (let value = 1; value <= 40; value++) {
-    const frame = await loop.frame((builder) => {
+    const frame = await runFrame(loop, (builder) => {
       builder.addPass({ name: 'held', module: job('misbehave'), params: { how: 'nothing' }, uses: {}, keep: true });
       builder.gate('held', gate.at(value));
     });

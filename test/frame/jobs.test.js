@@ -2,10 +2,11 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { failure, shader } from '../support/common.js';
 import { job, sharedCounters, startLoop } from '../support/engine.js';
+import { runFrame } from '../support/passes.js';
 
 async function runChain(loop) {
   const [counts, seen] = [sharedCounters(2), sharedCounters(40)];
-  const frame = await loop.frame((builder) => {
+  const frame = await runFrame(loop, (builder) => {
     const first = builder.addJob({ name: 'first', module: job('count'), chunks: 100, params: { counts, own: 0 } });
     builder.addJob({
       name: 'second',
@@ -73,14 +74,14 @@ test('the pool changes size between frames, and departed workers leave no handle
     uses: {},
     keep: true,
   };
-  await Promise.all([loop.frame((frame) => frame.addPass(pass)), loop.setWorkers(1)]);
+  await Promise.all([runFrame(loop, (frame) => frame.addPass(pass)), loop.setWorkers(1)]);
   expect((await runChain(loop)).perWorker).toHaveLength(1);
   expect(loop.device.handleCount).toBe(before);
 });
 
 test('a frame is submitted while the app thread is busy', async () => {
   const loop = await startLoop();
-  const frame = loop.frame((builder) =>
+  const frame = runFrame(loop, (builder) =>
     builder.addPass({ name: 'empty', module: job('misbehave'), params: { how: 'nothing' }, uses: {}, keep: true }),
   );
   expect(addon.waitForFence(loop.shared.fences.graphics, 1, 30_000)).toBe(true);
@@ -90,5 +91,5 @@ test('a frame is submitted while the app thread is busy', async () => {
 test('a disposed loop refuses frames', async () => {
   const loop = await startLoop();
   await loop.dispose();
-  await expect(loop.frame(() => {})).rejects.toEqual(failure('DISPOSED'));
+  await expect(runFrame(loop)).rejects.toEqual(failure('DISPOSED'));
 });

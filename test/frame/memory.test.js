@@ -128,8 +128,9 @@ test('whichever allocation of a frame fails, the next frame is right', async () 
   const [mesh, material] = [engine.createMesh(shapes.box()), engine.createMaterial({ baseColor: [1, 0.5, 0] })];
   const { allocate } = heaps;
   let untilFailure = -1;
+  // Once one has failed so do the rest, or the frame would free what is idle and go on.
   heaps.allocate = (kind, needs) =>
-    allocate.call(heaps, kind, untilFailure-- === 0 ? { ...needs, size: 2 ** 31 } : needs);
+    allocate.call(heaps, kind, untilFailure === 0 || untilFailure-- === 0 ? { ...needs, size: 2 ** 31 } : needs);
 
   async function afterFailureOf(allocation) {
     const scene = engine.createScene({ environment: [1, 1, 1], sun: { direction: [1, 2, 3], illuminance: 2 } });

@@ -1,13 +1,13 @@
 // What an engine cannot recover from: it fails every pending frame, and leaves the process and other engines alone.
+
 import { setTimeout } from 'node:timers/promises';
-import { createEngine } from 'frameplan';
 import { expect, test } from 'vitest';
-import { readTexture } from '../../dist/engine/frame/app/readback.js';
 import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
 import { failure } from '../support/common.js';
-import { cubeScene, job, solidImage, startEngine } from '../support/engine.js';
+import { cubeScene, job, solidImage, startEngine, startGatedEngine } from '../support/engine.js';
+import { runFrame } from '../support/passes.js';
 
 const WHITE = [255, 255, 255];
 
@@ -25,11 +25,11 @@ async function holdFrames({ loop }) {
   const target = device.createTexture({ name: 'held', format: 'rgba8unorm', width: 4, height: 4, usage: ['target'] });
   const pictures = [];
   const frames = [0, 1, 2].map(() =>
-    loop.frame((frame) => {
+    runFrame(loop, (frame) => {
       const uses = { target: use.clearedColor(target) };
       frame.addPass({ name: 'held', module: job('misbehave'), params: { how: 'nothing' }, uses });
       frame.gate('held', gate.at(1));
-      pictures.push(readTexture(device, frame, target));
+      pictures.push(frame.readTexture(target));
     }),
   );
   const submitted = await Promise.all(frames.slice(0, 2));
@@ -45,7 +45,7 @@ test.each([
   async (code, cause, text) => {
     const neighbour = await startEngine({ workers: 1 });
     const bystander = cubeScene(neighbour);
-    const engine = await createEngine({ workers: 1, validate: true });
+    const engine = await startGatedEngine({ workers: 1 });
     const buffer = engine.createBuffer('mine', new Uint8Array(4));
     expect(() => neighbour.destroy(buffer)).toThrow(failure('STALE_HANDLE', /"mine" was not made by this engine/));
     const pending = await holdFrames(engine);

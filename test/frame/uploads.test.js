@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { readTexture } from '../../dist/engine/frame/app/readback.js';
 import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { readBuffer } from '../../dist/engine/gpu/resources.js';
 import { failure } from '../support/common.js';
 import { job, startLoop } from '../support/engine.js';
+import { runFrame } from '../support/passes.js';
 
 const MIB = 2 ** 20;
 const noise = (length) => new Uint8Array(length).map((_, at) => Math.imul(at, 2654435761) >>> 24);
@@ -11,8 +11,9 @@ const noise = (length) => new Uint8Array(length).map((_, at) => Math.imul(at, 26
 async function contentsOf(loop, buffer) {
   const readback = loop.device.createBuffer({ name: 'readback', size: buffer.size, memory: 'readback' });
   const uses = { source: use.copySource(buffer), destination: use.copyDest(readback) };
-  const report = await (await loop.frame((frame) => frame.addPass({ name: 'read', module: job('copy-buffer'), uses })))
-    .done;
+  const report = await (
+    await runFrame(loop, (frame) => frame.addPass({ name: 'read', module: job('copy-buffer'), uses }))
+  ).done;
   const bytes = Buffer.alloc(buffer.size);
   readBuffer(readback, 0, bytes);
   return { bytes, report };
@@ -33,10 +34,10 @@ test('a texture larger than the ring uploads whole, in the same number of frames
     });
     loop.uploads.streamTexture(texture, 0, pixels);
     const frames = [];
-    while (!loop.uploads.isEmpty) frames.push(await loop.frame(() => {}));
+    while (!loop.uploads.isEmpty) frames.push(await runFrame(loop));
     let picture;
-    await loop.frame((frame) => {
-      picture = readTexture(loop.device, frame, texture);
+    await runFrame(loop, (frame) => {
+      picture = frame.readTexture(texture);
     });
     expect(Buffer.compare((await picture).pixels, pixels)).toBe(0);
     for (const { done } of frames) expect((await done).overflowBytes).toBe(0);
@@ -69,21 +70,11 @@ test('overflow is capped, and an upload that a failed frame did not send goes wi
   expect(() => loop.uploads.writeBuffer(buffer, 0, data)).toThrow(failure('UPLOAD_OVERFLOW'));
 
   // The only worker runs this pass first, and it leaves no room for the upload.
-  const greedy = {
-    name: 'greedy',
-    queue: 'copy',
-    module: job('misbehave'),
-    params: { how: 'allocates', size: 2 * MIB },
-    uses: {},
-    keep: true,
-  };
-  const addTo = loop.uploads.addTo.bind(loop.uploads);
-  loop.uploads.addTo = (frame, declare) => {
-    delete loop.uploads.addTo;
-    frame.addPass(greedy);
-    addTo(frame, declare);
-  };
-  await expect(loop.frame(() => {})).rejects.toEqual(failure('UPLOAD_OVERFLOW', /pass "upload"/));
+  const params = { how: 'allocates', size: 2 * MIB };
+  const greedy = { name: 'greedy', queue: 'copy', module: job('misbehave'), params, uses: {}, keep: true };
+  await expect(runFrame(loop, (frame) => frame.addPass(greedy))).rejects.toEqual(
+    failure('UPLOAD_OVERFLOW', /pass "upload"/),
+  );
   await loop.flush();
   expect((await contentsOf(loop, buffer)).bytes.equals(data)).toBe(true);
 });

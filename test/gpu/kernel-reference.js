@@ -64,7 +64,8 @@ export function drawsOf({ world, meshes }, view, partition, partitions) {
       while (vec3d.distanceSq(sphere, view.eye) > meshes.lodLimit[mesh] * sphere[3] ** 2) mesh = meshes.coarser[mesh];
       const pipelineKey = view.pipelineKeys[world.objects.material[object]];
       if (mesh === 0 || pipelineKey >= view.keyCount || sphere[3] < view.smallestRadius) continue;
-      if (touches(view.planes, sphere)) draws.push([pipelineKey * 2 + world.objects.mirrored[object], mesh, object]);
+      if (world.objects.layers[object] & view.layers && touches(view.planes, sphere))
+        draws.push([pipelineKey * 2 + world.objects.mirrored[object], mesh, object]);
     }
   }
   return draws.sort((a, b) => a[0] - b[0] || a[1] - b[1]);

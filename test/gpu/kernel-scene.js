@@ -33,6 +33,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
     material: picks([0, 0, 1, 1, 2, 2, 0xffffffff]),
     alive: shared(Uint32Array, count, () => mostly(1, [0])),
     visible: shared(Uint32Array, count, () => mostly(1, [0, 256])),
+    layers: shared(Uint32Array, count, () => mostly(1, [0, 2, 2 ** 31, 2 ** 31 + 2])),
     ...(basis && { $basis: floats(count * 9, -2, 2) }),
   };
   if (alike !== undefined) {
@@ -41,6 +42,9 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
     columns.scale.set(columns.scale.map((factor) => Math.abs(factor) + 0.01));
     columns.mesh.fill(alike);
     columns.material.fill(2);
+    // Whole cells are in the view's layers or not, and the last mixes them.
+    for (let first = 0; first + 256 < count; first += 256)
+      columns.layers.fill(first === 768 ? 2 : 1, first, first + 256);
   }
   const partWords = Array.from({ length: parts }, (_, part) => [...floats(12, -2, 2), 1 + (part % 2), part % 3]);
   const prefab = { parts: Float64Array.from(partWords.flat()), lights: floats(24, 0.1, 3) };
@@ -60,6 +64,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
       mesh: words(rows),
       material: words(rows),
       mirrored: words(rows),
+      layers: words(rows),
     },
     cells: {
       bounds: shared(Float32Array, cellCount * 8),
@@ -68,7 +73,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
       isUniform: words(cellCount),
     },
     lightCellCount: lightSpans.length,
-    lights: { record: shared(Float32Array, lightSpans.length * 256 * 12) },
+    lights: { record: shared(Float32Array, lightSpans.length * 256 * 12), layers: words(lightSpans.length * 256) },
     lightCells: { count: words(lightSpans.length) },
   };
   const column = (Type, values) => shared(Type, values.length, (index) => values[index]);
@@ -86,6 +91,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
   const view = {
     planes: frustumPlanes(lens, [0, 0, -1], [0, 0, -40]),
     eye: Float32Array.of(10, 0, 5),
+    layers: 2 ** 31 + 1,
     smallestRadius: 0.3,
     pipelineKeys: column(Uint32Array, [1, 0xffffffff, 0]),
     keyCount: 2,

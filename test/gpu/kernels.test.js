@@ -62,7 +62,9 @@ describe.each([
       for (const [name, holds] of Object.entries(checks)) if (!holds) wrong.push(`${name} of row ${row}`);
     }
     expect(wrong.slice(0, 10)).toEqual([]);
-    expect(new Set(cells.isUniform)).toEqual(new Set([options.alike ? 1 : 0]));
+    // The last cell mixes layers.
+    expect(new Set(cells.isUniform.subarray(0, -1))).toEqual(new Set([options.alike ? 1 : 0]));
+    expect(cells.isUniform.at(-1)).toBe(0);
     expect(cells.bounds.every(Number.isFinite)).toBe(true);
     expect(new Set(records.subarray(-(256 - (1500 % 256)) * 16))).toEqual(new Set([0]));
   });
@@ -89,10 +91,11 @@ describe.each([
 test('lights are placed and culled as the reference does', () => {
   const { scene, group, lightSpans, view } = transformed();
   const wanted = [...rowsOf(lightSpans)]
+    .filter(({ row }) => group.columns.layers[row] & view.layers)
     .map(({ row, item }) => lightOf(scene, group, row, item))
     .filter((light) => light && touches(view.planes, light));
   const records = shared(Float32Array, scene.world.lights.record.length);
-  expect(kernels.cullLights(scene.world, view.planes, records)).toBe(wanted.length);
+  expect(kernels.cullLights(scene.world, view.planes, view.layers, records)).toBe(wanted.length);
   expect(wanted.length).toBeGreaterThan(1000);
   expect(isNear(records, wanted.flat())).toBe(true);
 });

@@ -110,8 +110,7 @@ test('every schedule runs each pass once, in the right states, with every confli
       let order = 0;
       for (const frame of frames) {
         const passes = frame.map((pass) => ({ ...pass, order: order++ }));
-        for (const batch of schedule(passes, history, { completed: noFencePoints(), aliased: new Set() }))
-          replay.run(batch);
+        for (const batch of schedule(passes, history, noFencePoints())) replay.run(batch);
       }
       expect(replay.passes.map((pass) => pass.order).sort((a, b) => a - b)).toEqual([...Array(order).keys()]);
     }),

@@ -13,7 +13,7 @@ const isTransient = ({ transient }) => transient === true;
 
 /** One line a batch. */
 function plan(passes, history = new StateHistory(), completed = noFencePoints()) {
-  return schedule(passes, history, { completed, aliased: new Set() }).map(({ queue, waits, steps, signal }) => {
+  return schedule(passes, history, completed).map(({ queue, waits, steps, signal }) => {
     const barrier = ({ resource, before, after, discard }) => `${resource.name}:${discard ? 'new' : before}>${after}`;
     const work = steps.map((step) => `${step.pass?.name ?? 'hand-over'}(${step.barriers.map(barrier).join(' ')})`);
     return [`${queue} ${signal}:`, ...waits.map((wait) => `wait ${wait.queue} ${wait.value},`), ...work].join(' ');

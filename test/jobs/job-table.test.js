@@ -11,10 +11,12 @@ function numbered(tasks) {
   });
 }
 
+const reset = (table, tasks) => table.reset(tasks.length, tasks.at(-1).firstJob + tasks.at(-1).chunks);
+
 test('filler is taken only on request, and work that was waited for is no filler', () => {
   const tasks = numbered([{}, {}, { after: [0] }, { after: [1] }, {}]);
   const table = new JobTable();
-  table.reset(tasks);
+  reset(table, tasks);
   expect([table.claim(tasks, 0, false), table.claim(tasks, 1, false)]).toEqual([0, 1]);
   expect(table.claim(tasks, 2, false)).toBe(ONLY_FILLER);
 
@@ -28,15 +30,17 @@ test('filler is taken only on request, and work that was waited for is no filler
   expect(table.claim(tasks, 3, false)).toBe(NOTHING_LEFT);
 });
 
-const SEATS = 3;
+const WORKERS = 3;
 
-test('a seat takes the same chunks of every task, whoever comes first, and then those that others have left', () => {
+test('a worker takes the same chunks of every task, whoever comes first, and then those that others have left', () => {
   const tasks = numbered([{ chunks: 6 }, { chunks: 6 }]);
   const app = new JobTable();
-  const workers = Array.from({ length: SEATS }, () => new JobTable(app.memory, SEATS));
-  const chunksTakenBy = (seats) =>
-    seats.map((seat) => [workers[seat].claim(tasks, seat, true), workers[seat].claimedChunk].join(':'));
-  app.reset(tasks);
+  const workers = Array.from({ length: WORKERS }, () => new JobTable(app.memory, WORKERS));
+  const chunksTakenBy = (indices) =>
+    indices.map((workerIndex) =>
+      [workers[workerIndex].claim(tasks, workerIndex, true), workers[workerIndex].claimedChunk].join(':'),
+    );
+  reset(app, tasks);
   expect(chunksTakenBy([2, 1, 0, 0, 1, 2])).toEqual(['0:4', '0:2', '0:0', '0:1', '0:3', '0:5']);
   expect(chunksTakenBy([0, 2, 2, 2, 2, 1])).toEqual(['1:0', '1:4', '1:5', '1:1', '1:2', '1:3']);
 });
@@ -46,24 +50,26 @@ const taskLists = fc
   .map((tasks) =>
     numbered(tasks.map(({ chunks, after }, index) => ({ chunks, after: index ? after.map((n) => n % index) : [] }))),
   );
-const turnLists = fc.array(fc.tuple(fc.nat(SEATS - 1), fc.boolean()), { maxLength: 60 });
+const turnLists = fc.array(fc.tuple(fc.nat(WORKERS - 1), fc.boolean()), { maxLength: 60 });
 
 test('frame after frame, each job is claimed once, and after all that it waits for', () => {
   const app = new JobTable();
-  const workers = Array.from({ length: SEATS }, () => new JobTable(app.memory, SEATS));
-  const inTurn = Array.from({ length: 200 }, (_, turn) => [turn % SEATS, true]);
+  const workers = Array.from({ length: WORKERS }, () => new JobTable(app.memory, WORKERS));
+  const inTurn = Array.from({ length: 200 }, (_, turn) => [turn % WORKERS, true]);
   fc.assert(
     fc.property(taskLists, turnLists, (tasks, turns) => {
-      app.reset(tasks);
+      reset(app, tasks);
       const [running, ended, claimed] = [[], tasks.map(() => 0), []];
-      for (const [seat, takesFiller] of [...turns, ...inTurn]) {
-        if (running[seat] >= 0) ended[running[seat]]++;
-        workers[seat].finish(tasks, seat, true);
-        running[seat] = workers[seat].claim(tasks, seat, takesFiller);
-        const task = tasks[running[seat]];
+      for (const [workerIndex, takesFiller] of [...turns, ...inTurn]) {
+        if (running[workerIndex] >= 0) ended[running[workerIndex]]++;
+        workers[workerIndex].finish(tasks, workerIndex, true);
+        running[workerIndex] = workers[workerIndex].claim(tasks, workerIndex, takesFiller);
+        const task = tasks[running[workerIndex]];
         if (!task) continue;
-        expect(task.after.filter((earlier) => ended[earlier] < tasks[earlier].chunks)).toEqual([]);
-        claimed.push(task.firstJob + workers[seat].claimedChunk);
+        // A task that is left out passes on what it waits for.
+        const awaited = ({ after }) => after.flatMap((each) => (tasks[each].chunks > 0 ? each : awaited(tasks[each])));
+        expect(awaited(task).filter((earlier) => ended[earlier] < tasks[earlier].chunks)).toEqual([]);
+        claimed.push(task.firstJob + workers[workerIndex].claimedChunk);
       }
       const { firstJob, chunks } = tasks.at(-1);
       expect(claimed.sort((a, b) => a - b)).toEqual([...Array(firstJob + chunks).keys()]);

@@ -1,15 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pin } from '../../dist/engine/gpu/pin.js';
+import { copyPlainData } from '../../dist/engine/jobs/plain-data.js';
 import { PlanReader, PlanWriter } from '../../dist/engine/jobs/plan-codec.js';
 import { failure, seeded } from '../support/common.js';
 
 function send(writer, reader, value, frame = 0, since = 0) {
   writer.begin(frame);
   writer.put(value);
-  const tape = writer.end();
-  const update = structuredClone(writer.updateFor(since, frame));
-  return { accepted: reader.apply(update), update, tape, value: reader.begin(tape).take() };
+  writer.end();
+  const planBuffer = writer.buffer.slice();
+  const update = structuredClone(writer.updateFor(since));
+  return { accepted: reader.apply(update), update, planBuffer, value: reader.begin(planBuffer).take() };
 }
 
 test('plain data arrives equal', () => {
@@ -28,7 +30,7 @@ test('plain data arrives equal', () => {
         ],
       }),
       (value) => {
-        expect(send(new PlanWriter(), new PlanReader(), value).value).toStrictEqual(value);
+        expect(send(new PlanWriter(), new PlanReader(), copyPlainData(value)).value).toStrictEqual(value);
       },
     ),
     seeded,
@@ -52,12 +54,12 @@ test('a reader lets go of what the writer has forgotten, and keeps the rest', ()
   const first = send(writer, reader, ['dropped', 'kept']);
   const later = send(writer, reader, ['kept', 'new'], 64, first.update.version);
   expect(later.value).toEqual(['kept', 'new']);
-  expect(reader.begin(first.tape).take()).toEqual([undefined, 'kept']);
+  expect(reader.begin(first.planBuffer).take()).toEqual([undefined, 'kept']);
 });
 
 test('what cannot cross threads is refused', () => {
   const cycle = [];
   cycle.push(cycle);
   for (const value of [() => {}, new Map(), cycle])
-    expect(() => new PlanWriter().put({ value })).toThrow(failure('BAD_ARGUMENT'));
+    expect(() => copyPlainData({ value })).toThrow(failure('BAD_ARGUMENT'));
 });

@@ -10,7 +10,7 @@ const [OP_SAMPLE_EXPLICIT_LOD, NON_UNIFORM] = [88, 5300];
 // Vulkan asks it of the operand that is sampled. Neither lavapipe nor the validation layer notices its absence.
 test("a material's textures are still marked non-uniform once they are joined to a sampler", () => {
   const [fragment, projection] = ['g-buffer.frag', 'projection'].map(
-    (name) => new URL(`../../dist/engine/passes/g-buffer/${name}.glsl`, import.meta.url).href,
+    (name) => new URL(`../../dist/engine/renderer/passes/g-buffer/${name}.glsl`, import.meta.url).href,
   );
   const { text } = loadShaderSource(fragment, describeVariant({ fragment, projection }, undefined, Feature.detailed));
   const module = new SpirvModule(new Uint32Array(addon.compileGlsl('fragment', text).buffer));

@@ -32,7 +32,7 @@ const calls = {
   transformObjects: ({ scene, group, spans, records }) => [scene, group, Uint32Array.from(spans.flat()), records],
   transformLights: ({ scene, group, lightSpans }) => [scene, group, Uint32Array.from(lightSpans.flat())],
   cullObjects: ({ scene, view, list }) => [scene.source, view, list, random.below(2)],
-  cullLights: ({ scene, view, lightRecords }) => [scene.world, view.planes, lightRecords],
+  cullLights: ({ scene, view, lightRecords }) => [scene.world, view.planes, view.layers, lightRecords],
 };
 
 const accepted = Object.fromEntries(Object.keys(calls).map((name) => [name, 0]));

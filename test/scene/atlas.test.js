@@ -1,6 +1,7 @@
 import { createImage } from 'frameplan';
 import { expect, test } from 'vitest';
 import { cubeScene, solidImage, startEngine } from '../support/engine.js';
+import { watchPlans } from '../support/passes.js';
 
 test.each([1, 4])(
   'pages stream and are recycled by frame number, and copy never waits, with %i frames in flight',
@@ -8,22 +9,19 @@ test.each([1, 4])(
     const engine = await startEngine({ framesInFlight });
     const { material, frame, centre } = cubeScene(engine);
     const atlas = engine.createAtlas({ width: 8, height: 8, pages: 3 });
-    const [frames, copyWaits] = [[], []];
+    const frames = [];
+    const plans = watchPlans(engine);
     for (let number = 0; number < 12; number++) {
       const texture = atlas.stream(solidImage(8, [number * 20, 0, 0]));
       if (texture) material.set({ texture });
       frames.push(frame());
-      copyWaits.push(
-        ...engine.loop.frames
-          .at(-1)
-          .frozen.plan.batches.filter(({ queue }) => queue === 'copy')
-          .flatMap(({ waits }) => waits),
-      );
       await frames.at(-1);
     }
     const shown = await Promise.all(frames.map(async (pending) => Math.round((await centre(pending))[0] / 20)));
     expect(shown).toEqual([0, 1, 2, 2, 2, 5, 6, 6, 6, 9, 10, 10]);
-    expect(copyWaits).toEqual([]);
+    const copies = plans.flatMap((plan) => plan.batches()).filter(({ queue }) => queue === 'copy');
+    expect(copies.length).toBeGreaterThan(5);
+    expect(copies.flatMap(({ waits }) => waits)).toEqual([]);
   },
 );
 

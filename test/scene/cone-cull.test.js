@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { upFor } from '../../dist/engine/scene/camera.js';
-import { conePlanes } from '../../dist/engine/scene/jobs/cone-cull-job.js';
+import { upFor } from '../../dist/engine/scene/camera-view.js';
+import { conePlanes } from '../../dist/engine/scene/jobs/cone-culling.js';
 import { frustumPlanes } from '../../dist/engine/scene/jobs/frustum.js';
 import { packLightShapes } from '../../dist/engine/scene/light-shapes.js';
 import { seeded } from '../support/common.js';
@@ -30,14 +30,15 @@ test("a spot light's planes are those of a square view that just holds its cone"
 });
 
 test('frames that take turns with two numbers of shadows share one list, and each draws its own number', async () => {
-  const { scene, frame } = cubeScene(await startEngine());
+  const engine = await startEngine();
+  const { scene, frame } = cubeScene(engine);
   for (let light = 0; light < 9; light++)
     scene.addLight({ type: 'spot', position: [0, 2 + light, 0], direction: [0, -1, 0], range: 20, cone: [9, 20] });
   const [draws, lists] = [[], new Set()];
   for (const count of [9, 1, 9, 4]) {
     const { done } = await frame({ view: 'lit', effects: { shadows: false, spotShadows: { count, size: 64 } } });
     draws.push((await done).drawCalls);
-    lists.add(scene.frames.drawLists.get('cull spot shadows'));
+    lists.add(engine.renderer.scenes.get(scene.core).lists[0].spots);
   }
   expect(draws.map((each) => each - draws[1])).toEqual([8, 0, 8, 3]);
   expect([...lists]).toEqual([expect.objectContaining({ partitions: 9 })]);

@@ -5,6 +5,7 @@ import { Rows, rowOf } from '../../dist/engine/scene/storage/rows.js';
 import { failure, shader } from '../support/common.js';
 import { startEngine } from '../support/engine.js';
 import { BLUE, createStage, everyCorner, paint, shareEngine, square } from '../support/flat-stage.js';
+import { latestPlan } from '../support/passes.js';
 import { BLACK, GREEN, RED, WHITE } from '../support/stage.js';
 
 const shared = shareEngine();
@@ -111,7 +112,7 @@ test('making and disposing of everything, with frames in flight, leaves memory f
         meshes.count,
         meshes.poses.count,
         materials.count,
-        materials.looks.length,
+        materials.pipelineKeys.length,
         materials.textures.settled.size,
       ],
     };
@@ -176,21 +177,25 @@ test('a texture is declared to the graph until a frame has made it ready, and th
   const [baseColorMap, later] = [stage.flat(RED), stage.flat(GREEN)];
   const material = engine.createMaterial({ baseColorMap, alphaMode: 'mask' });
   stage.add(square(), material);
-  async function declaringPasses(sabotage = () => {}) {
-    const declare = engine.renderer.prepare(stage.shot);
-    let passes;
-    const frame = await engine.loop.frame((builder) => {
-      declare(builder);
-      passes = builder.passes.filter(({ uses }) => uses.some(({ resource }) => resource === baseColorMap.resource));
-      sabotage();
-    });
-    await frame.done;
-    return [...new Set(passes.map(({ name }) => name))];
+  async function declaringPasses() {
+    const pending = engine.frame(stage.shot);
+    const { tasks } = latestPlan(engine.loop);
+    await (await pending).done;
+    const reads = ({ pass }) => pass?.uses.some((use) => use.reads && use.resource === baseColorMap.resource);
+    return [...new Set(tasks.filter(reads).map(({ name }) => name))];
   }
-  const failed = declaringPasses(() => {
-    throw new Error('no such pass');
+  const sabotage = stage.scene.addPass({
+    name: 'sabotage',
+    after: 'lighting',
+    declare() {
+      sabotage.remove();
+      throw new Error('no such pass');
+    },
   });
+  await engine.loop.flush();
+  const failed = declaringPasses();
   await expect(failed).rejects.toThrow('no such pass');
+  await engine.loop.flush();
   expect([await declaringPasses(), await declaringPasses()]).toEqual([['shadow', 'G-buffer'], []]);
   material.set({ baseColorMap: later });
   expect((await stage.frame())()).toEqual(GREEN);
@@ -202,7 +207,8 @@ test('a texture and a mesh whose upload failed go again, but not a mesh that has
   await stage.look();
   const gone = engine.createMesh(square({ colors: Uint8Array.from(everyCorner(0, 0, 0)) }));
   const material = engine.createMaterial({ baseColorMap: stage.flat(RED) });
-  // The frame is frozen with pieces that lie outside their resources.
+  await engine.loop.flush();
+  // The frame is dispatched with pieces that lie outside their resources.
   const pieces = [...engine.loop.uploads.urgent, ...engine.loop.uploads.streamed];
   const starts = pieces.map(({ start }) => start);
   for (const piece of pieces) piece.start = 2 ** 30;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { readTexture } from '../../dist/engine/frame/app/readback.js';
 import { failure, shader } from '../support/common.js';
 import { createStage, everyCorner, facing, near, SIZE, shareEngine, square } from '../support/flat-stage.js';
+import { motionIn } from '../support/passes.js';
 import { BLACK, WHITE } from '../support/stage.js';
 
 const shared = shareEngine();
@@ -98,21 +98,8 @@ describe.each(Object.keys(movers))('a %s', (kind) => {
 });
 
 describe('motion vectors', () => {
-  const fromHalf = (bits) => (bits >> 15 ? -1 : 1) * (1 + (bits & 1023) / 1024) * 2 ** (((bits >> 10) & 31) - 15);
-
-  /** In pixels, from the middle of the picture to where that point was a frame ago. */
-  async function motionOf({ shot }) {
-    const { loop, renderer } = shared.engine;
-    const declare = renderer.prepare({ ...shot, effects: { ...shot.effects, antiAliasing: true } });
-    let picture;
-    await loop.frame((frame) => {
-      declare(frame);
-      const { uses } = frame.passes.find(({ name }) => name === 'G-buffer').declaration;
-      picture = readTexture(loop.device, frame, uses.gBufferMotion.resource);
-    });
-    const middle = (SIZE * SIZE + SIZE) / 2;
-    return Array.from(new Uint16Array((await picture).pixels.buffer, middle * 4, 2), fromHalf);
-  }
+  const motionOf = async ({ shot }) =>
+    (await motionIn(shared.engine, { ...shot, effects: { ...shot.effects, antiAliasing: true } }))[0];
 
   test.each(Object.keys(movers))("of a %s add to the object's own, and end when it rests", async (kind) => {
     const stage = createStage(shared.engine);

@@ -20,11 +20,11 @@ export function ageHandles(options) {
 /** Before the first frame. The counters pass 2^32 within `frames` frames. */
 export function ageCounters({ loop }, scene, frames) {
   const start = 2 ** 32 - frames;
-  loop.freezer.nextNumber = start;
-  Object.assign(scene.frames, { number: start, time: 30 * 86_400 });
+  loop.frameNumber = start;
+  Object.assign(scene.ticker, { number: start, time: 30 * 86_400 });
   for (const [queue, fence] of Object.entries(loop.shared.fences)) {
     new Fence(fence).signal(start);
-    loop.freezer.compiler.history.promised[queue] = start;
+    loop.dispatcher.scheduler.history.promised[queue] = start;
   }
   for (const { counters } of [loop.shared.staging, loop.shared.scratch])
     counters[0] = counters[RING_TAIL] = BigInt(start);

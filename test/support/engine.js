@@ -1,8 +1,11 @@
 import { createEngine, createImage } from 'frameplan';
 import { onTestFinished } from 'vitest';
 import { instrumentApp } from '../../dist/engine/diagnostics/instruments.js';
+import { Engine } from '../../dist/engine/engine.js';
 import { FrameLoop } from '../../dist/engine/frame/app/frame-loop.js';
 import { Device } from '../../dist/engine/gpu/device.js';
+import { Renderer } from '../../dist/engine/renderer/renderer.js';
+import { createGates } from './gated-threads.js';
 import { cube } from './shapes.js';
 import { expectValidation } from './validation.js';
 
@@ -17,15 +20,31 @@ export async function startEngine(options = {}) {
   return engine;
 }
 
-/** The frame loop alone, which starts faster, for tests that bring their own passes. */
-export async function startLoop(options = {}, overflowCap = undefined) {
+/** A validated loop whose queues can be held by gates. It is the caller's to dispose of. */
+async function createGatedLoop(options, overflowCap) {
   const device = new Device({ validate: true });
   const instruments = instrumentApp(device.handle, options.fault);
-  const loop = new FrameLoop(device, { workers: 2, instruments, ...options }, overflowCap);
-  onTestFinished(() => loop.dispose().finally(() => device.dispose()));
+  const module = new URL('gated-threads.js', import.meta.url).href;
+  Object.assign(instruments.threads, { module, gates: createGates(), overflowCap });
+  const loop = new FrameLoop(device, { workers: 2, instruments, ...options });
+  loop.uploads.overflowCap = overflowCap ?? loop.uploads.overflowCap;
   expectValidation(device);
   await loop.ready;
   return loop;
+}
+
+/** The frame loop alone, which starts faster, for tests that bring their own passes. */
+export async function startLoop(options = {}, overflowCap = undefined) {
+  const loop = await createGatedLoop(options, overflowCap);
+  onTestFinished(() => loop.dispose().finally(() => loop.device.dispose()));
+  return loop;
+}
+
+export async function startGatedEngine(options = {}) {
+  const loop = await createGatedLoop(options);
+  const engine = new Engine(loop, await Renderer.load(loop, {}));
+  onTestFinished(() => engine.dispose());
+  return engine;
 }
 
 export const pixelAt = ({ pixels, width }, x, y) => [...pixels.subarray((y * width + x) * 4, (y * width + x) * 4 + 3)];

@@ -1,5 +1,5 @@
 import type { FramePlan } from '../../frame/plan/frame-plan.js';
-import type { AppMonitor } from '../../frame/plan/instruments.js';
+import type { AppMonitor } from '../../frame/plan/monitors.js';
 import type { Entry } from './journal.js';
 import { ThreadValidator } from './thread-validator.js';
 

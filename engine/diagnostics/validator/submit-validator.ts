@@ -1,5 +1,5 @@
 import type { FramePlan } from '../../frame/plan/frame-plan.js';
-import type { SubmitMonitor } from '../../frame/plan/instruments.js';
+import type { SubmitMonitor } from '../../frame/plan/monitors.js';
 import type { SharedState } from '../../frame/plan/shared-state.js';
 import type { Addon, FenceValue, Submission } from '../../gpu/addon.js';
 import { Fence } from '../../gpu/fence.js';
@@ -113,8 +113,9 @@ export class SubmitValidator extends ThreadValidator implements SubmitMonitor {
     };
   }
 
-  private lateWriter({ number, tasks, batches }: FramePlan, resource: number, part: Part): Work | undefined {
-    for (const { queue, signal, tasks: members } of batches) {
+  private lateWriter(plan: FramePlan, resource: number, part: Part): Work | undefined {
+    const { number, tasks } = plan;
+    for (const { queue, signal, tasks: members } of plan.batches()) {
       if (signal <= this.judge.signals.latest[queue]) continue;
       const writer = members.find((task) =>
         tasks[task].pass?.bindings.some(

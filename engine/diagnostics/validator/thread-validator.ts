@@ -1,6 +1,7 @@
 // The part of the validator that every thread has: it stands between the thread and the addon.
-import type { FrameTasks, PlannedTask } from '../../frame/plan/frame-plan.js';
-import type { ThreadMonitor } from '../../frame/plan/instruments.js';
+
+import type { FramePlan, PlannedTask } from '../../frame/plan/frame-plan.js';
+import type { ThreadMonitor } from '../../frame/plan/monitors.js';
 import { type Addon, addLayer, type Handle } from '../../gpu/addon.js';
 import { describeTable } from './batch-check.js';
 import { type Clock, describeWork, join } from './clocks.js';
@@ -36,7 +37,7 @@ export class ThreadValidator implements ThreadMonitor {
     this.removeLayer = addLayer((next) => this.layer(next));
   }
 
-  enterFrame({ number, slot }: FrameTasks): void {
+  enterFrame({ number, slot }: FramePlan): void {
     this.frame = number;
     this.learn(this.evidenceFor(slot));
   }

@@ -3,13 +3,16 @@ import { FrameplanError } from '../../common/errors.js';
 import { checkAwaited, checkKeys, type Keys, sourceUrl } from '../../common/options.js';
 import type { TextureDesc } from '../../gpu/addon.js';
 import { enumerations, flagSets, formats } from '../../gpu/protocol.js';
-import type { BufferRange } from '../../gpu/resources.js';
 import { computePass, type Dispatch } from '../plan/compute-pass.js';
-import type { FrameTexture, PassDeclaration, TransientTexture } from '../plan/declarations.js';
-import type { FrameBuilder } from './frame-builder.js';
-import type { FrameLoop } from './frame-loop.js';
-import type { LiveObjects } from './live-objects.js';
-import { type Picture, readTexture } from './readback.js';
+import type {
+  FrameBufferRange,
+  FrameTexture,
+  LastingTexture,
+  PassDeclaration,
+  TransientTexture,
+} from '../plan/declarations.js';
+import type { GraphRecorder } from './graph-recorder.js';
+import type { Picture } from './readback.js';
 
 export type CustomPass = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'params' | 'chunks' | 'keep'> & {
   /** An ES module whose default export takes a `PassContext`. It runs on the workers, once for each chunk. */
@@ -17,6 +20,8 @@ export type CustomPass = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'para
 };
 
 export type CustomDispatch = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'keep'> & Dispatch;
+
+export type CustomTextureDesc = Omit<TextureDesc, 'graphicsQueueOnly'>;
 
 /** What users' code may declare in a frame. It is valid only during the callback that was given it. */
 export interface FrameGraph {
@@ -26,12 +31,12 @@ export interface FrameGraph {
   addPass(pass: CustomPass): void;
   /** A pass that is one dispatch, and so needs no module. */
   addDispatch(pass: CustomDispatch): void;
-  /** A texture for this frame. Its name identifies it from frame to frame, and its first use must write it. */
-  createTexture(desc: Omit<TextureDesc, 'graphicsQueueOnly'>): TransientTexture;
+  /** A texture for this frame. Its first use must write it. */
+  createTexture(desc: CustomTextureDesc): TransientTexture;
   /** A copy of `data` that a pass can read as a uniform block. */
-  addConstants(data: NodeJS.TypedArray): BufferRange;
+  addConstants(data: NodeJS.TypedArray): FrameBufferRange;
   /** The texture's first mip and layer, as the passes so far leave it. It arrives by fence, with no flush. */
-  readTexture(texture: FrameTexture): Promise<Picture>;
+  readTexture(texture: FrameTexture | LastingTexture): Promise<Picture>;
 }
 
 const passKeys: Keys<CustomPass> = { name: 0, module: 0, params: 0, chunks: 0, uses: 0, queue: 0, keep: 0 };
@@ -44,7 +49,7 @@ const dispatchKeys: Keys<CustomDispatch> = {
   queue: 0,
   keep: 0,
 };
-const textureKeys: Keys<Omit<TextureDesc, 'graphicsQueueOnly'>> = {
+const textureKeys: Keys<CustomTextureDesc> = {
   name: 0,
   format: 0,
   width: 0,
@@ -86,42 +91,36 @@ export function checkDeclare(name: string, declare: unknown): void {
     throw refusal(name, 'is declared by an async function', 'Await what it needs beforehand.');
 }
 
-function withLiveObjects(objects: LiveObjects, pass: PassDeclaration): PassDeclaration {
-  const user = `pass "${pass.name}"`;
-  for (const { resource } of Object.values(pass.uses)) if (!('transient' in resource)) objects.check(user, resource);
-  objects.checkWithin(user, pass.params);
-  return pass;
+export function checkTextureDesc(desc: CustomTextureDesc): void {
+  checkKeys('a texture', desc, textureKeys);
+  if (!Object.hasOwn(formats, desc.format))
+    throw new FrameplanError(
+      'BAD_ARGUMENT',
+      `format must be one of ${Object.keys(formats).join(', ')}, not ${desc.format}`,
+    );
+  if (!Array.isArray(desc.usage))
+    throw new FrameplanError(
+      'BAD_ARGUMENT',
+      `usage must be an array of ${flagSets.TextureUsage.join(', ')}, not ${desc.usage}`,
+    );
 }
 
-export const frameGraphOf = ({ device, objects }: FrameLoop, frame: FrameBuilder): FrameGraph => ({
-  workers: frame.workers,
+/** Checks what users' code declares, and hands it to the recorder. */
+export const frameGraphOf = (recorder: GraphRecorder): FrameGraph => ({
+  workers: recorder.frame.workers,
   addPass(pass) {
     checkPass(pass, passKeys);
-    const module = sourceUrl(`the module of pass "${pass.name}"`, pass.module);
-    frame.addPass(withLiveObjects(objects, { ...pass, module }));
+    recorder.addPass({ ...pass, module: sourceUrl(`the module of pass "${pass.name}"`, pass.module) });
   },
   addDispatch(pass) {
     checkPass(pass, dispatchKeys);
     checkDispatch(pass);
-    frame.addPass(withLiveObjects(objects, computePass(pass)));
+    recorder.addPass(computePass(pass));
   },
   createTexture(desc) {
-    checkKeys('a texture', desc, textureKeys);
-    if (!Object.hasOwn(formats, desc.format))
-      throw new FrameplanError(
-        'BAD_ARGUMENT',
-        `format must be one of ${Object.keys(formats).join(', ')}, not ${desc.format}`,
-      );
-    if (!Array.isArray(desc.usage))
-      throw new FrameplanError(
-        'BAD_ARGUMENT',
-        `usage must be an array of ${flagSets.TextureUsage.join(', ')}, not ${desc.usage}`,
-      );
-    return frame.createTexture(desc);
+    checkTextureDesc(desc);
+    return recorder.createTexture(desc);
   },
-  addConstants: (data) => frame.addConstants(data),
-  readTexture(texture) {
-    objects.checkWithin('readTexture', texture);
-    return readTexture(device, frame, texture);
-  },
+  addConstants: (data) => recorder.addConstants(data),
+  readTexture: (texture) => recorder.readTexture(texture),
 });

@@ -1,16 +1,15 @@
 import type { JobTable } from '../../jobs/job-table.js';
-import type { SharedState } from '../plan/shared-state.js';
-import type { LogEntry } from '../submit/submit-log.js';
-import type { PendingFrame } from './pending-frame.js';
+import type { FramePlan } from '../plan/frame-plan.js';
+import type { LogEntry } from '../plan/submit-events.js';
 
 export interface Recording {
-  frame: PendingFrame;
+  plan: FramePlan;
+  freeze: { start: number; end: number };
   /** When the app thread handed the plan to the pool and the submit thread. */
   dispatch: { start: number; end: number };
   /** Holds the frame's job times until the listener returns. */
   table: JobTable;
   overflowBytes: number;
-  fences: SharedState['fences'];
 }
 
 /** Hears what frames did, on the app thread and in frame order. Without one, nothing is logged. */

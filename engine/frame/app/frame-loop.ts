@@ -1,31 +1,44 @@
-import { checkInteger, FrameplanError } from '../../common/errors.js';
-import { merge } from '../../common/merge.js';
+import { checkInteger, FrameplanError, fromPortable, textOf } from '../../common/errors.js';
 import type { Device } from '../../gpu/device.js';
 import type { Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
 import type { GpuResource } from '../../gpu/resources.js';
 import { now } from '../../jobs/clock.js';
+import { JobTable } from '../../jobs/job-table.js';
 import { MAX_JOB_TIMEOUT_MS } from '../../jobs/watchdog.js';
 import { resolveWorkerCount } from '../../jobs/worker-count.js';
-import { MAX_FRAMES_IN_FLIGHT, MAX_OVERFLOW_BYTES } from '../plan/bucket.js';
-import { type FrameReport, reportPasses } from '../plan/frame-report.js';
-import type { AppInstruments } from '../plan/instruments.js';
+import { Bucket, MAX_FRAMES_IN_FLIGHT } from '../plan/bucket.js';
+import { FramePlan } from '../plan/frame-plan.js';
+import type { FrameReport } from '../plan/frame-report.js';
+import type { AppMonitor } from '../plan/monitors.js';
+import type { FrameOutline } from '../plan/plan-outline.js';
 import { createSharedState, type SharedState } from '../plan/shared-state.js';
+import type { FrameCompleted, FrameSubmitted } from '../plan/submit-events.js';
 import { UploadQueue } from '../upload/upload-queue.js';
 import { BindlessSlots } from './bindless-slots.js';
+import { ClearQueue } from './clear-queue.js';
+import type { AcquiredWork, DispatchFaults } from './dispatcher.js';
 import { Dispatcher } from './dispatcher.js';
-import type { FrameBuilder } from './frame-builder.js';
-import type { FrameListener } from './frame-listener.js';
+import type { FrameListener, Recording } from './frame-listener.js';
 import { FramePool } from './frame-pool.js';
-import { Freezer } from './freezer.js';
 import { LiveObjects } from './live-objects.js';
-import { type Frame, PendingFrame } from './pending-frame.js';
-import { PlanCompiler } from './plan-compiler.js';
+import type { FrozenWork } from './pending-frame.js';
+import { type Frame, handleOf, PendingFrame } from './pending-frame.js';
+import { ResourcePool } from './resource-pool.js';
 import { SubmitThread } from './submit-thread.js';
 import { TransientTargets } from './transient-targets.js';
 
 export const MAX_UPLOAD_RING_MIB = 1024;
 
 const disposal = () => new FrameplanError('DISPOSED', 'the engine has been disposed of');
+
+const asError = (thrown: unknown): Error => (thrown instanceof Error ? thrown : new Error(textOf(thrown)));
+
+/** Validation, and any fault to inject. */
+export interface AppInstruments {
+  monitor: AppMonitor;
+  faults?: DispatchFaults;
+  threads: SharedState['instruments'];
+}
 
 export interface FrameLoopOptions {
   /** 1 to 64. The default, `auto`, follows the cores that the process may use. */
@@ -44,32 +57,35 @@ export interface FrameLoopOptions {
   instruments?: AppInstruments;
 }
 
-/** Runs frames, on the app thread: freeze, wait for the slot, dispatch, and hear what became of them. */
+/** Runs frames on the app thread: `frame` and `dispatchNext` are the way out, and `handleEvents` the way back. */
 export class FrameLoop {
   readonly framesInFlight: number;
   readonly shared: SharedState;
   readonly uploads: UploadQueue;
+  readonly clears: ClearQueue;
   readonly bindless: BindlessSlots;
-  readonly transients: TransientTargets;
   readonly objects: LiveObjects;
+  /** Memory that holds nothing between uses, and memory that holds what views drew before. */
+  readonly scratchPool = new ResourcePool((frame, action) => this.afterFrame(frame, action));
+  readonly historyPool = new ResourcePool((frame, action) => this.afterFrame(frame, action));
+  /** The number of the next frame to be frozen. */
+  frameNumber = 0;
   /** Of the last frame that completed. */
   latestReport: FrameReport | undefined;
-  private readonly freezer: Freezer;
+  private readonly buckets: Bucket[];
   private readonly dispatcher: Dispatcher;
   private readonly submitThread: SubmitThread;
   private readonly listener: FrameListener | undefined;
-  private readonly instruments: AppInstruments;
+  private readonly monitor: AppMonitor | undefined;
   private readonly jobTimeoutMs: number;
   private pool: FramePool;
   /** Those that `setWorkers` has replaced, until their last pipeline is compiled. */
   private readonly leavingPools = new Set<FramePool>();
-  /** Frozen and not yet completed, oldest first. */
+  /** Frozen and not yet completed, oldest first. The first `dispatched` of them have a bucket. */
   private readonly frames: PendingFrame[] = [];
-  /** Those of `frames` that have not been dispatched. */
-  private readonly waiting: PendingFrame[] = [];
-  private recording: PendingFrame | undefined;
-  /** What is destroyed during a freeze waits for that frame too. */
-  private retiredInFreeze: (() => void)[] | undefined;
+  private dispatched = 0;
+  private recording: { frame: PendingFrame; pool: FramePool; dispatch: Recording['dispatch'] } | undefined;
+  private isFreezing = false;
   private unreported: { frame: PendingFrame; error: Error }[] = [];
   /** Once set, every later frame fails with it. */
   private stopped: Error | undefined;
@@ -85,40 +101,31 @@ export class FrameLoop {
       aliasing = true,
       jobTimeoutMs = 30_000,
       listener,
-      instruments = {},
+      instruments,
     }: FrameLoopOptions,
-    overflowCap = MAX_OVERFLOW_BYTES,
   ) {
     const workerCount = resolveWorkerCount(workers);
     this.framesInFlight = checkInteger('framesInFlight', framesInFlight, 1, MAX_FRAMES_IN_FLIGHT);
     const ringBytes = checkInteger('uploadRingMiB', uploadRingMiB, 1, MAX_UPLOAD_RING_MIB) * 2 ** 20;
     this.jobTimeoutMs = checkInteger('jobTimeoutMs', jobTimeoutMs, 1, MAX_JOB_TIMEOUT_MS);
-    const later = (action: () => void) => this.afterFramesInFlight(action);
-
-    this.shared = createSharedState(device, ringBytes, overflowCap);
-    this.shared.keepsLog = listener !== undefined;
     this.listener = listener;
-    this.shared.validation = instruments.validation;
-    this.instruments = instruments;
+    this.monitor = instruments?.monitor;
+
+    this.shared = createSharedState(device, ringBytes, framesInFlight);
+    this.shared.keepsLog = listener !== undefined;
+    this.shared.instruments = instruments?.threads;
+    this.buckets = this.shared.buckets.map((memory) => new Bucket(memory, 'app thread'));
     this.objects = new LiveObjects(device);
-    this.uploads = new UploadQueue(ringBytes, overflowCap);
-    this.bindless = new BindlessSlots(device, later);
-    this.transients = new TransientTargets(device, aliasing, later);
-    this.freezer = new Freezer(
-      device,
-      framesInFlight,
-      new PlanCompiler(this.shared.fences, this.transients, instruments),
-      this.uploads,
-    );
-    this.pool = new FramePool(this.shared, workerCount, jobTimeoutMs);
-    this.submitThread = new SubmitThread(this.shared, {
-      logged: (entries) => listener?.logged(entries),
-      submitted: (outcome) => this.recording?.submitted.resolve(outcome),
-      completed: (event) =>
-        this.frames.find(({ frozen }) => frozen.plan.number === event.number)?.completed.resolve(event),
-      failed: (error) => this.stop(error),
-    });
-    this.dispatcher = new Dispatcher(this.shared, this.submitThread, this.freezer.writer, listener);
+    this.uploads = new UploadQueue(ringBytes, this.shared.overflowCap);
+    this.clears = new ClearQueue(this.objects);
+    this.bindless = new BindlessSlots(device, (action) => this.afterFramesInFlight(action));
+    device.onOutOfMemory = () => this.scratchPool.evictOldest() || this.historyPool.evictOldest();
+
+    this.pool = this.createPool(workerCount);
+    this.submitThread = new SubmitThread(this.shared, (error) => this.stop(error));
+    const transients = new TransientTargets(device, aliasing, this.scratchPool, (texture) => this.retire(texture));
+    this.dispatcher = new Dispatcher(device, this.shared, transients, this.submitThread, instruments?.faults ?? {});
+    this.handleEvents().catch((error) => this.stop(error));
   }
 
   /** The threads have loaded. */
@@ -130,9 +137,8 @@ export class FrameLoop {
     return this.pool.size;
   }
 
-  /** The number of the next frame to be frozen. */
-  get frameNumber(): number {
-    return this.freezer.nextNumber;
+  get isValidating(): boolean {
+    return this.monitor !== undefined;
   }
 
   async createPipeline(desc: PipelineDesc): Promise<Pipeline> {
@@ -141,54 +147,61 @@ export class FrameLoop {
   }
 
   /**
-   * Calls `declare` and freezes the frame before it returns. Resolves when the frame has been submitted.
-   * The frame's times count from `start`.
+   * Calls `freeze` before it returns, and resolves when the frame has been submitted. If `freeze` throws, the frame
+   * still runs its uploads and edits. The frame's times count from `start`.
    */
-  async frame(declare: (frame: FrameBuilder) => void, start = now()): Promise<Frame> {
-    this.checkRunning();
-    this.throwUnreported();
-    this.retiredInFreeze = [];
-    const frozen = this.freezer.freeze(this.workers, (builder) => {
-      declare(builder);
-      this.instruments.seams?.afterDeclare?.(builder, this);
-    });
-    const frame = new PendingFrame(frozen, start, now());
-    frame.retired.push(...this.retiredInFreeze);
-    this.retiredInFreeze = undefined;
-    this.frames.push(frame);
-    this.waiting.push(frame);
+  frame<Inputs>(freeze?: (frame: PendingFrame) => FrozenWork<Inputs> | undefined, start = now()): Promise<Frame> {
+    try {
+      this.checkCanStartFrame('a frame');
+      this.throwUnreported();
+    } catch (error) {
+      return Promise.reject(error);
+    }
+    const frame = new PendingFrame(this.frameNumber++, this.pool.size, start);
+    if (this.frames.push(frame) === 1) this.submitThread.holdProcess(true);
+    frame.hooks.push(this.uploads.take(frame.number), this.clears.hooksFor(frame.number));
+    this.isFreezing = true;
+    try {
+      frame.work = freeze?.(frame) as FrozenWork<unknown> | undefined;
+    } catch (thrown) {
+      frame.error = asError(thrown);
+    }
+    this.isFreezing = false;
+    frame.freezeEnd = now();
+    frame.report.appThreadMs = frame.freezeEnd - start;
     this.dispatchNext();
-    return frame.recorded.promise;
+    return frame.submitted.promise;
   }
 
   /** Runs `action` once no frame that has been frozen so far can use the GPU. */
   afterFramesInFlight(action: () => void): void {
-    const later = this.retiredInFreeze ?? this.frames.at(-1)?.retired;
-    if (later) later.push(action);
-    else action();
+    this.afterFrame(this.frameNumber - 1, action);
   }
 
   /** Calls `read` when the latest frame's jobs have ended, and before any later frame's begin. */
   afterLatestJobs<Result>(read: () => Result): Promise<Result> {
-    const frame = (this.waiting.at(-1) ?? this.recording)?.frozen.builder;
+    const frame = this.frames.length > this.dispatched ? this.frames.at(-1) : this.recording?.frame;
     return new Promise((resolve, reject) => {
-      if (!frame) return resolve(read());
-      frame.whenRecorded.push(() => resolve(read()));
-      frame.whenCompleted.push(reject);
+      if (frame) frame.hooks.push({ recorded: () => resolve(read()), completed: reject });
+      else resolve(read());
     });
   }
 
   /** Frames that are already frozen can still use it. When the loop has stopped, the device frees them all. */
   destroy(object: GpuResource | Pipeline): void {
     if (this.stopped) return;
-    this.objects.remove(object);
+    this.objects.remove(object, this.frameNumber);
     if (object.kind !== 'pipeline') this.uploads.cancel(object);
     this.afterFramesInFlight(() => this.device.destroy(object));
   }
 
+  /** Destroys what frames take as they are dispatched, so that only those dispatched so far can be using it. */
+  retire(resource: GpuResource): void {
+    this.afterFrame(this.frameNumber - this.frames.length + this.dispatched - 1, () => this.device.destroy(resource));
+  }
+
   /** Destroys a texture and gives back its bindless slot. */
   releaseSampled(texture: GpuResource, slot: number): void {
-    if (this.stopped) return;
     this.bindless.remove(slot);
     this.destroy(texture);
   }
@@ -196,12 +209,12 @@ export class FrameLoop {
   /** Takes effect between two frames. It does not wait for the GPU. */
   async setWorkers(workers: number | 'auto'): Promise<void> {
     this.checkRunning();
-    const next = new FramePool(this.shared, resolveWorkerCount(workers), this.jobTimeoutMs);
+    const next = this.createPool(resolveWorkerCount(workers));
     await next.ready;
     const previous = this.stopped ? next : this.pool;
     if (!this.stopped) this.pool = next;
     this.leavingPools.add(previous);
-    await Promise.allSettled([this.recording?.recorded.promise, ...previous.compiling]);
+    await Promise.allSettled([this.recording?.frame.submitted.promise, ...previous.compiling]);
     if (this.leavingPools.delete(previous)) await previous.destroy();
   }
 
@@ -215,7 +228,7 @@ export class FrameLoop {
     this.isDisposed = true;
     this.stopped ??= disposal();
     await this.flush();
-    this.instruments.monitor?.close();
+    this.monitor?.close();
     const pools = [this.pool, ...this.leavingPools];
     this.leavingPools.clear();
     await Promise.all([...pools.map((pool) => pool.destroy()), this.submitThread.stop()]);
@@ -234,6 +247,170 @@ export class FrameLoop {
     throw stopped;
   }
 
+  /** For calls that start a frame or end the engine. Users' code runs during a freeze, as a pass's `declare`. */
+  checkNotFreezing(call: string): void {
+    if (this.isFreezing) throw new FrameplanError('NESTED_CALL', `${call} cannot start inside a pass's declare`);
+  }
+
+  checkCanStartFrame(call: string): void {
+    this.checkNotFreezing(call);
+    this.checkRunning();
+  }
+
+  /** A frame starts when the previous one's jobs have ended, and its bucket's last frame has completed. */
+  private dispatchNext(): void {
+    const frame = this.frames[this.dispatched];
+    if (!frame || this.recording || this.dispatched >= this.framesInFlight) return;
+    try {
+      this.dispatch(frame, this.bucketOf(frame));
+    } catch (error) {
+      this.stop(asError(error));
+    }
+  }
+
+  private dispatch(frame: PendingFrame, bucket: Bucket): void {
+    const { dispatcher, pool, scratchPool, historyPool } = this;
+    const start = now();
+    let work: AcquiredWork | undefined;
+    scratchPool.beginFrame(frame.number);
+    historyPool.beginFrame(frame.number);
+    try {
+      work = dispatcher.acquire(frame, bucket);
+    } catch (error) {
+      // The frames in flight may give memory back, and each one's completion brings another try.
+      if (this.dispatched > 0 && error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY') return;
+      frame.error = asError(error);
+    }
+    scratchPool.endFrame();
+    historyPool.endFrame();
+
+    const outline = dispatcher.write(frame, bucket, work, pool.size);
+    frame.outline = outline;
+    this.dispatched++;
+    this.monitor?.enterFrame(new FramePlan(outline));
+    dispatcher.start(frame, outline, bucket, pool);
+    const end = now();
+    this.recording = { frame, pool, dispatch: { start, end } };
+    frame.report.slotWaitMs = start - frame.freezeEnd;
+    frame.report.appThreadMs += end - start;
+  }
+
+  /** Takes the submit thread's events in order, for as long as the engine lives. */
+  private async handleEvents(): Promise<void> {
+    const { submitThread } = this;
+    const { events } = submitThread;
+    while (!submitThread.isStopped) {
+      events.takeSignal();
+      let start = now();
+      const event = events.take();
+      if (!event) {
+        await events.waitAsync();
+      } else if (event.type === 'submitted') {
+        const lateWorkers = this.recording?.pool.whenWorkersLeave();
+        if (lateWorkers) start = await lateWorkers.then(now);
+        this.endRecording(event, start);
+      } else if (event.type === 'completed') {
+        this.complete(event, start);
+      } else if (event.type === 'logged') {
+        this.listener?.logged(event.entries);
+      } else {
+        this.stop(fromPortable(event.error));
+      }
+    }
+  }
+
+  /** The frame's jobs have ended and its batches are on their queues, so `frame()` settles and the next may start. */
+  private endRecording({ at, unsent, error, figures }: FrameSubmitted, start: number): void {
+    if (!this.recording) return;
+    const { frame, pool } = this.recording;
+    const { report } = frame;
+    const jobError = pool.finish();
+    frame.error ??= jobError ?? (error && fromPortable(error));
+    Object.assign(report, figures);
+    report.cpuMs = at - frame.freezeStart - report.slotWaitMs;
+    this.tellListener();
+    this.recording = undefined;
+
+    const outcome = this.dispatcher.outcomeOf(frame, unsent);
+    for (const hooks of frame.hooks) hooks.recorded?.(outcome);
+    frame.isObserved = frame.error !== undefined;
+    if (frame.error) frame.submitted.reject(frame.error);
+    else frame.submitted.resolve(handleOf(frame));
+    report.appThreadMs += now() - start;
+    this.dispatchNext();
+  }
+
+  /** The oldest frame's fence points have completed, so its bucket is free and `done` settles. */
+  private complete({ figures, gpuTimes }: FrameCompleted, start: number): void {
+    const frame = this.frames.shift();
+    if (!frame) return;
+    this.dispatched--;
+    if (gpuTimes) this.listener?.completed(frame.number, gpuTimes);
+    this.monitor?.frameCompleted(new FramePlan(frame.outline as FrameOutline));
+    const error = frame.error ?? this.findings();
+    for (const hooks of frame.hooks.splice(0)) hooks.completed?.(error);
+    this.bucketOf(frame).releaseRetired();
+    // The caller may keep the frame for long, and must not keep its scene with it.
+    frame.work = frame.outline = undefined;
+
+    const report = Object.assign(frame.report, figures);
+    if (error) {
+      frame.done.reject(error);
+      this.unreported.push({ frame, error });
+    } else {
+      this.latestReport = report;
+      frame.done.resolve(report);
+    }
+    if (this.frames.length === 0) this.submitThread.holdProcess(false);
+    report.appThreadMs += now() - start;
+    this.dispatchNext();
+  }
+
+  /** Nothing more will be submitted or reclaimed. */
+  private stop(error: Error): void {
+    this.stopped ??= error;
+    this.device.quarantine();
+    this.monitor?.close();
+    this.tellListener();
+    this.recording?.pool.finish();
+    this.recording = undefined;
+    this.dispatched = 0;
+    for (const frame of this.frames.splice(0)) {
+      frame.submitted.reject(error);
+      frame.done.reject(error);
+      for (const hooks of frame.hooks.splice(0)) hooks.completed?.(error);
+      this.unreported.push({ frame, error });
+    }
+    this.submitThread.holdProcess(false);
+  }
+
+  private tellListener(): void {
+    if (!this.listener || !this.recording) return;
+    const { frame, dispatch } = this.recording;
+    this.listener.recorded({
+      plan: new FramePlan(frame.outline as FrameOutline),
+      freeze: { start: frame.freezeStart, end: frame.freezeEnd },
+      dispatch,
+      table: new JobTable(this.shared.jobs),
+      overflowBytes: frame.report.overflowBytes,
+    });
+  }
+
+  /** Runs `action` once that frame has completed. A loop that has stopped leaves all freeing to the device. */
+  private afterFrame(number: number, action: () => void): void {
+    const frame = this.frames[number - (this.frameNumber - this.frames.length)];
+    if (frame) frame.retired.push(action);
+    else if (!this.stopped) action();
+  }
+
+  private bucketOf({ number }: PendingFrame): Bucket {
+    return this.buckets[number % this.buckets.length];
+  }
+
+  private createPool(size: number): FramePool {
+    return new FramePool(this.shared, size, this.jobTimeoutMs, (error) => this.stop(error));
+  }
+
   private throwUnreported(): void {
     if (this.unreported.length === 0) return;
     // One error can fail several frames, and it is enough that one of them shows it.
@@ -243,59 +420,12 @@ export class FrameLoop {
     if (first) throw first.error;
   }
 
-  /** A frame starts when the previous one's jobs have ended, and its slot's last frame has completed. */
-  private dispatchNext(): void {
-    const dispatched = this.frames.length - this.waiting.length;
-    if (this.recording || dispatched >= this.framesInFlight) return;
-    this.recording = this.waiting.shift();
-    if (this.recording) this.run(this.recording).catch((error) => this.stop(error));
-  }
-
-  private async run(frame: PendingFrame): Promise<void> {
-    this.instruments.monitor?.enterFrame(frame.frozen.plan);
-    const { error, recording } = await this.dispatcher.record(frame, this.pool);
-    this.recording = undefined;
-    if (error) frame.recorded.reject(error);
-    else frame.recorded.resolve(frame.handle);
-    frame.isObserved = error !== undefined;
-    this.dispatchNext();
-
-    const { gpuTimes } = await frame.completed.promise;
-    this.listener?.completed(frame.frozen.plan.number, gpuTimes);
-    this.instruments.monitor?.frameCompleted(frame.frozen.plan);
-    const failure = error ?? this.findings();
-    for (const action of frame.frozen.builder.whenCompleted.splice(0)) action(failure);
-    for (const action of frame.retired) action();
-    this.frames.splice(this.frames.indexOf(frame), 1);
-    if (failure) {
-      frame.done.reject(failure);
-      this.unreported.push({ frame, error: failure });
-    } else {
-      const { builder, plan } = frame.frozen;
-      this.latestReport = merge(recording, builder.figures, reportPasses(plan, gpuTimes));
-      frame.done.resolve(this.latestReport);
-    }
-    this.dispatchNext();
-  }
-
   private findings(): Error | undefined {
     try {
       if (this.device.info.validating) this.device.checkFindings();
       return undefined;
     } catch (error) {
       return error as Error;
-    }
-  }
-
-  private stop(error: Error): void {
-    this.stopped ??= error;
-    this.device.quarantine();
-    this.instruments.monitor?.close();
-    this.waiting.length = 0;
-    for (const frame of this.frames.splice(0)) {
-      frame.abort(error);
-      for (const action of frame.frozen.builder.whenCompleted) action(error);
-      this.unreported.push({ frame, error });
     }
   }
 }

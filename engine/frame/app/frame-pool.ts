@@ -6,14 +6,16 @@ import { pin } from '../../gpu/pin.js';
 import type { Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
 import { JobTable } from '../../jobs/job-table.js';
 import { JobWatch, LEFTOVERS, type RunningJob } from '../../jobs/job-watch.js';
-import type { DictionaryUpdate, PlanWriter } from '../../jobs/plan-codec.js';
+import type { PlanWriter } from '../../jobs/plan-codec.js';
 import { Standby } from '../../jobs/standby.js';
 import { Watchdog } from '../../jobs/watchdog.js';
 import { usableCores } from '../../jobs/worker-count.js';
 import { WorkerPool } from '../../jobs/worker-pool.js';
-import { describeTask, type FramePlan, type PlanMessage } from '../plan/frame-plan.js';
+import { describeTask, FramePlan } from '../plan/frame-plan.js';
+import type { PlanMessage } from '../plan/plan-encoding.js';
+import type { FrameOutline } from '../plan/plan-outline.js';
+import type { CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '../plan/pool-tasks.js';
 import type { SharedState } from '../plan/shared-state.js';
-import type { FrameTask, FrameTaskResult, FrameWorker, PoolSettings } from '../worker/frame-worker.js';
 
 /** About 0.2 ms. */
 const SPINS_WITH_A_CORE_EACH = 20_000;
@@ -23,16 +25,15 @@ const MOST_RESTARTS = 3;
 const LONGEST_STANDBY_MS = 100;
 
 interface RunningFrame {
-  plan: FramePlan;
-  tape: Float64Array;
+  outline: FrameOutline;
   writer: PlanWriter;
-  error?: FrameplanError;
-  /** Workers cannot run at all. */
-  fatal?: FrameplanError;
+  error: FrameplanError | undefined;
 }
 
-const describe = ({ task }: RunningJob, plan: FramePlan | undefined) =>
-  task === LEFTOVERS || !plan ? 'a promise or timer that a pass or system left behind' : describeTask(plan.tasks[task]);
+const describe = ({ task }: RunningJob, frame: RunningFrame | undefined) =>
+  task === LEFTOVERS || !frame
+    ? 'a promise or timer that a pass or system left behind'
+    : describeTask(new FramePlan(frame.outline).tasks[task]);
 
 /** The app thread's end of the Piscina pool. */
 export class FramePool {
@@ -47,11 +48,14 @@ export class FramePool {
   private readonly idleTimer = setTimeout(() => this.dismiss(), LONGEST_STANDBY_MS).unref();
   /** For each worker, its task, until that has ended. */
   private readonly tasks: (Promise<void> | undefined)[] = [];
+  /** For each worker whose last task is still ending, the task that follows it. */
+  private readonly queuedTasks: (Promise<void> | undefined)[] = [];
   /** The dictionary version that each worker had when its last task ended, by thread id. */
   private readonly versions = new Map<number, number>();
   /** What every waiting worker has. */
-  private known: { tape?: Float64Array; version: number } = { version: 0 };
+  private known: { planBuffer?: Float64Array; version: number } = { version: 0 };
   private running: RunningFrame | undefined;
+  private isDestroyed = false;
   /** The watchdog's, from between two frames. The next one fails with it. */
   private lateError: FrameplanError | undefined;
 
@@ -59,6 +63,8 @@ export class FramePool {
     private readonly shared: SharedState,
     readonly size: number,
     private readonly jobTimeoutMs: number,
+    /** Workers cannot run at all, so the frame will never end. */
+    private readonly onFatal: (error: FrameplanError) => void,
   ) {
     const settings: PoolSettings = {
       standby: this.standby.memory,
@@ -72,18 +78,14 @@ export class FramePool {
     this.channel = new BroadcastChannel(settings.channel).unref();
     this.pool = new WorkerPool(new URL('../../../workers/pool-worker.js', import.meta.url), size, { shared, settings });
     this.table = new JobTable(shared.jobs);
-    this.watchdog = new Watchdog(this.watch, size, jobTimeoutMs);
+    this.watchdog = new Watchdog(this.watch, size, jobTimeoutMs, (job) => this.endStuck(job));
     this.ready = this.pool.runOnEach('default', undefined);
-  }
-
-  get threadIds(): number[] {
-    return this.pool.threadIds;
   }
 
   async compile(desc: PipelineDesc): Promise<Pipeline> {
     this.standby.addOtherTasks(1);
     this.dismiss();
-    const task = this.pool.run<ReturnType<FrameWorker['compile']>>('compile', desc);
+    const task = this.pool.run<CompileResult>('compile', desc);
     this.compiling.add(task);
     const result = await task
       .catch((cause: Error) => {
@@ -99,73 +101,85 @@ export class FramePool {
     return pin(result.pipeline);
   }
 
-  /** Resolves when every worker has left the frame, with a job's error if any. Rejects if workers cannot run at all. */
-  async run(plan: FramePlan, tape: Float64Array, writer: PlanWriter): Promise<FrameplanError | undefined> {
-    const frame: RunningFrame = { plan, tape, writer, error: this.lateError };
+  /** Calls every worker to the frame in the plan buffer. */
+  start(outline: FrameOutline, writer: PlanWriter): void {
+    this.running = { outline, writer, error: this.lateError };
     if (this.lateError) this.table.fail();
     this.lateError = undefined;
-    this.running = frame;
-    this.watchdog.guard((job) => this.endStuck(job));
-    await this.callWorkers(frame);
-    for (let workerIndex = 0; workerIndex < this.size; workerIndex++) await this.standby.whenDone(workerIndex);
+    this.watchdog.guard();
+    let waiting = 0;
+    for (let workerIndex = 0; workerIndex < this.size; workerIndex++)
+      if (this.standby.isWaiting(workerIndex)) waiting++;
+    this.announce(writer, waiting > 0);
+    if (waiting === this.size) this.standby.callAll(this.size);
+    else this.callEach(writer);
+  }
+
+  /** A worker may still be in the frame after its last job has ended. Then this resolves when none is. */
+  whenWorkersLeave(): Promise<unknown> | undefined {
+    for (let workerIndex = 0; workerIndex < this.size; workerIndex++) {
+      const busy =
+        this.queuedTasks[workerIndex] ?? (this.standby.isWorking(workerIndex) && this.standby.whenDone(workerIndex));
+      if (busy) return busy.then(() => this.whenWorkersLeave());
+    }
+    return undefined;
+  }
+
+  /** When every worker has left the frame. Returns the error of a job, if one failed. */
+  finish(): FrameplanError | undefined {
+    const error = this.running?.error;
     this.running = undefined;
     this.restWatchdogIfIdle();
     this.idleTimer.refresh();
     if (this.standby.hasOtherTasks) this.dismiss();
-    if (frame.fatal) throw frame.fatal;
-    return frame.error;
+    return error;
   }
 
   async destroy(): Promise<void> {
+    this.isDestroyed = true;
     clearTimeout(this.idleTimer);
     this.channel.close();
     await this.pool.destroy();
   }
 
-  /** Wakes the workers that wait, and gives each other worker a task. */
-  private callWorkers(frame: RunningFrame): Promise<unknown> {
-    const { plan, tape, writer } = frame;
-    const [waiting, empty]: number[][] = [[], []];
-    for (let workerIndex = 0; workerIndex < this.size; workerIndex++)
-      (this.standby.isWaiting(workerIndex) ? waiting : empty).push(workerIndex);
+  /** Tells the waiting workers of a new plan buffer or dictionary. A steady frame has neither. */
+  private announce(writer: PlanWriter, isAnyWaiting: boolean): void {
+    const { buffer: planBuffer, version } = writer;
+    if (planBuffer === this.known.planBuffer && version === this.known.version) return;
+    if (isAnyWaiting)
+      this.channel.postMessage({ planBuffer, dictionary: writer.updateFor(this.known.version) } satisfies PlanMessage);
+    this.known = { planBuffer, version };
+  }
 
-    if (waiting.length > 0) {
-      const dictionary = writer.updateFor(this.known.version, plan.number);
-      if (tape !== this.known.tape || dictionary.version !== this.known.version)
-        this.channel.postMessage({ tape, dictionary } satisfies PlanMessage);
-      this.known = { tape, version: dictionary.version };
-      for (const workerIndex of waiting) this.standby.call(workerIndex);
+  /** Wakes the workers that wait, and gives each other one a task. */
+  private callEach(writer: PlanWriter): void {
+    const oldest = Math.min(...this.pool.threadIds.map((id) => this.versions.get(id) ?? 0), Number.MAX_SAFE_INTEGER);
+    const message = { planBuffer: writer.buffer, dictionary: writer.updateFor(oldest) };
+    for (let workerIndex = 0; workerIndex < this.size; workerIndex++) {
+      const previous = this.tasks[workerIndex];
+      if (this.standby.isWaiting(workerIndex)) this.standby.call(workerIndex);
+      else if (!previous) this.giveTask(workerIndex, message);
+      // A worker that was dismissed a moment ago would take the call for its own.
+      else this.queuedTasks[workerIndex] = previous.then(() => this.giveTask(workerIndex, message));
     }
-    if (empty.length === 0) return Promise.resolve();
+  }
 
-    const oldest = Math.min(...this.threadIds.map((id) => this.versions.get(id) ?? 0), Number.MAX_SAFE_INTEGER);
-    const dictionary = writer.updateFor(oldest, plan.number);
-    if (waiting.length === 0) this.known = { tape, version: dictionary.version };
-    return Promise.all(
-      empty.map(async (workerIndex) => {
-        // A worker that was dismissed a moment ago would take the call for its own.
-        if (this.tasks[workerIndex]) await this.tasks[workerIndex];
-        this.standby.call(workerIndex);
-        this.tasks[workerIndex] = this.occupy(workerIndex, tape, dictionary).finally(() => {
-          this.tasks[workerIndex] = undefined;
-          this.standby.vacate(workerIndex);
-          this.restWatchdogIfIdle();
-        });
-      }),
-    );
+  private giveTask(workerIndex: number, message: PlanMessage): void {
+    this.queuedTasks[workerIndex] = undefined;
+    this.standby.call(workerIndex);
+    this.tasks[workerIndex] = this.runTask(workerIndex, message).finally(() => {
+      this.tasks[workerIndex] = undefined;
+      this.standby.vacate(workerIndex);
+      this.restWatchdogIfIdle();
+    });
   }
 
   /** Resolves when the worker's task has ended, which may be many frames later. */
-  private async occupy(
-    workerIndex: number,
-    tape: Float64Array,
-    dictionary: DictionaryUpdate,
-    restarts = 0,
-  ): Promise<void> {
-    const task: FrameTask = { tape, dictionary, workerIndex };
+  private async runTask(workerIndex: number, message: PlanMessage, restarts = 0): Promise<void> {
+    const task: FrameTask = { ...message, workerIndex };
     const first = this.running;
     const outcome = await this.pool.run<FrameTaskResult>('runFrames', task).catch((cause: unknown) => ({ cause }));
-    const frame = this.standby.isWorking(workerIndex) ? this.running : undefined;
+    const frame = this.standby.isWorking(workerIndex) && !this.isDestroyed ? this.running : undefined;
     if ('worker' in outcome && outcome.version !== undefined) {
       this.watch.clear(workerIndex);
       this.versions.set(outcome.worker, outcome.version);
@@ -176,30 +190,33 @@ export class FramePool {
 
     const restartsInFrame = frame === first ? restarts : 0;
     if ('cause' in outcome) {
-      const error = this.releaseJobOf(frame.plan, workerIndex, outcome.cause);
+      const error = this.releaseJobOf(frame, workerIndex, outcome.cause);
       frame.error ??= error;
-      if (restartsInFrame >= MOST_RESTARTS) {
-        frame.fatal = error;
-        return;
-      }
+      if (restartsInFrame >= MOST_RESTARTS) return this.onFatal(error);
     }
     // The replacement helps to end the frame, since it may be the only worker.
-    return this.occupy(workerIndex, frame.tape, frame.writer.updateFor(0, frame.plan.number), restartsInFrame + 1);
+    const { writer } = frame;
+    return this.runTask(
+      workerIndex,
+      { planBuffer: writer.buffer, dictionary: writer.updateFor(0) },
+      restartsInFrame + 1,
+    );
   }
 
   /** Ends the job of a worker that has died, and returns the frame's error. */
-  private releaseJobOf(plan: FramePlan, workerIndex: number, cause: unknown): FrameplanError {
+  private releaseJobOf(frame: RunningFrame, workerIndex: number, cause: unknown): FrameplanError {
     const job = this.watch.runningJobOf(workerIndex);
-    const place = job ? describe(job, plan) : `frame ${plan.number}`;
+    const place = job ? describe(job, frame) : `frame ${frame.outline.number}`;
     this.watch.clear(workerIndex);
     this.table.fail();
-    if (this.table.finish(plan.tasks, workerIndex, false)) new Doorbell(this.shared.doorbell).ring();
+    if (this.table.finish(new FramePlan(frame.outline).tasks, workerIndex, false))
+      new Doorbell(this.shared.doorbell).ring();
     return new FrameplanError('THREAD_DIED', `a worker died in ${place}: ${cause}`, { cause });
   }
 
   private endStuck(job: RunningJob): void {
     const { running } = this;
-    const detail = `${describe(job, running?.plan)} was still running after ${this.jobTimeoutMs} ms`;
+    const detail = `${describe(job, running)} was still running after ${this.jobTimeoutMs} ms`;
     const error = new FrameplanError('JOB_TIMED_OUT', detail);
     if (running) {
       running.error ??= error;

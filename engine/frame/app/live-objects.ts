@@ -14,7 +14,8 @@ const isGpuObject = (value: object): value is GpuObject => isPinned(value) && 'h
  */
 export class LiveObjects {
   private readonly pipelines = new WeakSet<Pipeline>();
-  private readonly destroyed = new WeakSet<GpuObject>();
+  /** Each with the number of the first frame that may not use it. */
+  private readonly destroyed = new WeakMap<GpuObject, number>();
 
   constructor(private readonly device: Device) {}
 
@@ -23,9 +24,13 @@ export class LiveObjects {
     return pipeline;
   }
 
-  remove(object: GpuObject): void {
+  remove(object: GpuObject, fromFrame: number): void {
     if (this.destroyed.has(object)) throw new FrameplanError('STALE_HANDLE', `"${object.name}" is already destroyed`);
-    this.destroyed.add(object);
+    this.destroyed.set(object, fromFrame);
+  }
+
+  isAliveIn(frame: number, object: GpuObject): boolean {
+    return frame < (this.destroyed.get(object) ?? Number.POSITIVE_INFINITY);
   }
 
   check(user: string, object: GpuObject): void {

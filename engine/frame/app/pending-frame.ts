@@ -1,22 +1,11 @@
-import type { FramePlan } from '../plan/frame-plan.js';
+import { Deferred } from '../../common/deferred.js';
+import type { GpuTexture } from '../../gpu/resources.js';
+import type { TaskId } from '../plan/declarations.js';
 import type { FrameReport } from '../plan/frame-report.js';
-import type { CompletedFrame } from '../submit/reclaimer.js';
-import type { SubmitOutcome } from '../submit/submitter.js';
-import type { FrameBuilder } from './frame-builder.js';
-
-/** A promise that is settled from outside, and that nobody has to await. */
-export class Deferred<Value> {
-  resolve: (value: Value) => void = () => {};
-  reject: (error: unknown) => void = () => {};
-  readonly promise = new Promise<Value>((resolve, reject) => {
-    this.resolve = resolve;
-    this.reject = reject;
-  });
-
-  constructor() {
-    this.promise.catch(() => {});
-  }
-}
+import { emptyReport } from '../plan/frame-report.js';
+import type { FrameOutline } from '../plan/plan-outline.js';
+import type { Plan } from './plan.js';
+import type { Prologue } from './prologue.js';
 
 /** A frame that has been submitted. */
 export interface Frame {
@@ -25,45 +14,67 @@ export interface Frame {
   readonly done: Promise<FrameReport>;
 }
 
-export interface FrozenFrame {
-  builder: FrameBuilder;
-  plan: FramePlan;
-  tape: Float64Array;
-  /** Why the frame is abandoned before it starts. */
-  error: Error | undefined;
+export interface RecordingOutcome {
+  failed: boolean;
+  /** Whether an essential task took effect. In a frame that has not failed, all did. */
+  wasSent(task: TaskId): boolean;
+}
+
+/** How an owner of resources follows a frame after its freeze. Each is called on the app thread, in frame order. */
+export interface FrameHooks {
+  /**
+   * The frame is being dispatched, and every earlier one has been recorded. `prologue` makes one on first use.
+   * An abandoned frame has failed already, and runs only the essential tasks of its prologue.
+   */
+  dispatched?(prologue: () => Prologue, isAbandoned: boolean): void;
+  /** Its jobs have ended, and no later frame's have begun. */
+  recorded?(outcome: RecordingOutcome): void;
+  /** Its fence points have completed, or the engine has stopped. */
+  completed?(error: Error | undefined): void;
+}
+
+/** What a frame runs. */
+export interface FrozenWork<Inputs> {
+  plan: Plan<Inputs>;
+  /** Takes GPU memory as the frame is dispatched. If that runs out, it may be called again. */
+  acquire(): Inputs;
 }
 
 /** The app thread's record of a frame, from its freeze to its fence points. */
 export class PendingFrame {
-  /** Events from the submit thread. */
-  readonly submitted = new Deferred<SubmitOutcome>();
-  readonly completed = new Deferred<CompletedFrame>();
-  /** What the caller of `frame()` waits for, and then what `Frame.done` gives. */
-  readonly recorded = new Deferred<Frame>();
-  readonly done = new Deferred<FrameReport>();
-  /** Deferred destruction: these run when the frame's fence points have completed. */
+  work: FrozenWork<unknown> | undefined;
+  readonly hooks: FrameHooks[] = [];
+  /** Uniform blocks that go into the bucket's constants. */
+  readonly constantBlocks: { offset: number; bytes: Uint8Array }[] = [];
+  /** Its bucket takes these over, and runs them when the frame has completed. */
   readonly retired: (() => void)[] = [];
+  /** For the validator: textures that its shaders may sample with no barrier. */
+  settledTextures: GpuTexture[] | undefined;
+  /** Once it is dispatched. */
+  outline: FrameOutline | undefined;
+  /** Why it failed, as soon as that is known. */
+  error: Error | undefined;
+  /** Filled in as the frame goes. */
+  readonly report = emptyReport();
+  freezeEnd = 0;
   /** The caller has a promise that will carry the frame's error. */
   isObserved = true;
+  /** What `frame()` returns, and then what `Frame.done` gives. */
+  readonly submitted = new Deferred<Frame>();
+  readonly done = new Deferred<FrameReport>();
 
   constructor(
-    readonly frozen: FrozenFrame,
+    readonly number: number,
+    readonly workers: number,
     readonly freezeStart: number,
-    readonly freezeEnd: number,
   ) {}
-
-  get handle(): Frame {
-    const pending = this;
-    return {
-      number: this.frozen.plan.number,
-      get done() {
-        pending.isObserved = true;
-        return pending.done.promise;
-      },
-    };
-  }
-
-  abort(error: Error): void {
-    for (const deferred of [this.submitted, this.completed, this.recorded, this.done]) deferred.reject(error);
-  }
 }
+
+/** What the caller of `frame()` gets. */
+export const handleOf = (frame: PendingFrame): Frame => ({
+  number: frame.number,
+  get done() {
+    frame.isObserved = true;
+    return frame.done.promise;
+  },
+});

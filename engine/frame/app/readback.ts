@@ -1,8 +1,11 @@
+import { Deferred } from '../../common/deferred.js';
 import type { Device } from '../../gpu/device.js';
 import { formats } from '../../gpu/protocol.js';
-import { type BufferRange, readBuffer, rowPitchOf, type TextureView } from '../../gpu/resources.js';
-import { type FrameTexture, type PassContext, use } from '../plan/declarations.js';
-import type { FrameBuilder } from './frame-builder.js';
+import type { GpuBuffer, TextureShape } from '../../gpu/resources.js';
+import { readBuffer, rowPitchOf } from '../../gpu/resources.js';
+import type { ImportedBuffer, LastingTexture, PassDeclaration } from '../plan/declarations.js';
+import { type FrameTexture, use } from '../plan/declarations.js';
+import type { FrameHooks, PendingFrame } from './pending-frame.js';
 
 /** Rows from the top, tightly packed. */
 export interface Picture {
@@ -11,31 +14,54 @@ export interface Picture {
   pixels: Uint8Array;
 }
 
-/** Copies a texture's first mip and layer, as the passes so far leave it. It arrives by fence, with no flush. */
-export function readTexture(device: Device, frame: FrameBuilder, texture: FrameTexture): Promise<Picture> {
-  const { name, format, width, height } = texture;
-  const rowBytes = width * formats[format];
-  const rowPitch = rowPitchOf(format, width);
-  const buffer = device.createBuffer({ name: `${name} readback`, size: rowPitch * height, memory: 'readback' });
+const READBACK_PASS = new URL('../worker/readback-pass.js', import.meta.url).href;
 
-  const picture = new Promise<Picture>((resolve, reject) => {
-    frame.whenCompleted.push((error) => {
-      const pixels = new Uint8Array(error ? 0 : rowBytes * height);
-      for (let at = 0; at < pixels.length; at += rowBytes) {
-        readBuffer(buffer, (at / rowBytes) * rowPitch, pixels.subarray(at, at + rowBytes));
-      }
-      device.destroy(buffer);
-      if (error) reject(error);
-      else resolve({ width, height, pixels });
-    });
-  });
-  picture.catch(() => {}); // The frame reports the same error.
-
+/** Copies a texture's first mip and layer, as the passes so far leave it, into the buffer of a Readback. */
+export function readbackPass(
+  texture: FrameTexture | LastingTexture,
+  buffer: GpuBuffer | ImportedBuffer,
+): PassDeclaration {
   const uses = { source: use.copySource(texture, { mip: 0, layer: 0 }), destination: use.copyDest(buffer) };
-  frame.addPass({ name: 'readback', module: import.meta.url, params: rowPitch, uses });
-  return picture;
+  return { name: 'readback', module: READBACK_PASS, uses };
 }
 
-export default function recordReadback({ commands, resources, params: rowPitch }: PassContext<number>): void {
-  commands.copyFromTexture(resources.source as TextureView, resources.destination as BufferRange, rowPitch);
+/** One frame's copy of a texture. It arrives by fence, with no flush. */
+export class Readback implements FrameHooks {
+  private readonly result = new Deferred<Picture>();
+  private buffer: GpuBuffer | undefined;
+
+  constructor(
+    private readonly device: Device,
+    frame: PendingFrame,
+    private readonly texture: Pick<TextureShape, 'name' | 'format' | 'width' | 'height'>,
+  ) {
+    frame.hooks.push(this);
+  }
+
+  get picture(): Promise<Picture> {
+    return this.result.promise;
+  }
+
+  acquire(): GpuBuffer {
+    const { name, format, width, height } = this.texture;
+    const size = rowPitchOf(format, width) * height;
+    this.buffer ??= this.device.createBuffer({ name: `${name} readback`, size, memory: 'readback' });
+    return this.buffer;
+  }
+
+  completed(error: Error | undefined): void {
+    const { buffer } = this;
+    if (error) this.result.reject(error);
+    else if (buffer) this.result.resolve(this.read(buffer));
+    if (buffer) this.device.destroy(buffer);
+  }
+
+  private read(buffer: GpuBuffer): Picture {
+    const { format, width, height } = this.texture;
+    const [rowBytes, rowPitch] = [width * formats[format], rowPitchOf(format, width)];
+    const pixels = new Uint8Array(rowBytes * height);
+    for (let row = 0; row < height; row++)
+      readBuffer(buffer, row * rowPitch, pixels.subarray(row * rowBytes, (row + 1) * rowBytes));
+    return { width, height, pixels };
+  }
 }

@@ -1,75 +1,66 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { FrameplanError, fromPortable } from '../../common/errors.js';
+import { FrameplanError } from '../../common/errors.js';
 import { Doorbell } from '../../gpu/doorbell.js';
+import { createMailbox, Mailbox } from '../../jobs/mailbox.js';
 import type { PlanWriter } from '../../jobs/plan-codec.js';
-import type { PlanMessage } from '../plan/frame-plan.js';
+import type { PlanMessage } from '../plan/plan-encoding.js';
 import type { SharedState } from '../plan/shared-state.js';
-import type { CompletedFrame } from '../submit/reclaimer.js';
-import type { LogEntry } from '../submit/submit-log.js';
-import type { SubmitEvent } from '../submit/submit-loop.js';
-import type { SubmitOutcome } from '../submit/submitter.js';
-
-export interface SubmitListener {
-  logged(entries: LogEntry[]): void;
-  submitted(outcome: SubmitOutcome): void;
-  completed(frame: CompletedFrame): void;
-  /** Nothing more will be submitted or reclaimed. */
-  failed(error: FrameplanError): void;
-}
+import type { SubmitEvent } from '../plan/submit-events.js';
 
 /** The app thread's end of the submit thread. */
 export class SubmitThread {
   readonly ready: Promise<unknown>;
+  /** What it reports, in order. */
+  readonly events: Mailbox<SubmitEvent>;
+  isStopped = false;
+  private readonly frames: Mailbox<PlanMessage>;
   private readonly worker: Worker;
   private readonly doorbell: Doorbell;
-  private dictionaryVersion = 0;
-  private framesInFlight = 0;
-  private stopping = false;
+  /** What it has been sent. */
+  private known: { planBuffer?: Float64Array; version: number } = { version: 0 };
 
-  constructor(
-    shared: SharedState,
-    private readonly listener: SubmitListener,
-  ) {
+  constructor(shared: SharedState, onDeath: (error: FrameplanError) => void) {
+    const [frames, events] = [createMailbox(), createMailbox()];
+    this.frames = new Mailbox(frames.sender);
+    this.events = new Mailbox(events.receiver);
     this.doorbell = new Doorbell(shared.doorbell);
     this.worker = new Worker(new URL('../../../workers/submit-thread.js', import.meta.url), {
-      workerData: shared,
+      workerData: { shared, mailboxes: { frames: frames.receiver, events: events.sender } },
+      transferList: [frames.receiver.port, events.sender.port],
       name: 'submit',
       execArgv: [],
     });
-    this.ready = once(this.worker, 'message');
-    this.worker.on('message', (event: SubmitEvent) => this.receive(event));
-    this.worker.on('error', (cause) => this.died(`failed: ${cause.message}`, cause));
-    this.worker.on('exit', () => this.died('exited'));
+    this.ready = once(this.worker, 'message').then(() => this.holdProcess(false));
+    const died = (how: string, cause?: Error) => {
+      const remedy = 'Dispose of the engine and create a new one.';
+      if (!this.isStopped) onDeath(new FrameplanError('THREAD_DIED', `the submit thread ${how}`, { cause, remedy }));
+    };
+    this.worker.on('error', (cause) => died(`failed: ${cause.message}`, cause));
+    this.worker.on('exit', () => died('exited'));
   }
 
-  send(number: number, tape: Float64Array, writer: PlanWriter): void {
-    const dictionary = writer.updateFor(this.dictionaryVersion, number);
-    this.dictionaryVersion = dictionary.version;
-    if (this.framesInFlight++ === 0) this.worker.ref();
-    this.worker.postMessage({ tape, dictionary } satisfies PlanMessage);
-    this.doorbell.ring();
+  /** Tells it of the frame in the plan buffer. A steady frame needs no message, and its first job wakes the thread. */
+  send(writer: PlanWriter, hasJobs: boolean): void {
+    const { buffer: planBuffer, version } = writer;
+    if (planBuffer !== this.known.planBuffer || version !== this.known.version) {
+      this.frames.post({ planBuffer, dictionary: writer.updateFor(this.known.version) });
+      this.known = { planBuffer, version };
+    }
+    this.frames.signal();
+    if (!hasJobs) this.doorbell.ring();
+  }
+
+  /** An idle engine does not hold the process open. */
+  holdProcess(isBusy: boolean): void {
+    if (isBusy) this.worker.ref();
+    else if (!this.isStopped) this.worker.unref();
   }
 
   async stop(): Promise<void> {
-    this.stopping = true;
+    this.isStopped = true;
+    // Ends the app thread's own wait for events.
+    this.events.signal();
     await this.worker.terminate();
-  }
-
-  private receive(event: SubmitEvent): void {
-    if (event.type === 'completed') this.framesInFlight--;
-    if (event.type === 'fatal') this.framesInFlight = 0;
-    // An idle engine does not hold the process open.
-    if (this.framesInFlight === 0 && !this.stopping) this.worker.unref();
-    if (event.type === 'logged') this.listener.logged(event.entries);
-    if (event.type === 'submitted') this.listener.submitted(event);
-    if (event.type === 'completed') this.listener.completed(event);
-    if (event.type === 'fatal') this.listener.failed(fromPortable(event.error));
-  }
-
-  private died(how: string, cause?: Error): void {
-    if (this.stopping) return;
-    const remedy = 'Dispose of the engine and create a new one.';
-    this.listener.failed(new FrameplanError('THREAD_DIED', `the submit thread ${how}`, { cause, remedy }));
   }
 }

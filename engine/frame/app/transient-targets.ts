@@ -1,142 +1,122 @@
-import { FrameplanError } from '../../common/errors.js';
-import type { TextureDesc } from '../../gpu/addon.js';
+import { LruCache } from '../../common/lru-cache.js';
+import type { MemoryRequirements } from '../../gpu/addon.js';
 import type { Device } from '../../gpu/device.js';
 import type { Placement } from '../../gpu/heaps.js';
-import type { GpuTexture } from '../../gpu/resources.js';
-import { type Lifetime, packByLifetime } from '../../graph/aliasing.js';
-import type { TransientTexture } from '../plan/declarations.js';
+import type { GpuResource, GpuTexture } from '../../gpu/resources.js';
+import type { Plan } from './plan.js';
+import type { Pooled, ResourcePool } from './resource-pool.js';
+import type { TransientLayout } from './transient-layout.js';
+import { layOutTransients } from './transient-layout.js';
 
-interface Request extends Lifetime {
-  texture: TransientTexture;
+/** A layout takes a larger block than it needs up to this factor, so that one huge picture's memory can be freed. */
+const MOST_EXCESS = 4;
+const MOST_LAYOUTS_A_BLOCK = 32;
+
+/** Makes all of them or none. */
+function createAll<Item>(device: Device, items: readonly Item[], create: (item: Item) => GpuTexture): GpuTexture[] {
+  const textures: GpuTexture[] = [];
+  try {
+    for (const item of items) textures.push(create(item));
+    return textures;
+  } catch (error) {
+    for (const texture of textures) device.destroy(texture);
+    throw error;
+  }
 }
 
-function isAlike({ texture: a, graphicsQueueOnly }: Request, other: Request | undefined): boolean {
-  if (other?.graphicsQueueOnly !== graphicsQueueOnly) return false;
-  const b = other.texture;
-  const sameSize =
-    a.width === b.width && a.height === b.height && a.depth === b.depth && a.layers === b.layers && a.mips === b.mips;
-  return sameSize && a.format === b.format && a.usage.every((usage) => b.usage.includes(usage));
-}
+/** Memory that the textures of several layouts lie in. Frames use it one after another, on the graphics queue. */
+class Block implements Pooled {
+  readonly bytes: number;
+  readonly layouts: LruCache<string, GpuTexture[]>;
+  private readonly memory: Placement;
 
-/** The textures behind one set of requests. */
-class Layout {
-  readonly textures = new Map<string, { request: Request; texture: GpuTexture }>();
-  readonly aliased = new Set<GpuTexture>();
-  /** Pairs of names whose memory overlaps. */
-  private readonly neighbours: [string, string][] = [];
-  private memory: Placement | undefined;
-  unaliasedBytes = 0;
-  bytes = 0;
-
-  constructor(private readonly device: Device) {}
-
-  build(requests: readonly Request[], aliasing: boolean): void {
-    const canShare = ({ graphicsQueueOnly, texture }: Request) => aliasing && graphicsQueueOnly && texture.depth === 1;
-    for (const request of requests.filter((each) => !canShare(each))) {
-      const desc = { ...request.texture, graphicsQueueOnly: request.graphicsQueueOnly };
-      this.textures.set(desc.name, { request, texture: this.device.createTexture(desc) });
-      this.bytes += this.device.requirementsOf(desc).size;
-    }
-    this.unaliasedBytes = this.bytes;
-    const sharing = requests.filter(canShare);
-    if (sharing.length > 0) this.pack(sharing);
+  constructor(
+    private readonly device: Device,
+    readonly requirements: MemoryRequirements,
+    retire: (texture: GpuTexture) => void,
+  ) {
+    this.bytes = requirements.size;
+    this.memory = device.allocateTargetMemory(requirements);
+    this.layouts = new LruCache(MOST_LAYOUTS_A_BLOCK, (textures) => textures.forEach(retire));
   }
 
-  private pack(requests: readonly Request[]): void {
-    const tenants = requests.map((request) => {
-      // On heap tier 1 only targets can share a heap with targets.
-      const desc: TextureDesc = {
-        ...request.texture,
-        usage: [...request.texture.usage, 'target'],
-        graphicsQueueOnly: true,
-      };
-      return { ...request, desc, ...this.device.requirementsOf(desc) };
-    });
-    const { offsets, size } = packByLifetime(tenants);
-    const memory = this.device.allocateTargetMemory({
-      size,
-      alignment: Math.max(...tenants.map((each) => each.alignment)),
-    });
-    this.memory = memory;
-    this.bytes += size;
-    tenants.forEach((tenant, index) => {
-      const texture = this.device.placeTexture(tenant.desc, memory, offsets[index]);
-      this.textures.set(texture.name, { request: tenant, texture });
-      this.unaliasedBytes += tenant.size;
-      tenants.forEach((other, otherIndex) => {
-        const apart =
-          offsets[index] + tenant.size <= offsets[otherIndex] || offsets[otherIndex] + other.size <= offsets[index];
-        if (other === tenant || apart) return;
-        this.aliased.add(texture);
-        if (index < otherIndex) this.neighbours.push([texture.name, other.desc.name]);
-      });
-    });
+  fits({ size, alignment }: MemoryRequirements): boolean {
+    return size <= this.bytes && this.bytes <= size * MOST_EXCESS && alignment <= this.requirements.alignment;
   }
 
-  /** Passes come and go, such as uploads, so the test is on how lifetimes meet and not on where they are. */
-  suits(requests: ReadonlyMap<string, Request>): boolean {
-    for (const request of requests.values()) {
-      if (!isAlike(request, this.textures.get(request.texture.name)?.request)) return false;
-    }
-    return this.neighbours.every((pair) => {
-      const a = requests.get(pair[0]);
-      const b = requests.get(pair[1]);
-      return !a || !b || a.last < b.first || b.last < a.first;
-    });
+  texturesOf({ placed, placedKey }: TransientLayout): GpuTexture[] {
+    const { device, memory, layouts } = this;
+    return (
+      layouts.get(placedKey) ??
+      layouts.add(
+        placedKey,
+        createAll(device, placed, ({ desc, offset }) => device.placeTexture(desc, memory, offset)),
+      )
+    );
   }
 
   destroy(): void {
-    for (const { texture } of this.textures.values()) this.device.destroy(texture);
-    if (this.memory) this.device.freeTargetMemory(this.memory);
+    for (const texture of this.layouts.values().flat()) this.device.destroy(texture);
+    this.device.freeTargetMemory(this.memory);
   }
 }
 
-/** Gives transient textures their memory. All frames in flight share it: the graph's history orders their uses. */
+/** Gives transient textures their memory as a frame is dispatched. The graph's history orders the frames that share it. */
 export class TransientTargets {
-  private layout: Layout;
+  /** Each plan's layout, and the pool's key of the block that it last had. */
+  private readonly plans = new WeakMap<Plan<never>, { layout: TransientLayout; blockKey: string }>();
+  private readonly blockKeys = new Set<string>();
 
   constructor(
     private readonly device: Device,
     private readonly aliasing: boolean,
-    private readonly afterFramesInFlight: (action: () => void) => void,
-  ) {
-    this.layout = new Layout(device);
-  }
+    private readonly pool: ResourcePool,
+    private readonly retire: (texture: GpuTexture) => void,
+  ) {}
 
-  /** The textures that share memory with another. */
-  get aliased(): ReadonlySet<GpuTexture> {
-    return this.layout.aliased;
-  }
-
-  get usage(): { bytes: number; savedBytes: number } {
-    return { bytes: this.layout.bytes, savedBytes: this.layout.unaliasedBytes - this.layout.bytes };
-  }
-
-  realize(lifetimes: Iterable<[TransientTexture, Lifetime]>): Map<TransientTexture, GpuTexture> {
-    const requests = new Map<string, Request>();
-    for (const [texture, { first, last, graphicsQueueOnly }] of lifetimes) {
-      const { name } = texture;
-      if (requests.has(name)) throw new FrameplanError('BAD_GRAPH', `two transient textures are named "${name}"`);
-      requests.set(name, { texture, first, last, graphicsQueueOnly });
+  /** Fills the plan's transient slots in `resources`. */
+  acquire(plan: Plan<never>, resources: (GpuResource | undefined)[]): TransientLayout {
+    const { device, pool } = this;
+    let known = this.plans.get(plan);
+    if (!known) {
+      known = { layout: layOutTransients(device, plan.transients, this.aliasing), blockKey: '' };
+      this.plans.set(plan, known);
     }
-    if (!this.layout.suits(requests)) this.rebuild([...requests.values()]);
-    const realized = new Map<TransientTexture, GpuTexture>();
-    for (const { texture } of requests.values())
-      realized.set(texture, this.layout.textures.get(texture.name)?.texture as GpuTexture);
-    return realized;
+    const { layout } = known;
+
+    if (layout.placed.length > 0) {
+      if (!pool.peek(known.blockKey)) known.blockKey = this.chooseBlock(layout);
+      const block = pool.take(known.blockKey, () => new Block(device, layout.block, this.retire)).value;
+      const textures = block.texturesOf(layout);
+      for (const { slot, index } of layout.placedSlots) resources[slot] = textures[index];
+    }
+    if (layout.separate.length > 0) {
+      const { textures } = pool.take(layout.separateKey, () => this.createSeparate(layout)).value;
+      for (const [index, slot] of layout.separateSlots.entries()) resources[slot] = textures[index];
+    }
+    return layout;
   }
 
-  private rebuild(requests: readonly Request[]): void {
-    const [previous, next] = [this.layout, new Layout(this.device)];
-    // Even if the next cannot be built: the memory that this one gives up may be what a later try needs.
-    this.afterFramesInFlight(() => previous.destroy());
-    try {
-      next.build(requests, this.aliasing);
-      this.layout = next;
-    } catch (error) {
-      next.destroy();
-      this.layout = new Layout(this.device);
-      throw error;
+  /** One that has these textures already, or else one that fits them, or else a new one. */
+  private chooseBlock({ block, placedKey }: TransientLayout): string {
+    const fitting: { key: string; hasLayout: boolean }[] = [];
+    for (const key of this.blockKeys) {
+      const other = this.pool.peek<Block>(key)?.value;
+      if (!other) this.blockKeys.delete(key);
+      else if (other.fits(block)) fitting.push({ key, hasLayout: other.layouts.has(placedKey) });
     }
+    const { key = `block ${block.size} ${block.alignment}` } =
+      fitting.find((each) => each.hasLayout) ?? fitting[0] ?? {};
+    this.blockKeys.add(key);
+    return key;
+  }
+
+  private createSeparate({ separate, bytes, block }: TransientLayout): Pooled & { textures: GpuTexture[] } {
+    const { device } = this;
+    const textures = createAll(device, separate, (desc) => device.createTexture(desc));
+    const destroy = () => {
+      for (const texture of textures) device.destroy(texture);
+    };
+    return { textures, bytes: bytes - block.size, destroy };
   }
 }

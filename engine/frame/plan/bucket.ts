@@ -1,75 +1,136 @@
-// A bucket is what one frame holds until its fence points complete. Frame n takes the bucket of slot n % framesInFlight:
-// each worker's allocators for that slot, a block of tables and of timestamps, a constant buffer, a range of each
-// ring, its overflow blocks, and the resources that were destroyed while it was the newest frame.
 import { FrameplanError } from '../../common/errors.js';
 import type { Handle } from '../../gpu/addon.js';
-import { limits } from '../../gpu/protocol.js';
+import { CommandAllocator } from '../../gpu/command-allocator.js';
+import type { Device } from '../../gpu/device.js';
+import { limits, type QueueType } from '../../gpu/protocol.js';
+import type { GpuBuffer } from '../../gpu/resources.js';
+import { createStandaloneBuffer, destroyStandaloneBuffer } from '../../gpu/resources.js';
+import { noFencePoints } from '../../graph/state-history.js';
 
 export const MAX_FRAMES_IN_FLIGHT = 4;
 export const TABLES_PER_BUCKET = limits.tables / MAX_FRAMES_IN_FLIGHT;
-export const TIMESTAMPS_PER_BUCKET = limits.timestamps / MAX_FRAMES_IN_FLIGHT;
-export const CONSTANT_BYTES_PER_BUCKET = 256 * 1024;
 export const TABLES_PER_RANGE = 8;
+export const TIMESTAMPS_PER_BUCKET = limits.timestamps / MAX_FRAMES_IN_FLIGHT;
+export const CONSTANT_BYTES_PER_BUCKET = 512 * 1024;
 
 const MAX_OVERFLOW_BLOCKS = 4096;
+/** No block is smaller, so the cap also bounds their number. */
+export const SMALLEST_OVERFLOW_BLOCK = 2 ** 20;
+export const MAX_OVERFLOW_BYTES = (MAX_OVERFLOW_BLOCKS * SMALLEST_OVERFLOW_BLOCK) / 4;
+
 const [TABLES_TAKEN, OVERFLOW_KIB, OVERFLOW_COUNT, UPLOADED_BYTES, OVERFLOW_BLOCKS] = [0, 1, 2, 3, 4];
 
-/** What workers take from the bucket of the frame that they are recording. Only one frame records at a time. */
-export class BucketClaims {
-  constructor(
-    readonly memory: Int32Array = new Int32Array(new SharedArrayBuffer((OVERFLOW_BLOCKS + MAX_OVERFLOW_BLOCKS) * 4)),
-  ) {}
+/** The part of a bucket that all threads see. */
+export interface BucketMemory {
+  readonly device: Handle<'device'>;
+  readonly slot: number;
+  readonly constants: GpuBuffer;
+  /** Counts what workers have taken. */
+  readonly claims: Int32Array;
+}
 
-  /** App thread, before it dispatches a frame. */
-  reset(): void {
-    this.memory.fill(0, 0, OVERFLOW_BLOCKS);
+export const createBucketMemory = (device: Device, slot: number): BucketMemory => ({
+  device: device.handle,
+  slot,
+  constants: device.createBuffer({ name: `constants ${slot}`, size: CONSTANT_BYTES_PER_BUCKET, memory: 'upload' }),
+  claims: new Int32Array(new SharedArrayBuffer((OVERFLOW_BLOCKS + MAX_OVERFLOW_BLOCKS) * 4)),
+});
+
+/**
+ * All that one frame holds until its fence points have completed. Frame n takes the bucket of slot
+ * n % framesInFlight. Each thread has its own Bucket over the same memory, and uses the members that name it.
+ */
+export class Bucket {
+  readonly slot: number;
+  /** The frame's uniform blocks. */
+  readonly constants: GpuBuffer;
+  /** App and submit threads. When these have completed, so have the frame and every earlier one. */
+  fencePoints = noFencePoints();
+  /** Submit thread. Where the frame's share of each ring ends. The copy fence alone retires `staging`. */
+  ringMarks: { staging?: bigint; scratch?: bigint } = {};
+  /** App thread. Deferred destruction of what this frame was the last to use. */
+  retired: (() => void)[] = [];
+  protected readonly device: Handle<'device'>;
+  private readonly claims: Int32Array;
+  private readonly allocators: Partial<Record<QueueType, { allocator: CommandAllocator; frame: number }>> = {};
+
+  constructor(
+    { device, slot, constants, claims }: BucketMemory,
+    private readonly threadName: string,
+  ) {
+    this.device = device;
+    this.slot = slot;
+    this.constants = constants;
+    this.claims = claims;
   }
 
-  /** Returns the first of TABLES_PER_RANGE tables that now belong to the calling worker. */
-  takeTables(slot: number): number {
-    const first = Atomics.add(this.memory, TABLES_TAKEN, TABLES_PER_RANGE);
+  /** Any thread that records. The bucket was reclaimed before the frame took it, so the first use resets it. */
+  allocatorFor(frame: number, queue: QueueType): CommandAllocator {
+    this.allocators[queue] ??= {
+      allocator: this.createAllocator(queue, `${this.threadName} ${queue} slot ${this.slot}`),
+      frame,
+    };
+    const entry = this.allocators[queue];
+    if (entry.frame !== frame) {
+      entry.allocator.reset();
+      entry.frame = frame;
+    }
+    return entry.allocator;
+  }
+
+  /** Worker. Returns the first of TABLES_PER_RANGE tables that are now its own. */
+  takeTables(): number {
+    const first = Atomics.add(this.claims, TABLES_TAKEN, TABLES_PER_RANGE);
     if (first >= TABLES_PER_BUCKET) {
       throw new FrameplanError('LIMIT_EXCEEDED', `a frame binds resources at most ${TABLES_PER_BUCKET} times`, {
         remedy: 'Use bindless textures and push constants for what changes between draws.',
       });
     }
-    return slot * TABLES_PER_BUCKET + first;
+    return this.slot * TABLES_PER_BUCKET + first;
   }
 
-  /** Counts a block against the cap, then keeps what `create` makes until the bucket is reclaimed. */
-  addOverflow<Block extends { handle: Handle<'buffer'> }>(size: number, cap: number, create: () => Block): Block {
+  /** Worker. Upload memory for what does not fit in a ring. */
+  addOverflowBlock(size: number, cap: number): GpuBuffer {
     const kib = Math.ceil(size / 1024);
-    if ((Atomics.add(this.memory, OVERFLOW_KIB, kib) + kib) * 1024 > cap) {
-      Atomics.sub(this.memory, OVERFLOW_KIB, kib);
+    if ((Atomics.add(this.claims, OVERFLOW_KIB, kib) + kib) * 1024 > cap) {
+      Atomics.sub(this.claims, OVERFLOW_KIB, kib);
       throw new FrameplanError(
         'UPLOAD_OVERFLOW',
         `the upload ring is full, and so are the ${cap / 2 ** 20} MiB that a frame may spill`,
       );
     }
-    const block = create();
-    Atomics.store(this.memory, OVERFLOW_BLOCKS + Atomics.add(this.memory, OVERFLOW_COUNT, 1), block.handle);
+    const block = createStandaloneBuffer(this.device, 'upload overflow', size);
+    Atomics.store(this.claims, OVERFLOW_BLOCKS + Atomics.add(this.claims, OVERFLOW_COUNT, 1), block.handle);
     return block;
   }
 
+  /** Worker. */
   addUploaded(bytes: number): void {
-    Atomics.add(this.memory, UPLOADED_BYTES, bytes);
+    Atomics.add(this.claims, UPLOADED_BYTES, bytes);
   }
 
   get uploadedBytes(): number {
-    return Atomics.load(this.memory, UPLOADED_BYTES) >>> 0;
+    return Atomics.load(this.claims, UPLOADED_BYTES) >>> 0;
   }
 
   get overflowBytes(): number {
-    return Atomics.load(this.memory, OVERFLOW_KIB) * 1024;
+    return Atomics.load(this.claims, OVERFLOW_KIB) * 1024;
   }
 
-  /** After the frame's last job. */
-  get overflowBlocks(): Handle<'buffer'>[] {
-    const count = Atomics.load(this.memory, OVERFLOW_COUNT);
-    return [...this.memory.subarray(OVERFLOW_BLOCKS, OVERFLOW_BLOCKS + count)] as Handle<'buffer'>[];
+  /** Submit thread, after the fence points. Frees the tables and the overflow blocks. */
+  releaseClaims(): void {
+    const count = Atomics.load(this.claims, OVERFLOW_COUNT);
+    for (const block of this.claims.subarray(OVERFLOW_BLOCKS, OVERFLOW_BLOCKS + count))
+      destroyStandaloneBuffer(block as Handle<'buffer'>);
+    this.claims.fill(0, 0, OVERFLOW_BLOCKS);
+  }
+
+  /** App thread, once it has heard of the fence points. */
+  releaseRetired(): void {
+    for (const release of this.retired.splice(0)) release();
+  }
+
+  protected createAllocator(queue: QueueType, name: string): CommandAllocator {
+    return new CommandAllocator(this.device, queue, name);
   }
 }
-
-/** No block is smaller, so the cap also bounds their number. */
-export const SMALLEST_OVERFLOW_BLOCK = 2 ** 20;
-export const MAX_OVERFLOW_BYTES = (MAX_OVERFLOW_BLOCKS * SMALLEST_OVERFLOW_BLOCK) / 4;

@@ -2,8 +2,6 @@ import type { Constants } from '../../gpu/command-encoder.js';
 import type { Pipeline } from '../../gpu/pipelines.js';
 import type { PassContext, PassDeclaration } from './declarations.js';
 
-const MODULE = import.meta.url;
-
 export interface Dispatch {
   pipeline: Pipeline;
   /** Threads along x, y and z. */
@@ -11,28 +9,29 @@ export interface Dispatch {
   constants?: Constants;
 }
 
+/** What differs from frame to frame. It is the pass's `values`, unless the pass `imports` a DispatchUpdate. */
+export type DispatchChanges = Partial<Omit<Dispatch, 'pipeline'>>;
+
+/** Works the changes out from the pass's `values`, on the worker. */
+export type DispatchUpdate<Values> = (values: Values) => DispatchChanges;
+
+export const DISPATCH_MODULE = import.meta.url;
+
 /** Declares a pass that is one dispatch. Its shader's resources are bound to the `uses` of the same names. */
-export function computePass(
-  pass: Dispatch & Omit<PassDeclaration, 'module' | 'imports' | 'params' | 'chunks'>,
-): PassDeclaration {
-  const { name, phase, queue, uses, alsoUses, after, keep, essential, pipeline, threads, constants } = pass;
-  return {
-    name,
-    phase,
-    queue,
-    uses,
-    alsoUses,
-    after,
-    keep,
-    essential,
-    module: MODULE,
-    params: { pipeline, threads, constants },
-  };
+export function computePass({
+  pipeline,
+  threads,
+  constants,
+  ...pass
+}: Dispatch & Omit<PassDeclaration, 'module' | 'params' | 'chunks'>): PassDeclaration {
+  return { ...pass, module: DISPATCH_MODULE, params: { pipeline, threads, constants } satisfies Dispatch };
 }
 
-export default function recordDispatch({ commands, resources, params }: PassContext<Dispatch>): void {
+export default function recordDispatch({ commands, resources, params, values, imported }: PassContext<Dispatch>): void {
+  const update = (imported ? imported(values) : values) as DispatchChanges | undefined;
   commands.setPipeline(params.pipeline);
   commands.bind(resources);
   if (params.constants) commands.setConstants(params.constants);
-  commands.dispatchThreads(...params.threads);
+  if (update?.constants) commands.setConstants(update.constants);
+  commands.dispatchThreads(...(update?.threads ?? params.threads));
 }

@@ -1,73 +1,134 @@
-// Everything that workers and the submit thread need for one frame. It never changes once it is frozen.
-import type { FenceValue, Handle } from '../../gpu/addon.js';
+// A frame as workers, the submit thread and the diagnostics see it. It never changes.
+
+import { BARRIER_WORDS } from '../../gpu/command-encoder.js';
 import type { QueueType } from '../../gpu/protocol.js';
-import type { Binding, TextureView } from '../../gpu/resources.js';
-import type { Purpose } from '../../graph/declarations.js';
+import { packets } from '../../gpu/protocol.js';
+import type { Binding, GpuResource, TextureView } from '../../gpu/resources.js';
+import { viewOf } from '../../gpu/resources.js';
+import type { Purpose, Use } from '../../graph/declarations.js';
 import type { FencePoints } from '../../graph/state-history.js';
 import type { TaskShape } from '../../jobs/job-table.js';
-import type { DictionaryUpdate } from '../../jobs/plan-codec.js';
+import { TIMESTAMPS_PER_BUCKET } from './bucket.js';
+import type { BatchOutline, FrameOutline, PassOutline, TaskOutline } from './plan-outline.js';
 
 export type DeclaredBinding = Binding & { purpose: Purpose };
-
-export interface PlannedPass {
-  queue: QueueType;
-  /** Barrier packets that bring the pass's resources into their entry states. */
-  barriers: readonly number[];
-  /** Of its bindings, as the pass's code and shaders know them. */
-  names: readonly string[];
-  bindings: readonly DeclaredBinding[];
-  /** What its shaders may sample through bindless descriptors. Only the validator is sent it. */
-  bindless: TextureView[] | undefined;
-  /** This one marks the pass's start, and the next its end. */
-  timestamp: number;
-}
-
-export interface PlannedTask extends TaskShape {
-  name: string;
-  /** Absent in a pass that is only barriers. */
-  module: string | undefined;
-  imports: string | undefined;
-  params: unknown;
-  essential: boolean;
-  pass: PlannedPass | undefined;
-}
-
-export interface PlannedBatch {
-  queue: QueueType;
-  waits: FenceValue[];
-  /** Its passes, in the order that the GPU runs them. */
-  tasks: number[];
-  signal: number;
-}
-
-export interface Presentation {
-  swapChain: Handle<'swap chain'>;
-  picture: Handle<'texture'>;
-  /** The pass that makes the picture a copy source. */
-  task: number;
-}
 
 /** As errors name it. */
 export const describeTask = ({ pass, name }: PlannedTask): string => `${pass ? 'pass' : 'job'} "${name}"`;
 
-/** The part that workers need. */
-export interface FrameTasks {
-  number: number;
-  slot: number;
-  tasks: PlannedTask[];
+const HAND_OVER: TaskOutline = {
+  name: 'hand-over',
+  phase: 'record',
+  module: undefined,
+  imports: undefined,
+  params: undefined,
+  paramsIndex: undefined,
+  valuesIndex: undefined,
+  after: [],
+  essential: false,
+  writesConstants: false,
+  pass: { queue: 'graphics', names: [], uses: [], bindless: undefined },
+};
+
+/** A pass with this frame's resources in its slots. Only a thread that records it looks them up. */
+export class PlannedPass {
+  readonly queue: QueueType;
+  readonly names: readonly string[];
+
+  constructor(
+    private readonly outline: PassOutline,
+    private readonly frame: FrameOutline,
+    private readonly task: number,
+    /** This one marks the pass's start, and the next its end. Absent if the bucket has no more. */
+    readonly timestamp: number | undefined,
+  ) {
+    this.queue = outline.queue;
+    this.names = outline.names;
+  }
+
+  /** Barrier packets that bring its resources into their entry states. */
+  get barriers(): number[] {
+    const words = this.frame.schedule.barriers[this.task]?.slice() ?? [];
+    for (let at = packets.barrier.indexOf('resource'); at < words.length; at += BARRIER_WORDS)
+      words[at] = this.resourceIn(words[at]).handle;
+    return words;
+  }
+
+  /** In the order of `names`. */
+  get bindings(): DeclaredBinding[] {
+    return this.names.map((_, index) => {
+      const { slot, purpose, range, mip, mipCount, layer, layerCount } = this.outline.uses[index];
+      const resource = this.resourceIn(slot);
+      if (resource.kind === 'texture') return { texture: resource, mip, mipCount, layer, layerCount, purpose };
+      return { buffer: resource, offset: range?.offset ?? 0, size: range?.size ?? resource.size, purpose };
+    });
+  }
+
+  /** The named ones come first. */
+  get uses(): Use<GpuResource>[] {
+    const { uses, bindless } = this.outline;
+    const added = (bindless && this.frame.bindlessUses?.[bindless]) ?? [];
+    return [...uses, ...added].map((use) => ({ ...use, resource: this.resourceIn(use.slot) }));
+  }
+
+  /** What its shaders may sample through bindless descriptors. */
+  get bindless(): TextureView[] {
+    const settled = (this.outline.bindless && this.frame.settledTextures) ?? [];
+    const declared = this.uses
+      .slice(this.names.length)
+      .flatMap(({ resource, purpose }) => (purpose === 'sampled' && resource.kind === 'texture' ? resource : []));
+    return [...declared, ...settled].map((texture) => viewOf(texture));
+  }
+
+  private resourceIn(slot: number): GpuResource {
+    return this.frame.resources[slot] as GpuResource;
+  }
 }
 
-export interface FramePlan extends FrameTasks {
-  /** In the order that they are submitted. */
-  batches: PlannedBatch[];
+export interface PlannedTask extends TaskShape {
+  name: string;
+  outline: TaskOutline;
+  /** Absent also if the frame leaves the pass out. */
+  pass: PlannedPass | undefined;
+}
+
+export class FramePlan {
+  readonly number: number;
+  readonly slot: number;
+  readonly tasks: PlannedTask[] = [];
+
+  constructor(readonly outline: FrameOutline) {
+    const { number, slot, plan, prologue, chunks, schedule } = outline;
+    this.number = number;
+    this.slot = slot;
+    let [firstJob, timestamps] = [0, 0];
+    for (let index = 0; index < chunks.length + schedule.handOvers; index++) {
+      const task = plan.tasks[index] ?? prologue[index - plan.tasks.length] ?? HAND_OVER;
+      const count = chunks[index] ?? 1;
+      const timestamp = timestamps < TIMESTAMPS_PER_BUCKET ? slot * TIMESTAMPS_PER_BUCKET + timestamps : undefined;
+      const pass = task.pass && count > 0 ? new PlannedPass(task.pass, outline, index, timestamp) : undefined;
+      this.tasks.push({ name: task.name, chunks: count, firstJob, after: task.after, outline: task, pass });
+      firstJob += count;
+      if (pass) timestamps += 2;
+    }
+  }
+
+  /** In the order that they are submitted, with this frame's fence values. */
+  batches(): BatchOutline[] {
+    const { schedule, fenceBase } = this.outline;
+    return schedule.batches.map(({ queue, waits, tasks, signal }) => ({
+      queue,
+      waits: waits.map((wait) => ({ queue: wait.queue, value: fenceBase[wait.queue] + wait.value })),
+      tasks,
+      signal: fenceBase[queue] + signal,
+    }));
+  }
+
   /** When all of these have completed, so have this frame and every earlier one. */
-  fencePoints: FencePoints;
-  presentation?: Presentation;
-}
-
-/** A plan on its way to another thread. */
-export interface PlanMessage {
-  /** Shared, and left alone until the frame is submitted. */
-  tape: Float64Array;
-  dictionary: DictionaryUpdate;
+  fencePoints(): FencePoints {
+    const { schedule, fenceBase } = this.outline;
+    const points = { ...fenceBase };
+    for (const { queue, signal } of schedule.batches) points[queue] = fenceBase[queue] + signal;
+    return points;
+  }
 }

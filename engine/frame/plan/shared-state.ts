@@ -7,7 +7,8 @@ import type { QueueType } from '../../gpu/protocol.js';
 import type { GpuBuffer } from '../../gpu/resources.js';
 import { JobTable, type JobTableMemory } from '../../jobs/job-table.js';
 import { UploadRing } from '../upload/upload-ring.js';
-import { BucketClaims } from './bucket.js';
+import type { BucketMemory } from './bucket.js';
+import { createBucketMemory, MAX_OVERFLOW_BYTES } from './bucket.js';
 
 /** Room for the instance streams of a million objects in two views, four frames deep. */
 const SCRATCH_BYTES = 32 * 2 ** 20;
@@ -22,19 +23,20 @@ export interface SharedState extends PipelineTarget {
   fences: Record<QueueType, Handle<'fence'>>;
   doorbell: Handle<'doorbell'>;
   jobs: JobTableMemory;
-  claims: Int32Array;
+  /** By slot. */
+  buckets: BucketMemory[];
   /** The upload ring. Only the copy queue reads it, so it retires on the copy fence. */
   staging: RingMemory;
   /** What shaders read in place, such as instance streams. It retires with the bucket. */
   scratch: RingMemory;
   overflowCap: number;
-  /** Every thread runs the validator. */
-  validation?: { fault?: string };
+  /** The URL of a module that each thread loads, for its `instrumentWorker` or `instrumentSubmitThread`. */
+  instruments?: { module: string; fault?: string };
   /** There is a FrameListener. */
   keepsLog?: boolean;
 }
 
-export function createSharedState(device: Device, uploadRingBytes: number, overflowCap: number): SharedState {
+export function createSharedState(device: Device, uploadRingBytes: number, framesInFlight: number): SharedState {
   const fence = (queue: QueueType) => Fence.create(device.handle, queue).handle;
   const ring = (name: string, size: number) => ({
     buffer: device.createBuffer({ name, size, memory: 'upload' }),
@@ -46,9 +48,9 @@ export function createSharedState(device: Device, uploadRingBytes: number, overf
     fences: { graphics: fence('graphics'), compute: fence('compute'), copy: fence('copy') },
     doorbell: Doorbell.create(device.handle).handle,
     jobs: new JobTable().memory,
-    claims: new BucketClaims().memory,
+    buckets: Array.from({ length: framesInFlight }, (_, slot) => createBucketMemory(device, slot)),
     staging: ring('upload ring', uploadRingBytes),
     scratch: ring('scratch ring', SCRATCH_BYTES),
-    overflowCap,
+    overflowCap: MAX_OVERFLOW_BYTES,
   };
 }

@@ -1,7 +1,8 @@
 // Submit thread: shows the pictures of frames that were sent whole.
+
 import type { FenceValue, Handle } from '../../gpu/addon.js';
 import type { Queues } from '../../gpu/queues.js';
-import type { Presentation } from '../plan/frame-plan.js';
+import type { Presentation } from '../plan/plan-outline.js';
 import type { SubmitLog } from './submit-log.js';
 
 interface DuePresentation extends Presentation {

@@ -1,26 +1,24 @@
 // Submit thread: takes back what frames held, by completed fence value and by nothing else.
-import type { Handle } from '../../gpu/addon.js';
+
 import type { Doorbell } from '../../gpu/doorbell.js';
 import { Fence } from '../../gpu/fence.js';
-import { type QueueType, queueTypes } from '../../gpu/protocol.js';
+import type { QueueType } from '../../gpu/protocol.js';
+import { queueTypes } from '../../gpu/protocol.js';
 import type { Queues } from '../../gpu/queues.js';
-import { destroyStandaloneBuffer } from '../../gpu/resources.js';
-import { BucketClaims } from '../plan/bucket.js';
+import type { Bucket } from '../plan/bucket.js';
 import type { FramePlan } from '../plan/frame-plan.js';
-import type { SubmitState } from '../plan/instruments.js';
+import type { SubmitMonitor } from '../plan/monitors.js';
+import type { SharedState } from '../plan/shared-state.js';
 import { UploadRing } from '../upload/upload-ring.js';
 
-interface HeldBucket {
+interface FrameInFlight {
   plan: FramePlan;
+  bucket: Bucket;
   unsent: readonly number[];
-  /** Absent once the copy fence has retired it. */
-  stagingMark: bigint | undefined;
-  scratchMark: bigint;
-  overflowBlocks: Handle<'buffer'>[];
 }
 
-export interface CompletedFrame {
-  number: number;
+export interface ReclaimedFrame {
+  plan: FramePlan;
   /** Two for each task: when the GPU started and ended it, or NaN. */
   gpuTimes: Float64Array;
 }
@@ -28,12 +26,13 @@ export interface CompletedFrame {
 export class Reclaimer {
   /** A bucket is free when the fences of all of these have passed it. */
   protected readonly awaitedQueues: readonly QueueType[] = queueTypes;
-  protected readonly rings: Record<'staging' | 'scratch', UploadRing>;
-  private readonly held: HeldBucket[] = [];
-  private readonly claims: BucketClaims;
+  private readonly rings: Record<'staging' | 'scratch', UploadRing>;
+  /** Oldest first. */
+  private readonly held: FrameInFlight[] = [];
 
   constructor(
-    private readonly shared: SubmitState,
+    private readonly shared: SharedState & { monitor?: SubmitMonitor },
+    protected readonly buckets: readonly Bucket[],
     private readonly queues: Queues,
     private readonly doorbell: Doorbell,
   ) {
@@ -41,7 +40,6 @@ export class Reclaimer {
       ({ buffer, counters }) => new UploadRing(buffer.size, counters),
     );
     this.rings = { staging, scratch };
-    this.claims = new BucketClaims(shared.claims);
   }
 
   get isIdle(): boolean {
@@ -50,62 +48,59 @@ export class Reclaimer {
 
   /** After the frame's last job, and before the next frame is dispatched. */
   hold(plan: FramePlan, unsent: readonly number[]): void {
-    const { staging, scratch } = this.rings;
-    this.held.push({
-      plan,
-      unsent,
-      stagingMark: staging.mark,
-      scratchMark: scratch.mark,
-      overflowBlocks: this.claims.overflowBlocks,
-    });
+    const bucket = this.buckets[plan.slot];
+    bucket.fencePoints = plan.fencePoints();
+    bucket.ringMarks = { staging: this.rings.staging.mark, scratch: this.rings.scratch.mark };
+    this.held.push({ plan, bucket, unsent });
   }
 
   /** Returns the frames that have completed, and has the doorbell rung when there is more to do. */
-  reclaim(): CompletedFrame[] {
+  reclaim(): ReclaimedFrame[] {
     if (this.isIdle) return [];
     const completedOn = (queue: QueueType) => new Fence(this.shared.fences[queue]).completedValue;
     const completed = { graphics: completedOn('graphics'), compute: completedOn('compute'), copy: completedOn('copy') };
-    const waitsOn = (queue: QueueType) => (bucket: HeldBucket) => bucket.plan.fencePoints[queue] > completed[queue];
+    const waitsOn = (queue: QueueType, { bucket }: FrameInFlight) => bucket.fencePoints[queue] > completed[queue];
 
-    for (const bucket of this.held) {
-      if (bucket.stagingMark === undefined || waitsOn('copy')(bucket)) continue;
-      this.shared.monitor?.fencesSeen({ copy: bucket.plan.fencePoints.copy });
-      this.retire('staging', bucket.stagingMark);
-      bucket.stagingMark = undefined;
+    for (const frame of this.held) {
+      if (frame.bucket.ringMarks.staging === undefined || waitsOn('copy', frame)) continue;
+      this.shared.monitor?.fencesSeen({ copy: frame.bucket.fencePoints.copy });
+      this.retire('staging', frame.bucket);
     }
 
-    const frames: CompletedFrame[] = [];
-    while (this.held.length > 0 && !this.awaitedQueues.some((queue) => waitsOn(queue)(this.held[0]))) {
+    const frames: ReclaimedFrame[] = [];
+    while (this.held.length > 0 && !this.awaitedQueues.some((queue) => waitsOn(queue, this.held[0]))) {
       frames.push(this.release(this.held[0]));
       this.held.shift();
     }
     if (frames.length > 0) this.queues.releaseFinished();
 
     for (const queue of queueTypes) {
-      const next = this.held.find(waitsOn(queue));
-      if (next) this.doorbell.ringAt({ fence: this.shared.fences[queue], value: next.plan.fencePoints[queue] });
+      const next = this.held.find((frame) => waitsOn(queue, frame));
+      if (next) this.doorbell.ringAt({ fence: this.shared.fences[queue], value: next.bucket.fencePoints[queue] });
     }
     return frames;
   }
 
-  protected retire(ring: 'staging' | 'scratch', mark: bigint): void {
+  protected retire(ring: 'staging' | 'scratch', { ringMarks }: Bucket): void {
     const { buffer } = this.shared[ring];
+    const mark = ringMarks[ring] as bigint;
     this.shared.monitor?.retiring(this.rings[ring].runsUpTo(mark).map((run) => ({ buffer, ...run })));
     this.rings[ring].retire(mark);
+    ringMarks[ring] = undefined;
   }
 
-  private release({ plan, unsent, scratchMark, overflowBlocks }: HeldBucket): CompletedFrame {
+  private release({ plan, bucket, unsent }: FrameInFlight): ReclaimedFrame {
     this.shared.monitor?.releasing(
       plan,
-      Object.fromEntries(this.awaitedQueues.map((queue) => [queue, plan.fencePoints[queue]])),
+      Object.fromEntries(this.awaitedQueues.map((queue) => [queue, bucket.fencePoints[queue]])),
     );
-    this.retire('scratch', scratchMark);
-    for (const block of overflowBlocks) destroyStandaloneBuffer(block);
+    this.retire('scratch', bucket);
+    bucket.releaseClaims();
     const gpuTimes = new Float64Array(plan.tasks.length * 2).fill(Number.NaN);
     plan.tasks.forEach(({ pass }, task) => {
-      if (!pass || unsent.includes(task)) return;
+      if (pass?.timestamp === undefined || unsent.includes(task)) return;
       for (const end of [0, 1]) gpuTimes[task * 2 + end] = this.queues.readTimestamp(pass.queue, pass.timestamp + end);
     });
-    return { number: plan.number, gpuTimes };
+    return { plan, gpuTimes };
   }
 }

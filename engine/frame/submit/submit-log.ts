@@ -1,34 +1,11 @@
 // Submit thread: the times that only this thread can know, kept for a FrameListener.
+
 import { Fence } from '../../gpu/fence.js';
 import type { QueueType } from '../../gpu/protocol.js';
-import type { FencePoints } from '../../graph/state-history.js';
 import { now } from '../../jobs/clock.js';
 import type { RingMemory, SharedState } from '../plan/shared-state.js';
+import type { LogEntry, QueueCall } from '../plan/submit-events.js';
 import { UploadRing } from '../upload/upload-ring.js';
-
-/** A frame's submits come in the order of its batches. */
-export interface QueueCall {
-  type: 'submit' | 'present';
-  frame: number;
-  start: number;
-  end: number;
-}
-
-export interface Sample {
-  type: 'sample';
-  /** Read after the fences, so they had these values by then. */
-  at: number;
-  completed: FencePoints;
-  uploadRingBytes: number;
-  scratchRingBytes: number;
-}
-
-/** The release of the buckets of every frame up to this one. */
-export interface Reclaim extends Omit<QueueCall, 'type'> {
-  type: 'reclaim';
-}
-
-export type LogEntry = QueueCall | Reclaim | Sample;
 
 const usedBytes = ({ buffer, counters }: RingMemory) => new UploadRing(buffer.size, counters).usedBytes;
 

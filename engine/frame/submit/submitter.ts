@@ -1,87 +1,98 @@
 // Submit thread: sends the batches of the frame that is being recorded.
-import { FrameplanError, type PortableError, toPortable } from '../../common/errors.js';
+
+import type { PortableError } from '../../common/errors.js';
+import { FrameplanError, toPortable } from '../../common/errors.js';
 import type { Handle } from '../../gpu/addon.js';
 import { CommandEncoder } from '../../gpu/command-encoder.js';
 import type { Queues } from '../../gpu/queues.js';
 import { now } from '../../jobs/clock.js';
 import { JobTable } from '../../jobs/job-table.js';
-import type { FramePlan, PlannedBatch } from '../plan/frame-plan.js';
+import type { Bucket } from '../plan/bucket.js';
+import type { FramePlan } from '../plan/frame-plan.js';
+import type { BatchOutline } from '../plan/plan-outline.js';
 import type { SharedState } from '../plan/shared-state.js';
-import { SlotAllocators } from '../plan/slot-allocators.js';
+import type { FrameSubmitted } from '../plan/submit-events.js';
+import { reportJobs } from './frame-figures.js';
 import { Presenter } from './presenter.js';
 import type { SubmitLog } from './submit-log.js';
 
-export interface SubmitOutcome {
-  /** When the frame's last submit returned. */
-  at: number;
-  /** Passes of which only the barriers were sent. */
-  unsent: number[];
-  error?: PortableError;
-}
-
 export class Submitter {
   readonly presenter: Presenter;
+  /** The frame that is being recorded. */
+  plan: FramePlan | undefined;
   private readonly table: JobTable;
-  private readonly allocators: SlotAllocators;
   private readonly encoder = new CommandEncoder({ nextTable: () => 0 });
+  private batches: BatchOutline[] = [];
   private nextBatch = 0;
-  private outcome: SubmitOutcome = { at: 0, unsent: [] };
+  private constantWriters: number[] = [];
+  private lastSubmitAt: number | undefined;
+  private unsent: number[] = [];
+  private error: PortableError | undefined;
 
   constructor(
     private readonly shared: SharedState,
+    private readonly buckets: readonly Bucket[],
     private readonly queues: Queues,
     private readonly log?: SubmitLog,
   ) {
     this.presenter = new Presenter(queues, log);
     this.table = new JobTable(shared.jobs);
-    this.allocators = new SlotAllocators(shared.device, 'submit thread');
+  }
+
+  begin(plan: FramePlan): void {
+    this.plan = plan;
+    this.batches = plan.batches();
+    this.nextBatch = 0;
+    this.constantWriters = plan.tasks.flatMap(({ outline }, task) => (outline.writesConstants ? task : []));
+    this.lastSubmitAt = this.error = undefined;
+    this.unsent = [];
   }
 
   /** Sends each batch that is ready, in plan order. Returns the outcome once the frame's last job has ended. */
-  advance(plan: FramePlan): SubmitOutcome | undefined {
-    for (; this.nextBatch < plan.batches.length; this.nextBatch++) {
-      const batch = plan.batches[this.nextBatch];
-      if (!this.table.areFinished(plan.tasks, batch.tasks)) return undefined;
+  advance(): FrameSubmitted | undefined {
+    const { plan, table } = this;
+    if (!plan || !table.areFinished(plan.tasks, this.constantWriters)) return undefined;
+    for (; this.nextBatch < this.batches.length; this.nextBatch++) {
+      const batch = this.batches[this.nextBatch];
+      if (!table.areFinished(plan.tasks, batch.tasks)) return undefined;
       this.presenter.presentWhatIsDue();
       const endCall = this.log?.begin('submit', plan.number);
       this.send(plan, batch);
       endCall?.();
-      this.outcome.at = now();
+      this.lastSubmitAt = now();
     }
-    if (!this.table.areFinished(plan.tasks, [...plan.tasks.keys()])) return undefined;
+    if (!table.areFinished(plan.tasks, [...plan.tasks.keys()])) return undefined;
 
-    if (this.table.failed) this.presenter.cancel();
-    const outcome = { ...this.outcome, at: this.outcome.at || now() };
-    this.nextBatch = 0;
-    this.outcome = { at: 0, unsent: [] };
-    return outcome;
+    if (table.failed) this.presenter.cancel();
+    this.plan = undefined;
+    const { lastSubmitAt: at = now(), unsent, error } = this;
+    return { type: 'submitted', at, unsent, error, figures: reportJobs(plan, table, this.buckets[plan.slot]) };
   }
 
-  private send(plan: FramePlan, batch: PlannedBatch): void {
+  private send(plan: FramePlan, batch: BatchOutline): void {
     const { failed } = this.table;
+    const isSent = (task: number) => !this.table.isDamaged(task) && (!failed || plan.tasks[task].outline.essential);
     try {
-      this.submit(plan, batch, (task) => !this.table.isDamaged(task) && (!failed || plan.tasks[task].essential));
+      this.submit(plan, batch, isSent);
     } catch (error) {
       // The addon refuses a batch whole, as when a list's worker has died. Anything else is the device's failure.
       if (!(error instanceof FrameplanError) || error.code !== 'STALE_HANDLE') throw error;
-      this.outcome.error ??= toPortable(error, `frame ${plan.number}`, error.code);
+      this.error ??= toPortable(error, `frame ${plan.number}`, error.code);
       this.table.fail();
       this.submit(plan, batch, () => false);
     }
   }
 
   /** An abandoned pass still leaves its resources in their planned states, and its batch still signals. */
-  private submit(
-    plan: FramePlan,
-    { queue, waits, tasks, signal }: PlannedBatch,
-    isSent: (task: number) => boolean,
-  ): void {
+  private submit(plan: FramePlan, batch: BatchOutline, isSent: (task: number) => boolean): void {
+    const { queue, tasks } = batch;
+    const { fences } = this.shared;
     const lists: Handle<'list'>[] = [];
     const unsent = tasks.filter((task) => !isSent(task));
     for (const task of tasks) {
       const { name, chunks, firstJob, pass } = plan.tasks[task];
       if (unsent.includes(task)) {
-        const allocator = this.allocators.for(plan.number, plan.slot, queue);
+        const allocator = this.buckets[plan.slot].allocatorFor(plan.number, queue);
         lists.push(
           allocator.record(`abandoned ${name}`, this.encoder, (commands) => commands.barriers(pass?.barriers ?? [])),
         );
@@ -89,11 +100,12 @@ export class Submitter {
         for (let chunk = 0; chunk < chunks; chunk++) lists.push(this.table.listOf(firstJob + chunk) as Handle<'list'>);
       }
     }
-    const end = { fence: this.shared.fences[queue], value: signal };
-    const { presentation } = plan;
+    const waits = batch.waits.map((wait) => ({ fence: fences[wait.queue], value: wait.value }));
+    const end = { fence: fences[queue], value: batch.signal };
+    const { presentation } = plan.outline;
     const presents = presentation && tasks.includes(presentation.task) && !unsent.includes(presentation.task);
     this.queues.submit(queue, { waits, lists, signals: presents ? [] : [end] });
     if (presents) this.presenter.due = { ...presentation, frame: plan.number, end };
-    this.outcome.unsent.push(...unsent);
+    this.unsent.push(...unsent);
   }
 }

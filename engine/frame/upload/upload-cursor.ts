@@ -1,8 +1,8 @@
 import { limits } from '../../gpu/protocol.js';
 import { alignUp } from '../../gpu/range-allocator.js';
-import { type BufferRange, createStandaloneBuffer, type GpuBuffer, rangeOf } from '../../gpu/resources.js';
-import { type BucketClaims, SMALLEST_OVERFLOW_BLOCK } from '../plan/bucket.js';
-import type { RingMemory, SharedState } from '../plan/shared-state.js';
+import { type BufferRange, type GpuBuffer, rangeOf } from '../../gpu/resources.js';
+import { SMALLEST_OVERFLOW_BLOCK } from '../plan/bucket.js';
+import type { RingMemory } from '../plan/shared-state.js';
 import { SEGMENT_BYTES, UploadRing } from './upload-ring.js';
 
 /** One worker's place in a ring. It takes whole segments, so most allocations touch no shared memory. */
@@ -14,8 +14,8 @@ export class UploadCursor {
 
   constructor(
     private readonly memory: RingMemory,
-    private readonly shared: SharedState,
-    private readonly claims: BucketClaims,
+    /** Gives an overflow block, for when the ring is full. */
+    private readonly spill: (size: number) => GpuBuffer,
   ) {
     this.ring = new UploadRing(memory.buffer.size, memory.counters);
     this.buffer = memory.buffer;
@@ -40,12 +40,8 @@ export class UploadCursor {
       this.moveTo(this.memory.buffer, offset, size);
       return;
     }
-    const { device, overflowCap } = this.shared;
-    const blockSize = Math.max(size, SMALLEST_OVERFLOW_BLOCK);
-    const block = this.claims.addOverflow(blockSize, overflowCap, () =>
-      createStandaloneBuffer(device, 'upload overflow', blockSize),
-    );
-    this.moveTo(block, 0, blockSize);
+    const block = this.spill(Math.max(size, SMALLEST_OVERFLOW_BLOCK));
+    this.moveTo(block, 0, block.size);
   }
 
   private moveTo(buffer: GpuBuffer, offset: number, size: number): void {

@@ -17,8 +17,8 @@ export interface Piece extends Omit<PlannedCopy, 'resource'> {
   /** What it takes in the ring. */
   cost: number;
   onSent?: () => void;
-  onResent?: () => void;
-  isWithdrawn?: boolean;
+  /** The number of the first frame that no longer needs it. */
+  withdrawnAt?: number;
 }
 
 export const keyOf = ({ destination, mip, layer }: Piece) => `${destination.handle} ${mip} ${layer}`;

@@ -1,8 +1,10 @@
 import { FrameplanError } from '../../common/errors.js';
 import { formats, limits } from '../../gpu/protocol.js';
 import { type GpuBuffer, type GpuResource, type GpuTexture, rowPitchOf, sizeAtMip } from '../../gpu/resources.js';
-import type { FrameBuilder } from '../app/frame-builder.js';
+import type { FrameHooks } from '../app/pending-frame.js';
+import type { Prologue, ProloguePlace } from '../app/prologue.js';
 import { MAX_FRAMES_IN_FLIGHT } from '../plan/bucket.js';
+import type { TaskId } from '../plan/declarations.js';
 import { type ResourceUse, use } from '../plan/declarations.js';
 import type { PlannedCopy } from './upload-pass.js';
 import { costOf, gatherSmall, joinMip, keyOf, type Piece, splitAtOverwrites } from './upload-pieces.js';
@@ -23,12 +25,36 @@ export function toShared(data: NodeJS.TypedArray): Uint8Array {
   return copy;
 }
 
+function addUploadPasses(prologue: Prologue, name: string, all: readonly Piece[], place: ProloguePlace) {
+  return splitAtOverwrites(all).map((pieces) => {
+    const uses: Record<string, ResourceUse> = {};
+    // Names that recur from frame to frame are not sent to the workers again.
+    const names = new Map<string, string>();
+    const params = gatherSmall(pieces).map((piece): PlannedCopy => {
+      const { destination, mip, mipCount, layer, start, source, sourceStart, size } = piece;
+      const resource = names.get(keyOf(piece)) ?? `destination ${names.size}`;
+      names.set(keyOf(piece), resource);
+      uses[resource] ??= use.copyDest(destination, { mip, mipCount, layer });
+      return { resource, start, source, sourceStart, size };
+    });
+    const chunks = Math.min(prologue.workers, Math.ceil(costOf(pieces) / LARGEST_PIECE));
+    const pass = { name, phase: 'upload', module: UPLOAD_PASS, essential: true, params, uses, chunks };
+    return { task: prologue.addPass({ ...pass, queue: 'copy' }, place), pieces };
+  });
+}
+
 /** Decides which frame carries which bytes to the copy queue. Only the frame number and the ring's size count. */
 export class UploadQueue {
   private urgent = new Set<Piece>();
   private urgentBytes = 0;
   private streamed: Piece[] = [];
-  private readonly cancelled = new WeakSet<GpuResource>();
+  /** What a failed frame did not send. The next to be dispatched sends it, since that may have been frozen long ago. */
+  private unsent: Piece[] = [];
+  /** The urgent pieces of the frame that is being frozen. */
+  private taking: Piece[] = [];
+  /** For each destroyed resource, the number of the first frame that does not use it. */
+  private readonly cancelledAt = new WeakMap<GpuResource, number>();
+  private nextFrame = 0;
   /** With the most frames in flight, streaming fills half of the ring. */
   private readonly budget: number;
 
@@ -97,15 +123,8 @@ export class UploadQueue {
   /**
    * Sends one layer, as tightly packed mips in one array, over as many frames as the budget needs.
    * `onSent` is called while the frame with the last piece is being frozen, and that frame may sample the layer.
-   * `onResent` is called likewise for each piece that goes again because its frame failed.
    */
-  streamTexture(
-    destination: GpuTexture,
-    layer: number,
-    data: NodeJS.TypedArray,
-    onSent?: () => void,
-    onResent?: () => void,
-  ): void {
+  streamTexture(destination: GpuTexture, layer: number, data: NodeJS.TypedArray, onSent?: () => void): void {
     const source = toShared(data);
     const pieces: Piece[] = [];
     const largest = Math.min(LARGEST_PIECE, this.budget);
@@ -129,7 +148,6 @@ export class UploadQueue {
           sourceStart,
           size,
           cost: (end - start) * rowPitch,
-          onResent,
         };
         if (end - start < height || !joinMip(pieces.at(-1), piece, largest)) pieces.push(piece);
         sourceStart += size;
@@ -147,40 +165,59 @@ export class UploadQueue {
 
   /** For a resource that is being destroyed. */
   cancel(resource: GpuResource): void {
-    this.cancelled.add(resource);
+    this.cancelledAt.set(resource, this.nextFrame);
     this.withdraw([...this.urgent].filter(({ destination }) => destination === resource));
     this.streamed = this.streamed.filter(({ destination }) => destination !== resource);
   }
 
-  /** For a range of a buffer that is given up. What has not gone never goes, even if the frame that took it fails. */
+  /** For a range of a buffer that is given up. It goes only with frames that are frozen already. */
   withdraw(write: BufferWrite): void {
     for (const piece of write) {
-      piece.isWithdrawn = true;
+      piece.withdrawnAt ??= this.nextFrame;
       if (this.urgent.delete(piece)) this.urgentBytes -= piece.cost;
     }
   }
 
-  /** Adds this frame's uploads around `declare`, which adds the rest. */
-  addTo(frame: FrameBuilder, declare: () => void): void {
-    if (this.isEmpty) {
-      declare();
-      return;
+  /** During a freeze: that frame takes all that the resource still awaits, whatever the budget. */
+  expedite(resource: GpuResource): void {
+    if (this.isEmpty) return;
+    const isFor = ({ destination }: Piece) => destination === resource;
+    for (const piece of [...this.urgent, ...this.streamed].filter(isFor)) {
+      if (this.urgent.delete(piece)) this.urgentBytes -= piece.cost;
+      this.taking.push(piece);
+      piece.onSent?.();
     }
-    const urgent = [...this.urgent];
-    this.urgent.clear();
+    this.streamed = this.streamed.filter((piece) => !isFor(piece));
+  }
+
+  /** As a frame is frozen: takes its share. The hooks send that, after whatever the frames before it failed to. */
+  take(frame: number): FrameHooks {
+    const urgent = this.urgent.size > 0 ? [...this.urgent] : [];
+    const streamed = this.streamed.length > 0 ? this.takeStreamed() : [];
+    if (urgent.length > 0) this.urgent.clear();
     this.urgentBytes = 0;
-    for (const piece of urgent) piece.onResent?.();
-    const streamed = this.takeStreamed();
-    frame.whenRecorded.push(this.addPasses(frame, 'upload', urgent, 0));
-    try {
-      declare();
-    } finally {
-      // After the frame's own copies, so that passes which need only those do not wait for streaming.
-      const firstReader = frame.passes.findIndex(({ queue }) => queue !== 'copy');
-      frame.whenRecorded.unshift(
-        this.addPasses(frame, 'stream', streamed, firstReader < 0 ? frame.passes.length : firstReader),
-      );
-    }
+    this.nextFrame = frame + 1;
+    this.taking = urgent;
+
+    let passes: { task: TaskId; pieces: Piece[] }[] = [];
+    return {
+      dispatched: (prologue) => {
+        if (this.taking === urgent) this.taking = [];
+        if (this.unsent.length + urgent.length + streamed.length === 0) return;
+        const isNeeded = ({ destination, withdrawnAt = Number.POSITIVE_INFINITY }: Piece) =>
+          frame < Math.min(withdrawnAt, this.cancelledAt.get(destination) ?? withdrawnAt);
+        const first = [...this.unsent.splice(0).filter(isNeeded), ...urgent];
+        passes = [
+          ...addUploadPasses(prologue(), 'upload', first, 'first'),
+          ...addUploadPasses(prologue(), 'stream', streamed, 'afterCopies'),
+        ];
+      },
+      recorded: ({ failed, wasSent }) => {
+        // From the first pass that was not sent, so that their order holds.
+        const first = failed ? passes.findIndex(({ task }) => !wasSent(task)) : -1;
+        if (first >= 0) this.unsent = passes.slice(first).flatMap(({ pieces }) => pieces);
+      },
+    };
   }
 
   private takeStreamed(): Piece[] {
@@ -192,42 +229,5 @@ export class UploadQueue {
     const taken = this.streamed.splice(0, count);
     for (const piece of taken) piece.onSent?.();
     return taken;
-  }
-
-  /** Returns what requeues them, from the first pass that was not sent, so that their order holds. */
-  private addPasses(
-    frame: FrameBuilder,
-    name: string,
-    pieces: Piece[],
-    position: number,
-  ): (unsent: ReadonlySet<number>) => void {
-    const groups = splitAtOverwrites(pieces);
-    const tasks = groups.map((group, index) => {
-      const uses: Record<string, ResourceUse> = {};
-      // Names that recur from frame to frame are not sent to the workers again.
-      const names = new Map<string, string>();
-      const params = gatherSmall(group).map((piece): PlannedCopy => {
-        const { destination, mip, mipCount, layer, start, source, sourceStart, size } = piece;
-        const resource = names.get(keyOf(piece)) ?? `destination ${names.size}`;
-        names.set(keyOf(piece), resource);
-        uses[resource] ??= use.copyDest(destination, { mip, mipCount, layer });
-        return { resource, start, source, sourceStart, size };
-      });
-      const chunks = Math.min(frame.workers, Math.ceil(costOf(group) / LARGEST_PIECE));
-      return frame.addPass(
-        { name, phase: 'upload', queue: 'copy', module: UPLOAD_PASS, essential: true, params, uses, chunks },
-        position + index,
-      );
-    });
-    return (unsent) => {
-      const first = tasks.findIndex((task) => unsent.has(task));
-      if (first < 0) return;
-      const again = groups
-        .slice(first)
-        .flat()
-        .filter(({ destination, isWithdrawn }) => !isWithdrawn && !this.cancelled.has(destination));
-      this.urgent = new Set([...again, ...this.urgent]);
-      this.urgentBytes += costOf(again);
-    };
   }
 }

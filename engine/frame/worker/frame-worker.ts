@@ -1,42 +1,22 @@
 // What runs on a pool worker.
+
 import { setImmediate } from 'node:timers/promises';
 import { BroadcastChannel, type MessagePort, receiveMessageOnPort, threadId } from 'node:worker_threads';
 import { type PortableError, toPortable } from '../../common/errors.js';
 import { Doorbell } from '../../gpu/doorbell.js';
-import { createPipeline, type Pipeline, type PipelineDesc } from '../../gpu/pipelines.js';
+import { createPipeline, type PipelineDesc } from '../../gpu/pipelines.js';
 import { now } from '../../jobs/clock.js';
 import { JobTable, NOTHING_LEFT, NOTHING_READY, ONLY_FILLER } from '../../jobs/job-table.js';
 import { JobWatch, LEFTOVERS } from '../../jobs/job-watch.js';
 import { PlanReader } from '../../jobs/plan-codec.js';
 import { Standby } from '../../jobs/standby.js';
 import type { JobContext } from '../plan/declarations.js';
-import { describeTask, type PlanMessage, type PlannedTask } from '../plan/frame-plan.js';
-import type { WorkerState } from '../plan/instruments.js';
-import { readTasks } from '../plan/plan-tape.js';
+import { describeTask, type PlannedTask } from '../plan/frame-plan.js';
+import type { PlanMessage } from '../plan/plan-encoding.js';
+import { FrameValues, readPlan } from '../plan/plan-encoding.js';
+import type { CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '../plan/pool-tasks.js';
+import type { WorkerState } from './pass-recorder.js';
 import { PassRecorder } from './pass-recorder.js';
-
-/** What a pool tells its workers when they start. */
-export interface PoolSettings {
-  standby: Int32Array;
-  jobWatch: Int32Array;
-  /** Names the channel that brings waiting workers a new tape or dictionary. */
-  channel: string;
-  workerCount: number;
-  spins: number;
-}
-
-/** A Piscina task: one frame, and then each that its worker is called to while it waits. */
-export interface FrameTask extends PlanMessage {
-  /** Its place in the job table, where the app thread can see which job a dead worker held. */
-  workerIndex: number;
-}
-
-export interface FrameTaskResult {
-  worker: number;
-  /** Of its dictionary. Absent if the worker is new, could not read the plan, and ran nothing. */
-  version?: number;
-  error?: PortableError;
-}
 
 /** A phase's last jobs end close together, and filler that is begun just before would hold the next phase up. */
 const SHARE_OF_SPINS_BEFORE_FILLER = 1 / 4;
@@ -78,7 +58,7 @@ export class FrameWorker {
     this.recorder = new PassRecorder(shared);
   }
 
-  compile(desc: PipelineDesc): { pipeline: Pipeline } | { error: PortableError } {
+  compile(desc: PipelineDesc): CompileResult {
     try {
       return { pipeline: createPipeline(this.shared, desc) };
     } catch (error) {
@@ -91,21 +71,23 @@ export class FrameWorker {
     // Whatever was broadcast before the task was meant for others.
     this.latestBroadcast();
     for (let message: PlanMessage = first; ; message = this.latestBroadcast() ?? message) {
-      const { tape, dictionary } = message;
+      const { planBuffer, dictionary } = message;
+      this.standby.relayCall(workerIndex);
       if (!this.reader.apply(dictionary)) return { worker: threadId };
-      const plan = readTasks(this.reader, tape);
+      const plan = readPlan(this.reader, planBuffer);
+      const values = new FrameValues(this.reader);
       for (let task = 0; task < plan.tasks.length; task++) {
-        const { module, imports, essential } = plan.tasks[task];
+        const { module, imports, essential } = plan.tasks[task].outline;
         // A module may end the worker that loads it, and its replacement must get through the failed frame.
-        if (!essential && this.table.failed) continue;
+        if (plan.tasks[task].chunks === 0 || (!essential && this.table.failed)) continue;
         if (module && !this.functions.has(module)) await this.load(module, workerIndex, task);
         if (imports && !this.functions.has(imports)) await this.load(imports, workerIndex, task);
       }
       this.recorder.beginFrame(plan);
-      const error = this.runJobs(plan.tasks, workerIndex);
+      const error = this.runJobs(plan.tasks, values, workerIndex);
       // Errors, and what a job has printed, leave the thread only when its task ends.
       const mustReturn = this.table.failed || process.stdout.writableLength + process.stderr.writableLength > 0;
-      if (!mustReturn && this.standby.waitForCall(workerIndex, this.settings.spins > 0)) continue;
+      if (!mustReturn && this.standby.waitForCall(workerIndex)) continue;
       // What jobs left behind runs now, watched until the app thread sees the task end. An error goes first.
       this.watch.enter(workerIndex, LEFTOVERS);
       if (!this.table.failed) await setImmediate();
@@ -125,7 +107,7 @@ export class FrameWorker {
     this.watch.leave(workerIndex);
   }
 
-  private runJobs(tasks: readonly PlannedTask[], workerIndex: number): PortableError | undefined {
+  private runJobs(tasks: readonly PlannedTask[], values: FrameValues, workerIndex: number): PortableError | undefined {
     const { table } = this;
     let firstError: PortableError | undefined;
     for (;;) {
@@ -142,10 +124,10 @@ export class FrameWorker {
       }
 
       const task = tasks[claimed];
-      let succeeded = task.essential || !table.failed;
+      let succeeded = task.outline.essential || !table.failed;
       this.watch.enter(workerIndex, claimed);
       try {
-        if (succeeded) this.runJob(task, table.claimedChunk);
+        if (succeeded) this.runJob(task, values, workerIndex);
       } catch (error) {
         firstError ??= toPortable(error, describeTask(task), 'JOB_FAILED');
         succeeded = false;
@@ -156,17 +138,27 @@ export class FrameWorker {
     }
   }
 
-  private runJob(task: PlannedTask, chunk: number): void {
+  private runJob(task: PlannedTask, frameValues: FrameValues, workerIndex: number): void {
     const start = now();
+    const { recorder } = this;
+    const { module, imports, params, paramsIndex, valuesIndex } = task.outline;
+    const job: JobContext<unknown> = {
+      params: paramsIndex === undefined ? params : frameValues.at(paramsIndex),
+      values: valuesIndex === undefined ? undefined : frameValues.at(valuesIndex),
+      constants: recorder.bucket.constants,
+      chunk: this.table.claimedChunk,
+      chunks: task.chunks,
+      imported: imports ? this.functions.get(imports) : undefined,
+    };
     const run = (context: JobContext<unknown>) => {
-      if (task.imports) context.imported = this.functions.get(task.imports);
-      const result = task.module && this.functions.get(task.module)?.(context);
+      const result = module && this.functions.get(module)?.(context);
       if (!(result instanceof Promise)) return;
       result.catch(() => {});
       throw new TypeError('it returned a promise, and a job must finish before it returns');
     };
-    const list = task.pass ? this.recorder.record(task, task.pass, chunk, run) : 0;
-    if (!task.pass) run({ params: task.params, chunk, chunks: task.chunks });
-    this.table.report(task.firstJob + chunk, threadId, list, list && this.recorder.encoder.draws, start, now());
+    const list = task.pass ? recorder.record(task, task.pass, job, run) : 0;
+    if (!task.pass) run(job);
+    const draws = list && recorder.encoder.draws;
+    this.table.report(task.firstJob + job.chunk, { thread: threadId, workerIndex, list, draws, start, end: now() });
   }
 }

@@ -4,41 +4,48 @@ import type { Handle } from '../../gpu/addon.js';
 import { type Access, CommandEncoder, type EncoderHost } from '../../gpu/command-encoder.js';
 import { type Binding, type BufferRange, writeBuffer } from '../../gpu/resources.js';
 import { covers } from '../../graph/declarations.js';
-import { BucketClaims, TABLES_PER_RANGE } from '../plan/bucket.js';
-import type { PassContext } from '../plan/declarations.js';
-import type { DeclaredBinding, FrameTasks, PlannedPass, PlannedTask } from '../plan/frame-plan.js';
-import type { WorkerState } from '../plan/instruments.js';
-import { SlotAllocators } from '../plan/slot-allocators.js';
+import { Bucket, TABLES_PER_RANGE } from '../plan/bucket.js';
+import type { JobContext, PassContext } from '../plan/declarations.js';
+import type { DeclaredBinding, FramePlan, PlannedPass, PlannedTask } from '../plan/frame-plan.js';
+import type { ThreadMonitor } from '../plan/monitors.js';
+import type { SharedState } from '../plan/shared-state.js';
 import { UploadCursor } from '../upload/upload-cursor.js';
 
 const resourceOf = (binding: Binding) => ('texture' in binding ? binding.texture : binding.buffer);
 
-/** What one worker owns in order to record: allocators, upload segments and a range of tables. */
+export interface WorkerState extends SharedState {
+  monitor?: ThreadMonitor;
+  /** In place of the real one, to inject a fault. */
+  Bucket?: typeof Bucket;
+}
+
+/** What one worker owns in order to record: its side of each bucket, upload segments and a range of tables. */
 export class PassRecorder implements EncoderHost {
   readonly encoder = new CommandEncoder(this);
-  private readonly claims: BucketClaims;
-  private readonly allocators: SlotAllocators;
+  /** Of the frame that is being recorded. */
+  bucket: Bucket;
+  private readonly buckets: Bucket[];
   private readonly staging: UploadCursor;
   private readonly scratch: UploadCursor;
   private declared = new Map<number, DeclaredBinding[]>();
   private frame = -1;
-  private slot = 0;
   private table = 0;
   private tablesLeft = 0;
 
   constructor(private readonly shared: WorkerState) {
-    this.claims = new BucketClaims(shared.claims);
-    this.allocators = new SlotAllocators(shared.device, `worker ${threadId}`, shared.seams?.Allocator);
-    this.staging = new UploadCursor(shared.staging, shared, this.claims);
-    this.scratch = new UploadCursor(shared.scratch, shared, this.claims);
+    this.buckets = shared.buckets.map((memory) => new (shared.Bucket ?? Bucket)(memory, `worker ${threadId}`));
+    this.bucket = this.buckets[0];
+    const spill = (size: number) => this.bucket.addOverflowBlock(size, shared.overflowCap);
+    this.staging = new UploadCursor(shared.staging, spill);
+    this.scratch = new UploadCursor(shared.scratch, spill);
   }
 
-  beginFrame(plan: FrameTasks): void {
+  beginFrame(plan: FramePlan): void {
     const { number, slot } = plan;
     this.shared.monitor?.enterFrame(plan);
     if (number === this.frame) return;
     this.frame = number;
-    this.slot = slot;
+    this.bucket = this.buckets[slot];
     this.tablesLeft = 0;
     this.staging.beginFrame();
     this.scratch.beginFrame();
@@ -48,16 +55,15 @@ export class PassRecorder implements EncoderHost {
   record(
     task: PlannedTask,
     pass: PlannedPass,
-    chunk: number,
-    body?: (context: PassContext<unknown>) => void,
+    { params, values, constants, chunk, chunks, imported }: JobContext<unknown>,
+    body: (context: PassContext<unknown>) => void,
   ): Handle<'list'> {
-    const { name, params, chunks } = task;
-    const { queue } = pass;
+    const { queue, timestamp } = pass;
     this.shared.monitor?.enterPass(task);
     const resources = this.declare(pass);
     const cursor = queue === 'copy' ? this.staging : this.scratch;
     const allocate = (size: number): BufferRange => {
-      this.claims.addUploaded(size);
+      this.bucket.addUploaded(size);
       return cursor.allocate(size);
     };
     const upload = (data: NodeJS.TypedArray): BufferRange => {
@@ -66,13 +72,11 @@ export class PassRecorder implements EncoderHost {
       return range;
     };
 
-    const list = this.allocators.for(this.frame, this.slot, queue).record(name, this.encoder, (commands) => {
-      if (chunk === 0) {
-        commands.timestamp(pass.timestamp);
-        commands.barriers(pass.barriers);
-      }
-      body?.({ params, chunk, chunks, commands, resources, allocate, upload });
-      if (chunk === chunks - 1) commands.timestamp(pass.timestamp + 1);
+    const list = this.bucket.allocatorFor(this.frame, queue).record(task.name, this.encoder, (commands) => {
+      if (chunk === 0 && timestamp !== undefined) commands.timestamp(timestamp);
+      if (chunk === 0) commands.barriers(pass.barriers);
+      body({ params, values, constants, chunk, chunks, imported, commands, resources, allocate, upload });
+      if (chunk === chunks - 1 && timestamp !== undefined) commands.timestamp(timestamp + 1);
     });
     this.shared.monitor?.leavePass(list);
     return list;
@@ -80,7 +84,7 @@ export class PassRecorder implements EncoderHost {
 
   nextTable(): number {
     if (this.tablesLeft === 0) {
-      this.table = this.claims.takeTables(this.shared.seams?.tableBlock ?? this.slot);
+      this.table = this.bucket.takeTables();
       this.tablesLeft = TABLES_PER_RANGE;
     }
     this.tablesLeft--;

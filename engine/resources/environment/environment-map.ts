@@ -1,7 +1,9 @@
 import { FrameplanError } from '../../common/errors.js';
 import type { Vec3 } from '../../common/values.js';
-import type { FrameBuilder } from '../../frame/app/frame-builder.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import type { PendingFrame } from '../../frame/app/pending-frame.js';
+import type { Prologue } from '../../frame/app/prologue.js';
+import type { PassDeclaration, TaskId } from '../../frame/plan/declarations.js';
 import { use } from '../../frame/plan/declarations.js';
 import type { GpuTexture } from '../../gpu/resources.js';
 import type { EnvironmentParams } from './environment-job.js';
@@ -15,8 +17,9 @@ const [LAST_MIP, NARROWEST, WIDEST] = [5, 8, 12];
 export class EnvironmentMap {
   /** @internal */
   readonly mean: Vec3;
-  private readonly texture: GpuTexture;
-  /** Until a frame has taken it. */
+  /** @internal */
+  readonly texture: GpuTexture;
+  /** Until a frame has sent it. */
   private source: Panorama | undefined;
   isDisposed = false;
 
@@ -41,9 +44,12 @@ export class EnvironmentMap {
 
   /** Frees it after the frames in flight. A scene that still has it needs another before it is rendered again. */
   dispose(): void {
-    if (!this.isDisposed) this.owner.destroy(this.texture);
+    if (this.isDisposed) return;
     this.isDisposed = true;
-    this.source = undefined;
+    this.owner.destroy(this.texture);
+    this.owner.afterFramesInFlight(() => {
+      this.source = undefined;
+    });
   }
 
   /** @internal */
@@ -51,17 +57,29 @@ export class EnvironmentMap {
     if (this.isDisposed) throw new FrameplanError('STALE_HANDLE', 'the environment has been disposed of');
   }
 
-  /** @internal The first frame that uses it filters it and sends it whole, so no frame sees a part. */
-  addTo(frame: FrameBuilder): GpuTexture {
-    const { source, texture } = this;
-    if (!source) return texture;
+  /** @internal The first frame to be dispatched with it filters it and sends it whole. If that fails, the next does. */
+  addTo(frame: PendingFrame): void {
+    if (!this.source) return;
+    let sent: TaskId | undefined;
+    frame.hooks.push({
+      dispatched: (prologue, isAbandoned) => {
+        if (this.source && !isAbandoned) sent = this.addUpload(prologue(), this.source);
+      },
+      recorded: ({ failed }) => {
+        if (sent !== undefined && !failed) this.source = undefined;
+      },
+    });
+  }
+
+  private addUpload(prologue: Prologue, source: Panorama): TaskId {
+    const { texture } = this;
     const levels = Array.from({ length: texture.mips }, (_, mip) =>
       createPanorama(texture.width >> mip, texture.height >> mip),
     );
-    const task = { phase: 'upload', module: JOB, essential: true };
+    const task = { phase: 'upload', module: JOB };
     const shrink: EnvironmentParams = { step: 'shrink', levels: [source, ...levels] };
-    const shrunk = frame.addJob({ ...task, name: 'environment mips', params: shrink });
-    const sent = frame.addPass({
+    const shrunk = prologue.addJob({ ...task, name: 'environment mips', params: shrink });
+    const pass: PassDeclaration = {
       ...task,
       name: 'environment upload',
       queue: 'copy',
@@ -69,11 +87,7 @@ export class EnvironmentMap {
       chunks: texture.mips,
       after: [shrunk],
       uses: { map: use.copyDest(texture) },
-    });
-    this.source = undefined;
-    frame.whenRecorded.push((unsent) => {
-      if (unsent.has(sent)) this.source = source;
-    });
-    return texture;
+    };
+    return prologue.addPass(pass, 'afterCopies');
   }
 }

@@ -94,6 +94,7 @@ function resolveMap(name: string, given: Texture | TextureMap, owner: unknown): 
   checkKeys(name, map, mapKeys);
   const { texture, uvSet = 0, offset = [0, 0], rotation = 0, scale = [1, 1] } = map;
   checkOwner(`texture of ${name}`, texture, owner);
+  texture.checkFilterable(name);
   checkChoice(`${name}.uvSet`, uvSet, [0, 1]);
   checkNumbers(`${name}.offset`, offset, 2);
   checkNumbers(`${name}.rotation`, rotation, 1);

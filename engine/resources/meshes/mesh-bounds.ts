@@ -56,7 +56,7 @@ export function longestOf(vectors: Float32Array = new Float32Array(0)): number {
 }
 
 /** At least the most that the column-major matrix at `first` stretches any vector, and exactly that without shear. */
-function stretchOf(matrices: ArrayLike<number>, first: number): number {
+export function stretchOf(matrices: ArrayLike<number>, first: number): number {
   let most = 0;
   for (let a = first; a < first + 12; a += 4) {
     let sum = 0;

@@ -2,11 +2,11 @@ import { checkInteger, FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
 import { MAX_FRAMES_IN_FLIGHT } from '../../frame/plan/bucket.js';
-import { type ResourceUse, use, useIdle } from '../../frame/plan/declarations.js';
 import { limits } from '../../gpu/protocol.js';
 import { fullMipCount, type GpuTexture } from '../../gpu/resources.js';
 import { checkImage, type Image, inColorSpace } from './image.js';
 import { SampledImage } from './sampled-image.js';
+import type { TextureOwner } from './texture-uses.js';
 
 export interface AtlasOptions {
   width: number;
@@ -28,7 +28,7 @@ export class Atlas {
   /** @internal */
   constructor(
     private readonly loop: FrameLoop,
-    private readonly owner: unknown,
+    private readonly owner: TextureOwner,
     options: AtlasOptions,
   ) {
     checkKeys('an atlas', options, { width: 0, height: 0, pages: 0 });
@@ -79,21 +79,27 @@ export class Atlas {
     if (!this.isLive) return;
     this.isLive = false;
     for (const { resource, slot } of [...this.pages, ...this.free]) this.loop.releaseSampled(resource, slot);
-    for (const page of this.pages) page.leave();
+    for (const page of this.pages) {
+      page.leave();
+      this.owner.textures.remove(page);
+    }
     this.pages.clear();
   }
 
-  /** @internal Adds the pages that the frame may sample, and those that it parks for the copy queue. */
-  declareUses(frameNumber: number, uses: ResourceUse[]): void {
+  /** @internal As a frame is frozen: has it wait for the pages that it is first to show, and frees those that it is not. */
+  recycle(frameNumber: number): void {
+    const { textures } = this.owner;
     for (const page of this.pages) {
-      const { resource, slot, phase, users, wasUsed } = page;
-      if (phase !== 'resident' || !wasUsed) continue;
-      uses.push((users.size > 0 ? use.read : useIdle)(resource));
-      if (users.size > 0) continue;
+      if (page.phase !== 'resident' || !page.wasUsed) continue;
+      if (page.users.size > 0) {
+        if (!textures.has(page)) textures.add(page);
+        continue;
+      }
+      textures.park(page);
       page.leave();
       this.pages.delete(page);
       // By then this frame has completed, for any number of frames in flight, so the copy queue never waits for it.
-      this.free.push({ resource, slot, from: frameNumber + MAX_FRAMES_IN_FLIGHT });
+      this.free.push({ resource: page.resource, slot: page.slot, from: frameNumber + MAX_FRAMES_IN_FLIGHT });
     }
   }
 }

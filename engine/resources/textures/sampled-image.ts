@@ -2,6 +2,7 @@ import type { GpuTexture } from '../../gpu/resources.js';
 
 /** A material, as the images that it samples see it. */
 export interface ImageUser {
+  readonly index: number;
   /** The image has arrived or gone. */
   refresh(): void;
   cutsShadowBy(image: SampledImage): boolean;

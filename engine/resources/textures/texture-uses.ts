@@ -1,55 +1,65 @@
-import { type ResourceUse, use } from '../../frame/plan/declarations.js';
+import type { PendingFrame } from '../../frame/app/pending-frame.js';
+import { use, useIdle } from '../../frame/plan/declarations.js';
+import type { GpuTexture } from '../../gpu/resources.js';
 import type { SampledImage } from './sampled-image.js';
 
-/** How the passes of one frame reach textures through bindless descriptors. */
-export interface FrameTextures {
-  /** For the first pass that shades materials, which then hands `settle` to its frame's `whenRecorded`. */
-  uses: ResourceUse[];
-  /** For passes before it that write depth alone. */
-  cuttingUses: readonly ResourceUse[];
-  settled: Iterable<ResourceUse>;
-  /** For the passes after it, by when `uses` are settled too. */
-  all: Iterable<ResourceUse>;
-  settle(unsent: unknown, failed: boolean): void;
+/** The engine's materials. */
+export interface TextureOwner {
+  readonly textures: TextureUses;
 }
 
 /**
  * Keeps the cost of a frame from growing with the number of textures. Nothing writes one once it has arrived, so after
  * one frame has waited for it and made it ready to sample, it is settled, and the graph need not hear of it again.
+ * Render targets are written again and again, so they never settle.
  */
 export class TextureUses {
-  private readonly fresh = new Map<SampledImage, ResourceUse>();
-  private readonly settled = new Map<SampledImage, ResourceUse>();
+  readonly targets = new Set<SampledImage>();
+  private readonly fresh = new Set<SampledImage>();
+  private readonly settled = new Set<SampledImage>();
+  /** Recycled atlas pages, which this frame moves to the state that the copy queue takes them in. */
+  private readonly parked: GpuTexture[] = [];
 
-  /** The copy queue writes it in the frame that is being frozen. */
-  unsettle(texture: SampledImage): void {
-    this.settled.delete(texture);
-    this.fresh.set(texture, use.read(texture.resource));
+  /** The frame that is being frozen has its last piece, or is the first to show it. */
+  add(image: SampledImage): void {
+    this.fresh.add(image);
   }
 
-  remove(texture: SampledImage): void {
-    this.fresh.delete(texture);
-    this.settled.delete(texture);
+  has(image: SampledImage): boolean {
+    return this.fresh.has(image) || this.settled.has(image);
   }
 
-  forFrame(): FrameTextures {
+  remove(image: SampledImage): void {
+    for (const images of [this.targets, this.fresh, this.settled]) images.delete(image);
+  }
+
+  park(page: SampledImage): void {
+    this.remove(page);
+    this.parked.push(page.resource);
+  }
+
+  shownTargets(): SampledImage[] {
+    return this.targets.size === 0 ? [] : [...this.targets].filter(({ users }) => users.size > 0);
+  }
+
+  /** Has the frame's passes wait for what is fresh. */
+  addTo(frame: PendingFrame, isValidating: boolean): void {
+    if (isValidating) frame.settledTextures = Array.from(this.settled, ({ resource }) => resource);
+    if (this.fresh.size + this.parked.length === 0) return;
     const fresh = [...this.fresh];
-    const cutsShadows = (texture: SampledImage) =>
-      [...texture.users].some((material) => material.cutsShadowBy(texture));
-    const uses = fresh.map(([, read]) => read);
-    return {
-      uses,
-      cuttingUses: fresh.flatMap(([texture, read]) => (cutsShadows(texture) ? read : [])),
-      settled: { [Symbol.iterator]: () => this.settled.values() },
-      all: { [Symbol.iterator]: () => [...this.settled.values(), ...uses].values() },
-      settle: (_, failed) => {
-        for (const [texture, read] of fresh) {
-          // A later frame may have unsettled it again.
-          if (failed || this.fresh.get(texture) !== read) continue;
-          this.fresh.delete(texture);
-          this.settled.set(texture, read);
-        }
+    const cutsShadows = (image: SampledImage) => [...image.users].some((user) => user.cutsShadowBy(image));
+    const readOf = ({ resource }: SampledImage) => use.read(resource);
+    const all = fresh.map(readOf);
+    const alsoUses = this.parked.splice(0).map((page) => useIdle(page));
+    const cutouts = fresh.filter(cutsShadows).map(readOf);
+    frame.hooks.push({
+      dispatched(prologue) {
+        prologue().addBindlessUses({ all, cutouts });
+        if (alsoUses.length > 0) prologue().addPass({ name: 'hand-over', uses: {}, alsoUses }, 'last');
       },
-    };
+      recorded: ({ failed }) => {
+        if (!failed) for (const image of fresh) if (this.fresh.delete(image)) this.settled.add(image);
+      },
+    });
   }
 }

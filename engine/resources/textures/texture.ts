@@ -1,12 +1,14 @@
+import { FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import { checkChoice } from '../../common/values.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import type { LastingTexture } from '../../frame/plan/declarations.js';
 import { enumerations } from '../../gpu/protocol.js';
 import { fullMipCount, type GpuTexture } from '../../gpu/resources.js';
 import { samplerSlotOf } from '../../gpu/samplers.js';
 import { type ColorSpace, checkImage, type Image, inColorSpace } from './image.js';
 import { SampledImage } from './sampled-image.js';
-import type { TextureUses } from './texture-uses.js';
+import type { TextureOwner } from './texture-uses.js';
 
 type Wrap = 'repeat' | 'clamp' | 'mirror';
 type Filter = 'nearest' | 'linear';
@@ -33,13 +35,11 @@ const choices = {
   mipmaps: [true, false],
 };
 
-/** The engine's materials. */
-interface TextureOwner {
-  readonly textures: TextureUses;
-}
+/** An image on the GPU, and how it is sampled. From `engine.createTexture`, for a material's maps, an overlay or a pass. */
+export class Texture extends SampledImage implements LastingTexture {
+  /** @internal */
+  readonly isRenderTarget: boolean = false;
 
-/** An image on the GPU, and how it is sampled. From `engine.createTexture`, for a material's maps. */
-export class Texture extends SampledImage {
   /** @internal */
   constructor(
     private readonly loop: FrameLoop,
@@ -58,6 +58,12 @@ export class Texture extends SampledImage {
 
   get height(): number {
     return this.resource.height;
+  }
+
+  /** @internal Materials and overlays sample it as floats. */
+  checkFilterable(user: string): void {
+    if (this.resource.format === 'r32uint')
+      throw new FrameplanError('BAD_ARGUMENT', `${user} cannot show a render target of integers`);
   }
 
   /** Frees it after the frames that are already frozen. Materials that still have it do without that map. */
@@ -93,9 +99,8 @@ export function createTexture(loop: FrameLoop, owner: TextureOwner, image: Image
   const texture = new Texture(loop, owner, resource, loop.bindless.add(resource), sampler);
   const onSent = () => {
     texture.arrive();
-    owner.textures.unsettle(texture);
+    owner.textures.add(texture);
   };
-  const onResent = () => texture.phase === 'resident' && owner.textures.unsettle(texture);
-  loop.uploads.streamTexture(resource, 0, bytes, onSent, onResent);
+  loop.uploads.streamTexture(resource, 0, bytes, onSent);
   return texture;
 }

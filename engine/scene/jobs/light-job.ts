@@ -13,6 +13,7 @@ export const lightsOf: ItemsOf = ({ prefab }) => prefab.lights.length / LIGHT_WO
 
 export default function transformLights({ params, chunk, chunks }: JobContext<LightParams>): void {
   const versions = params.world.lightCells.version;
+  const scene = { world: params.world, origin: new Float64Array(params.origin) };
   transformChunk(params.groups, chunk, chunks, {
     itemsOf: lightsOf,
     staleCellOf(group, own, lights) {
@@ -21,7 +22,7 @@ export default function transformLights({ params, chunk, chunks }: JobContext<Li
       return Math.max(group.versions[own], params.originVersion) > versions[cell + lights - 1] ? cell : undefined;
     },
     run(group, spans) {
-      kernels.transformLights(params, group, spans);
+      kernels.transformLights(scene, group, spans);
       for (let span = 0; span < spans.length / SPAN_WORDS; span++) versions[cellOfSpan(spans, span)] = params.version;
     },
   });

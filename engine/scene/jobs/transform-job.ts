@@ -1,6 +1,6 @@
 // Brings the world's objects, and the frame's copy of them on the GPU, up to date with the groups.
 // Records go from the cache straight to the upload ring. Making one again costs less than keeping it in memory.
-
+import type { Vec3 } from '../../common/values.js';
 import type { PassContext } from '../../frame/plan/declarations.js';
 import { kernels } from '../../gpu/addon.js';
 import { SPAN_WORDS } from '../../gpu/kernels.js';
@@ -19,13 +19,13 @@ export interface TransformParams {
   source: DrawSource;
   invalidation: Invalidation;
   version: number;
-  origin: Float64Array;
+  origin: Vec3;
   /** The version of the frame that last moved the origin. */
   originVersion: number;
   /** The version of the frame that the GPU's copy holds. */
   since: number;
   /** Cells of no group, to be cleared in that copy: their next objects would take what is there for their past. */
-  vacantCells: number[];
+  vacantCells: readonly number[];
 }
 
 type Context = PassContext<TransformParams>;
@@ -62,6 +62,7 @@ function sendRecords(context: Context, spans: Uint32Array): void {
 export default function transform(context: Context): void {
   const { params, chunk, chunks } = context;
   const versions = params.world.cells.version;
+  const scene = { world: params.world, source: params.source, origin: new Float64Array(params.origin) };
   transformChunk(params.groups, chunk, chunks, {
     itemsOf: partsOf,
     staleCellOf(group, own, parts) {
@@ -71,7 +72,7 @@ export default function transform(context: Context): void {
       return versions[cell] > params.since ? cell : undefined;
     },
     run(group, spans) {
-      kernels.transformObjects(params, group, spans, records);
+      kernels.transformObjects(scene, group, spans, records);
       sendRecords(context, spans);
     },
   });

@@ -1,7 +1,6 @@
 // Chooses the lights that a frame sends to the GPU, on a worker, once the transforms are up to date.
 
 import type { Vec2, Vec3 } from '../../common/values.js';
-import type { TaskId } from '../../frame/plan/declarations.js';
 import { kernels } from '../../gpu/addon.js';
 import { pin } from '../../gpu/pin.js';
 import { coneCosineAt } from '../light-shapes.js';
@@ -18,6 +17,7 @@ const WIDEST_SHADOWED_COSINE = 0.17;
 export interface LightCullParams {
   planes: Float32Array;
   eye: Vec3;
+  layers: number;
   /** How many spot lights may have shadows. */
   shadowed: number;
 }
@@ -26,12 +26,6 @@ export interface LightCullParams {
 export interface ShadowedLights {
   readonly count: Uint32Array;
   readonly records: Float32Array;
-}
-
-/** They are filled in when the task has ended. */
-export interface ChosenLights {
-  task: TaskId;
-  shadowed: ShadowedLights;
 }
 
 export const createShadowedLights = (): ShadowedLights =>
@@ -44,10 +38,12 @@ export const createShadowedLights = (): ShadowedLights =>
 let packed: Float32Array = new Float32Array(0);
 
 /** Returns where the last one ends. */
-function packInSight(world: WorldView, planes: Float32Array): number {
+function packInView(world: WorldView, { planes, layers }: LightCullParams): number {
   const mostWords = LIGHT_HEADER_WORDS + world.lightCellCount * CELL_ROWS * LIGHT_WORDS;
   if (packed.length < mostWords) packed = new Float32Array(new SharedArrayBuffer(mostWords * 4));
-  return LIGHT_HEADER_WORDS + kernels.cullLights(world, planes, packed.subarray(LIGHT_HEADER_WORDS)) * LIGHT_WORDS;
+  return (
+    LIGHT_HEADER_WORDS + kernels.cullLights(world, planes, layers, packed.subarray(LIGHT_HEADER_WORDS)) * LIGHT_WORDS
+  );
 }
 
 /** The nearest `count` lights that could have a shadow, nearest first. Ties go by the scene's order. */
@@ -81,7 +77,7 @@ export function packVisibleLights(
   lightCull: LightCullParams,
   shadowed: ShadowedLights,
 ): Float32Array {
-  const end = packInSight(world, lightCull.planes);
+  const end = packInView(world, lightCull);
   const chosen = nearestSpots(end, lightCull.eye, lightCull.shadowed + 1);
   const nearest = chosen[0]?.distance ?? 0;
   const [runnerUp] = chosen.splice(lightCull.shadowed);

@@ -1,10 +1,7 @@
-import type { FrameBuilder } from '../../frame/app/frame-builder.js';
-import type { JobContext, TaskId } from '../../frame/plan/declarations.js';
 import type { Column } from './columns.js';
-import { CELL_ROWS } from './columns.js';
 
 /** A journal that has grown past this, as in a scene's first frame, is not kept for reuse. */
-const LARGEST_KEPT_WORDS = 2 ** 20;
+export const LARGEST_KEPT_WORDS = 2 ** 21;
 const SMALLEST_JOURNAL_WORDS = 1024;
 
 interface ColumnEdit {
@@ -15,16 +12,17 @@ interface ColumnEdit {
   versions: Float64Array;
 }
 
-interface SealedEdits {
+export interface SealedEdits {
   moves: { from: Column; to: Column }[];
+  clears: { column: Column; start: number; end: number }[];
   writes: ColumnEdit[];
   journal: Uint32Array;
   version: number;
 }
 
-const wordsOf = (column: Column) => new Uint32Array(column.buffer, 0, column.byteLength / 4);
+export const wordsOf = (column: Column) => new Uint32Array(column.buffer, 0, column.byteLength / 4);
 
-function copyWords(from: Uint32Array, start: number, to: Uint32Array, destination: number, count: number): void {
+export function copyWords(from: Uint32Array, start: number, to: Uint32Array, destination: number, count: number): void {
   // For a row or two, making the subarray costs more than the copy.
   if (count > 64) to.set(from.subarray(start, start + count), destination);
   else for (let word = 0; word < count; word++) to[destination + word] = from[start + word];
@@ -33,12 +31,17 @@ function copyWords(from: Uint32Array, start: number, to: Uint32Array, destinatio
 /** The edits that one frame seals. */
 export class EditList {
   private readonly moves: SealedEdits['moves'] = [];
+  private readonly clears: SealedEdits['clears'] = [];
   private readonly writes: ColumnEdit[] = [];
   private readonly sources: Column[] = [];
   private words = 0;
 
   move(from: Column, to: Column): void {
     if (from.length > 0) this.moves.push({ from, to });
+  }
+
+  clear(column: Column, start: number, end: number): void {
+    this.clears.push({ column, start, end });
   }
 
   write(source: Column, target: Column, width: number, ranges: number[], versions: Float64Array): void {
@@ -48,14 +51,14 @@ export class EditList {
     this.writes.push({ target, rowWords, ranges: new Uint32Array(ranges), versions });
   }
 
-  /** Copies the changed values out of the staging copies, and adds the job that applies them, if there are any. */
-  addTo(frame: FrameBuilder, version: number, spareJournals: Uint32Array[]): TaskId[] {
-    const { moves, writes, words } = this;
-    if (moves.length === 0 && writes.length === 0) return [];
+  /** Copies the changed values out of the staging copies, if there are any. */
+  seal(version: number, spareJournals: Uint32Array[]): SealedEdits | undefined {
+    const { moves, clears, writes, words } = this;
+    if (moves.length + clears.length + writes.length === 0) return undefined;
     let journal = spareJournals.pop();
     if (!journal || journal.length < words) {
       journal = new Uint32Array(
-        new SharedArrayBuffer(4 * (words > LARGEST_KEPT_WORDS ? words : words * 2 + SMALLEST_JOURNAL_WORDS)),
+        new SharedArrayBuffer(4 * (words > LARGEST_KEPT_WORDS / 2 ? words : words * 2 + SMALLEST_JOURNAL_WORDS)),
       );
     }
 
@@ -67,22 +70,6 @@ export class EditList {
         position += ranges[at + 1] * rowWords;
       }
     }
-    if (words <= LARGEST_KEPT_WORDS) frame.whenRecorded.push(() => spareJournals.push(journal));
-    const params: SealedEdits = { moves, writes, journal, version };
-    return [frame.addJob({ name: 'apply edits', phase: 'update', module: import.meta.url, params, essential: true })];
-  }
-}
-
-export default function applyEdits({ params: { moves, writes, journal, version } }: JobContext<SealedEdits>): void {
-  for (const { from, to } of moves) to.set(from);
-  let position = 0;
-  for (const { target, rowWords, ranges, versions } of writes) {
-    const words = wordsOf(target);
-    for (let at = 0; at < ranges.length; at += 2) {
-      const [first, count] = [ranges[at], ranges[at + 1]];
-      copyWords(journal, position, words, first * rowWords, count * rowWords);
-      position += count * rowWords;
-      versions.fill(version, Math.floor(first / CELL_ROWS), Math.ceil((first + count) / CELL_ROWS));
-    }
+    return { moves, clears, writes, journal, version };
   }
 }

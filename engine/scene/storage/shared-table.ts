@@ -18,6 +18,14 @@ export class SharedTable<Of extends ColumnLayout> {
     this.rows = Math.max(this.rows, rows);
   }
 
+  /** Has the frame's first job fill those rows with zeros. After `seal`. */
+  clear(edits: EditList, first: number, count: number): void {
+    for (const name in this.layout) {
+      const width = this.layout[name][1];
+      edits.clear(this.columns[name], first * width, (first + count) * width);
+    }
+  }
+
   /** The old rows are moved by the frame's first job, since the previous frame's jobs may still be writing them. */
   seal(edits: EditList): void {
     if (this.rows <= this.capacity) return;

@@ -88,6 +88,11 @@ export class StagedTable<Of extends ColumnLayout> extends SharedTable<Of> {
     return this.staging[name][row];
   }
 
+  /** The next row for which `read` gives that value, or -1. */
+  indexOf(name: keyof Of & string, value: number, from: number): number {
+    return this.staging[name].indexOf(value, from);
+  }
+
   /** Returns whether anything changed. */
   override seal(edits: EditList): boolean {
     if (!this.isEdited) return false;

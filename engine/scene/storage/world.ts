@@ -20,6 +20,7 @@ const objectLayout = {
   material: [Uint32Array, 1],
   /** 1 if its matrix turns triangles over. */
   mirrored: [Uint32Array, 1],
+  layers: [Uint32Array, 1],
 } as const;
 const cellLayout = {
   /** The box around the cell's spheres, as its lower and upper corners, then the largest and smallest radius. */
@@ -27,12 +28,12 @@ const cellLayout = {
   count: [Uint32Array, 1],
   /** 1 if any of its meshes is a pose, whose bounds change without an edit of the object. */
   hasPoses: [Uint32Array, 1],
-  /** 1 if all its objects are drawn, with one mesh and material, and all or none are mirrored. */
+  /** 1 if all its objects are drawn, with one mesh, material and mask of layers, and all or none are mirrored. */
   isUniform: [Uint32Array, 1],
   /** The last frame that changed it. */
   version: [Float64Array, 1],
 } as const;
-const lightLayout = { record: [Float32Array, LIGHT_WORDS] } as const;
+const lightLayout = { record: [Float32Array, LIGHT_WORDS], layers: [Uint32Array, 1] } as const;
 const lightCellLayout = { count: [Uint32Array, 1], version: [Float64Array, 1] } as const;
 
 export interface WorldView {
@@ -77,10 +78,14 @@ export class World {
   private readonly lightRuns = new CellRuns();
   private readonly isOccupied: boolean[] = [];
   private view: WorldView | undefined;
+  private vacant: readonly number[] | undefined;
+  /** Runs of cells that have lost their group since the last seal. */
+  private readonly emptied: { kind: 'cells' | 'lightCells'; first: number; count: number }[] = [];
 
   /** Returns the first of `count` consecutive cells. */
   addCells(count: number, owner: object, firstRow: number): number {
     const first = this.runs.take(count);
+    this.vacant = undefined;
     this.cells.reserve(this.runs.end);
     this.objects.reserve(this.runs.end * CELL_ROWS);
     for (let cell = first; cell < first + count; cell++) this.cellOwners[cell] = { owner, firstRow };
@@ -90,6 +95,8 @@ export class World {
   removeCells(first: number, count: number): void {
     this.cellOwners.fill(undefined, first, first + count);
     this.runs.giveBack(first, count);
+    this.vacant = undefined;
+    this.emptied.push({ kind: 'cells', first, count });
   }
 
   setOccupied(first: number, count: number, isOccupied: boolean): void {
@@ -97,8 +104,9 @@ export class World {
     this.occupiedCells = this.isOccupied.lastIndexOf(true, Math.max(this.occupiedCells, first + count) - 1) + 1;
   }
 
-  vacantCells(): number[] {
-    return this.cellOwners.flatMap((cellOwner, cell) => (cellOwner ? [] : cell));
+  get vacantCells(): readonly number[] {
+    this.vacant ??= this.cellOwners.flatMap((owner, cell) => (owner ? [] : cell));
+    return this.vacant;
   }
 
   addLightCells(count: number): number {
@@ -110,11 +118,14 @@ export class World {
 
   removeLightCells(first: number, count: number): void {
     this.lightRuns.giveBack(first, count);
+    this.emptied.push({ kind: 'lightCells', first, count });
   }
 
   seal(edits: EditList): WorldView {
     const { objects, cells, lights, lightCells } = this;
     for (const table of [objects, cells, lights, lightCells]) table.seal(edits);
+    // Their group's last transform emptied them, unless every frame since its disposal has failed.
+    for (const { kind, first, count } of this.emptied.splice(0)) this[kind].clear(edits, first, count);
     this.view = repin(this.view, {
       objects: objects.columns,
       cells: cells.columns,

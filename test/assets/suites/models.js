@@ -216,7 +216,7 @@ describe('lifetime', () => {
     const file = fileOf((file) => {
       for (let count = 0; count < 200; count++) file.root({ mesh: file.textured(file.map(png)) });
     });
-    const { meshes } = engine.createScene().library;
+    const { meshes } = engine.library;
     const liveMeshes = () => meshes.vertices.parts.size;
     const before = liveMeshes();
     for (const hasBegun of [() => true, () => liveMeshes() > before]) {

@@ -1,4 +1,7 @@
+import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { ViewValues } from '../../jobs/view-values.js';
+import { cameraOf } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
@@ -10,10 +13,13 @@ export async function loadAmbientOcclusion(compile: Compile) {
   const pipeline = await compile({ name: 'ambient occlusion', compute });
 
   return (context: RenderContext, { gBufferDepth, gBufferNormal }: GBuffer): ResourceUse | undefined => {
-    if (!context.effects.ambientOcclusion) return undefined;
-    const { samples } = context.effects.ambientOcclusion;
-    const radius = context.effects.ambientOcclusion.radius || RADIUS_BY_SCALE * context.camera.scale;
+    if (!context.shape.hasAmbientOcclusion) return undefined;
     const uses = { gBufferDepth, gBufferNormal };
-    return use.read(addImagePass(context, { pipeline, uses, constants: { radius, samples }, spacing: 2 }));
+    return use.read(addImagePass(context, { pipeline, uses, imports: import.meta.url, spacing: 2 }));
   };
 }
+
+export default ((values) => {
+  const { radius = 0, samples = 0 } = values.effects.ambientOcclusion ?? {};
+  return { constants: { radius: radius || RADIUS_BY_SCALE * cameraOf(values).scale, samples } };
+}) satisfies DispatchUpdate<ViewValues>;

@@ -1,4 +1,5 @@
-// Temporal anti-aliasing.
+// Temporal anti-aliasing, after Karis, "High Quality Temporal Supersampling": reproject the history, clamp it to the
+// neighbourhood in YCoCg, and blend this frame in.
 #include <frameplan/color.glsl>
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/image-pass.glsl>
@@ -80,11 +81,12 @@ vec4 shadeTexel(ivec2 pixel) {
   vec2 own = texelFetch(motion, front, 0).xy;
   float speed = length(own);
   imageStore(speeds, pixel, vec4(speed));
+  if (taaBlendFactor == 1.0) return expand(fresh);
   if (isStill != 0u) return expand(mix(compress(texelFetch(history, pixel, 0)), fresh, taaBlendFactor));
 
   vec2 centre = vec2(pixel) + 0.5;
   vec2 previous = previousPixelAt(vec4(viewPointOf(centre - view.jitter, distanceAt(frontDepth)), 1.0)) + own;
-  bool wasSeen = taaBlendFactor < 1.0 && all(greaterThan(previous, vec2(0.0))) && all(lessThan(previous, view.size));
+  bool wasSeen = all(greaterThan(previous, vec2(0.0))) && all(lessThan(previous, view.size));
   if (!wasSeen) return expand(fresh);
 
   // Where something that moved has uncovered the ground, the history is of that thing, whatever its colour.

@@ -1,5 +1,8 @@
+import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { FrameInputs } from '../../frame-shape.js';
+import type { ViewValues } from '../../jobs/view-values.js';
 import { beside, COMPUTED, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
@@ -12,32 +15,40 @@ export async function loadAntiAliasing(compile: Compile) {
   const pipeline = await compile({ name, compute: beside(import.meta.url, 'anti-aliasing.comp.glsl') });
 
   return (
-    { frame, effects, temporal, camera, view, width, height }: RenderContext,
+    { plan, shape, viewOf, values, view, width, height }: RenderContext,
     { gBufferDepth }: GBuffer,
     motion: ResourceUse,
     color: ResourceUse,
   ): ResourceUse | undefined => {
-    if (!effects.antiAliasing) return undefined;
-    const { age, kept, previousCamera, isStill } = temporal;
-    const keptAt = (turn: number, { names, format }: typeof HISTORY | typeof SPEEDS) =>
-      kept.texture({ name: names[turn % 2], format, width, height, usage: COMPUTED });
-    const result = keptAt(age, HISTORY);
-    const constants = {
-      taaBlendFactor: 1 / Math.min(age + 1, effects.antiAliasing.frames),
-      exposureChange: 2 ** (previousCamera.ev100 - camera.ev100),
-      isStill: isStill ? 1 : 0,
+    if (!shape.hasAntiAliasing) return undefined;
+    const pairOf = ({ names, format }: typeof HISTORY | typeof SPEEDS) => {
+      const descs = names.map((each) => ({ name: each, format, width, height, usage: COMPUTED }));
+      const keptAt = (inputs: FrameInputs, framesAgo: number) => {
+        const { history, values } = viewOf(inputs);
+        return values.age < framesAgo ? inputs.blank : history.kept.texture(descs[(values.age - framesAgo) % 2]);
+      };
+      return [0, 1].map((framesAgo) => plan.importTexture(descs[framesAgo], (inputs) => keptAt(inputs, framesAgo)));
     };
+    const [[result, history], [speeds, previousSpeeds]] = [pairOf(HISTORY), pairOf(SPEEDS)];
     const uses = {
       view,
       gBufferDepth,
       motion,
       color,
-      history: age === 0 ? color : use.read(keptAt(age - 1, HISTORY)),
-      previousSpeeds: age === 0 ? motion : use.read(keptAt(age - 1, SPEEDS)),
-      speeds: use.write(keptAt(age, SPEEDS)),
+      history: use.read(history),
+      previousSpeeds: use.read(previousSpeeds),
+      speeds: use.write(speeds),
       result: use.write(result),
     };
-    frame.addPass(computePass({ name, pipeline, threads: [width, height], constants, uses }));
+    plan.addPass(computePass({ name, pipeline, threads: [width, height], imports: import.meta.url, values, uses }));
     return use.read(result);
   };
 }
+
+export default (({ age, effects, pose, previousPose, isStill }) => ({
+  constants: {
+    taaBlendFactor: 1 / Math.min(age + 1, effects.antiAliasing?.frames ?? 1),
+    exposureChange: 2 ** (previousPose.ev100 - pose.ev100),
+    isStill: isStill ? 1 : 0,
+  },
+})) satisfies DispatchUpdate<ViewValues>;

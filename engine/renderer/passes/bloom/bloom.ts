@@ -14,18 +14,18 @@ export async function loadBloom(compile: Compile) {
   ]);
 
   return (context: RenderContext, color: ResourceUse): ResourceUse | undefined => {
-    if (!context.effects.bloom) return undefined;
-    const { frame } = context;
+    if (!context.shape.hasBloom) return undefined;
+    const { plan } = context;
     const { name } = downsample;
     const width = sizeAtMip(context.width, 1);
     const height = sizeAtMip(context.height, 1);
     const mips = Math.max(fullMipCount(width, height) - LEVELS_LEFT_OUT, 1);
-    const chain = frame.createTexture({ name, format: 'rgba16float', width, height, mips, usage: COMPUTED });
+    const chain = plan.createTexture({ name, format: 'rgba16float', width, height, mips, usage: COMPUTED });
     for (let mip = 0; mip < mips; mip++) {
       const uses = { source: mip === 0 ? color : use.read(chain, { mip: mip - 1 }), result: use.write(chain, { mip }) };
       const threads = [sizeAtMip(width, mip), sizeAtMip(height, mip)] as const;
       const constants = { highlightDamping: mip === 0 ? 0.02 : 0 };
-      frame.addPass(computePass({ name, pipeline: downsample, threads, constants, uses }));
+      plan.addPass(computePass({ name, pipeline: downsample, threads, constants, uses }));
     }
     return use.read(
       addImagePass(context, { pipeline: gather, uses: { chain: use.read(chain) }, constants: { mips }, spacing: 2 }),

@@ -1,5 +1,6 @@
-import { merge } from '../../../common/merge.js';
+import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { ViewValues } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
@@ -18,16 +19,21 @@ export async function loadCompose(compile: Compile) {
     gBuffer: GBuffer,
     { lit, environmentMap, reflections, airlight }: Layers,
   ): ResourceUse => {
-    const uses = merge(gBuffer, {
+    const uses = {
+      ...gBuffer,
       lit,
       environmentMap,
       reflections: reflections ?? context.blank,
       airlight: airlight ?? context.blank,
-    });
-    const { spacing = 0, roughness = 0 } = context.effects.reflections ?? {};
-    const constants = { reflectionSpacing: spacing, roughestTraced: roughness, hasAirlight: airlight ? 1 : 0 };
+    };
+    const { frame } = context;
+    const constants = { reflectionSpacing: context.shape.reflectionSpacing, hasAirlight: airlight ? 1 : 0 };
     return use.read(
-      addImagePass(context, { pipeline, uses, constants, isTarget: context.scene.library.hasBlendedMaterials }),
+      addImagePass(context, { pipeline, uses, constants, imports: import.meta.url, isTarget: frame.hasBlended }),
     );
   };
 }
+
+export default (({ effects }) => ({
+  constants: { roughestTraced: effects.reflections?.roughness ?? 0 },
+})) satisfies DispatchUpdate<ViewValues>;

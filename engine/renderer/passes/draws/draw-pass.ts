@@ -1,68 +1,71 @@
-import { merge } from '../../../common/merge.js';
-import { type PassContext, type PassDeclaration, type ResourceUse, use } from '../../../frame/plan/declarations.js';
-import type { Constants } from '../../../gpu/command-encoder.js';
+import type { PassContext, TaskId } from '../../../frame/plan/declarations.js';
 import type { TextureView } from '../../../gpu/resources.js';
-import type { DrawSource } from '../../../resources/library.js';
-import type { CulledView } from '../../../scene/frame-culling.js';
-import { type DrawList, latestWorkOf } from '../../../scene/jobs/draw-list.js';
-import type { SceneFrame } from '../../../scene/scene-frames.js';
+import { latestWorkOf } from '../../../scene/jobs/draw-list.js';
+import type { FrameInputs } from '../../frame-shape.js';
+import type { CullJobParams } from '../../jobs/cull-job.js';
+import type { ViewValues } from '../../jobs/view-values.js';
+import { cascadesOf } from '../../jobs/view-values.js';
 import type { RenderContext, Uses } from '../../render-context.js';
+import { beside } from '../../render-context.js';
+import type { ListName } from '../../views/view-lists.js';
+import { listOf } from '../../views/view-lists.js';
 import type { MeshPass } from './mesh-pass.js';
 import { MeshRecorder } from './mesh-recorder.js';
 
 /** Opening a list, and binding all that it needs, costs as much as recording this many. */
 const DRAWS_WORTH_A_LIST = 600;
-/** While a view is recorded the other workers cull the next, so only the last is split as far as that pays. */
-const DRAWS_A_LIST_OF_EARLIER_VIEWS = 4 * DRAWS_WORTH_A_LIST;
+/** While one pass is recorded the other workers cull for the next, so only the last is split as far as that pays. */
+const DRAWS_A_LIST_OF_EARLIER_PASSES = 4 * DRAWS_WORTH_A_LIST;
 
-export function listsFor(list: DrawList, workers: number, isLastView = false): number {
-  const drawsEach = isLastView ? DRAWS_WORTH_A_LIST : DRAWS_A_LIST_OF_EARLIER_VIEWS;
-  return Math.min(1 + Math.floor(latestWorkOf(list) / drawsEach), list.partitions, workers);
+const CULL_JOB = beside(import.meta.url, '../../jobs/cull-job.js');
+
+/** Adds the jobs that fill one of the view's lists. */
+export function addCulling(
+  { plan, frame, values, scene }: RenderContext,
+  name: string,
+  params: CullJobParams,
+  split = { chunks: frame.partitions, after: [scene.objectsReady] },
+): TaskId {
+  return plan.addJob({ name, phase: 'cull', module: CULL_JOB, params, values, ...split });
 }
 
-export const meshUsesOf = (scene: SceneFrame, view: ResourceUse): Uses => ({
-  view,
-  vertices: use.geometry(scene.library.vertices),
-  indices: use.geometry(scene.library.indices),
-  morphs: use.read(scene.library.morphs),
-  poses: use.read(scene.poses),
-  objects: use.read(scene.objects),
-  materials: use.read(scene.materials),
-});
+/** Splits a pass over the workers by what its list last held. Other views are work enough for their share of them. */
+export function splitOf({ plan, frame, shape, viewOf }: RenderContext, list: ListName, partitions: number) {
+  const isLast = list === 'camera' && shape === frame.views.at(-1);
+  const chunks = Math.min(partitions, isLast ? plan.workers : Math.ceil(plan.workers / frame.views.length));
+  const drawsEach = isLast ? DRAWS_WORTH_A_LIST : DRAWS_A_LIST_OF_EARLIER_PASSES;
+  const chunksIn = (inputs: FrameInputs) =>
+    Math.min(1 + Math.floor(latestWorkOf(listOf(viewOf(inputs).values.lists, list)) / drawsEach), chunks);
+  return { chunks, chunksIn: chunks > 1 ? chunksIn : undefined };
+}
 
-interface Drawing {
+interface DrawParams {
   meshPass: MeshPass;
+  list: ListName;
   /** Names among the pass's uses. */
   colors: readonly string[];
   depth: string;
-  constants?: Constants;
 }
 
-interface DrawPass extends Drawing {
+interface DrawPass extends DrawParams {
+  /** The task that fills the list. */
+  culled: TaskId;
   uses: Uses;
-  alsoUses?: readonly ResourceUse[];
-  isLastView?: boolean;
 }
 
-type DrawParams = Drawing & { list: DrawList; source: DrawSource };
-
-/** Declares a pass that clears its targets and draws a culled view, split over the workers. */
-export function drawPass(
-  context: RenderContext,
-  { task, list }: CulledView,
-  { meshPass, colors, depth, constants, uses, alsoUses, isLastView }: DrawPass,
-): PassDeclaration {
-  const { drawSource: source, textures } = context.scene.library;
-  return {
-    name: meshPass.name,
+/** Declares a pass that clears its targets and draws one of the view's lists, split over the workers. */
+export function addDrawPass(context: RenderContext, { culled, uses, ...params }: DrawPass): void {
+  context.plan.addPass({
+    name: params.meshPass.name,
     module: import.meta.url,
-    params: { meshPass, colors, depth, constants, list, source } satisfies DrawParams,
-    chunks: listsFor(list, context.frame.workers, isLastView),
-    after: [task],
-    uses: merge(uses, context.meshUses),
-    alsoUses,
-    settledUses: textures.settled,
-  };
+    params,
+    values: context.values,
+    ...splitOf(context, params.list, context.frame.partitions),
+    after: [culled],
+    uses: { ...uses, ...context.meshUses },
+    alsoUses: context.shownTargets,
+    bindless: params.meshPass.fragment ? 'all' : 'cutouts',
+  });
 }
 
 /** The pass's first chunk clears the targets. */
@@ -80,13 +83,19 @@ export function beginDrawing(
   });
 }
 
-export default function recordDraws(context: PassContext<DrawParams>): void {
-  const { params, chunk, chunks } = context;
-  const first = Math.floor((params.list.partitions * chunk) / chunks);
-  const end = Math.floor((params.list.partitions * (chunk + 1)) / chunks);
+export default function recordDraws(context: PassContext<DrawParams, ViewValues>): void {
+  const { params, values, chunk, chunks } = context;
+  const list = listOf(values.lists, params.list);
+  const first = Math.floor((list.partitions * chunk) / chunks);
+  const end = Math.floor((list.partitions * (chunk + 1)) / chunks);
   beginDrawing(context, params.colors, params.depth);
-  const recorder = new MeshRecorder(context, params.meshPass, params.source);
-  recorder.setConstants(params.constants);
-  recorder.drawPartitions(params.list, first, end);
+  const recorder = new MeshRecorder(context, params.meshPass, values.lists.source);
+  const { previousCapacity, previousPoseRows } = values;
+  recorder.setConstants(
+    typeof params.list === 'number'
+      ? { lightViewProjection: cascadesOf(values)[params.list].matrix }
+      : { previousCapacity, previousPoseRows },
+  );
+  recorder.drawPartitions(list, first, end);
   context.commands.endRendering();
 }

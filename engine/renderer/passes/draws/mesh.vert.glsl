@@ -47,7 +47,7 @@ vec3 motionOf(Object object, Vertex rest, Vertex vertex) {
   if (pose < previousPoseRows && previousPoses[pose].x == poses[pose].x)
     ownMotion = directionToWorld(previous, posed(rest, true).position - vertex.position);
 #endif
-  for (int row = 0; row < 3; row++) previous.rows[row] -= object.rows[row];
+  for (int row = 0; row < 3; row++) previous.rows[row] += vec4(0.0, 0.0, 0.0, view.previousOrigin[row]) - object.rows[row];
   return toWorld(previous, vertex.position) + ownMotion;
 }
 #else

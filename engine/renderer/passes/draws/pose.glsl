@@ -1,4 +1,4 @@
-// Morphs and skins a vertex by a run of rows that scene/poses.ts wrote:
+// Morphs and skins a vertex by a run of rows that meshes/poses.ts wrote:
 //   serial, joints, targets, where the mesh's morph offsets start
 //   floats a target
 //   three rows of each joint's matrix, then the targets' weights, four a row

@@ -1,4 +1,6 @@
+import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { ViewValues } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
@@ -12,10 +14,10 @@ export async function loadFog(compile: Compile) {
     { gBufferDepth }: GBuffer,
     { lights, lightMasks, spotShadowAtlas }: LightUses,
   ): ResourceUse | undefined => {
-    const { effects, environment, scene } = context;
-    if (!effects.volumetricFog || environment.fog.density === 0 || scene.lightCount === 0) return undefined;
+    if (!context.shape.hasFog) return undefined;
     const uses = { lights, lightMasks, gBufferDepth, spotShadowAtlas };
-    const constants = effects.volumetricFog;
-    return use.read(addImagePass(context, { pipeline, uses, constants, spacing: 2 }));
+    return use.read(addImagePass(context, { pipeline, uses, imports: import.meta.url, spacing: 2 }));
   };
 }
+
+export default (({ effects }) => ({ constants: effects.volumetricFog })) satisfies DispatchUpdate<ViewValues>;

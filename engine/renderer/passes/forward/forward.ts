@@ -1,11 +1,10 @@
-import { merge } from '../../../common/merge.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { beside, type RenderContext, type Uses } from '../../render-context.js';
+import { addCulling } from '../draws/draw-pass.js';
 import { defineMeshPass, type MeshPass } from '../draws/mesh-pass.js';
 import { DEPTH_FORMAT, type GBuffer } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
-import { PICK_FORMAT } from '../pick/picker.js';
-import type { BlendedParams } from './record-blended.js';
+import { PICK_FORMAT } from '../pick/pick-map.js';
 
 const RECORD_BLENDED = beside(import.meta.url, 'record-blended.js');
 
@@ -27,24 +26,22 @@ const picking = defineMeshPass({
   raster: { ...depthTest, colorFormats: [PICK_FORMAT] },
 });
 
-/** Blends objects over `color`. It comes after the G-buffer, which has already waited for their textures. */
+/** Blends objects over `color`. */
 export function addForward(context: RenderContext, gBuffer: GBuffer, lights: LightUses, color: ResourceUse): void {
-  const { frame, scene, camera } = context;
-  if (!scene.library.hasBlendedMaterials) return;
-  const { task, list } = scene.culling.view('cull blended', {
-    planes: camera.planes,
-    eye: camera.position,
-    pipelineKeys: 'blendedKey',
-  });
+  const { plan, frame, values } = context;
+  if (!frame.hasBlended) return;
+  const culled = addCulling(context, 'cull blended', { list: 'blended', pipelineKeys: 'blendedKey' });
   const draw = (meshPass: MeshPass, uses: Uses) =>
-    frame.addPass({
+    plan.addPass({
       name: meshPass.name,
       module: RECORD_BLENDED,
-      params: { meshPass, source: scene.culling.source, list, forward: camera.forward } satisfies BlendedParams,
-      after: [task],
-      uses: merge(context.meshUses, uses, { depth: use.depthTest(gBuffer.gBufferDepth.resource) }),
-      settledUses: scene.library.textures.all,
+      params: meshPass,
+      values,
+      after: [culled],
+      uses: { ...context.meshUses, ...uses, depth: use.depthTest(gBuffer.gBufferDepth.resource) },
+      alsoUses: context.shownTargets,
+      bindless: 'all',
     });
-  draw(shading, merge(lights, { color: use.color(color.resource) }));
+  draw(shading, { ...lights, color: use.color(color.resource) });
   draw(picking, { color: use.color(context.pickMap) });
 }

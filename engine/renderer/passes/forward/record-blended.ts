@@ -3,17 +3,12 @@
 import type { Vec3 } from '../../../common/values.js';
 import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { TextureView } from '../../../gpu/resources.js';
-import type { CullSource } from '../../../scene/jobs/cull-job.js';
 import { DRAW_WORDS, type DrawList } from '../../../scene/jobs/draw-list.js';
+import type { ViewValues } from '../../jobs/view-values.js';
+import { cameraOf } from '../../jobs/view-values.js';
+import { listOf } from '../../views/view-lists.js';
 import type { MeshPass } from '../draws/mesh-pass.js';
 import { MeshRecorder } from '../draws/mesh-recorder.js';
-
-export interface BlendedParams {
-  meshPass: MeshPass;
-  source: CullSource;
-  list: DrawList;
-  forward: Vec3;
-}
 
 /** This worker's scratch: for each instance in the list its object, its draw and its depth, and then their order. */
 let [objects, drawOf, ranked] = [0, 1, 2].map(() => new Uint32Array(0));
@@ -43,10 +38,10 @@ function rank(list: DrawList, sphere: Float32Array, [x, y, z]: Vec3): Uint32Arra
   return ranked.subarray(0, total).sort((a, b) => depths[b] - depths[a] || objects[a] - objects[b]);
 }
 
-export default function recordBlended(context: PassContext<BlendedParams>): void {
-  const { commands, resources, params } = context;
-  const { meshPass, source, list, forward } = params;
-  const order = rank(list, source.world.objects.sphere, forward);
+export default function recordBlended(context: PassContext<MeshPass, ViewValues>): void {
+  const { commands, resources, params: meshPass, values } = context;
+  const [list, source] = [listOf(values.lists, 'blended'), values.lists.source];
+  const order = rank(list, source.world.objects.sphere, cameraOf(values).forward);
   if (order.length === 0) return;
 
   commands.beginRendering({

@@ -4,9 +4,9 @@ import { publishPipeline } from '../../../gpu/shared-pipelines.js';
 import type { Library } from '../../../resources/library.js';
 import type { Surface } from '../../../resources/materials/material-options.js';
 import { beside, DRAWN, type RenderContext } from '../../render-context.js';
-import { drawPass } from '../draws/draw-pass.js';
+import { addCulling, addDrawPass } from '../draws/draw-pass.js';
 import { defineMeshPass, describeVariant, variantKey } from '../draws/mesh-pass.js';
-import { PICK_FORMAT } from '../pick/picker.js';
+import { PICK_FORMAT } from '../pick/pick-map.js';
 
 const colorFormats = {
   gBufferAlbedo: 'rgba8srgb',
@@ -35,6 +35,14 @@ const meshPass = defineMeshPass({
   raster: { colorFormats: [...Object.values(colorFormats), PICK_FORMAT], depthFormat: DEPTH_FORMAT },
 });
 
+/** Those of `GBuffer`, for the passes that users declare before there is a plan. */
+export const gBufferFormats = {
+  gBufferAlbedo: formats.gBufferAlbedo,
+  gBufferNormal: formats.gBufferNormal,
+  gBufferEmissive: formats.gBufferEmissive,
+  gBufferDepth: formats.gBufferDepth,
+};
+
 /** Compiles the surface's plainest pipeline now, so that its errors show here and not in a frame. */
 export async function loadSurface(loop: FrameLoop, library: Library, url: string): Promise<Surface> {
   const surface = library.addSurface(url);
@@ -43,47 +51,43 @@ export async function loadSurface(loop: FrameLoop, library: Library, url: string
   return surface;
 }
 
-/** A view with no forward pass asks for `look`, and gets what is blended as if it were opaque. */
+/** A view with no forward pass asks for `anyKey`, and gets what is blended as if it were opaque. */
 export function addGBuffer(context: RenderContext, pipelineKeys: 'anyKey' | 'opaqueKey' = 'opaqueKey'): DrawnView {
-  const { frame, scene, camera, width, height } = context;
-  const { textures } = scene.library;
+  const { plan, shape, viewOf, width, height } = context;
   const target = (name: keyof typeof formats) =>
-    frame.createTexture({ name, format: formats[name], width, height, usage: DRAWN });
+    plan.createTexture({ name, format: formats[name], width, height, usage: DRAWN });
   const albedo = target('gBufferAlbedo');
   const normal = target('gBufferNormal');
   const emissive = target('gBufferEmissive');
   const motion = target('gBufferMotion');
   const depth = target('gBufferDepth');
 
-  const hasPast = context.effects.antiAliasing !== undefined && context.temporal.age > 0;
-  frame.addPass(
-    drawPass(
-      context,
-      scene.culling.view('cull camera', { planes: camera.planes, eye: camera.position, pipelineKeys }),
-      {
-        meshPass,
-        colors,
-        depth: 'gBufferDepth',
-        constants: {
-          previousCapacity: hasPast ? scene.previousObjectCapacity : 0,
-          previousPoseRows: scene.previousPoseRows,
-        },
-        uses: {
-          gBufferAlbedo: use.clearedColor(albedo),
-          gBufferNormal: use.clearedColor(normal),
-          gBufferEmissive: use.clearedColor(emissive),
-          gBufferMotion: use.clearedColor(motion),
-          gBufferDepth: use.clearedDepth(depth),
-          pickMap: use.clearedColor(context.pickMap),
-          previousObjects: use.read(hasPast ? scene.previousObjects : scene.objects),
-          previousPoses: use.read(hasPast ? scene.previousPoses : scene.poses),
-        },
-        alsoUses: textures.uses,
-        isLastView: true,
-      },
-    ),
-  );
-  frame.whenRecorded.push(textures.settle);
+  // With no frame before, the shader reads none of these.
+  const previousObjects = plan.importBuffer('previous objects', (inputs) => {
+    const copy = viewOf(inputs).previous?.transforms?.objects ?? inputs.scene.placed[shape.origin].copy;
+    return copy.buffer;
+  });
+  const previousPoses = plan.importBuffer('previous poses', (inputs) => {
+    const copy = viewOf(inputs).previous?.transforms?.poses ?? inputs.scene.poses.copy;
+    return copy.buffer;
+  });
+  addDrawPass(context, {
+    meshPass,
+    list: 'camera',
+    culled: addCulling(context, 'cull camera', { list: 'camera', pipelineKeys }),
+    colors,
+    depth: 'gBufferDepth',
+    uses: {
+      gBufferAlbedo: use.clearedColor(albedo),
+      gBufferNormal: use.clearedColor(normal),
+      gBufferEmissive: use.clearedColor(emissive),
+      gBufferMotion: use.clearedColor(motion),
+      gBufferDepth: use.clearedDepth(depth),
+      pickMap: use.clearedColor(context.pickMap),
+      previousObjects: use.read(previousObjects),
+      previousPoses: use.read(previousPoses),
+    },
+  });
   const surfaces = {
     gBufferAlbedo: use.read(albedo),
     gBufferNormal: use.read(normal),

@@ -53,6 +53,8 @@ uniform View {
   float directionalCount;
   // Every other position is relative to this one, which is near the eye.
   vec3 origin;
+  // Where the origin of the view's frame before is.
+  vec3 previousOrigin;
   DirectionalLight directionals[15];
 } view;
 

@@ -1,8 +1,13 @@
-import { merge } from '../../../common/merge.js';
+import type { FrameBufferRange, TaskId } from '../../../frame/plan/declarations.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
-import type { BufferRange } from '../../../gpu/resources.js';
 import { addImagePass, beside, type Compile, type RenderContext, type Uses } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
+
+/** The lights that reach into a view, and the task after which those with a shadow are known. */
+export interface ViewLights {
+  lights: ResourceUse;
+  task: TaskId;
+}
 
 /** What glsl/shading.glsl needs, with `view`. */
 export type LightUses = Uses & Record<'shadowMap' | 'sunShadow' | 'spotShadowAtlas' | 'environmentMap', ResourceUse>;
@@ -15,10 +20,10 @@ export async function loadLighting(compile: Compile) {
     context: RenderContext,
     gBuffer: GBuffer,
     lights: LightUses,
-    lightsSeen: BufferRange,
+    lightsSeen: FrameBufferRange,
     occlusion: ResourceUse | undefined,
   ): ResourceUse => {
-    const uses = merge(gBuffer, lights, { occlusion: occlusion ?? context.blank, lightsSeen: use.modify(lightsSeen) });
+    const uses = { ...gBuffer, ...lights, occlusion: occlusion ?? context.blank, lightsSeen: use.modify(lightsSeen) };
     return use.read(addImagePass(context, { pipeline, uses, constants: { hasOcclusion: occlusion ? 1 : 0 } }));
   };
 }

@@ -36,6 +36,16 @@ float coverageByRectangle(Shape shape, vec2 pixel) {
   return overlap.x * overlap.y;
 }
 
+vec4 texelOfImage(Shape shape, vec2 pixel) {
+  uint slot = uint(shape.depths.x), filtering = uint(shape.depths.y);
+  vec2 size = shape.points.zw - shape.points.xy;
+  // Half a texel inside, so that a texture which repeats does not show its far edge.
+  vec2 margin = 0.5 / vec2(textureSize(bindlessTextures[nonuniformEXT(slot)], 0).xy);
+  vec2 uv = clamp((pixel - shape.points.xy) / size, margin, 1.0 - margin);
+  return textureGrad(nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(slot)], samplers[nonuniformEXT(filtering)])),
+                     vec3(uv, 0.0), vec2(1.0 / size.x, 0.0), vec2(0.0, 1.0 / size.y));
+}
+
 // The picture holds sRGB bytes, so shapes blend as they do on a web page.
 void main() {
   Shape shape = shapes[int(shapeIndex)];
@@ -43,5 +53,7 @@ void main() {
   if (shape.lineWidth > 0.0) share = coverageByLine(shape, gl_FragCoord.xy);
   else if (shape.firstByte >= 0) share = coverageByGlyph(shape, gl_FragCoord.xy);
   else share = coverageByRectangle(shape, gl_FragCoord.xy);
-  result = vec4(encodeSrgb(shape.color.rgb), 1.0) * (share * clamp(shape.color.a, 0.0, 1.0));
+  vec4 color = shape.color;
+  if (shape.lineWidth == 0.0 && shape.firstByte == kImage) color *= texelOfImage(shape, gl_FragCoord.xy);
+  result = vec4(encodeSrgb(color.rgb), 1.0) * (share * clamp(color.a, 0.0, 1.0));
 }

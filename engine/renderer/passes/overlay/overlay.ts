@@ -1,8 +1,9 @@
-import { FrameplanError } from '../../../common/errors.js';
+import { FrameplanError, shown } from '../../../common/errors.js';
 import { checkKeys, type Keys } from '../../../common/options.js';
 import { checkAmounts, checkNumbers, type Vec2, type Vec3, type Vec4 } from '../../../common/values.js';
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
+import { Texture } from '../../../resources/textures/texture.js';
 import type { GlyphBitmap } from './glyph-bitmap.js';
 import type { Typesetter } from './typesetter.js';
 
@@ -38,11 +39,12 @@ export interface LineStyle extends ShapeStyle {
   depthTest?: boolean;
 }
 
-/** @internal A rectangle of the picture, filled whole or by a glyph. */
+/** @internal A rectangle of the picture, filled whole, by a glyph or by a texture. */
 export interface Patch {
   bounds: Vec4;
   color: Vec4;
   bitmap?: GlyphBitmap;
+  texture?: Texture;
 }
 
 /** @internal */
@@ -61,13 +63,19 @@ function colorOf({ color = WHITE }: ShapeStyle): Vec4 {
   return [color[0], color[1], color[2], color[3] ?? 1];
 }
 
-function checkSize(name: string, pixels: number): number {
+function boundsOf(name: string, x: number, y: number, width: number, height: number): Vec4 {
+  checkNumbers(`the place and size of the ${name}`, [x, y, width, height], 4);
+  const [right, bottom] = [x + width, y + height];
+  return [Math.min(x, right), Math.min(y, bottom), Math.max(x, right), Math.max(y, bottom)];
+}
+
+function checkPixels(name: string, pixels: number): number {
   if (Number.isFinite(pixels) && pixels > 0 && pixels <= LARGEST_SIZE) return pixels;
   throw new FrameplanError('BAD_ARGUMENT', `${name} must be above 0 and at most ${LARGEST_SIZE} pixels, not ${pixels}`);
 }
 
 /**
- * Text, rectangles and debug lines, drawn over the finished picture. They stay until `clear`, and a frame takes them
+ * Text, rectangles, images and debug lines, drawn over the finished picture. They stay until `clear`, and a frame takes them
  * as they are when it is frozen. Lines lie under the rest, and otherwise what comes later lies on top.
  * Places are in pixels from the picture's top left corner, except those of lines, which are in the world.
  */
@@ -111,7 +119,7 @@ export class Overlay {
     const { size = 16, align = 'left' } = style;
     const color = colorOf(style);
     checkNumbers('the place of the text', [x, y], 2);
-    checkSize('size', size);
+    checkPixels('size', size);
     if (!Object.hasOwn(alignments, align))
       throw new FrameplanError('BAD_ARGUMENT', `align must be left, center or right, not ${align}`);
 
@@ -134,7 +142,7 @@ export class Overlay {
     const { size = 16 } = style;
     const lines = this.linesOf(text);
     const widest = lines.reduce((most, { width }) => Math.max(most, width), 0);
-    return [widest * checkSize('size', size), lines.length * this.typesetter.lineHeight * size];
+    return [widest * checkPixels('size', size), lines.length * this.typesetter.lineHeight * size];
   }
 
   /**
@@ -144,10 +152,31 @@ export class Overlay {
   rect(x: number, y: number, width: number, height: number, style: ShapeStyle = {}): void {
     this.owner.checkNotDisposed();
     checkKeys('the style of a rectangle', style, shapeKeys);
-    checkNumbers('the place and size of the rectangle', [x, y, width, height], 4);
-    const [right, bottom] = [x + width, y + height];
-    const bounds: Vec4 = [Math.min(x, right), Math.min(y, bottom), Math.max(x, right), Math.max(y, bottom)];
-    this.patches.push({ bounds, color: colorOf(style) });
+    this.patches.push({ bounds: boundsOf('rectangle', x, y, width, height), color: colorOf(style) });
+  }
+
+  /**
+   * A texture or a render target, stretched over a rectangle and multiplied by `color`. Once it is disposed of, it is
+   * left out.
+   *
+   * @example
+   * overlay.image(minimap, 8, 8, 128, 128);
+   */
+  image(
+    texture: Texture,
+    x: number,
+    y: number,
+    width = texture?.width,
+    height = texture?.height,
+    style: ShapeStyle = {},
+  ): void {
+    this.owner.checkNotDisposed();
+    if (!(texture instanceof Texture))
+      throw new FrameplanError('BAD_ARGUMENT', `image takes a texture or a render target, not ${shown(texture)}`);
+    this.owner.objects.check('the overlay', texture.resource);
+    texture.checkFilterable('an overlay');
+    checkKeys('the style of an image', style, shapeKeys);
+    this.patches.push({ bounds: boundsOf('image', x, y, width, height), color: colorOf(style), texture });
   }
 
   /**
@@ -162,7 +191,7 @@ export class Overlay {
     const { width = 1, depthTest = true } = style;
     checkNumbers('the start of the line', from, 3);
     checkNumbers('the end of the line', to, 3);
-    checkSize('width', width);
+    checkPixels('width', width);
     this.lines.push({ from: [...from], to: [...to], color: colorOf(style), width, depthTest });
   }
 

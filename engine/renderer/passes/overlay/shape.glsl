@@ -1,16 +1,18 @@
-// overlay-pass.ts fills it. Lengths are in pixels.
+// overlay-drawing.ts fills it. Lengths are in pixels.
 struct Shape {
   // The top left and bottom right corners, or a line's ends.
   vec4 points;
   // Linear, with opacity.
   vec4 color;
-  // Of a line's ends.
+  // Of a line's ends. An image has its positions in bindlessTextures and in samplers here.
   vec2 depths;
   // 0 unless it is a line.
   float lineWidth;
-  // Where a glyph's bytes start in `coverage`, or negative.
+  // Where a glyph's bytes start in `coverage`, or kFilled or kImage.
   int firstByte;
 };
+
+const int kFilled = -1, kImage = -2;
 
 readonly buffer Shapes { Shape shapes[]; };
 layout(push_constant) uniform Constants { vec2 pictureSize; };

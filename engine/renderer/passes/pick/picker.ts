@@ -1,164 +1,199 @@
-import { checkNumbers, type Vec2, type Vec3 } from '../../../common/values.js';
-import type { FrameBuilder } from '../../../frame/app/frame-builder.js';
+import { Deferred } from '../../../common/deferred.js';
+import type { Vec3 } from '../../../common/values.js';
+import { checkNumbers } from '../../../common/values.js';
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
-import { type PassContext, use } from '../../../frame/plan/declarations.js';
-import { formats, limits } from '../../../gpu/protocol.js';
-import {
-  type BufferRange,
-  type GpuTexture,
-  rangeOf,
-  readBuffer,
-  rowPitchOf,
-  type TextureView,
-} from '../../../gpu/resources.js';
+import type { FrameHooks, PendingFrame } from '../../../frame/app/pending-frame.js';
+import type { PoolEntry } from '../../../frame/app/resource-pool.js';
+import { use } from '../../../frame/plan/declarations.js';
+import { formats } from '../../../gpu/protocol.js';
+import type { GpuTexture } from '../../../gpu/resources.js';
+import { readBuffer, rowPitchOf } from '../../../gpu/resources.js';
 import type { Group } from '../../../scene/group.js';
-import type { Scene } from '../../../scene/scene.js';
 import type { SceneObject } from '../../../scene/scene-object.js';
+import { jitterAt } from '../../jobs/jitter.js';
 import { KeptResources } from '../../kept-resources.js';
-import type { ScreenSpace, Viewpoint } from './screen-space.js';
+import { beside } from '../../render-context.js';
+import type { ViewArea } from '../../views/view-options.js';
+import type { FrameSetup, ViewSetup } from '../../views/view-setup.js';
+import { BAND_ROWS, PICK_FORMAT, pickMapDesc } from './pick-map.js';
+import { chooseView } from './project.js';
+import { ScreenSpace } from './screen-space.js';
 
-/** For each pixel, one more than its object's index in the world, or 0, and its depth. */
-export const PICK_FORMAT = 'rg32float';
-/** The fewest rows that can be copied. */
-const BAND_ROWS = limits.copyRowGranularity;
-
-/** What was drawn at a pixel: an `object` of the scene, or a `row` of a `group`. `position` is in the world. */
-export type Hit =
-  | { position: Vec3; object: SceneObject; group?: undefined; row?: undefined }
-  | { position: Vec3; object?: undefined; group: Group; row: number };
-
-/** What is needed to make sense of a frame's map. */
-interface PickSource {
-  scene: Scene;
-  screen: ScreenSpace;
-  /** From a pixel's centre to where it was sampled. */
-  jitter: Vec2;
-}
-
-interface Request {
-  x: number;
-  y: number;
-  resolve(hit: Hit | undefined): void;
-  reject(error: unknown): void;
-}
-
-function hitOf(
-  { scene, screen, jitter }: PickSource,
-  { x, y }: Request,
-  [number, depth]: Float32Array,
-): Hit | undefined {
-  const owner = number > 0 && scene.identify(number - 1);
-  if (!owner) return undefined;
-  return { ...owner, position: screen.toWorld([x + 0.5 + jitter[0], y + 0.5 + jitter[1], depth]) };
-}
+const PICK_PASS = beside(import.meta.url, 'pick-map.js');
 
 /**
- * Keeps the map that the latest frame wrote beside its G-buffer, and reads it on request. Since the same draws wrote
- * both, a pick agrees with the picture however a surface was deformed or cut out.
+ * What was drawn at a pixel: an `object` of the scene, or a `row` of a `group`. `position` is in the world. In a frame
+ * with `views`, `view` is the index of the one that drew it.
  */
-export class Picker {
-  private readonly kept: KeptResources;
-  private latest: (PickSource & { map: GpuTexture; failed: boolean }) | undefined;
-  /** They are all meant for `latest`. */
-  private readonly requests: Request[] = [];
+export type Hit =
+  | { position: Vec3; view?: number; object: SceneObject; group?: undefined; row?: undefined }
+  | { position: Vec3; view?: number; object?: undefined; group: Group; row: number };
 
-  constructor(private readonly loop: FrameLoop) {
-    this.kept = new KeptResources(loop);
-  }
+/** One view's pick map, and what is needed to make sense of it. */
+export interface PickSource {
+  frame: FrameSetup;
+  view: ViewSetup;
+  /** These are known once its frame is dispatched. There is no map if that has failed. */
+  map: { entry: PoolEntry<KeptResources>; texture: GpuTexture } | undefined;
+  phase: number;
+}
 
-  async pick(x: number, y: number): Promise<Hit | undefined> {
-    checkNumbers('the place of a pick', [x, y], 2);
-    this.loop.checkRunning();
-    const map = this.latest?.map;
-    if (!map || x < 0 || y < 0 || x >= map.width || y >= map.height) return undefined;
-    // A frame that is frozen in this turn of the event loop takes the requests along.
-    if (this.requests.length === 0) setImmediate(() => this.readInOwnFrame());
-    return new Promise((resolve, reject) =>
-      this.requests.push({ x: Math.floor(x), y: Math.floor(y), resolve, reject }),
-    );
-  }
+export const pickSourcesOf = (frame: FrameSetup): PickSource[] =>
+  frame.views.map((view) => ({ frame, view, map: undefined, phase: 0 }));
 
-  /** Answers what was asked of the previous frame, and returns the map for this one to write. */
-  beginFrame(frame: FrameBuilder, { scene, screen }: Omit<PickSource, 'jitter'>, jitter: Vec2): GpuTexture {
-    this.addReads(frame);
-    const { width, height } = screen;
-    const map = this.kept.texture({
-      name: 'pick map',
-      format: PICK_FORMAT,
-      width,
-      height,
-      usage: ['target'],
-    });
-    const latest = { scene, screen, jitter, map, failed: false };
-    frame.whenRecorded.push((_, failed) => {
-      latest.failed = failed;
-    });
-    this.latest = latest;
-    return map;
-  }
+interface Request {
+  source: PickSource;
+  /** In the view's pixels. */
+  x: number;
+  y: number;
+  result: Deferred<Hit | undefined>;
+}
 
-  /** The latest frame's camera, as it is now, and its size. */
-  get viewpoint(): Viewpoint | undefined {
-    return this.latest?.screen.viewpoint;
-  }
+const contains = ({ width, height }: ViewArea, x: number, y: number) => x >= 0 && y >= 0 && x < width && y < height;
 
-  dispose(): void {
-    for (const { resolve } of this.requests.splice(0)) resolve(undefined);
-    this.latest = undefined;
-    this.kept.destroy();
-  }
+function hitOf({ source: { frame, view, phase }, x, y }: Request, [number, depth]: Float32Array): Hit | undefined {
+  const owner = number > 0 && frame.scene.identify(number - 1);
+  if (!owner) return undefined;
+  const jitter = jitterAt(phase);
+  const screen = new ScreenSpace(view.pose, view.width, view.height);
+  const position = screen.toWorld([x + 0.5 + jitter[0], y + 0.5 + jitter[1], depth]);
+  return frame.hasViews ? { ...owner, position, view: view.index } : { ...owner, position };
+}
 
-  private readInOwnFrame(): void {
-    const requests = [...this.requests];
-    if (requests.length === 0) return;
-    const frame = this.loop.frame((builder) => this.addReads(builder));
-    this.requests.length = 0;
-    frame
-      .then(({ done }) => done)
-      .catch((error) => {
-        for (const { reject } of requests) reject(error);
-      });
-  }
-
-  private addReads(frame: FrameBuilder): void {
-    const shot = this.latest;
-    if (!shot || this.requests.length === 0) return;
-    const requests = [...this.requests];
-    const { device } = this.loop;
-    const bandOf = ({ y }: Request) => Math.floor(y / BAND_ROWS);
-    const bands = [...new Set(requests.map(bandOf))];
-    const rowPitch = rowPitchOf(PICK_FORMAT, shot.map.width);
-    const buffer = device.createBuffer({
-      name: 'picks',
-      size: bands.length * BAND_ROWS * rowPitch,
-      memory: 'readback',
-    });
-    // Only now, so that they stay for another frame if there was no memory.
-    this.requests.length = 0;
-
-    frame.whenCompleted.push((error) => {
+/** Reads the bands of one map that hold its requests, and answers those when the frame has completed. */
+function readHooks(loop: FrameLoop, source: PickSource, requests: readonly Request[]): FrameHooks {
+  const bandOf = ({ y }: Request) => Math.floor(y / BAND_ROWS);
+  const bands = [...new Set(requests.map(bandOf))];
+  const rowPitch = rowPitchOf(PICK_FORMAT, source.view.width);
+  const buffer = loop.device.createBuffer({
+    name: 'picks',
+    size: bands.length * BAND_ROWS * rowPitch,
+    memory: 'readback',
+  });
+  let isRead = false;
+  return {
+    dispatched(prologue) {
+      if (!source.map) return;
+      isRead = true;
+      const uses = { map: use.copySource(source.map.texture), picks: use.copyDest(buffer) };
+      prologue().addPass({ name: 'pick', module: PICK_PASS, params: bands, uses }, 'afterCopies');
+    },
+    completed(error) {
       const texel = new Float32Array(2);
       for (const request of requests) {
         const row = bands.indexOf(bandOf(request)) * BAND_ROWS + (request.y % BAND_ROWS);
-        if (error) {
-          request.reject(error);
-        } else {
-          readBuffer(buffer, row * rowPitch + request.x * formats[PICK_FORMAT], texel);
-          request.resolve(shot.failed ? undefined : hitOf(shot, request, texel));
-        }
+        if (isRead && !error) readBuffer(buffer, row * rowPitch + request.x * formats[PICK_FORMAT], texel);
+        if (error) request.result.reject(error);
+        else request.result.resolve(hitOf(request, texel));
       }
-      device.destroy(buffer);
-    });
-    const uses = { map: use.copySource(shot.map), picks: use.copyDest(buffer) };
-    frame.addPass({ name: 'pick', module: import.meta.url, params: bands, uses });
-  }
+      loop.device.destroy(buffer);
+    },
+  };
 }
 
-export default function recordPicks({ commands, resources, params: bands }: PassContext<number[]>): void {
-  const [map, { buffer }] = [resources.map as TextureView, resources.picks as BufferRange];
-  const rowPitch = rowPitchOf(PICK_FORMAT, map.texture.width);
-  for (const [place, band] of bands.entries()) {
-    const rows = Math.min(BAND_ROWS, map.texture.height - band * BAND_ROWS);
-    commands.copyFromTexture(map, rangeOf(buffer, place * BAND_ROWS * rowPitch), rowPitch, band * BAND_ROWS, rows);
+let pickers = 0;
+
+/**
+ * Keeps the maps that the latest frame's views wrote beside their G-buffers, and reads them on request. Since the same
+ * draws wrote both, a pick agrees with the picture however a surface was deformed or cut out.
+ */
+export class Picker {
+  private readonly keyPrefix = `pick maps ${pickers++}:`;
+  /** Of the latest frame to be frozen, by view index. */
+  private latest: readonly PickSource[] = [];
+  /** Of the latest to be dispatched. The pool may not evict their maps. */
+  private held: readonly PickSource[] = [];
+  /** They are all meant for `latest`. */
+  private requests: Request[] = [];
+
+  constructor(private readonly loop: FrameLoop) {}
+
+  /** Those of the latest frame. */
+  get views(): ViewSetup[] {
+    return this.latest.map(({ view }) => view);
+  }
+
+  /** With the index of a view, the place is in that view's own pixels. Otherwise it is in the picture's. */
+  async pick(x: number, y: number, index?: number): Promise<Hit | undefined> {
+    checkNumbers('the place of a pick', [x, y], 2);
+    this.loop.checkRunning();
+    if (this.latest.length === 0) return undefined;
+    const source =
+      index === undefined
+        ? this.latest.findLast(({ view }) => !view.target && contains(view, x - view.x, y - view.y))
+        : chooseView(this.latest, index);
+    const [left, top] = source && index === undefined ? [source.view.x, source.view.y] : [0, 0];
+    if (!source || !contains(source.view, x - left, y - top)) return undefined;
+
+    // A frame that is frozen in this turn of the event loop takes the requests along.
+    if (this.requests.length === 0) setImmediate(() => this.readInOwnFrame());
+    const result = new Deferred<Hit | undefined>();
+    this.requests.push({ source, x: Math.floor(x - left), y: Math.floor(y - top), result });
+    return result.promise;
+  }
+
+  /** At a freeze. The frame answers what was asked of the one before, and then draws these sources' maps. */
+  addTo(frame: PendingFrame, sources: readonly PickSource[]): void {
+    if (this.requests.length > 0) this.addReads(frame);
+    this.latest = sources;
+    frame.hooks.push({
+      dispatched: () => {
+        this.hold(this.held, 0, frame);
+        this.hold(sources, Number.POSITIVE_INFINITY, frame);
+        this.held = sources;
+      },
+      recorded: ({ failed }) => {
+        if (!failed) return;
+        this.hold(sources, 0, frame);
+        for (const source of sources) source.map = undefined;
+      },
+    });
+  }
+
+  /** As the source's frame is dispatched. */
+  acquireMap(source: PickSource, phase: number): GpuTexture {
+    const { loop } = this;
+    const { index, width, height } = source.view;
+    const entry = loop.scratchPool.take(`${this.keyPrefix}${index} ${width} ${height}`, () => new KeptResources(loop));
+    source.map = { entry, texture: entry.value.texture(pickMapDesc(width, height)) };
+    source.phase = phase;
+    return source.map.texture;
+  }
+
+  dispose(): void {
+    for (const { result } of this.requests.splice(0)) result.resolve(undefined);
+    this.latest = [];
+    this.loop.afterFramesInFlight(() => this.loop.scratchPool.evictAllOf(this.keyPrefix));
+  }
+
+  private hold(sources: readonly PickSource[], keptUntil: number, { number }: PendingFrame): void {
+    for (const { map } of sources) {
+      if (!map) continue;
+      map.entry.keptUntil = keptUntil;
+      // This frame may be reading it.
+      map.entry.lastFrame = number;
+    }
+  }
+
+  private readInOwnFrame(): void {
+    const { requests } = this;
+    if (requests.length === 0) return;
+    const frame = this.loop.frame((pending) => void this.addReads(pending));
+    this.requests = [];
+    frame
+      .then(({ done }) => done)
+      .catch((error) => {
+        for (const { result } of requests) result.reject(error);
+      });
+  }
+
+  private addReads(frame: PendingFrame): void {
+    for (const source of this.latest) {
+      const own = this.requests.filter((request) => request.source === source);
+      if (own.length === 0) continue;
+      frame.hooks.push(readHooks(this.loop, source, own));
+      // Only now, so that they stay for another frame if there was no memory.
+      this.requests = this.requests.filter((request) => request.source !== source);
+    }
   }
 }

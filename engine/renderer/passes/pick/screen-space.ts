@@ -1,47 +1,25 @@
 import { mat4d, vec3d, vec4d } from 'wgpu-matrix';
-import { checkInteger, FrameplanError } from '../../../common/errors.js';
-import { checkNumbers, type Vec2, type Vec3 } from '../../../common/values.js';
-import { limits } from '../../../gpu/protocol.js';
-import { type Camera, type CameraView, checkCamera, toVec3, viewOf } from '../../../scene/camera.js';
+import { toVec3, type Vec2, type Vec3 } from '../../../common/values.js';
+import type { CameraPose, CameraView } from '../../../scene/camera-view.js';
+import { cameraViewOf } from '../../../scene/camera-view.js';
 
 /** Lines are cut this many pixels outside the picture, where even the widest no longer shows. */
 const MARGIN = 1024;
 /** Scratch, since a frame may have many thousands of lines. */
 const [start, end, cut] = [0, 1, 2].map(() => vec4d.create());
 
-export interface Viewpoint {
-  camera: Camera;
-  /** Width and height in pixels. */
-  size: readonly [number, number];
-}
-
 /** Between the world and a picture's pixels, in doubles. A point on the screen is its x, its y and its depth. */
 export class ScreenSpace {
-  readonly width: number;
-  readonly height: number;
-  readonly viewpoint: Viewpoint;
-  private readonly frozenCamera: Camera;
-  /** Most frames pick and project nothing, so these two wait for their first use. */
-  private view: CameraView | undefined;
+  private readonly camera: CameraView;
+  /** Only lines need them. */
   private planes: Float64Array[] | undefined;
 
-  /** It keeps the camera as it is now. */
-  constructor({ camera, size }: Viewpoint) {
-    this.width = checkInteger('the width in size', size?.[0], 1, limits.textureSize);
-    this.height = checkInteger('the height in size', size[1], 1, limits.textureSize);
-    checkCamera(camera);
-    this.frozenCamera = {
-      ...camera,
-      position: toVec3(camera.position),
-      lookAt: toVec3(camera.lookAt),
-      up: toVec3(camera.up),
-    };
-    this.viewpoint = { camera, size: [this.width, this.height] };
-  }
-
-  private get camera(): CameraView {
-    this.view ??= viewOf(this.frozenCamera, this.width / this.height);
-    return this.view;
+  constructor(
+    pose: CameraPose,
+    readonly width: number,
+    readonly height: number,
+  ) {
+    this.camera = cameraViewOf(pose, width / height);
   }
 
   /** The planes in clip space at which lines are cut. */
@@ -91,18 +69,4 @@ export class ScreenSpace {
     const w = clip[3];
     return [((clip[0] / w + 1) / 2) * this.width, ((1 - clip[1] / w) / 2) * this.height, clip[2] / w];
   }
-}
-
-/** Labels come by the hundred, and most calls find the camera as the one before left it. */
-let latest: { key: string; screen: ScreenSpace } | undefined;
-
-export function project(point: Vec3, viewpoint: Viewpoint | undefined): Vec2 | undefined {
-  checkNumbers('the point', point, 3);
-  if (!viewpoint?.camera) {
-    const remedy = 'Call it in the run of a window, or after a frame, or give engine.project { camera, size }.';
-    throw new FrameplanError('BAD_ARGUMENT', 'there is no camera to project by', { remedy });
-  }
-  const key = JSON.stringify([viewpoint.camera, viewpoint.size]);
-  if (latest?.key !== key) latest = { key, screen: new ScreenSpace(viewpoint) };
-  return latest.screen.pixelOf(point);
 }

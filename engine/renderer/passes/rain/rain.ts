@@ -1,8 +1,10 @@
-import { merge } from '../../../common/merge.js';
+import type { DispatchChanges } from '../../../frame/plan/compute-pass.js';
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type PassContext, type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { BufferRange, GpuBuffer, TextureView } from '../../../gpu/resources.js';
+import type { ViewInputs } from '../../frame-shape.js';
+import type { ViewValues } from '../../jobs/view-values.js';
 import { beside, type Compile, DRAWN, type RenderContext, type Uses } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
@@ -30,36 +32,49 @@ export async function loadRain(compile: Compile) {
     }),
   ]);
 
-  const simulated = new WeakMap<GpuBuffer, { age: number; count: number }>();
+  const [threads] = move.groupSize;
+  const countOf = ({ effects, surroundings }: ViewValues) => {
+    const wanted = surroundings.rain.density * (2 * (effects.rain?.distance ?? 0)) ** 3;
+    return Math.ceil(Math.min(wanted, MOST_DROPS) / threads) * threads;
+  };
+  const simulated = new WeakMap<GpuBuffer, { age: number; count: number; reach: number }>();
 
-  return (context: RenderContext, clusters: Uses): DrawRain | undefined => {
-    const { frame, scene, effects, environment, temporal, view, width, height, asyncQueue: queue } = context;
-    const { density, velocity } = environment.rain;
-    if (!effects.rain || density === 0) return undefined;
-    const reach = effects.rain.distance;
-    const groups = Math.ceil(Math.min(density * (2 * reach) ** 3, MOST_DROPS) / move.groupSize[0]);
-    const count = groups * move.groupSize[0];
-    const { kept } = temporal;
-    const drops = kept.buffer({ name: 'rain drops', size: count * DROP_BYTES });
-    const groupCounts = kept.buffer({ name: 'rain counts', size: groups * 4 });
-    const streaks = kept.buffer({ name: 'rain streaks', size: count * STREAK_BYTES });
-    const drawArguments = kept.buffer({ name: 'rain arguments', size: DRAW_BYTES });
-
+  /** Notes the step as taken. */
+  function stepOf({ values, history, elapsed }: ViewInputs): DispatchChanges {
+    const { age, effects, surroundings } = values;
+    const [count, reach] = [countOf(values), effects.rain?.distance ?? 0];
+    const drops = history.kept.buffer('rain drops', count * DROP_BYTES);
     // The rain may have started or thickened since the frame before.
     const last = simulated.get(drops);
-    const keptDrops = last?.age === temporal.age - 1 ? last.count : 0;
-    simulated.set(drops, { age: temporal.age, count });
+    const keptDrops = last?.age === age - 1 && last.reach === reach ? last.count : 0;
+    simulated.set(drops, { age, count, reach });
+    const { velocity } = surroundings.rain;
+    return { threads: [count], constants: { velocity, reach, deltaTime: elapsed, keptDrops, groups: count / threads } };
+  }
+
+  return (context: RenderContext, clusters: Uses): DrawRain | undefined => {
+    const { plan, shape, viewOf, view, width, height, asyncQueue: queue } = context;
+    if (!shape.hasRain) return undefined;
+    const buffer = (name: string, bytesOf: (count: number) => number) =>
+      plan.importBuffer(name, (inputs) => {
+        const { history, values } = viewOf(inputs);
+        return history.kept.buffer(name, bytesOf(countOf(values)));
+      });
+    const drops = buffer('rain drops', (count) => count * DROP_BYTES);
+    const groupCounts = buffer('rain counts', (count) => (count / threads) * 4);
+    const streaks = buffer('rain streaks', (count) => count * STREAK_BYTES);
+    const drawArguments = buffer('rain arguments', () => DRAW_BYTES);
 
     // Both passes have these as storage, so the graph puts UAV barriers between them.
     const state = { view, drops: use.modify(drops), groupCounts: use.modify(groupCounts) };
-    const constants = { velocity, reach, deltaTime: scene.deltaTime, keptDrops, groups };
-    const uses = merge(state, clusters, { newStreaks: use.write(streaks), drawArguments: use.write(drawArguments) });
-    const threads = [count] as const;
-    frame.addPass(computePass({ name: move.name, pipeline: move, queue, threads, constants, uses: state }));
-    frame.addPass(computePass({ name: gather.name, pipeline: gather, queue, threads, constants, uses }));
+    const uses = { ...state, ...clusters, newStreaks: use.write(streaks), drawArguments: use.write(drawArguments) };
+    const values = plan.addValue((inputs) => stepOf(viewOf(inputs)));
+    const step = { queue, threads: [0], values } as const;
+    plan.addPass(computePass({ ...step, name: move.name, pipeline: move, uses: state }));
+    plan.addPass(computePass({ ...step, name: gather.name, pipeline: gather, uses }));
 
     return ({ gBufferDepth }) => {
-      const layer = frame.createTexture({ name: 'rain', format: FORMAT, width, height, usage: DRAWN });
+      const layer = plan.createTexture({ name: 'rain', format: FORMAT, width, height, usage: DRAWN });
       const uses = {
         view,
         streaks: use.read(streaks),
@@ -67,7 +82,7 @@ export async function loadRain(compile: Compile) {
         layer: use.clearedColor(layer),
         depth: use.depthTest(gBufferDepth.resource),
       };
-      frame.addPass({ name: draw.name, module: import.meta.url, params: draw, uses });
+      plan.addPass({ name: draw.name, module: import.meta.url, params: draw, uses });
       return use.read(layer);
     };
   };

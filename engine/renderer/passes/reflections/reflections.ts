@@ -1,4 +1,6 @@
+import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { ViewValues } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
@@ -11,9 +13,11 @@ export async function loadReflections(compile: Compile) {
     { gBufferDepth, gBufferNormal }: GBuffer,
     lit: ResourceUse,
   ): ResourceUse | undefined => {
-    const constants = context.effects.reflections;
-    if (!constants) return undefined;
+    const spacing = context.shape.reflectionSpacing;
+    if (spacing === 0) return undefined;
     const uses = { gBufferDepth, gBufferNormal, lit };
-    return use.read(addImagePass(context, { pipeline, uses, constants, spacing: constants.spacing }));
+    return use.read(addImagePass(context, { pipeline, uses, imports: import.meta.url, spacing }));
   };
 }
+
+export default (({ effects }) => ({ constants: effects.reflections })) satisfies DispatchUpdate<ViewValues>;

@@ -1,6 +1,7 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { asArgument, type Vec3 } from '../../../common/values.js';
-import { type CameraView, toVec3, upFor } from '../../../scene/camera.js';
+import { asArgument, toVec3, type Vec3 } from '../../../common/values.js';
+import type { CameraView } from '../../../scene/camera-view.js';
+import { upFor } from '../../../scene/camera-view.js';
 import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
 
 /** Each cascade reaches at most this many times as far as the one before. */

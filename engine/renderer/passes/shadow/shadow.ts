@@ -1,31 +1,15 @@
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
-import { MAX_CASCADES } from '../../effects.js';
+import { viewBlockOf } from '../../jobs/view-blocks.js';
 import { beside, DRAWN, type RenderContext } from '../../render-context.js';
-import { drawPass } from '../draws/draw-pass.js';
+import { addCulling, addDrawPass } from '../draws/draw-pass.js';
 import { defineMeshPass } from '../draws/mesh-pass.js';
-import { type Cascade, fitCascades, shadowDistanceFor } from './cascades.js';
 
 const FORMAT = 'depth16';
-const cullNames = Array.from({ length: MAX_CASCADES }, (_, layer) => `cull shadow ${layer}`);
-/** The filter would blur away the shadow of anything whose radius is under this many texels. */
-const SMALLEST_CASTER = 2;
 
 /** What glsl/sun-shadow.glsl needs. Without a map, the block says that there are no cascades. */
 export interface SunShadow {
   shadowMap: ResourceUse;
   sunShadow: ResourceUse;
-}
-
-/** The last cascade fills the places that are left. */
-function packCascades(cascades: readonly Cascade[]): Float32Array {
-  const block = new Float32Array(MAX_CASCADES * 18 + 1);
-  cascades.forEach(({ matrix, end, texel }, index) => {
-    block.set(matrix, index * 16);
-    block.fill(end, MAX_CASCADES * 16 + index, MAX_CASCADES * 17);
-    block[MAX_CASCADES * 17 + index] = texel;
-  });
-  block[MAX_CASCADES * 18] = cascades.length;
-  return block;
 }
 
 // Depth is clamped, so that casters between the sun and the map still count.
@@ -37,15 +21,12 @@ const meshPass = defineMeshPass({
 
 /** Declares the sun's cascades. Each has its own culling jobs and its own pass. */
 export function addSunShadow(context: RenderContext): SunShadow {
-  const { frame, scene, camera, effects } = context;
-  const { direction, illuminance } = context.directionals[0];
-  const { shadowDistance = shadowDistanceFor(camera) } = context.environment.sun;
-  if (!effects.shadows || illuminance === 0)
-    return { shadowMap: context.blank, sunShadow: use.read(frame.addConstants(packCascades([]))) };
+  const { plan, shape } = context;
+  const { cascades: layers, shadowSize: size } = shape;
+  const sunShadow = use.read(viewBlockOf(shape.index, 'sunShadow'));
+  if (layers === 0) return { shadowMap: context.blank, sunShadow };
 
-  const { cascades: layers, size } = effects.shadows;
-  const cascades = fitCascades(camera, direction, Math.min(shadowDistance, camera.far), layers, size);
-  const map = frame.createTexture({
+  const map = plan.createTexture({
     name: 'shadow map',
     format: FORMAT,
     width: size,
@@ -53,23 +34,10 @@ export function addSunShadow(context: RenderContext): SunShadow {
     layers,
     usage: DRAWN,
   });
-  cascades.forEach(({ matrix, planes, texel }, layer) => {
-    const view = {
-      planes,
-      eye: camera.position,
-      smallestRadius: SMALLEST_CASTER * texel,
-      pipelineKeys: 'depthKey',
-    } as const;
-    frame.addPass(
-      drawPass(context, scene.culling.view(cullNames[layer], view), {
-        meshPass,
-        colors: [],
-        depth: 'map',
-        constants: { lightViewProjection: matrix },
-        uses: { map: use.clearedDepth(map, { layer }) },
-        alsoUses: scene.library.textures.cuttingUses,
-      }),
-    );
-  });
-  return { shadowMap: use.read(map), sunShadow: use.read(frame.addConstants(packCascades(cascades))) };
+  for (let layer = 0; layer < layers; layer++) {
+    const culled = addCulling(context, `cull shadow ${layer}`, { list: layer, pipelineKeys: 'depthKey' });
+    const uses = { map: use.clearedDepth(map, { layer }) };
+    addDrawPass(context, { meshPass, list: layer, culled, colors: [], depth: 'map', uses });
+  }
+  return { shadowMap: use.read(map), sunShadow };
 }

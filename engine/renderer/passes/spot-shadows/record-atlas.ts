@@ -1,23 +1,24 @@
 // Draws the tiles of the spot lights' atlas, one for each partition of the list.
+
 import type { PassContext } from '../../../frame/plan/declarations.js';
-import type { DrawSource } from '../../../resources/library.js';
-import type { DrawList } from '../../../scene/jobs/draw-list.js';
+import type { ViewValues } from '../../jobs/view-values.js';
+import { listOf } from '../../views/view-lists.js';
 import { beginDrawing } from '../draws/draw-pass.js';
 import type { MeshPass } from '../draws/mesh-pass.js';
 import { MeshRecorder } from '../draws/mesh-recorder.js';
 
 export interface AtlasParams {
   meshPass: MeshPass;
-  list: DrawList;
-  source: DrawSource;
   columns: number;
   /** Of a tile, in texels. */
   size: number;
 }
 
-export default function recordAtlas(context: PassContext<AtlasParams>): void {
+export default function recordAtlas(context: PassContext<AtlasParams, ViewValues>): void {
   const { commands, params, chunk, chunks } = context;
-  const { meshPass, list, source, columns, size } = params;
+  const { meshPass, columns, size } = params;
+  const { lists } = context.values;
+  const [list, source] = [listOf(lists, 'spots'), lists.source];
   beginDrawing(context, [], 'atlas');
   const recorder = new MeshRecorder(context, meshPass, source);
   for (let lightIndex = chunk; lightIndex < list.partitions; lightIndex += chunks) {

@@ -1,15 +1,16 @@
-import { merge } from '../../../common/merge.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import { atlasColumnsFor } from '../../jobs/view-blocks.js';
 import { beside, DRAWN, type RenderContext } from '../../render-context.js';
-import { listsFor } from '../draws/draw-pass.js';
+import { addCulling, splitOf } from '../draws/draw-pass.js';
 import { defineMeshPass } from '../draws/mesh-pass.js';
+import type { ViewLights } from '../lighting/lighting.js';
 import type { AtlasParams } from './record-atlas.js';
 
 /** Floats keep their precision however far a light reaches. */
 const FORMAT = 'depth32float';
 const RECORD_ATLAS = beside(import.meta.url, 'record-atlas.js');
 
-export const atlasColumnsFor = (lights: number): number => Math.ceil(Math.sqrt(lights));
+const CONES_A_CHUNK = 4;
 
 const meshPass = defineMeshPass({
   name: 'spot shadows',
@@ -17,24 +18,29 @@ const meshPass = defineMeshPass({
   raster: { depthFormat: FORMAT, slopeBias: -2 },
 });
 
-export function addSpotShadows(context: RenderContext): ResourceUse | undefined {
-  const { frame, scene, camera, effects } = context;
-  if (!effects.spotShadows || scene.lightCount === 0) return undefined;
-  const { count, size } = effects.spotShadows;
+export function addSpotShadows(context: RenderContext, { lights, task }: ViewLights): ResourceUse | undefined {
+  const { plan, shape, values, scene } = context;
+  const { spotShadows: count, spotShadowSize: size } = shape;
+  if (count === 0) return undefined;
   const columns = atlasColumnsFor(count);
   const width = columns * size;
-  const atlas = frame.createTexture({ name: 'spot shadow atlas', format: FORMAT, width, height: width, usage: DRAWN });
-  const { list, task } = scene.culling.shadowedLights('cull spot shadows', count, camera.position);
-  const params: AtlasParams = { meshPass, list, source: scene.library.drawSource, columns, size };
-  frame.addPass({
+  const atlas = plan.createTexture({ name: 'spot shadow atlas', format: FORMAT, width, height: width, usage: DRAWN });
+  const culled = addCulling(
+    context,
+    'cull spot shadows',
+    { list: 'spots', pipelineKeys: 'depthKey' },
+    { chunks: Math.min(Math.ceil(count / CONES_A_CHUNK), plan.workers), after: [task, scene.objectsReady] },
+  );
+  plan.addPass({
     name: meshPass.name,
     module: RECORD_ATLAS,
-    params,
-    chunks: listsFor(list, frame.workers),
-    after: [task],
-    uses: merge(context.meshUses, { lights: use.read(scene.lights), atlas: use.clearedDepth(atlas) }),
-    alsoUses: scene.library.textures.cuttingUses,
-    settledUses: scene.library.textures.settled,
+    params: { meshPass, columns, size } satisfies AtlasParams,
+    values,
+    ...splitOf(context, 'spots', count),
+    after: [culled],
+    uses: { ...context.meshUses, lights, atlas: use.clearedDepth(atlas) },
+    alsoUses: context.shownTargets,
+    bindless: 'cutouts',
   });
   return use.read(atlas);
 }

@@ -1,6 +1,8 @@
+import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type FrameTexture, type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { toneCurves } from '../../effects.js';
+import type { ViewValues } from '../../jobs/view-values.js';
 import { beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
@@ -16,18 +18,21 @@ export async function loadToneMap(compile: Compile) {
   const pipeline = await compile({ name, compute: beside(import.meta.url, 'tone-map.comp.glsl') });
 
   return (
-    { frame, effects, environment: { background }, width, height }: RenderContext,
+    { plan, values, width, height }: RenderContext,
     { surfaces: { gBufferNormal }, color, bloom, rain }: Layers,
     picture: FrameTexture,
   ): void => {
     const uses = { gBufferNormal, color, bloom: bloom ?? color, rain: rain ?? color, picture: use.write(picture) };
-    const constants = {
-      background: typeof background === 'string' ? [0, 0, 0, background === 'transparent' ? 0 : 1] : [...background, 1],
-      bloomShare: effects.bloom?.strength ?? 0,
-      rainShare: rain ? 1 : 0,
-      curve: effects.toneMap ? toneCurves.indexOf(effects.toneMap.curve) : -1,
-      dither: effects.dither?.strength ?? 0,
-    };
-    frame.addPass(computePass({ name, pipeline, threads: [width, height], constants, uses, keep: true }));
+    const dispatch = { pipeline, threads: [width, height], constants: { rainShare: rain ? 1 : 0 } } as const;
+    plan.addPass(computePass({ name, ...dispatch, imports: import.meta.url, values, uses, keep: true }));
   };
 }
+
+export default (({ effects, surroundings: { background } }) => ({
+  constants: {
+    background: typeof background === 'string' ? [0, 0, 0, background === 'transparent' ? 0 : 1] : [...background, 1],
+    bloomShare: effects.bloom?.strength ?? 0,
+    curve: effects.toneMap ? toneCurves.indexOf(effects.toneMap.curve) : -1,
+    dither: effects.dither?.strength ?? 0,
+  },
+})) satisfies DispatchUpdate<ViewValues>;

@@ -1,0 +1,97 @@
+import { packBarrier } from '../../gpu/command-encoder.js';
+import { pin } from '../../gpu/pin.js';
+import type { GpuResource } from '../../gpu/resources.js';
+import type { PassNode, Use } from '../../graph/declarations.js';
+import type { Batch, Step } from '../../graph/schedule.js';
+import { schedule } from '../../graph/schedule.js';
+import type { FencePoints } from '../../graph/state-history.js';
+import { StateHistory } from '../../graph/state-history.js';
+import { isMapped } from '../plan/declarations.js';
+import type { FrameOutline, Schedule } from '../plan/plan-outline.js';
+import type { Plan } from './plan.js';
+import type { Prologue } from './prologue.js';
+
+/** A pass with this frame's resources. */
+export interface ScheduledPass extends PassNode<GpuResource> {
+  task: number;
+}
+
+/** The part of a frame that its barriers and waits depend on. */
+type ScheduleInput = Pick<FrameOutline, 'plan' | 'prologue' | 'bindlessUses' | 'chunks' | 'resources'>;
+
+/** The plan's passes, with the prologue's among them. */
+function orderOf({ order, outline }: Plan<never>, prologue: Prologue | undefined): readonly number[] {
+  if (!prologue) return order;
+  const { first, afterCopies, last } = prologue.places;
+  const copies = [...order, -1].findIndex((task) => outline.tasks[task]?.pass?.queue !== 'copy');
+  return [...first, ...order.slice(0, copies), ...afterCopies, ...order.slice(copies), ...last];
+}
+
+function passesOf(frame: ScheduleInput, order: readonly number[], aliasedSlots: readonly number[]): ScheduledPass[] {
+  const { plan, prologue, bindlessUses, chunks, resources } = frame;
+  const inactive = new Set(aliasedSlots);
+  const passes: ScheduledPass[] = [];
+  for (const task of order) {
+    const { name, pass } = plan.tasks[task] ?? prologue[task - plan.tasks.length];
+    if (!pass || chunks[task] === 0) continue;
+    const uses: Use<GpuResource>[] = [];
+    const added = (pass.bindless && bindlessUses?.[pass.bindless]) ?? [];
+    for (const { slot, purpose, reads, writes, mip, mipCount, layer, layerCount } of [...pass.uses, ...added]) {
+      const resource = resources[slot] as GpuResource;
+      if (isMapped(resource)) continue;
+      const activates = inactive.delete(slot);
+      uses.push({ resource, purpose, reads, writes, mip, mipCount, layer, layerCount, activates });
+    }
+    passes.push({ name, queue: pass.queue, uses, startsBatch: chunks[task] > 1, task });
+  }
+  return passes;
+}
+
+/** Names resources by slot, and fence values by offset. */
+function toSchedule(batches: readonly Batch<ScheduledPass>[], frame: ScheduleInput, base: FencePoints): Schedule {
+  const slots = new Map(frame.resources.map((resource, slot) => [resource, slot]));
+  const barriers: (number[] | undefined)[] = frame.chunks.map(() => undefined);
+  const taskOf = (step: Step<ScheduledPass>) => {
+    const task = step.pass?.task ?? barriers.length;
+    const words: number[] = [];
+    for (const barrier of step.barriers) packBarrier(words, { handle: slots.get(barrier.resource) as number }, barrier);
+    barriers[task] = words;
+    return task;
+  };
+  const outlines = batches.map(({ queue, waits, steps, signal }) => ({
+    queue,
+    waits: waits.map((wait) => ({ queue: wait.queue, value: wait.value - base[wait.queue] })),
+    tasks: steps.map(taskOf),
+    signal: signal - base[queue],
+  }));
+  return { batches: outlines, barriers, handOvers: barriers.length - frame.chunks.length };
+}
+
+/** Gives each frame its barriers and waits, and keeps the state history from one frame to the next. App thread. */
+export class FrameScheduler {
+  readonly history = new StateHistory();
+
+  /** `edit` injects a fault. */
+  constructor(private readonly edit?: (batches: Batch<ScheduledPass>[]) => void) {}
+
+  /** The history advances, so the frame must be sent. `completed` holds already. */
+  schedule(
+    plan: Plan<never>,
+    prologue: Prologue | undefined,
+    frame: ScheduleInput,
+    aliasedSlots: readonly number[],
+    completed: FencePoints,
+  ): Schedule {
+    const { history } = this;
+    const scheduleAnew = () => {
+      const base = { ...history.promised };
+      const batches = schedule(passesOf(frame, orderOf(plan, prologue), aliasedSlots), history, completed);
+      this.edit?.(batches);
+      return toSchedule(batches, frame, base);
+    };
+    if (prologue) return scheduleAnew();
+    // Whether a pass is left out, or is split, decides the batches.
+    const key = plan.variableChunks.map(({ task }) => Math.min(frame.chunks[task], 2));
+    return plan.schedules.get(history, frame.resources, completed, key, () => pin(scheduleAnew()));
+  }
+}

@@ -1,0 +1,34 @@
+import type { GpuResource } from '../../gpu/resources.js';
+import type { Lifetime } from '../../graph/aliasing.js';
+import type { ScheduleCache } from '../../graph/schedule-cache.js';
+import type { TransientTexture } from '../plan/declarations.js';
+import type { FrameOutline, Presentation, Schedule } from '../plan/plan-outline.js';
+
+/** Gives the resource for a slot, as its frame is dispatched. It may make one, and so may run out of memory. */
+export type ResolveResource<Inputs> = (inputs: Inputs) => GpuResource;
+
+export interface TransientRequest extends Lifetime {
+  slot: number;
+  texture: TransientTexture;
+}
+
+/**
+ * Jobs and passes that are compiled once, and serve every frame of the same shape. The functions in it take from a
+ * frame's inputs all that differs between those frames. App thread.
+ */
+export interface Plan<Inputs> {
+  readonly outline: FrameOutline['plan'];
+  /** The passes whose results are needed, in the order that they take effect. */
+  readonly order: readonly number[];
+  /** By task. */
+  readonly chunks: readonly number[];
+  readonly variableChunks: readonly { task: number; chunksIn(inputs: Inputs): number }[];
+  /** By slot: the resources that are the same in every frame. */
+  readonly resources: readonly (GpuResource | undefined)[];
+  readonly imports: readonly { slot: number; resolve: ResolveResource<Inputs> }[];
+  readonly transients: readonly TransientRequest[];
+  readonly constantsSlot: number | undefined;
+  readonly values: readonly ((inputs: Inputs) => unknown)[];
+  readonly presentation: ((inputs: Inputs) => Presentation) | undefined;
+  readonly schedules: ScheduleCache<Schedule>;
+}

@@ -1,0 +1,37 @@
+import type { BindlessScope, JobDeclaration, PassDeclaration, ResourceUse, TaskId } from '../plan/declarations.js';
+import type { FrameOutline } from '../plan/plan-outline.js';
+import type { Plan } from './plan.js';
+import { PlanBuilder } from './plan-builder.js';
+
+/**
+ * Where a pass takes effect: before the plan, or after the copies that the plan starts with, or after the plan.
+ * Passes that need only those copies then do not wait for it.
+ */
+export type ProloguePlace = 'first' | 'afterCopies' | 'last';
+
+/** The work of one frame alone: uploads, clears and picks. A steady frame has none. */
+export class Prologue extends PlanBuilder<undefined> {
+  readonly places: Record<ProloguePlace, TaskId[]> = { first: [], afterCopies: [], last: [] };
+  bindlessUses: FrameOutline['bindlessUses'];
+
+  constructor(workers: number, plan: Plan<never>) {
+    super(workers, { task: plan.chunks.length, slot: plan.resources.length, value: plan.values.length });
+  }
+
+  /** Its `params` are read only by the workers that run it. */
+  override addJob(job: JobDeclaration<undefined>): TaskId {
+    return super.addJob({ ...job, params: this.addValue(() => job.params) });
+  }
+
+  override addPass(pass: PassDeclaration<undefined>, place: ProloguePlace = 'first'): TaskId {
+    const task = super.addPass({ ...pass, params: this.addValue(() => pass.params), keep: true });
+    this.places[place].push(task);
+    return task;
+  }
+
+  /** Has the plan's passes with a bindless scope wait for these textures, and make them ready to sample. */
+  addBindlessUses(uses: Record<BindlessScope, readonly ResourceUse[]>): void {
+    const inSlots = (scope: BindlessScope) => uses[scope].map((use) => this.slotUseOf(use));
+    this.bindlessUses = { all: inSlots('all'), cutouts: inSlots('cutouts') };
+  }
+}

@@ -1,0 +1,86 @@
+/** Idle entries may take this much, or twice the largest entry if that is more. */
+const IDLE_BYTES = 256 * 2 ** 20;
+/** An entry that no frame has taken for this many frames is freed, however small it is. */
+const LONGEST_IDLE_FRAMES = 1024;
+const FRAMES_BETWEEN_TRIMS = 64;
+
+export interface Pooled {
+  /** By its size in texels and bytes, and not by what the driver takes, so that every adapter evicts alike. */
+  readonly bytes: number;
+  /** No frame in flight uses it. */
+  destroy(): void;
+}
+
+export interface PoolEntry<Value extends Pooled = Pooled> {
+  readonly value: Value;
+  lastFrame: number;
+  /** Up to this frame it is given up only when memory runs out, and with Infinity not even then. */
+  keptUntil: number;
+}
+
+/** GPU memory that frames take as they are dispatched. What is idle stays within a budget, least recent first out. */
+export class ResourcePool {
+  private readonly entries = new Map<string, PoolEntry>();
+  /** The frame that is taking its resources, or was the last to. */
+  private frame = 0;
+  private hasGrown = false;
+
+  constructor(private readonly afterFrame: (frame: number, action: () => void) => void) {}
+
+  beginFrame(frame: number): void {
+    this.frame = frame;
+  }
+
+  peek<Value extends Pooled>(key: string): PoolEntry<Value> | undefined {
+    return this.entries.get(key) as PoolEntry<Value> | undefined;
+  }
+
+  take<Value extends Pooled>(key: string, create: () => Value): PoolEntry<Value> {
+    let entry = this.peek<Value>(key);
+    if (!entry) {
+      entry = { value: create(), lastFrame: 0, keptUntil: 0 };
+      this.entries.set(key, entry);
+      this.hasGrown = true;
+    }
+    entry.lastFrame = this.frame;
+    return entry;
+  }
+
+  /** When the frame has taken all that it needs. */
+  endFrame(): void {
+    if (!this.hasGrown && this.frame % FRAMES_BETWEEN_TRIMS !== 0) return;
+    this.hasGrown = false;
+    const idle = this.idleEntries().filter(([, { keptUntil }]) => keptUntil < this.frame);
+    const largest = [...this.entries.values()].reduce((most, { value }) => Math.max(most, value.bytes), 0);
+    let excess = idle.reduce((sum, [, { value }]) => sum + value.bytes, 0) - Math.max(IDLE_BYTES, 2 * largest);
+    for (const [key, { value, lastFrame }] of idle) {
+      if (excess <= 0 && this.frame - lastFrame < LONGEST_IDLE_FRAMES) break;
+      excess -= value.bytes;
+      this.evict(key);
+    }
+  }
+
+  /** For when memory has run out. Returns false if there is nothing left to give up. */
+  evictOldest(): boolean {
+    const oldest = this.idleEntries().find(([, { keptUntil }]) => keptUntil !== Number.POSITIVE_INFINITY);
+    if (oldest) this.evict(oldest[0]);
+    return oldest !== undefined;
+  }
+
+  evictAllOf(keyPrefix: string): void {
+    for (const key of this.entries.keys()) if (key.startsWith(keyPrefix)) this.evict(key);
+  }
+
+  /** Oldest first. */
+  private idleEntries(): [string, PoolEntry][] {
+    return [...this.entries]
+      .filter(([, { lastFrame }]) => lastFrame < this.frame)
+      .sort(([, a], [, b]) => a.lastFrame - b.lastFrame);
+  }
+
+  private evict(key: string): void {
+    const { value, lastFrame } = this.entries.get(key) as PoolEntry;
+    this.entries.delete(key);
+    this.afterFrame(lastFrame, () => value.destroy());
+  }
+}

@@ -1,0 +1,86 @@
+// The plain data that a frame crosses threads as. An outline and a schedule name resources by slot, and fence values by
+// offset, so they serve frame after frame and are sent to each thread once.
+
+import type { Handle } from '../../gpu/addon.js';
+import type { QueueType } from '../../gpu/protocol.js';
+import type { GpuResource, GpuTexture } from '../../gpu/resources.js';
+import type { Use } from '../../graph/declarations.js';
+import type { FencePoints } from '../../graph/state-history.js';
+import type { BindlessScope } from './declarations.js';
+
+export interface SlotUse extends Omit<Use, 'resource' | 'activates'> {
+  slot: number;
+  /** Of a buffer. Without it the whole is bound. */
+  range: { offset: number; size: number } | undefined;
+}
+
+export interface PassOutline {
+  queue: QueueType;
+  /** Of its first uses, as the pass's code and shaders know them. */
+  names: readonly string[];
+  uses: readonly SlotUse[];
+  bindless: BindlessScope | undefined;
+}
+
+export interface TaskOutline {
+  name: string;
+  phase: string;
+  /** Absent in a pass that is only barriers. */
+  module: string | undefined;
+  imports: string | undefined;
+  params: unknown;
+  /** Positions among the frame's values. The first stands in for `params`. */
+  paramsIndex: number | undefined;
+  valuesIndex: number | undefined;
+  after: readonly number[];
+  essential: boolean;
+  writesConstants: boolean;
+  pass: PassOutline | undefined;
+}
+
+/** Its fence values are offsets from `Frame.fenceBase`. */
+export interface BatchOutline {
+  queue: QueueType;
+  waits: readonly { queue: QueueType; value: number }[];
+  /** Its passes, in the order that the GPU runs them. */
+  tasks: readonly number[];
+  signal: number;
+}
+
+export interface Schedule {
+  /** In the order that they are submitted. */
+  batches: readonly BatchOutline[];
+  /** By task: the barrier packets that come before its first command, with slots in place of handles. */
+  barriers: readonly (readonly number[] | undefined)[];
+  /** How many passes of barriers alone follow the declared tasks. Each hands textures from graphics to another queue. */
+  handOvers: number;
+}
+
+export interface Presentation {
+  swapChain: Handle<'swap chain'>;
+  picture: Handle<'texture'>;
+  /** The pass that makes the picture a copy source. */
+  task: number;
+}
+
+/** One frame, but for its values. */
+export interface FrameOutline {
+  number: number;
+  slot: number;
+  workers: number;
+  plan: { readonly tasks: readonly TaskOutline[] };
+  /** This frame's alone. Its tasks and slots are numbered after the plan's. */
+  prologue: readonly TaskOutline[];
+  /** What passes with a bindless scope use besides, in this frame. */
+  bindlessUses: Record<BindlessScope, readonly SlotUse[]> | undefined;
+  /** The other textures that they may sample, which need no barrier. Only the validator is sent them. */
+  settledTextures: readonly GpuTexture[] | undefined;
+  /** By task. */
+  chunks: readonly number[];
+  /** By slot. */
+  resources: readonly (GpuResource | undefined)[];
+  schedule: Schedule;
+  /** The last value that each queue had promised before this frame. */
+  fenceBase: FencePoints;
+  presentation: Presentation | undefined;
+}

@@ -1,0 +1,55 @@
+// Submit thread: sums up what a frame's jobs and passes took, so that the app thread need not.
+
+import type { JobTable } from '../../jobs/job-table.js';
+import type { Bucket } from '../plan/bucket.js';
+import type { FramePlan } from '../plan/frame-plan.js';
+import type { JobFigures, PassFigures } from '../plan/frame-report.js';
+
+function coveredMs(spans: { start: number; end: number }[]): number {
+  let [total, reached] = [0, 0];
+  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
+    total += Math.max(0, end - Math.max(start, reached));
+    reached = Math.max(reached, end);
+  }
+  return total;
+}
+
+/** After the frame's last job, and before the table is reset. */
+export function reportJobs({ tasks, outline }: FramePlan, table: JobTable, bucket: Bucket): JobFigures {
+  const perWorker = Array.from({ length: outline.workers }, () => ({ jobs: 0, lists: 0, draws: 0, busyMs: 0 }));
+  const spans = new Map<string, { start: number; end: number }[]>();
+  let drawCalls = 0;
+  for (const { firstJob, chunks, outline: task } of tasks) {
+    const { phase } = task;
+    for (let job = firstJob; job < firstJob + chunks; job++) {
+      const result = table.resultOf(job);
+      if (result.thread === 0) continue;
+      const worker = perWorker[result.workerIndex];
+      worker.jobs++;
+      worker.lists += result.list ? 1 : 0;
+      worker.draws += result.draws;
+      worker.busyMs += result.end - result.start;
+      drawCalls += result.draws;
+      if (!spans.get(phase)?.push(result)) spans.set(phase, [result]);
+    }
+  }
+  return {
+    drawCalls,
+    uploadedBytes: bucket.uploadedBytes,
+    overflowBytes: bucket.overflowBytes,
+    perWorker,
+    phaseMs: Object.fromEntries(Array.from(spans, ([phase, jobs]) => [phase, coveredMs(jobs)])),
+  };
+}
+
+export function reportPasses(plan: FramePlan, gpuTimes: Float64Array): PassFigures {
+  const passMs = new Map<string, number>();
+  let gpuMs = 0;
+  plan.tasks.forEach(({ name, pass }, task) => {
+    const ms = gpuTimes[task * 2 + 1] - gpuTimes[task * 2];
+    if (!pass || Number.isNaN(ms)) return;
+    passMs.set(name, (passMs.get(name) ?? 0) + ms);
+    if (pass.queue === 'graphics') gpuMs += ms;
+  });
+  return { gpuMs, passMs: Object.fromEntries(passMs) };
+}

@@ -1,0 +1,183 @@
+// Declares a scene's frame: one tick, then each view, then the picture. It runs once for each shape of frame.
+
+import { clearPass } from '../frame/app/clear-queue.js';
+import type { PlanBuilder } from '../frame/app/plan-builder.js';
+import { type Readback, readbackPass } from '../frame/app/readback.js';
+import type { SwapChain } from '../frame/app/swap-chain.js';
+import type { FrameTexture, ResourceUse, TaskId } from '../frame/plan/declarations.js';
+import { use } from '../frame/plan/declarations.js';
+import type { TextureDesc } from '../gpu/addon.js';
+import type { Format, QueueType } from '../gpu/protocol.js';
+import type { GpuTexture } from '../gpu/resources.js';
+import { addSimulation, addTableUpload, addTransforms } from '../scene/tick-plan.js';
+import type { FrameInputs, FrameShape } from './frame-shape.js';
+import { viewBlockOf } from './jobs/view-blocks.js';
+import { loadLitView } from './lit-view.js';
+import { loadBlits } from './passes/blit/blit.js';
+import { loadDebugView } from './passes/debug-view/debug-view.js';
+import { addGBuffer } from './passes/g-buffer/g-buffer.js';
+import { addOverlay } from './passes/overlay/overlay-pass.js';
+import { pickMapDesc } from './passes/pick/pick-map.js';
+import type { Compile, RenderContext, Uses } from './render-context.js';
+import { beside, pictureDesc } from './render-context.js';
+
+const VIEW_CONSTANTS = beside(import.meta.url, 'jobs/view-constants.js');
+
+/** A stand-in for an imported texture. The plan goes by its mips alone. */
+const importedAs = (name: string, format: Format, mips = 1): TextureDesc => ({
+  name,
+  format,
+  width: 1,
+  height: 1,
+  mips,
+  usage: ['sampled'],
+});
+
+type SharedContext = Pick<RenderContext, 'plan' | 'frame' | 'shownTargets' | 'blank' | 'environmentMap' | 'asyncQueue'>;
+
+function sharedContextOf(plan: PlanBuilder<FrameInputs>, frame: FrameShape, asyncQueue: QueueType): SharedContext {
+  const read = (desc: TextureDesc, resolve: (inputs: FrameInputs) => GpuTexture) =>
+    use.read(plan.importTexture(desc, resolve));
+  const blank = read(importedAs('blank', 'depth16'), (inputs) => inputs.blank);
+  const environment = importedAs('environment', 'rgba16float', frame.environmentMips);
+  return {
+    plan,
+    frame,
+    blank,
+    environmentMap:
+      frame.environmentMips > 0 ? read(environment, (inputs) => inputs.environmentMap as GpuTexture) : blank,
+    shownTargets: Array.from({ length: frame.shownTargets }, (_, index) =>
+      read(importedAs('render target', 'rgba16float'), (inputs) => inputs.shownTargets[index].resource),
+    ),
+    asyncQueue,
+  };
+}
+
+/** Returns what the views' mesh passes bind, but for the objects and the view. */
+function addLibrary(plan: PlanBuilder<FrameInputs>, edited: TaskId): Uses {
+  const buffer = (name: 'vertices' | 'indices' | 'morphs') =>
+    plan.importBuffer(name, ({ scene }) => scene.tick.library[name]);
+  return {
+    vertices: use.geometry(buffer('vertices')),
+    indices: use.geometry(buffer('indices')),
+    morphs: use.read(buffer('morphs')),
+    materials: use.read(addTableUpload(plan, 'materials', edited)),
+    poses: use.read(addTableUpload(plan, 'poses', edited)),
+  };
+}
+
+/** Every task since `first`. */
+const tasksSince = (first: TaskId, plan: PlanBuilder<FrameInputs>) =>
+  Array.from({ length: plan.nextTask - first }, (_, index) => (first + index) as TaskId);
+
+export async function loadFramePasses(compile: Compile, asyncQueue: QueueType) {
+  const [addLitView, addDebugView, blits] = await Promise.all([
+    loadLitView(compile),
+    loadDebugView(compile),
+    loadBlits(compile),
+  ]);
+
+  function addView(context: RenderContext, result: FrameTexture): void {
+    const { plan, shape, viewOf } = context;
+    const addShaded = (shaded: FrameTexture): ResourceUse => {
+      if (shape.shading === 'lit') return addLitView(context, shaded).gBufferDepth;
+      const { surfaces } = addGBuffer(context, 'anyKey');
+      addDebugView(context, surfaces, shaded);
+      return surfaces.gBufferDepth;
+    };
+    if (shape.hasOverlay)
+      addOverlay(plan, context.shownTargets, (inputs) => viewOf(inputs).setup.overlay, addShaded, result);
+    else addShaded(result);
+  }
+
+  /** Draws the views, those with a viewport into `picture`. */
+  function addViews(shared: SharedContext, picture: FrameTexture | undefined): void {
+    const { plan, frame } = shared;
+    const values = frame.views.map(({ index }, position) => {
+      const own = plan.addValue(({ views }) => views[position].values);
+      plan.addJob({
+        name: 'view constants',
+        phase: 'update',
+        module: VIEW_CONSTANTS,
+        params: index,
+        values: own,
+        writesConstants: true,
+      });
+      return own;
+    });
+    let firstTask = plan.nextTask;
+    let scene = addTransforms(plan, 0, addSimulation(plan, frame.systems));
+    const library = addLibrary(plan, firstTask);
+    let isPictureBlank = frame.views.every(({ output }) => output !== 'picture');
+    const clearPicture = () => {
+      if (picture && isPictureBlank) plan.addPass(clearPass([picture]));
+      isPictureBlank = false;
+    };
+
+    for (const [position, shape] of frame.views.entries()) {
+      // The world holds one origin at a time, so it moves when the views about the last one have done with it.
+      if (position > 0 && shape.origin !== frame.views[position - 1].origin) {
+        const earlier = tasksSince(firstTask, plan);
+        firstTask = plan.nextTask;
+        scene = addTransforms(plan, shape.origin, earlier);
+      }
+      const { index, width, height, output } = shape;
+      const viewOf = ({ views }: FrameInputs) => views[position];
+      const view = use.read(viewBlockOf(index, 'view'));
+      const pickMap = plan.importTexture(pickMapDesc(width, height), (inputs) => viewOf(inputs).pickMap);
+      const meshUses = { view, objects: use.read(scene.objects), ...library };
+      const context = {
+        ...shared,
+        shape,
+        width,
+        height,
+        viewOf,
+        values: values[position],
+        scene,
+        view,
+        meshUses,
+        pickMap,
+      };
+      if (picture && output === 'picture') {
+        addView(context, picture);
+        continue;
+      }
+      const own = plan.createTexture(pictureDesc(width, height, 'view'));
+      addView(context, own);
+      if (output === 'viewport') clearPicture();
+      if (picture && output === 'viewport') blits.addToViewport(context, own, picture);
+      else blits.addToTarget(context, own);
+    }
+    clearPicture();
+  }
+
+  function declare(plan: PlanBuilder<FrameInputs>, frame: FrameShape): void {
+    const shared = sharedContextOf(plan, frame, asyncQueue);
+    if (!frame.picture) {
+      addViews(shared, undefined);
+      return;
+    }
+    const { width, height, isPresented, isReadBack, hasOverlay } = frame.picture;
+    const desc = pictureDesc(width, height);
+    const windowPicture = ({ swapChain }: FrameInputs) => (swapChain as SwapChain).pictureOf(desc);
+    const picture = isPresented ? plan.importTexture(desc, windowPicture) : plan.createTexture(desc);
+    const addUnder = (under: FrameTexture) => {
+      addViews(shared, under);
+      return shared.blank;
+    };
+    if (hasOverlay) addOverlay(plan, shared.shownTargets, ({ overlay }) => overlay, addUnder, picture);
+    else addViews(shared, picture);
+
+    if (isReadBack) {
+      const buffer = plan.importBuffer('readback', ({ readback }) => (readback as Readback).acquire(), 'readback');
+      plan.addPass(readbackPass(picture, buffer));
+    }
+    if (isPresented)
+      plan.addPresent(picture, (inputs) => ({
+        swapChain: (inputs.swapChain as SwapChain).handle,
+        picture: windowPicture(inputs).handle,
+      }));
+  }
+
+  return { declare, readTarget: blits.readTarget };
+}

@@ -1,0 +1,103 @@
+// The two halves of a scene's frame. The shape decides its plan, and the inputs fill that plan in.
+import type { GraphInputs, GraphShape } from '../frame/app/graph-recorder.js';
+import type { PendingFrame } from '../frame/app/pending-frame.js';
+import type { Readback } from '../frame/app/readback.js';
+import type { SwapChain } from '../frame/app/swap-chain.js';
+import type { GpuBuffer, GpuTexture } from '../gpu/resources.js';
+import type { SampledImage } from '../resources/textures/sampled-image.js';
+import type { SceneInputs } from '../scene/gpu-scene.js';
+import type { SystemShape } from '../scene/scene-ticker.js';
+import type { ViewValues } from './jobs/view-values.js';
+import type { KeptResources } from './kept-resources.js';
+import type { OverlayDrawing } from './passes/overlay/overlay-drawing.js';
+import type { TemporalState, ViewHistory } from './views/view-history.js';
+import type { Shading } from './views/view-options.js';
+import type { ViewSetup } from './views/view-setup.js';
+
+/** Where users' passes go, and what they leave there. */
+export interface CustomShape {
+  graph: GraphShape;
+  /** By place: how many passes have been recorded by its end, and the recorded resource that is then the colour. */
+  places: ({ end: number; color: number | undefined } | undefined)[];
+}
+
+/** All of a view that decides its passes. A count or size is 0 where its effect is off. */
+export interface ViewShape {
+  /** Its position in the caller's list. */
+  index: number;
+  width: number;
+  height: number;
+  shading: Shading;
+  /** `picture` is a viewport that is the whole picture, and is drawn straight to it. */
+  output: 'picture' | 'viewport' | 'target';
+  /** Which of the frame's origins it is drawn about. */
+  origin: number;
+  cascades: number;
+  shadowSize: number;
+  spotShadows: number;
+  spotShadowSize: number;
+  reflectionSpacing: number;
+  hasAmbientOcclusion: boolean;
+  hasFog: boolean;
+  hasRain: boolean;
+  hasAntiAliasing: boolean;
+  hasBloom: boolean;
+  hasOverlay: boolean;
+  custom: CustomShape | undefined;
+}
+
+export interface PictureShape {
+  width: number;
+  height: number;
+  isPresented: boolean;
+  isReadBack: boolean;
+  hasOverlay: boolean;
+}
+
+export interface FrameShape {
+  workers: number;
+  systems: SystemShape[];
+  /** Of each draw list. */
+  partitions: number;
+  hasLights: boolean;
+  lightBlocks: number;
+  hasBlended: boolean;
+  environmentMips: number;
+  /** How many render targets its materials and overlays sample. */
+  shownTargets: number;
+  picture: PictureShape | undefined;
+  /** In the order that they are drawn. */
+  views: ViewShape[];
+}
+
+export interface ViewInputs {
+  setup: ViewSetup;
+  values: ViewValues;
+  history: ViewHistory;
+  /** The view's frame before, if this one goes on from it. */
+  previous: TemporalState | undefined;
+  /** Seconds of the scene's time since then. */
+  elapsed: number;
+  /** What holds nothing from one frame to the next. */
+  scratch: KeptResources;
+  pickMap: GpuTexture;
+  custom: GraphInputs | undefined;
+  /** Where the frame copies a bit for each light that is seen, if it has lights. */
+  lightsSeen: GpuBuffer | undefined;
+}
+
+export interface FrameInputs {
+  frame: PendingFrame;
+  /** Its bucket's. */
+  slot: number;
+  scene: SceneInputs;
+  /** In the order of the shape's. */
+  views: ViewInputs[];
+  /** One texel, for the bindings of what is switched off. It is depth, since it also stands in for shadow maps. */
+  blank: GpuTexture;
+  environmentMap: GpuTexture | undefined;
+  shownTargets: readonly SampledImage[];
+  overlay: OverlayDrawing | undefined;
+  swapChain: SwapChain | undefined;
+  readback: Readback | undefined;
+}

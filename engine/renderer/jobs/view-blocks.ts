@@ -1,0 +1,26 @@
+// Sizes that the plan and the workers' blocks agree on.
+import type { FrameBufferRange } from '../../frame/plan/declarations.js';
+import { FRAME_CONSTANTS } from '../../frame/plan/declarations.js';
+
+/** Offsets and sizes among one view's uniform blocks. `steadyView` is `view` without the jitter. */
+const viewBlocks = { view: [0, 1024], steadyView: [1024, 1024], sunShadow: [2048, 512] } as const;
+const BYTES_A_VIEW = 2560;
+export type ViewBlock = keyof typeof viewBlocks;
+
+export function viewBlockOf(viewIndex: number, name: ViewBlock): FrameBufferRange {
+  const [offset, size] = viewBlocks[name];
+  return { buffer: FRAME_CONSTANTS, offset: viewIndex * BYTES_A_VIEW + offset, size };
+}
+
+const TILE_PIXELS = 32;
+/** Along each axis. A larger picture has larger tiles. */
+const MOST_TILES = 96;
+/** Also in glsl/clusters.glsl. */
+export const BLOCK_LIGHTS = 1024;
+
+/** Of the light clusters. */
+export const tilesAlong = (pixels: number): number => Math.min(Math.ceil(pixels / TILE_PIXELS), MOST_TILES);
+export const lightBlocksFor = (lights: number): number => Math.max(Math.ceil(lights / BLOCK_LIGHTS), 1);
+
+/** Of the spot lights' shadow atlas. */
+export const atlasColumnsFor = (lights: number): number => Math.ceil(Math.sqrt(lights));

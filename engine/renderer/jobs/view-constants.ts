@@ -1,0 +1,99 @@
+// Writes one view's uniform blocks into the bucket's constants.
+
+import { mat4d } from 'wgpu-matrix';
+import type { Vec3 } from '../../common/values.js';
+import { relativeTo } from '../../common/values.js';
+import type { JobContext } from '../../frame/plan/declarations.js';
+import { writeBuffer } from '../../gpu/resources.js';
+import { cameraViewOf } from '../../scene/camera-view.js';
+import { MAX_CASCADES } from '../effects.js';
+import type { Cascade } from '../passes/shadow/cascades.js';
+import { MAX_DIRECTIONALS } from '../views/directionals.js';
+import { jitterAt, phaseOf } from './jitter.js';
+import type { ViewBlock } from './view-blocks.js';
+import { atlasColumnsFor, tilesAlong, viewBlockOf } from './view-blocks.js';
+import type { Surroundings, ViewValues } from './view-values.js';
+import { cameraOf, cascadesOf } from './view-values.js';
+
+/** Those of `View` before its directional lights. */
+const FIXED_WORDS = 100;
+/** Seconds. After a day, a float could no longer tell one frame's time from the next. */
+const SHADER_CLOCK_PERIOD = 3600;
+
+/** Scratch, since a typed array of this size is allocated outside the heap, which is slow. */
+const [jittered, viewToWorld, reprojection] = [0, 1, 2].map(() => mat4d.create());
+const block = new Float32Array(FIXED_WORDS + (MAX_DIRECTIONALS - 1) * 8);
+
+/** `View.backdrop`. */
+function backdropOf({ background, lighting }: Surroundings): number {
+  if (background !== 'environment') return 0;
+  return lighting === 'image' ? 2 : 1;
+}
+
+/** The `View` block of glsl/view.glsl, line for line. It is valid until the next call. */
+function packView(values: ViewValues, phase: number): Float32Array {
+  const { surroundings: environment, effects, width, height, origin } = values;
+  const camera = cameraOf(values);
+  const previousCamera = cameraViewOf(values.previousPose, width / height, origin);
+  const { sky, fog, intensity } = environment;
+  const sun = values.directionals[0];
+  const others = values.directionals.slice(1);
+  const jitter = jitterAt(phase);
+  mat4d.translation([(-2 * jitter[0]) / width, (2 * jitter[1]) / height, 0], jittered);
+  mat4d.inverse(camera.view, viewToWorld);
+  // The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV.
+  const exposure = 1 / (1.2 * 2 ** camera.ev100);
+  const turn = (environment.rotation * Math.PI) / 180;
+  const atlasColumns = atlasColumnsFor(effects.spotShadows?.count ?? 0);
+
+  block.set(mat4d.multiply(jittered, camera.viewProjection, jittered));
+  block.set(viewToWorld, 16);
+  block.set(mat4d.multiply(previousCamera.viewProjection, viewToWorld, reprojection), 32);
+  let at = 48;
+  const line = (x: number, y: number, z: number, w: number) => {
+    block[at++] = x;
+    block[at++] = y;
+    block[at++] = z;
+    block[at++] = w;
+  };
+  const vector = (xyz: Vec3, factor: number, w: number) => line(xyz[0] * factor, xyz[1] * factor, xyz[2] * factor, w);
+
+  vector(camera.position, 1, camera.near);
+  line(1 / camera.projection[0], 1 / camera.projection[5], width, height);
+  vector(sun.direction, 1, values.time % SHADER_CLOCK_PERIOD);
+  vector(sun.color, sun.illuminance, exposure);
+  vector(sky.zenith, intensity, fog.density);
+  vector(sky.horizon, intensity, camera.far);
+  line(jitter[0], jitter[1], phase, 1 / fog.height);
+  line(tilesAlong(width), tilesAlong(height), values.lightBlocks, sky.clouds);
+  line(sky.stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, values.environmentMips);
+  line(Math.cos(turn), Math.sin(turn), intensity, backdropOf(environment));
+  line(atlasColumns, effects.ambientOcclusion?.direct ?? 0, others.length, 0);
+  vector(origin, 1, 0);
+  vector(relativeTo(origin, values.previousOrigin), 1, 0);
+  for (const { direction, color, illuminance } of others) {
+    vector(direction, 1, 0);
+    vector(color, illuminance, 0);
+  }
+  return block.fill(0, at);
+}
+
+/** The last cascade fills the places that are left. */
+function packCascades(cascades: readonly Cascade[]): Float32Array {
+  const block = new Float32Array(MAX_CASCADES * 18 + 1);
+  cascades.forEach(({ matrix, end, texel }, index) => {
+    block.set(matrix, index * 16);
+    block.fill(end, MAX_CASCADES * 16 + index, MAX_CASCADES * 17);
+    block[MAX_CASCADES * 17 + index] = texel;
+  });
+  block[MAX_CASCADES * 18] = cascades.length;
+  return block;
+}
+
+/** `params` is the view's index. */
+export default function writeViewConstants({ params, values, constants }: JobContext<number, ViewValues>): void {
+  const write = (name: ViewBlock, data: Float32Array) => writeBuffer(constants, viewBlockOf(params, name).offset, data);
+  write('view', packView(values, phaseOf(values.effects, values.age)));
+  if (values.hasCustomPasses) write('steadyView', packView(values, 0));
+  write('sunShadow', packCascades(cascadesOf(values)));
+}

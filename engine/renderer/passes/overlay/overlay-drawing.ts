@@ -1,0 +1,104 @@
+// Takes an overlay as it is when a frame is frozen.
+
+import { FrameplanError } from '../../../common/errors.js';
+import { checkOwner } from '../../../common/values.js';
+import type { FrameLoop } from '../../../frame/app/frame-loop.js';
+import type { Pipeline } from '../../../gpu/pipelines.js';
+import { alignUp } from '../../../gpu/range-allocator.js';
+import type { Texture } from '../../../resources/textures/texture.js';
+import type { CameraPose } from '../../../scene/camera-view.js';
+import { ScreenSpace } from '../pick/screen-space.js';
+import type { GlyphBitmap } from './glyph-bitmap.js';
+import type { Overlay } from './overlay.js';
+
+/** Where each member of shape.glsl starts, in words. */
+const [POINTS, COLOR, DEPTHS, LINE_WIDTH, FIRST_BYTE] = [0, 4, 8, 10, 11];
+export const SHAPE_WORDS = 12;
+/** In place of a glyph's first byte. */
+const [FILLED, IMAGE] = [-1, -2];
+/** Depth is reversed, so nothing is nearer. */
+const NEAREST = [1, 1];
+
+export interface PackedShapes {
+  pipeline: Pipeline;
+  /** Whole words travel in the plan exactly, whatever their bits stand for. */
+  shapes: Uint32Array;
+  coverage: Uint32Array;
+}
+
+export interface OverlayDrawing {
+  shapes: PackedShapes;
+  mergePipeline: Pipeline;
+  /** Those that its images sample. */
+  textures: readonly Texture[];
+  checkAlive(): void;
+}
+
+/** A frame carries each glyph that it shows, once. That is a few kilobytes, and leaves no atlas to manage. */
+function pack(
+  { pipelines, lines, patches }: Overlay,
+  width: number,
+  height: number,
+  screen?: ScreenSpace,
+): PackedShapes {
+  const shapes = new Float32Array((lines.length + patches.length) * SHAPE_WORDS);
+  const integers = new Int32Array(shapes.buffer);
+  let at = 0;
+  for (const { from, to, color, width: lineWidth, depthTest } of lines) {
+    const ends = screen?.segmentOf(from, to);
+    if (!ends) continue;
+    const [[fromX, fromY, fromDepth], [toX, toY, toDepth]] = ends;
+    shapes.set([fromX, fromY, toX, toY], at + POINTS);
+    shapes.set(color, at + COLOR);
+    shapes.set(depthTest ? [fromDepth, toDepth] : NEAREST, at + DEPTHS);
+    shapes[at + LINE_WIDTH] = lineWidth;
+    at += SHAPE_WORDS;
+  }
+
+  const starts = new Map<GlyphBitmap, number>();
+  let bytes = 0;
+  for (const { bounds, color, bitmap, texture } of patches) {
+    if (texture?.isDisposed) continue;
+    if (bounds[2] <= 0 || bounds[3] <= 0 || bounds[0] >= width || bounds[1] >= height) continue;
+    if (bitmap && !starts.has(bitmap)) {
+      starts.set(bitmap, bytes);
+      bytes += bitmap.coverage.length;
+    }
+    shapes.set(bounds, at + POINTS);
+    shapes.set(color, at + COLOR);
+    if (texture) shapes.set([texture.slot, texture.sampler], at + DEPTHS);
+    integers[at + FIRST_BYTE] = (bitmap && starts.get(bitmap)) ?? (texture ? IMAGE : FILLED);
+    at += SHAPE_WORDS;
+  }
+  const coverage = new Uint8Array(alignUp(bytes || 1, 4));
+  for (const [bitmap, start] of starts) coverage.set(bitmap.coverage, start);
+  return {
+    pipeline: pipelines.draw,
+    shapes: new Uint32Array(shapes.buffer, 0, at),
+    coverage: new Uint32Array(coverage.buffer),
+  };
+}
+
+/** Nothing, if no shape shows. Lines need a camera. */
+export function packOverlay(
+  loop: FrameLoop,
+  overlay: Overlay,
+  width: number,
+  height: number,
+  pose?: CameraPose,
+): OverlayDrawing | undefined {
+  checkOwner('overlay', overlay, loop);
+  if (!pose && overlay.lines.length > 0) {
+    const remedy = "Put lines and boxes in a view's overlay, which has a camera to see them by.";
+    throw new FrameplanError('BAD_ARGUMENT', 'the overlay of a frame with views has lines', { remedy });
+  }
+  const shapes = pack(overlay, width, height, pose && new ScreenSpace(pose, width, height));
+  if (shapes.shapes.length === 0) return undefined;
+  const images = overlay.patches.flatMap(({ texture }) => (texture && !texture.isDisposed ? texture : []));
+  const textures = [...new Set(images)];
+  const checkAlive = () => {
+    checkOwner('overlay', overlay, loop);
+    for (const { resource } of textures) loop.objects.check('the overlay', resource);
+  };
+  return { shapes, mergePipeline: overlay.pipelines.merge, textures, checkAlive };
+}

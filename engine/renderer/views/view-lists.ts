@@ -1,0 +1,59 @@
+import { pin } from '../../gpu/pin.js';
+import type { CullSource } from '../../scene/jobs/culling.js';
+import type { DrawList } from '../../scene/jobs/draw-list.js';
+import { fitDrawList, partitionsFor } from '../../scene/jobs/draw-list.js';
+import type { ShadowedLights } from '../../scene/jobs/visible-lights.js';
+import { createShadowedLights } from '../../scene/jobs/visible-lights.js';
+
+/**
+ * What one view's cull jobs fill and its passes draw. One serves the view of that index in every frame of the scene,
+ * since one frame's jobs run at a time. A list is absent until a frame needs it.
+ */
+export interface ViewLists {
+  readonly source: CullSource;
+  readonly camera: DrawList;
+  readonly blended: DrawList | undefined;
+  readonly cascades: readonly DrawList[];
+  /** It has a partition for each light that may have a shadow, since only the workers know which are nearest. */
+  readonly spots: DrawList | undefined;
+  readonly shadowedLights: ShadowedLights;
+}
+
+export interface ListNeeds {
+  hasBlended: boolean;
+  cascades: number;
+  spotShadows: number;
+}
+
+/** Returns `previous` if it serves. The lists are large, so none is dropped for a frame that does without it. */
+export function fitViewLists(previous: ViewLists | undefined, source: CullSource, needs: ListNeeds): ViewLists {
+  const cascades = Math.max(needs.cascades, previous?.cascades.length ?? 0);
+  const spots = Math.max(needs.spotShadows, previous?.spots?.partitions ?? 0);
+  const hasBlended = needs.hasBlended || previous?.blended !== undefined;
+  if (
+    previous?.source === source &&
+    cascades === previous.cascades.length &&
+    spots === (previous.spots?.partitions ?? 0) &&
+    hasBlended === (previous.blended !== undefined)
+  )
+    return previous;
+
+  const { cellCount } = source.world;
+  const partitions = partitionsFor(cellCount);
+  const fitted = (list: DrawList | undefined) =>
+    fitDrawList(list, partitions, Math.ceil(cellCount / partitions), source);
+  return pin({
+    source,
+    camera: fitted(previous?.camera),
+    blended: hasBlended ? fitted(previous?.blended) : undefined,
+    cascades: Array.from({ length: cascades }, (_, index) => fitted(previous?.cascades[index])),
+    spots: spots > 0 ? fitDrawList(previous?.spots, spots, cellCount, source) : undefined,
+    shadowedLights: previous?.shadowedLights ?? createShadowedLights(),
+  });
+}
+
+/** Names one of a view's lists. A number is a cascade. */
+export type ListName = 'camera' | 'blended' | 'spots' | number;
+
+export const listOf = (lists: ViewLists, name: ListName): DrawList =>
+  typeof name === 'number' ? lists.cascades[name] : (lists[name] as DrawList);

@@ -1,0 +1,47 @@
+// Orders a frame's views, so that the one which draws a render target comes before those that show it.
+
+import type { LastingTexture } from '../../frame/plan/declarations.js';
+import { cameraViewOf } from '../../scene/camera-view.js';
+import { MaterialVisibility } from '../../scene/material-visibility.js';
+import type { Scene } from '../../scene/scene.js';
+import type { RenderTarget } from '../render-target.js';
+import type { ViewSetup } from './view-setup.js';
+
+interface OrderedView {
+  setup: ViewSetup;
+  /** The render targets that its own passes use. */
+  passTargets: ReadonlySet<LastingTexture> | undefined;
+}
+
+/** Whether a view may show the target: through its overlay, a pass, or a material that it sees. */
+function visibilityOf(scene: Scene, target: RenderTarget): (view: OrderedView, planes: Float32Array) => boolean {
+  const materials = target.users.size > 0 ? new MaterialVisibility(scene.tree, scene.groups, target.users) : undefined;
+  return ({ setup: { overlay, layers }, passTargets }, planes) =>
+    Boolean(overlay?.textures.includes(target) || passTargets?.has(target) || materials?.mayBeSeen(layers, planes));
+}
+
+/**
+ * Views with a target come first, and viewports keep their order. Where views show each other, one of them is drawn
+ * first, and gets the others' previous frame. A view that shows itself always does.
+ */
+export function orderViews<View extends OrderedView>(scene: Scene, views: View[]): View[] {
+  if (views.length === 1) return views;
+  const offscreen = views.filter(({ setup }) => setup.target);
+  const viewports = views.filter(({ setup }) => !setup.target);
+  if (offscreen.length < 2) return [...offscreen, ...viewports];
+
+  const shows = offscreen.map(({ setup }) => visibilityOf(scene, setup.target as RenderTarget));
+  const planes = offscreen.map(({ setup }) => cameraViewOf(setup.pose, setup.width / setup.height).planes);
+  const readersOf = (writer: number) =>
+    offscreen.flatMap((view, at) => (at !== writer && shows[writer](view, planes[at]) ? at : []));
+  // A depth-first search along "is shown by", whose reversed finishing order is topological wherever there is no cycle.
+  const [visited, finished] = [new Set<number>(), [] as View[]];
+  const visit = (writer: number) => {
+    if (visited.has(writer)) return;
+    visited.add(writer);
+    for (const reader of readersOf(writer)) visit(reader);
+    finished.push(offscreen[writer]);
+  };
+  for (const writer of offscreen.keys()) visit(writer);
+  return [...finished.reverse(), ...viewports];
+}

@@ -1,0 +1,58 @@
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { GpuBuffer } from '../gpu/resources.js';
+import { isGoodFit, withHeadroom } from '../gpu/resources.js';
+
+/** A spare copy that no frame has needed for this many frames is freed, if there are more than a steady frame needs. */
+const LONGEST_SPARE_FRAMES = 16;
+
+export interface BufferCopy {
+  readonly buffer: GpuBuffer;
+  /** The version that it holds. 0 if it holds nothing. */
+  version: number;
+  /** The last frame that used it. */
+  lastFrame: number;
+  /** How many views keep it as their previous frame's. */
+  holders: number;
+}
+
+/** Copies of one table on the GPU. A frame writes one that nothing else reads, so the copy queue never waits. */
+export class BufferCopies {
+  private copies: BufferCopy[] = [];
+
+  constructor(
+    private readonly loop: FrameLoop,
+    private readonly name: string,
+    /** How many a steady frame needs. The first frames fill them all, so that a later edit costs only what it changes. */
+    private readonly steadyCount: number,
+  ) {}
+
+  /** One that holds version `changedAt` already, or else the newest that the frame may write and has not `taken`. */
+  take(frame: number, size: number, changedAt: number, taken: readonly BufferCopy[] = []): BufferCopy {
+    const { loop } = this;
+    let best: BufferCopy | undefined;
+    for (const copy of this.copies) {
+      const fits = isGoodFit(copy.buffer, size);
+      const isSpare = copy.holders === 0 && !taken.includes(copy);
+      const isSurplus = this.copies.length > this.steadyCount && frame - copy.lastFrame > LONGEST_SPARE_FRAMES;
+      const isUsable =
+        fits && (copy.version >= changedAt || (isSpare && copy.lastFrame <= frame - loop.framesInFlight));
+      // Before another is made: the memory that it gives up may be what that needs.
+      if (isSpare && (!fits || (isSurplus && copy.version < changedAt))) this.remove(copy);
+      else if (isUsable && copy.version >= (best?.version ?? 0)) best = copy;
+    }
+    if (best && this.copies.length >= this.steadyCount) return best;
+    const buffer = loop.device.createBuffer({ name: `${this.name} ${this.copies.length}`, size: withHeadroom(size) });
+    const copy = { buffer, version: 0, lastFrame: frame - loop.framesInFlight, holders: 0 };
+    this.copies.push(copy);
+    return copy;
+  }
+
+  destroy(): void {
+    for (const copy of this.copies) this.remove(copy);
+  }
+
+  private remove(copy: BufferCopy): void {
+    this.copies = this.copies.filter((each) => each !== copy);
+    this.loop.retire(copy.buffer);
+  }
+}

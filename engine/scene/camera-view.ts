@@ -1,0 +1,74 @@
+import { mat4d, vec3d } from 'wgpu-matrix';
+import type { Vec3 } from '../common/values.js';
+import { asArgument, relativeTo, toVec3 } from '../common/values.js';
+import { frustumPlanes } from './jobs/frustum.js';
+
+/** A camera's values at one moment, in the world. It is plain data, and never changes. */
+export interface CameraPose {
+  position: Vec3;
+  lookAt: Vec3;
+  up: Vec3;
+  projection: 'perspective' | 'orthographic';
+  fov: number;
+  height: number;
+  near: number;
+  far: number;
+  ev100: number;
+}
+
+/** A camera in one frame. Depth is reversed: `near / distance`, or from 1 to 0 evenly if it is orthographic. */
+export interface CameraView extends Omit<CameraPose, 'projection'> {
+  isOrthographic: boolean;
+  /** A length typical of what it sees, for the effects that need one. */
+  scale: number;
+  /** How far it is from what it looks at. */
+  focus: number;
+  forward: Vec3;
+  aspect: number;
+  view: Float64Array;
+  projection: Float64Array;
+  viewProjection: Float64Array;
+  planes: Float32Array;
+}
+
+/** Any up will do but one along the view. */
+export const upFor = (forward: Vec3): Vec3 => (Math.abs(forward[1]) > 0.9999 ? [0, 0, -1] : [0, 1, 0]);
+
+function projectionOf({ projection, fov, height, near, far }: CameraPose, aspect: number): Float64Array {
+  if (projection === 'perspective') return mat4d.perspectiveReverseZ((fov * Math.PI) / 180, aspect, near);
+  const [right, top] = [(aspect * height) / 2, height / 2];
+  return mat4d.ortho(-right, right, -top, top, far, near);
+}
+
+/** Its positions and matrices are relative to `origin`. */
+export function cameraViewOf(camera: CameraPose, aspect: number, origin: Vec3 = [0, 0, 0]): CameraView {
+  const { lookAt, fov, height, near, far, ev100 } = camera;
+  const eye = asArgument(relativeTo(origin, camera.position));
+  const target = asArgument(relativeTo(origin, camera.lookAt));
+  const focus = vec3d.distance(eye, target);
+  const forward = toVec3(vec3d.divScalar(vec3d.subtract(target, eye), focus));
+  const given = vec3d.divScalar(asArgument(camera.up), Math.hypot(...camera.up));
+  const up = vec3d.length(vec3d.cross(given, asArgument(forward))) > 1e-4 ? toVec3(given) : upFor(forward);
+  const view = mat4d.lookAt(eye, vec3d.add(eye, asArgument(forward)), asArgument(up));
+  const projection = projectionOf(camera, aspect);
+  const viewProjection = mat4d.multiply(projection, view);
+  return {
+    lookAt,
+    up: camera.up,
+    fov,
+    height,
+    near,
+    far,
+    ev100,
+    position: toVec3(eye),
+    isOrthographic: camera.projection === 'orthographic',
+    scale: Math.sqrt(near * far),
+    focus,
+    forward,
+    aspect,
+    view,
+    projection,
+    viewProjection,
+    planes: frustumPlanes(viewProjection, forward, toVec3(vec3d.addScaled(eye, asArgument(forward), far))),
+  };
+}

@@ -1,0 +1,148 @@
+import type { Vec3 } from '../common/values.js';
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import type { TableSnapshot } from '../resources/library.js';
+import { invalidationSince } from '../resources/library.js';
+import type { BufferCopy } from './buffer-copies.js';
+import { BufferCopies } from './buffer-copies.js';
+import type { GroupView } from './group-rows.js';
+import type { LightParams } from './jobs/light-job.js';
+import { lightsOf } from './jobs/light-job.js';
+import type { TransformParams } from './jobs/transform-job.js';
+import { CELL_BYTES, cellsIn } from './jobs/transform-job.js';
+import type { TableUpload } from './jobs/upload-job.js';
+import { isSamePoint } from './origin.js';
+import type { SceneTick } from './scene-ticker.js';
+import { CELL_ROWS } from './storage/columns.js';
+
+/** A frame's origins get versions between its own and the next frame's. */
+const ORIGIN_VERSION_STEP = 1 / 128;
+
+/** The scene's objects about one origin. */
+export interface PlacedObjects {
+  origin: Vec3;
+  copy: BufferCopy;
+  /** How many objects the copy has records for. */
+  capacity: number;
+  /** Absent where there is nothing to do. */
+  transform: TransformParams | undefined;
+  lights: LightParams | undefined;
+}
+
+export interface MirroredTable {
+  copy: BufferCopy;
+  upload: TableUpload | undefined;
+}
+
+/** A tick, with its copies on the GPU. */
+export interface SceneInputs {
+  tick: SceneTick;
+  placed: PlacedObjects[];
+  materials: MirroredTable;
+  poses: MirroredTable;
+  /** How the world stands if the frame succeeds. */
+  after: WorldState;
+}
+
+/** What the transforms so far have left in the world. */
+interface WorldState {
+  /** Unknown after a failed frame, which may have moved a part of the world. */
+  origin: Vec3 | undefined;
+  originVersion: number;
+  /** The last version that may have changed any object: by the origin, or by a mesh or material. */
+  allChangedAt: number;
+  /** The last version that was transformed. */
+  version: number;
+}
+
+/**
+ * A scene's tables on the GPU. A frame takes its copies as it is dispatched, when every earlier frame has been recorded,
+ * so it knows exactly what each one holds. Nothing is noted as done until the frame has been recorded too.
+ */
+export class GpuScene {
+  private readonly objects: BufferCopies;
+  private readonly materials: BufferCopies;
+  private readonly poses: BufferCopies;
+  private world: WorldState = { origin: undefined, originVersion: 0, allChangedAt: 0, version: 0 };
+
+  constructor(loop: FrameLoop) {
+    // One more for the frame before, which motion vectors read.
+    this.objects = new BufferCopies(loop, 'objects', loop.framesInFlight + 1);
+    this.materials = new BufferCopies(loop, 'materials', loop.framesInFlight);
+    this.poses = new BufferCopies(loop, 'poses', loop.framesInFlight + 1);
+  }
+
+  acquire(frame: number, tick: SceneTick, origins: readonly Vec3[]): SceneInputs {
+    const { origin, originVersion, allChangedAt, version } = this.world;
+    const after = { origin, originVersion, allChangedAt, version };
+    const placed: PlacedObjects[] = [];
+    for (const each of origins) placed.push(this.place(frame, tick, each, after, placed));
+    const materials = mirror(this.materials, frame, tick.library.materialTable);
+    return { tick, placed, materials, poses: mirror(this.poses, frame, tick.library.poseTable), after };
+  }
+
+  recorded(frame: number, { tick, placed, materials, poses, after }: SceneInputs, failed: boolean): void {
+    for (const { copy, transform } of placed) noteUse(copy, frame, transform && (failed ? 0 : transform.version));
+    noteUse(materials.copy, frame, materials.upload && (failed ? 0 : tick.version));
+    noteUse(poses.copy, frame, poses.upload && (failed ? 0 : tick.version));
+    if (!failed) this.world = after;
+    else if (after.originVersion !== this.world.originVersion) this.world.origin = undefined;
+  }
+
+  destroy(): void {
+    for (const copies of [this.objects, this.materials, this.poses]) copies.destroy();
+  }
+
+  /** Advances `state`. */
+  private place(
+    frame: number,
+    tick: SceneTick,
+    origin: Vec3,
+    state: WorldState,
+    earlier: readonly PlacedObjects[],
+  ): PlacedObjects {
+    const { groups, groupVersions, source, library } = tick;
+    const { world } = source;
+    const version = tick.version + earlier.length * ORIGIN_VERSION_STEP;
+    const transformedAt = state.version;
+    const invalidation = invalidationSince(library, transformedAt);
+    const hasMoved = !state.origin || !isSamePoint(state.origin, origin);
+    if (hasMoved) state.originVersion = version;
+    if (hasMoved || invalidation !== 'none') state.allChangedAt = version;
+    state.origin = origin;
+    state.version = version;
+
+    let changedAt = Math.max(state.allChangedAt, tick.vacatedAt);
+    for (const each of groupVersions) changedAt = Math.max(changedAt, each);
+    const taken = earlier.map(({ copy }) => copy);
+    const copy = this.objects.take(frame, tick.occupiedCells * CELL_BYTES, changedAt, taken);
+    const capacity = Math.min(world.cellCount, cellsIn(copy.buffer)) * CELL_ROWS;
+    const since = copy.version;
+    if (since >= changedAt) return { origin, copy, capacity, transform: undefined, lights: undefined };
+
+    const { originVersion } = state;
+    const changed: GroupView[] = [];
+    const lit: GroupView[] = [];
+    for (let at = 0; at < groups.length; at++) {
+      if (groupVersions[at] > since || state.allChangedAt > since) changed.push(groups[at]);
+      if ((hasMoved || groupVersions[at] > transformedAt) && lightsOf(groups[at]) > 0) lit.push(groups[at]);
+    }
+    const vacantCells = tick.vacatedAt > since ? tick.vacantCells : [];
+    return {
+      origin,
+      copy,
+      capacity,
+      transform: { groups: changed, world, source, invalidation, version, origin, originVersion, since, vacantCells },
+      lights: lit.length > 0 ? { groups: lit, world, version, origin, originVersion } : undefined,
+    };
+  }
+}
+
+function mirror(copies: BufferCopies, frame: number, table: TableSnapshot): MirroredTable {
+  const copy = copies.take(frame, table.rows * table.rowWords * 4, table.changedAt);
+  return { copy, upload: copy.version < table.changedAt ? { table, since: copy.version } : undefined };
+}
+
+function noteUse(copy: BufferCopy, frame: number, writtenVersion: number | undefined): void {
+  copy.lastFrame = frame;
+  copy.version = writtenVersion ?? copy.version;
+}

@@ -1,0 +1,153 @@
+import type { FrameHooks, PendingFrame } from '../frame/app/pending-frame.js';
+import { pin } from '../gpu/pin.js';
+import type { DrawSource, LibraryFrame } from '../resources/library.js';
+import type { Group } from './group.js';
+import type { GroupView } from './group-rows.js';
+import type { CullSource } from './jobs/culling.js';
+import type { SystemParams } from './jobs/system-job.js';
+import type { ObjectTree } from './object-tree.js';
+import type { SceneCore } from './scene-core.js';
+import type { SealedEdits } from './storage/edit-list.js';
+import { EditList, LARGEST_KEPT_WORDS } from './storage/edit-list.js';
+import { RESTING_FRAMES } from './storage/row-pool.js';
+
+export const editJob = {
+  name: 'apply edits',
+  phase: 'update',
+  module: new URL('jobs/edit-job.js', import.meta.url).href,
+  essential: true,
+};
+
+/** What shapes a system's task. */
+export interface SystemShape {
+  name: string;
+  module: string;
+  /** It comes after the system before it, which is of the same group. */
+  follows: boolean;
+}
+
+/** A scene as one frame froze it. It does not depend on any camera, and never changes. */
+export interface SceneTick {
+  /** One more than the frame's number. Tables note the version that last changed each of their cells. */
+  version: number;
+  /** At its start. */
+  time: number;
+  deltaTime: number;
+  edits: SealedEdits | undefined;
+  systemShapes: SystemShape[];
+  /** Undefined for a system that takes no step. */
+  systems: (SystemParams | undefined)[];
+  /** Those that have had a row, and the version that last changed each. */
+  groups: GroupView[];
+  groupVersions: number[];
+  /** The cells of no group, and the version that last added to them. */
+  vacantCells: readonly number[];
+  vacatedAt: number;
+  library: LibraryFrame;
+  source: CullSource;
+  lightCount: number;
+  occupiedCells: number;
+}
+
+/** Advances a scene by one frame, at that frame's freeze: it seals the edits so far, and steps the clock. */
+export class SceneTicker {
+  time = 0;
+  /** How many frames the systems have seen. */
+  private number = 0;
+  /** Counts the frames of stills too, so that a scene which is only ever photographed still reuses its rows. */
+  private seals = 0;
+  private source: CullSource | undefined;
+  private drawSource: DrawSource | undefined;
+  private vacatedAt = 0;
+  private readonly spareJournals: Uint32Array[] = [];
+  /** Disposed of groups, each with the number of the seal from which others may have its cells. */
+  private readonly leaving = new Map<Group, number>();
+
+  constructor(
+    private readonly scene: SceneCore,
+    private readonly tree: ObjectTree,
+    private readonly groups: Set<Group>,
+  ) {}
+
+  /** With no `step`, as for a still, the clock stands and no system runs. */
+  tick(frame: PendingFrame, step: number | undefined): SceneTick {
+    const { world, library } = this.scene;
+    const version = frame.number + 1;
+    const seal = this.seals++;
+    const clock = { time: this.time, deltaTime: step ?? 0, frame: step === undefined ? this.number : this.number++ };
+    this.time += clock.deltaTime;
+
+    const editList = new EditList();
+    this.tree.update();
+    const allRows = [this.tree.meshes.rows, this.tree.lights.rows];
+    for (const group of this.groups)
+      if (!group.isDisposed || !this.letGo(group, seal, version)) allRows.push(group.rows);
+    for (const rows of allRows) rows.seal(editList, seal, version);
+    const worldView = world.seal(editList);
+    const shared = library.seal(editList, frame);
+    const edits = editList.seal(version, this.spareJournals);
+    if (edits) frame.hooks.push(this.hooksFor(edits));
+    if (this.source?.world !== worldView || this.drawSource !== shared.drawSource)
+      this.source = pin({ world: worldView, ...shared.drawSource });
+    this.drawSource = shared.drawSource;
+
+    const systemShapes: SystemShape[] = [];
+    const systems: SceneTick['systems'] = [];
+    for (const group of this.groups) {
+      if (group.systems.size === 0) continue;
+      const first = systems.length;
+      for (const system of group.systems) {
+        systemShapes.push({ name: system.name, module: system.module, follows: systems.length > first });
+        systems.push(step === undefined ? undefined : system.freeze(frame, clock));
+      }
+    }
+
+    const groups: GroupView[] = [];
+    const groupVersions: number[] = [];
+    for (const { sealed, changedAt } of allRows) {
+      if (sealed.count === 0) continue;
+      groups.push(sealed);
+      groupVersions.push(changedAt);
+    }
+    return {
+      version,
+      time: clock.time,
+      deltaTime: clock.deltaTime,
+      edits,
+      systemShapes,
+      systems,
+      groups,
+      groupVersions,
+      vacantCells: world.vacantCells,
+      vacatedAt: this.vacatedAt,
+      library: shared,
+      source: this.source,
+      lightCount: world.lightCount,
+      occupiedCells: world.occupiedCells,
+    };
+  }
+
+  /** The edits have left the staging copies, so they run even if the frame's plan does not. */
+  private hooksFor(edits: SealedEdits): FrameHooks {
+    return {
+      dispatched(prologue, isAbandoned) {
+        if (isAbandoned) prologue().addJob({ ...editJob, params: edits });
+      },
+      recorded: () => {
+        if (edits.journal.length <= LARGEST_KEPT_WORDS) this.spareJournals.push(edits.journal);
+      },
+    };
+  }
+
+  /** Gives a disposed of group's cells back once they have rested. Returns whether it did. */
+  private letGo(group: Group, seal: number, version: number): boolean {
+    const from = this.leaving.get(group) ?? seal + RESTING_FRAMES;
+    this.leaving.set(group, from);
+    if (from > seal) return false;
+    group.rows.leaveWorld();
+    this.groups.delete(group);
+    this.leaving.delete(group);
+    this.vacatedAt = version;
+    return true;
+  }
+}
