@@ -1,8 +1,8 @@
-// The interface of a back end, cut by D3D12's rules. A back end translates and decides nothing: the binding has
-// checked every argument, and keeps each object alive until the GPU is done with it.
+// The back end interface, which follows D3D12's rules. A back end only translates calls: the binding has validated
+// every argument, and keeps each object alive until the GPU is done with it.
 //
-// Shaders see one layout. Set 0 holds the bindless textures (binding 0, viewed as 2D arrays), the samplers
-// (binding 1) and a linear, clamped, greater-or-equal comparison sampler (binding 2). Set 1 is the bound table.
+// All shaders use one layout. Set 0 holds the bindless textures (binding 0, viewed as 2D arrays), the samplers (binding
+// 1) and a linear, clamped, greater-or-equal comparison sampler (binding 2). Set 1 is the bound table.
 // limits::kConstantWords push constants are visible to every stage.
 #pragma once
 
@@ -45,7 +45,7 @@ class Fence : public Interface {
   [[nodiscard]] virtual bool wait(uint64_t value, std::chrono::milliseconds timeout) const = 0;
   virtual void signal(uint64_t value) = 0;
 
-  // Reading it gives what the driver gives for a lost device. No test can lose a real one safely.
+  // Makes fence reads report a lost device, as the driver would. Tests cannot safely lose a real one.
   std::atomic<bool> feignsLoss = false;
 };
 
@@ -67,7 +67,7 @@ struct Target {
   uint32_t layer = 0;
   bool clear = false;
   bool readOnly = false;
-  // A depth target uses the first.
+  // A depth target uses only the first value.
   std::array<float, 4> clearValue{};
 };
 
@@ -90,7 +90,7 @@ struct TextureView {
   Subresources range;
 };
 
-// A binding holds a texture, a buffer or nothing, as its place in table::k* allows.
+// A binding holds a texture, a buffer or nothing, depending on which table::k* range it is in.
 struct TableEntry {
   TextureView view;
   BufferRange range;
@@ -113,7 +113,7 @@ struct TextureCopy {
 // constants, the table and the vertex buffers that its draws need.
 class CommandList : public Interface {
  public:
-  // Barriers may be gathered until flushBarriers, which comes before any other command.
+  // Barriers may be batched until flushBarriers, which is called before any other command.
   virtual void barrier(Buffer& buffer, const Transition& transition) = 0;
   virtual void barrier(Texture& texture, const Subresources& range, const Transition& transition) = 0;
   virtual void flushBarriers() = 0;
@@ -143,17 +143,17 @@ class CommandList : public Interface {
   virtual void copyToTexture(const TextureCopy& copy) = 0;
   virtual void copyFromTexture(const TextureCopy& copy) = 0;
 
-  // Does nothing on a queue that has no clock.
+  // Does nothing on a queue without timestamp support.
   virtual void timestamp(uint32_t index) = 0;
   virtual void close() = 0;
 };
 
-// One thread owns it, and has one list open at a time.
+// Owned by one thread, which has at most one list open at a time.
 class CommandAllocator : public Interface {
  public:
   // The list belongs to the allocator and is valid until the reset. `name` marks it in PIX and RenderDoc.
   virtual CommandList& openList(const std::string& name) = 0;
-  // Every list is closed, and none is in flight.
+  // The caller guarantees that every list is closed, and that none is in flight.
   virtual void reset() = 0;
 };
 
@@ -161,19 +161,19 @@ struct Submission {
   std::vector<FencePoint> waits;
   std::vector<CommandList*> lists;
   std::vector<FencePoint> signals;
-  // What the lists write, each once. No list in flight writes any of them.
+  // The timestamp queries that the lists write, each once. No list in flight writes any of them.
   std::vector<uint32_t> timestamps;
 };
 
-// Shows a picture in a window. These calls are the submit thread's. Destruction waits for the graphics queue, so it
-// never happens at the same time as a submit.
+// Presents a texture to a window. Submit thread only. The destructor waits for the graphics queue, so it must not run
+// concurrently with a submit.
 class SwapChain : public Interface {
  public:
-  // Flushes the graphics queue, makes the back buffers anew, and records a copy of `picture` into each.
+  // Flushes the graphics queue, recreates the back buffers, and records a copy of `picture` into each.
   // The picture is rgba8unorm with sRGB bytes, and stays alive until the next call.
   virtual void configure(Texture& picture) = 0;
-  // Acquires a back buffer, runs its copy on the graphics queue and presents. The picture is a copy source by then.
-  // False when the back buffers no longer fit the window.
+  // Acquires a back buffer, runs its copy on the graphics queue and presents. The picture must be in the copy source
+  // state. False when the back buffers no longer fit the window.
   [[nodiscard]] virtual bool present() = 0;
 };
 
@@ -199,20 +199,20 @@ class Device : public Interface {
 
   virtual std::unique_ptr<CommandAllocator> createAllocator(QueueType queue, const std::string& name) = 0;
   virtual std::unique_ptr<Fence> createFence(const std::string& name) = 0;
-  // On the window's thread, and the window outlives it. Throws NO_WINDOW if the adapter cannot present there.
+  // Window thread only. The window must outlive the result. Throws NO_WINDOW if the adapter cannot present to it.
   virtual std::unique_ptr<SwapChain> createSwapChain(const NativeWindow& window, bool vsync) = 0;
 
   // Submit thread only. Waits, then executes, then signals. Like ExecuteCommandLists, the lists start after all
   // earlier work on the queue, and leave every buffer in the common state.
   virtual void submit(QueueType queue, const Submission& submission) = 0;
-  // Never at the same time as submit.
+  // Must not run concurrently with submit.
   virtual void waitIdle() = 0;
 
-  // Submit thread only, after the list's fence. Milliseconds on the GPU's clock, or NaN if the queue has none.
+  // Submit thread only, after the list's fence. Milliseconds on the GPU clock, or NaN if the queue has no timestamps.
   [[nodiscard]] virtual double readTimestamp(QueueType queue, uint32_t index) const = 0;
 };
 
-// What a back end exports. Both throw BACKEND_UNAVAILABLE when the system lacks the API.
+// A back end's entry points. Both throw BACKEND_UNAVAILABLE when the system lacks the API.
 struct Backend {
   const char* name;
   std::vector<AdapterInfo> (*listAdapters)();
@@ -223,7 +223,7 @@ struct Backend {
 #ifdef FRAMEPLAN_VULKAN
 namespace vulkan {
 Backend backend();
-// Linux only. Never at the same time as a call of the Backend.
+// Linux only. Must not run concurrently with a Backend call.
 void addDriver(const std::string& manifest);
 }  // namespace vulkan
 #endif

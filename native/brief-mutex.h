@@ -5,7 +5,8 @@
 
 namespace frameplan {
 
-// For what every recording thread locks, and holds for less time than it takes to sleep and wake.
+// A mutex that spins before it blocks. It is for locks that every recording thread takes, and holds for less time than
+// a sleep and a wake-up cost.
 class BriefMutex {
  public:
   void lock() {
@@ -19,11 +20,11 @@ class BriefMutex {
   }
 
  private:
-  // Some ten microseconds.
-  static constexpr int kLooks = 20000;
+  // About ten microseconds.
+  static constexpr int kSpinCount = 20000;
 
   bool spin() {
-    for (int look = 0; look < kLooks; ++look) {
+    for (int attempt = 0; attempt < kSpinCount; ++attempt) {
       if (!isHeld_.load(std::memory_order_relaxed) && mutex_.try_lock()) return true;
     }
     return false;

@@ -1,7 +1,7 @@
 # Native libraries come from the system where it has them, and from a pinned download otherwise.
 include(FetchContent)
 
-# On Windows, PATH leads to copies that cannot be linked with cmake-js's static C runtime, such as the Vulkan SDK's.
+# On Windows, PATH finds copies that cannot be linked with cmake-js's static C runtime, such as the Vulkan SDK's.
 if(WIN32)
   set(SEARCH NO_SYSTEM_ENVIRONMENT_PATH)
 endif()
@@ -15,12 +15,12 @@ function(build_download name)
   foreach(option IN LISTS ARGN)
     set(${option} OFF)
   endforeach()
-  # The library takes our MSVC runtime and symbol visibility, and configures under CMake 4.
+  # The library inherits our MSVC runtime and symbol visibility, and configures under CMake 4.
   set(CMAKE_POLICY_DEFAULT_CMP0091 NEW)
   set(CMAKE_POLICY_DEFAULT_CMP0063 NEW)
   set(CMAKE_POLICY_VERSION_MINIMUM 3.5)
   if(NOT MSVC)
-    # Its warnings are not ours to mend, and newer standard libraries no longer include <cstdint> in passing.
+    # Silence third-party warnings. Newer standard libraries no longer include <cstdint> transitively.
     string(APPEND CMAKE_C_FLAGS " -w")
     string(APPEND CMAKE_CXX_FLAGS " -w -include cstdint")
   endif()
@@ -41,7 +41,7 @@ else()
   build_download(glslang BUILD_EXTERNAL ENABLE_GLSLANG_BINARIES
     ENABLE_CTEST ENABLE_HLSL ENABLE_OPT ENABLE_PCH ENABLE_SPVREMAPPER OVERRIDE_MSVCCRT)
   if(MINGW)
-    # Two units in place of dozens, each of which would parse the same headers. The parser's macros keep it apart.
+    # A unity build parses the headers twice, not dozens of times. The parser is separate because of its macros.
     set_target_properties(MachineIndependent SPIRV PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     set_source_files_properties(${glslang_SOURCE_DIR}/glslang/MachineIndependent/glslang_tab.cpp
       TARGET_DIRECTORY MachineIndependent PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,4 +1,4 @@
-// What the binding hands to a back end. Every value here has been checked.
+// The descriptions that the binding passes to a back end. Every value has been validated.
 #pragma once
 
 #include <algorithm>
@@ -44,7 +44,7 @@ struct HeapDesc {
   HeapContents contents = HeapContents::kBuffers;
 };
 
-// A buffer serves every purpose that its kind of memory allows.
+// A buffer has no usage flags: it supports every use that its memory kind allows.
 struct BufferDesc {
   std::string name;
   uint32_t size = 0;
@@ -61,7 +61,7 @@ struct TextureDesc {
   uint32_t layers = 1;
   uint32_t mips = 1;
   uint32_t usage = 0;
-  // A promise that lets Vulkan keep the texture compressed where sharing between queue families would not.
+  // Lets Vulkan use exclusive sharing, which keeps compression that sharing between queue families may disable.
   bool graphicsQueueOnly = false;
 
   [[nodiscard]] bool allows(uint32_t flag) const { return (usage & flag) != 0; }

@@ -12,7 +12,7 @@ class Findings {
  public:
   void add(std::string message) {
     const std::lock_guard lock(mutex_);
-    // A fault in a draw loop repeats without end, and the first reports are the useful ones.
+    // An error in a draw loop repeats indefinitely, and the first reports are the useful ones.
     if (messages_.size() < kMostKept) messages_.push_back(std::move(message));
   }
 

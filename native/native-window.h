@@ -1,4 +1,4 @@
-// What the window addon hands to the main addon. Neither links to the other, so this is all that they share.
+// The types that the window addon passes to the main addon. Neither links to the other, so they share only this.
 #pragma once
 
 #include <cstdint>
@@ -6,14 +6,14 @@
 
 namespace frameplan {
 
-// The window is not destroyed while anything but its own addon holds this.
+// The window is not destroyed while anything outside the window addon holds a reference to this.
 struct NativeWindow {
   // Xlib's Display and Window, or Win32's HINSTANCE and HWND.
   void* system = nullptr;
   uintptr_t window = 0;
 };
 
-// It crosses JavaScript as an external that points to one of these. JavaScript cannot forge the external's type tag.
+// JavaScript passes it as a Node-API external that points to this type, and cannot forge the external's type tag.
 using NativeWindowLink = std::weak_ptr<const NativeWindow>;
 inline constexpr uint64_t kNativeWindowTagLow = 0x7c1e52a9d04b4f36;
 inline constexpr uint64_t kNativeWindowTagHigh = 0x9be3086f21c7d5a4;

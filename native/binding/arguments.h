@@ -35,7 +35,7 @@ class Argument {
   // can run a getter that detaches it, so take this last.
   [[nodiscard]] std::span<std::byte> bytes() const;
 
-  // At least `least` elements of shared memory, which no getter can detach. Others may write it at any time.
+  // At least `least` elements of shared memory, which no getter can detach. Other threads may write it at any time.
   template <class Value>
   [[nodiscard]] std::span<Value> shared(size_t least) const {
     const auto [data, length, isShared] = typedArray(arrayTypeOf<Value>());
@@ -49,7 +49,7 @@ class Argument {
     return {static_cast<const Value*>(array.data), static_cast<const Value*>(array.data) + array.length};
   }
 
-  // The pointer in an external that native code gave this tag.
+  // The pointer in a Node-API external, which must have this type tag.
   [[nodiscard]] void* external(const napi_type_tag& tag) const;
 
   template <class Enum>

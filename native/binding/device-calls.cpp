@@ -1,4 +1,4 @@
-// Back ends, adapters and the life of a device.
+// Back ends, adapters, and device creation and destruction.
 #include "binding/exports.h"
 
 namespace frameplan {
@@ -24,14 +24,14 @@ Backend backendNamed(const Argument& argument) {
   throw Error(ErrorCode::kBackendUnavailable, "this build has no " + name + " back end");
 }
 
-// Loaders and layers are not safe against devices that come and go on several threads at once.
+// Loaders and layers are not thread-safe when devices are created and destroyed concurrently.
 std::mutex& loaderMutex() {
   static auto* const mutex = new std::mutex;
   return *mutex;
 }
 
-// A queue that waits for a value which nobody promised would never go idle.
-void openGates(const DeviceObject& device) {
+// Signals from the CPU each fence value that a queue waits for and nothing will signal, so that the queue can go idle.
+void unblockQueues(const DeviceObject& device) {
   for (const auto& fence : handles::allOf<FenceObject>()) {
     if (fence->device.get() == &device && fence->highestWait > fence->highestSignal) {
       fence->native->signal(fence->highestWait);
@@ -42,10 +42,10 @@ void openGates(const DeviceObject& device) {
 void shutDown(DeviceObject& device) {
   const std::scoped_lock lock(device.queueMutex, device.bindlessMutex);
   try {
-    openGates(device);
+    unblockQueues(device);
     device.native->waitIdle();
   } catch (const Error&) {
-    // A lost device runs nothing, which is as good as idle.
+    // A lost device runs nothing, so treat it as idle.
   }
   handles::eraseIf([&](const Object& object) { return &object == &device || object.device.get() == &device; });
   device.inFlight.clear();
@@ -121,7 +121,7 @@ Napi::Value feignDeviceLoss(const Call& call) {
   return call.nothing();
 }
 
-// Returns the last findings, which include the layer's report of leaks.
+// Returns the last validation messages, which include the layer's leak report.
 Napi::Value destroyDevice(const Call& call) {
   auto device = call.object<DeviceObject>(0);
   if (device->creator != call.thread()) {

@@ -1,4 +1,4 @@
-// The one thing that the submit thread sleeps on. Jobs ring it by a call, and fences through a watching thread.
+// The event that the submit thread sleeps on. Jobs signal it directly, and fences through a watcher thread.
 #include <condition_variable>
 #include <map>
 #include <thread>
@@ -18,7 +18,7 @@ class Bell {
     wake_.notify_one();
   }
 
-  // A ring that came since the last wait counts. False on timeout.
+  // Returns at once if it was rung since the last wait. False on timeout.
   bool wait(std::chrono::milliseconds timeout) {
     std::unique_lock lock(mutex_);
     wake_.wait_for(lock, timeout, [this] { return rung_; });
@@ -31,7 +31,7 @@ class Bell {
   bool rung_ = false;
 };
 
-// Vulkan cannot tie a fence to an event, and some drivers spin when asked to wait for any of several.
+// One thread per fence: Vulkan cannot signal an event from a fence, and some drivers spin in a wait-any.
 class FenceWatcher {
  public:
   FenceWatcher(std::shared_ptr<FenceObject> fence, Bell& bell)
@@ -50,15 +50,15 @@ class FenceWatcher {
   }
 
  private:
-  // How late the thread notices that it should stop while a fence is stuck.
-  static constexpr std::chrono::milliseconds kPatience{100};
+  // The fence wait's timeout, which bounds how long the thread takes to stop when a fence never completes.
+  static constexpr std::chrono::milliseconds kWaitTimeout{100};
   static constexpr std::chrono::hours kIdle{1};
 
   bool reached(uint64_t value) {
     try {
-      return fence_->native->wait(value, kPatience);
+      return fence_->native->wait(value, kWaitTimeout);
     } catch (const Error&) {
-      return true;  // The submit thread meets the same error when it reads the fence.
+      return true;  // The submit thread gets the same error when it reads the fence.
     }
   }
 

@@ -1,4 +1,4 @@
-// How the files of the binding publish their calls. engine/gpu/addon.ts declares the same calls for TypeScript.
+// Helpers that export the binding's calls. engine/gpu/addon.ts declares the same calls for TypeScript.
 #pragma once
 
 #include <napi.h>
@@ -56,7 +56,7 @@ void exportDoorbellCalls(Exports& exports);
 void exportSwapChainCalls(Exports& exports);
 void exportKernelCalls(Exports& exports);
 
-// For a thread that ends without cleaning up.
+// Called when a thread exits, to release what it did not destroy.
 void destroyDevicesOf(ThreadId thread);
 void retireAllocatorsOf(ThreadId thread);
 

@@ -15,8 +15,8 @@ namespace {
 constexpr uint32_t kIndexBits = 18;
 constexpr uint32_t kIndexMask = (1U << kIndexBits) - 1;
 constexpr uint32_t kLastGeneration = (1U << (31 - kIndexBits)) - 1;
-// Slots rest in a queue this long, so a stale handle names a new object only after millions of creations.
-constexpr size_t kRestingSlots = 1024;
+// The free list's minimum length, so that a stale handle matches a new object only after millions of creations.
+constexpr size_t kMinFreeSlots = 1024;
 
 // Every recording thread looks handles up, so neighbouring slots are behind different locks.
 constexpr uint32_t kShards = 64;
@@ -82,9 +82,9 @@ Table& table() {
 uint32_t insert(std::shared_ptr<Object> object) {
   Table& shared = table();
   const std::lock_guard lock(shared.mutex);
-  // Nothing would ever take this handle back, and it would keep the device's memory.
+  // A handle on a destroyed device would never be erased, and would keep the device's memory allocated.
   if (object->device) object->device->checkAlive();
-  if (shared.free.size() < kRestingSlots && shared.size <= kIndexMask) shared.grow();
+  if (shared.free.size() < kMinFreeSlots && shared.size <= kIndexMask) shared.grow();
   if (shared.free.empty())
     throw Error(ErrorCode::kOutOfMemory, "all " + std::to_string(kIndexMask) + " handles are in use");
   const uint32_t index = shared.free.front();

@@ -12,15 +12,15 @@ namespace frameplan {
 
 struct DeviceObject;
 
-// Whatever a handle names. Lists and submissions share ownership, so destroying a handle too early is an error
-// at worst, and never frees memory that the GPU reads.
+// The base of every object that has a handle. Lists and submissions share ownership, so destroying a handle too early
+// is an error at worst, and never frees memory that the GPU reads.
 struct Object {
   Object(std::shared_ptr<DeviceObject> owner, std::string label) : device(std::move(owner)), name(std::move(label)) {}
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
   virtual ~Object() = default;
 
-  // Null in a device itself.
+  // Null if this object is a device.
   const std::shared_ptr<DeviceObject> device;
   const std::string name;
   std::atomic<bool> destroyed = false;

@@ -74,7 +74,7 @@ std::unique_lock<std::mutex> InFlight::claimTable(uint32_t table, const std::sha
       throw Error(ErrorCode::kDescriptorInFlight,
                   "table " + std::to_string(table) + " is still used by list \"" + user->name + "\"");
     }
-    // A list that was never executed, as in a failed frame, has now lost its descriptors.
+    // The previous user was never executed, as in a failed frame. Its descriptors are about to be overwritten.
     if (user->phase != Phase::kFinished) user->phase = Phase::kAbandoned;
   }
   tableUsers_.at(table) = list;

@@ -1,4 +1,4 @@
-// The scene's inner loops. Any thread may call them. They take the tables of engine/scene as those are.
+// The scene's transform and culling kernels. Any thread may call them. They use engine/scene's tables in place.
 #include "binding/exports.h"
 #include "kernels/cull.h"
 #include "kernels/transform.h"
@@ -10,7 +10,7 @@ using namespace kernels;
 
 constexpr size_t kCellRows = layout::kCellRows;
 constexpr size_t kCellRecordWords = kCellRows * layout::kObjectWords;
-// So that an object's index has 32 bits.
+// Keeps an object's index within 32 bits.
 constexpr uint32_t kMostCells = UINT32_MAX / layout::kCellRows;
 
 template <class Value, size_t Size>

@@ -1,4 +1,4 @@
-// What handles name: a back end's object, and the facts that the binding checks calls against.
+// The objects behind handles: each holds a back end's object, and the state that calls are validated against.
 #pragma once
 
 #include <bitset>
@@ -113,7 +113,7 @@ struct ListObject : Object {
   Phase phase = Phase::kOpen;
 };
 
-// Knows which lists the GPU may still run. It refuses what would pull memory from under them.
+// Tracks the lists that the GPU may still execute, and rejects calls that would free or overwrite what they use.
 class InFlight {
  public:
   struct Signal {
@@ -126,13 +126,14 @@ class InFlight {
   // Everything admitted so far is finished when this signal completes.
   void noteSignal(QueueType queue, const Signal& signal);
   void close(ListObject& list);
-  // Write the table under the lock, or the write could land after the next claim, under a list in flight.
+  // Hold the returned lock while writing the table. Otherwise a late write could change it after the next list has
+  // claimed it and is in flight.
   [[nodiscard]] std::unique_lock<std::mutex> claimTable(uint32_t table, const std::shared_ptr<ListObject>& list);
-  // For a reset: throws if one of them is in flight, and otherwise stops them from being executed.
+  // For an allocator reset. Throws if any of the lists is in flight, and otherwise marks them all abandoned.
   void withdraw(const std::vector<std::shared_ptr<ListObject>>& lists);
-  // Lets go of whatever the fences show to be finished.
+  // Releases the lists whose fence has completed, and the objects that they reference.
   void collect();
-  // The device is idle or lost.
+  // Call only when the device is idle or lost.
   void clear();
 
  private:
@@ -158,7 +159,7 @@ struct DeviceObject : Object {
   static constexpr const char* kKind = "device";
   using Object::Object;
 
-  // A call can outlast its device, which another thread or a getter destroys.
+  // Another thread, or a JavaScript getter, can destroy the device during a call.
   void checkAlive() const {
     if (destroyed) throw Error(ErrorCode::kStaleHandle, "the device is destroyed");
   }

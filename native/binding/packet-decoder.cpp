@@ -190,7 +190,7 @@ void PacketDecoder::run(const PipelinePacket& packet) {
     firstChangedWord_ = 0;
     endChangedWord_ = limits::kConstantWords;
   }
-  // D3D12 takes strides with the buffers.
+  // D3D12 binds strides with the vertex buffers, so a new pipeline must bind them again.
   for (BoundBuffer& bound : vertexBuffers_) bound.changed = true;
   pipeline_ = &pipeline;
   drawReady_ = false;
@@ -302,7 +302,7 @@ void PacketDecoder::run(const DrawPacket& packet) {
   native_.draw(packet);
 }
 
-// The values of indices are out of the CPU's sight. Robust buffer access bounds what they fetch.
+// The CPU cannot check index values. Robust buffer access bounds the vertex fetches.
 void PacketDecoder::run(const DrawIndexedPacket& packet) {
   if (!drawReady_) prepareDraw();
   check(indexLimit_ > 0 && uint64_t{packet.firstIndex} + packet.indexCount <= indexLimit_,

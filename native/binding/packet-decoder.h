@@ -13,7 +13,7 @@ class PacketDecoder {
 
   void decode(std::span<const std::byte> packets);
   [[nodiscard]] bool isRendering() const { return rendering_; }
-  // Leaves the native list closed, whatever state a refused packet left it in.
+  // Closes the native list, even if a rejected packet interrupted rendering.
   void close();
 
  private:

@@ -1,4 +1,4 @@
-// What a resource or a queue allows, by the rules of D3D12, which are the stricter.
+// Validation rules for resources and queues. They follow D3D12, the stricter of the two APIs.
 #pragma once
 
 #include "descriptions.h"

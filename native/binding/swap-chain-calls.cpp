@@ -12,7 +12,7 @@ std::shared_ptr<const NativeWindow> readWindow(const Call& call, size_t position
   return window;
 }
 
-// The lock covers the swap chain's members as well as the queue.
+// The queue mutex also guards the swap chain's members.
 std::unique_lock<std::mutex> lockAlive(const SwapChainObject& swapChain) {
   std::unique_lock lock(swapChain.device->queueMutex);
   if (swapChain.destroyed) throw Error(ErrorCode::kStaleHandle, "the swap chain is destroyed");
@@ -30,7 +30,7 @@ Napi::Value createSwapChain(const Call& call) {
   const bool vsync = call.at(2, "vsync").booleanOr(true);
   auto swapChain = std::make_shared<SwapChainObject>(device, "swap chain");
   swapChain->window = readWindow(call, 1);
-  // The window's own addon is the other holder.
+  // The other reference belongs to the window addon.
   require(swapChain->window.use_count() == 2, "a window has one swap chain at a time");
   swapChain->native = device->native->createSwapChain(*swapChain->window, vsync);
   return call.handleOf(swapChain);
@@ -43,7 +43,7 @@ Napi::Value configureSwapChain(const Call& call) {
   require(desc.format == Format::kRgba8unorm && !desc.isVolume() && desc.layers == 1 && desc.mips == 1,
           "a swap chain shows a 2D rgba8unorm texture of one mip and layer");
   const auto lock = lockAlive(*swapChain);
-  // The last copies read the previous picture until the flush.
+  // Keep the previous picture alive until the flush, because copies in flight still read it.
   const auto previous = std::exchange(swapChain->picture, nullptr);
   swapChain->native->configure(*picture->native);
   swapChain->picture = picture;

@@ -15,7 +15,7 @@ ComPtr<IDXGIFactory4> createFactory() {
   return factory;
 }
 
-// DXGI leaves the flag off WARP where it stands in for a missing display driver, and off Mesa's CPU driver.
+// DXGI does not set the software flag on WARP when it replaces a missing display driver, or on Mesa's CPU driver.
 bool isSoftware(const DXGI_ADAPTER_DESC1& desc) {
   constexpr UINT kMicrosoft = 0x1414;
   constexpr UINT kBasicRenderDriver = 0x8c;
@@ -29,10 +29,10 @@ AdapterInfo describe(IDXGIAdapter1& adapter) {
   check(adapter.GetDesc1(&desc), "describe an adapter");
   AdapterInfo info{toUtf8(desc.Description), AdapterKind::kIntegrated, {}};
 
-  // Only a device can tell the tier, and whether memory is shared with the CPU.
+  // The binding tier and unified memory can be queried only from a device.
   ComPtr<ID3D12Device> device;
   const HRESULT created = library().createDevice(&adapter, D3D_FEATURE_LEVEL_11_0, IID_PPV_ARGS(&device));
-  // An adapter gives no device while an engine holds its removed one. Passing it over would quietly lead to WARP.
+  // Creation fails while an engine still holds the adapter's removed device. Skipping it would silently select WARP.
   if (isRemoval(created)) check(created, "open " + info.name + ", whose lost device may still be in use");
   if (FAILED(created)) {
     info.missing = "Direct3D 12";

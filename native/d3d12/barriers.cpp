@@ -21,8 +21,8 @@ void addTransitions(std::vector<D3D12_RESOURCE_BARRIER>& barriers, const Texture
   }
 }
 
-// A placed target holds garbage compression data until it is discarded, which each queue allows in one state only.
-// Where a queue cannot discard, it can write the target only by copying, and a whole copy initializes it too.
+// A placed target has undefined compression metadata until it is discarded, which each queue type allows in one state
+// only. A queue that cannot discard can write the target only by copying, and a full copy also initializes it.
 std::optional<ResourceState> discardState(const TextureDesc& desc, QueueType queue) {
   if (!desc.allows(TextureUsage::kTarget)) return std::nullopt;
   if (queue == QueueType::kGraphics) {
@@ -43,7 +43,7 @@ D3D12_RESOURCE_BARRIER transitionBarrier(ID3D12Resource* resource, UINT subresou
 
 // The barriers that are the same for buffers and textures.
 void BarrierBatch::begin(ID3D12Resource* resource, bool whole, const Transition& transition) {
-  // A resource's second barrier must follow all of its first.
+  // Flush first, so that a resource's second barrier follows the discard and transitions of its first.
   if (std::ranges::find(resources_, resource) != resources_.end()) flush();
   resources_.push_back(resource);
   if ((transition.flags & BarrierFlag::kAliasing) != 0) {
@@ -53,7 +53,7 @@ void BarrierBatch::begin(ID3D12Resource* resource, bool whole, const Transition&
   // Writes in any other state are ordered without a barrier.
   if (transition.before == ResourceState::kStorage && transition.after == ResourceState::kStorage) {
     barriers_.push_back({D3D12_RESOURCE_BARRIER_TYPE_UAV});
-    // It cannot name a part, and vkd3d takes every part of a resource that it names to be in the storage state.
+    // A UAV barrier has no subresource range, and vkd3d assumes that all of a named resource is in the storage state.
     barriers_.back().UAV = {whole ? resource : nullptr};
   }
 }

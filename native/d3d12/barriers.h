@@ -9,7 +9,7 @@ inline constexpr UINT kAllSubresources = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES
 D3D12_RESOURCE_BARRIER transitionBarrier(ID3D12Resource* resource, UINT subresource, D3D12_RESOURCE_STATES before,
                                          D3D12_RESOURCE_STATES after);
 
-// Gathers one list's legacy barriers, so that the driver sees them in few calls.
+// Batches one list's legacy barriers into as few ResourceBarrier calls as possible.
 class BarrierBatch {
  public:
   BarrierBatch(ID3D12GraphicsCommandList& list, QueueType queue) : list_(list), queue_(queue) {}

@@ -71,7 +71,7 @@ void CommandList::beginRendering(const Rendering& rendering) {
   list_->OMSetRenderTargets(count, colors.data(), FALSE, rendering.depth ? &depth : nullptr);
 }
 
-// Targets stay bound until the next are, and only a draw looks at them.
+// Targets stay bound until the next beginRendering, and only draws use them.
 void CommandList::endRendering() {}
 
 void CommandList::setViewport(const ViewportPacket& viewport) {
@@ -103,7 +103,7 @@ void CommandList::bindRootSignature() {
   }
   setRootTable(kRootBindlessTextures, device_.descriptors().bindlessTextures());
   setRootTable(kRootSamplers, device_.descriptors().samplers());
-  // Binding tier 2 wants a table there even for shaders that use none.
+  // Binding tier 2 requires a bound table even for shaders that use none.
   setTable(Descriptors::kEmptyTable);
 }
 
@@ -167,7 +167,7 @@ void CommandList::copyBuffer(const BufferRange& source, frameplan::Buffer& desti
                           source.offset, source.size);
 }
 
-// A copy list takes and leaves a texture in the common state. Windows would promote it unasked, but vkd3d does not.
+// On the copy queue a texture starts and ends in the common state. Windows promotes it implicitly, but vkd3d does not.
 void CommandList::transitionOnCopyQueue(const TextureCopy& copy, ResourceState before, ResourceState after) {
   if (queue_ != QueueType::kCopy) return;
   barriers_.add(native(*copy.texture), {copy.mip, 1, copy.layer, 1}, {before, after});

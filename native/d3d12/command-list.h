@@ -15,9 +15,9 @@ class CommandList final : public frameplan::CommandList {
               ComPtr<ID3D12GraphicsCommandList> list);
 
   [[nodiscard]] ID3D12GraphicsCommandList* handle() const { return list_.Get(); }
-  // False after a failed Close, which leaves the list unusable for good.
+  // False after a failed Close, which makes the list permanently unusable.
   [[nodiscard]] bool isClosed() const { return closed_; }
-  // Follows the list's creation or Reset.
+  // Call after the list is created or reset.
   void begin(const std::string& name);
 
   void barrier(frameplan::Buffer& buffer, const Transition& transition) override;

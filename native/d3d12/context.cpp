@@ -13,7 +13,7 @@ constexpr auto kSamplerComparisonIgnored = static_cast<D3D12_MESSAGE_ID>(1361);
 
 std::atomic<uint32_t> liveContexts = 0;
 
-// The switch is process-wide, and throwing it removes every device that exists.
+// The debug layer is process-wide, and enabling it removes every existing device.
 void enableDebugLayer() {
   ComPtr<ID3D12Debug> debug;
   if (liveContexts == 0 && SUCCEEDED(library().getDebugInterface(IID_PPV_ARGS(&debug)))) debug->EnableDebugLayer();
@@ -37,7 +37,7 @@ Context::~Context() {
 
 void Context::filterMessages() {
   std::array severities = {D3D12_MESSAGE_SEVERITY_INFO, D3D12_MESSAGE_SEVERITY_MESSAGE};
-  // Each of these remarks on something that is valid, and that the engine does on purpose.
+  // These messages are about valid usage that the engine intends.
   std::array remarks = {
       // A pass chooses its clear value long after the target was created.
       D3D12_MESSAGE_ID_CLEARRENDERTARGETVIEW_MISMATCHINGCLEARVALUE,
@@ -55,7 +55,7 @@ void Context::filterMessages() {
   filter.DenyList.NumIDs = static_cast<UINT>(remarks.size());
   filter.DenyList.pIDList = remarks.data();
   d3d12::check(messages_->PushStorageFilter(&filter), "filter the debug layer's messages");
-  // What the layer said before it had the filter is not about this engine.
+  // Messages stored before the filter was set are not about this engine.
   messages_->ClearStoredMessages();
 }
 
@@ -66,14 +66,14 @@ void Context::check(HRESULT result, std::string_view action) const {
 
 void Context::collectMessages() const {
   if (!validating()) return;
-  // Engines on one adapter share the device, and so the queue.
+  // Engines on one adapter share the device, and so its info queue.
   static auto* const mutex = new std::mutex;
   const std::lock_guard lock(*mutex);
   UINT64 index = 0;
   for (; index < messages_->GetNumStoredMessages(); ++index) {
     SIZE_T size = 0;
     if (FAILED(messages_->GetMessage(index, nullptr, &size))) continue;
-    // The text follows the structure.
+    // The message's text is stored after the struct.
     std::vector<D3D12_MESSAGE> message(size / sizeof(D3D12_MESSAGE) + 1);
     if (SUCCEEDED(messages_->GetMessage(index, message.data(), &size))) findings_->add(message.front().pDescription);
   }

@@ -19,7 +19,7 @@ class Context {
   [[nodiscard]] ID3D12Device& device() const { return *device_.Get(); }
   [[nodiscard]] bool validating() const { return messages_.Get() != nullptr; }
 
-  // Collects what the debug layer said, then throws if `result` is a failure.
+  // Collects the debug layer's messages, then throws if `result` is a failure.
   void check(HRESULT result, std::string_view action) const;
   // The layer has no callback before Windows 11, so its queue is polled.
   void collectMessages() const;

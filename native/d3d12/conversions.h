@@ -1,4 +1,4 @@
-// The engine's enumerations in D3D12's terms.
+// Conversions from the engine's enumerations to D3D12's.
 #pragma once
 
 #include "d3d12/library.h"
@@ -6,7 +6,7 @@
 
 namespace frameplan::d3d12 {
 
-// As a target, and in copies.
+// The format for target views and copies.
 DXGI_FORMAT toFormat(Format format);
 // Depth is stored typeless, and shaders read it as a colour format.
 DXGI_FORMAT toResourceFormat(Format format);

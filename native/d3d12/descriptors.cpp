@@ -16,7 +16,7 @@ constexpr UINT kWordBytes = sizeof(uint32_t);
 ID3D12Resource* resourceOf(const TextureView& view) { return view.texture ? native(*view.texture).handle() : nullptr; }
 ID3D12Resource* resourceOf(const BufferRange& range) { return range.buffer ? native(*range.buffer).handle() : nullptr; }
 
-// A null view must still describe something that could exist.
+// A null view still needs a valid description, so it has at least one element.
 UINT wordsOf(const BufferRange& range) { return std::max(range.size / kWordBytes, 1U); }
 
 DXGI_FORMAT formatOf(const TextureView& view) {
@@ -125,7 +125,7 @@ void Descriptors::writeSampler(uint32_t slot, const SamplerDesc& desc) const {
 
 void Descriptors::writeTable(uint32_t index, const TableEntries& entries) const {
   const uint32_t first = index * table::kSize;
-  // Binding tier 2 wants every CBV and UAV of a bound table filled, whether or not the shader uses it.
+  // Binding tier 2 requires every CBV and UAV in a bound table to be initialized, even if the shader does not use it.
   device_.CopyDescriptorsSimple(table::kSize, views_.cpu(first), nulls_.cpu(0), kViews);
   for (uint32_t binding = 0; binding < table::kSize; ++binding) {
     const TableEntry& entry = entries.at(binding);

@@ -50,12 +50,12 @@ class Descriptors {
   ID3D12Device& device_;
   DescriptorHeap views_;
   DescriptorHeap samplers_;
-  // One table of null views, where the CPU can read it.
+  // One table of null views, in a CPU-only heap so that it can be a copy source.
   DescriptorHeap nulls_;
   mutable wine::BindlessLock bindlessLock_;
 };
 
-// Target views are consumed as a command is recorded, so each allocator rewrites a few of its own.
+// RTVs and DSVs are read when a command is recorded, so each allocator has a few of its own and overwrites them.
 class TargetViews {
  public:
   explicit TargetViews(const Context& context);

@@ -34,7 +34,7 @@ Device::Device(ComPtr<IDXGIFactory4> factory, IDXGIAdapter1& adapter, std::share
   if (wine::isRunning()) primer_.emplace(context_);
 }
 
-// D3D12 always grants the three queues, and does not say which of them share an engine.
+// D3D12 always creates all three queues, and does not report which of them share a hardware engine.
 DeviceInfo Device::info() const {
   return {.dedicatedComputeQueue = true,
           .dedicatedCopyQueue = true,

@@ -9,7 +9,7 @@ Fence::Fence(const Context& context, const std::string& name) : context_(context
 
 uint64_t Fence::completedValue() const {
   const uint64_t value = feignsLoss ? UINT64_MAX : fence_->GetCompletedValue();
-  // Removal sets every fence to this value, which would pass any comparison.
+  // Device removal sets every fence to this value, which would otherwise read as complete.
   if (value == UINT64_MAX) context_.check(DXGI_ERROR_DEVICE_REMOVED, "read a fence");
   return value;
 }

@@ -25,8 +25,8 @@ class Fence final : public frameplan::Fence {
   [[nodiscard]] HANDLE borrowEvent() const;
 
   const Context& context_;
-  // One event for each thread that waits at once. A wait that timed out leaves its event registered, so the events
-  // are declared first and outlive the fence.
+  // One event per concurrent waiter. A wait that timed out leaves its event registered, so the events are declared
+  // first and outlive the fence.
   mutable std::mutex eventsMutex_;
   mutable std::vector<Event> events_;
   mutable std::vector<HANDLE> idleEvents_;

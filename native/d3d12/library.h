@@ -25,7 +25,7 @@ struct Library {
 // Any thread. Throws BACKEND_UNAVAILABLE.
 const Library& library();
 
-// Looks only in the system's folder, and keeps the DLL loaded for good. Throws BACKEND_UNAVAILABLE.
+// Searches only System32, and never unloads the DLL. Throws BACKEND_UNAVAILABLE.
 void* systemFunction(const char* dll, const char* name);
 
 bool isRemoval(HRESULT result);

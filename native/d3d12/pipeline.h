@@ -6,7 +6,7 @@
 
 namespace frameplan::d3d12 {
 
-// Those that change most often come first, where hardware keeps them closest.
+// Ordered by how often they change, most often first, because hardware keeps the first ones in its fastest storage.
 enum RootParameter : UINT { kRootConstants, kRootTable, kRootBindlessTextures, kRootSamplers, kRootParameterCount };
 
 ComPtr<ID3D12RootSignature> createRootSignature(const Context& context);

@@ -44,7 +44,7 @@ void Queue::createClock(QueueType type) {
 
   const D3D12_QUERY_HEAP_DESC desc{copy ? kCopyQueueTimestamps : D3D12_QUERY_HEAP_TYPE_TIMESTAMP, limits::kTimestamps};
   const HRESULT created = context_.device().CreateQueryHeap(&desc, IID_PPV_ARGS(&queries_));
-  // vkd3d claims a clock on the copy queue, and then does not know its kind of heap.
+  // vkd3d reports copy queue timestamp support, but rejects that query heap type.
   if (copy && created == E_INVALIDARG) return;
   context_.check(created, "create timestamp queries");
   const BufferDesc ticks{nameOf(type) + " timestamps", limits::kTimestamps * sizeof(uint64_t), MemoryKind::kReadback};

@@ -5,7 +5,7 @@
 
 namespace frameplan::d3d12 {
 
-// A command queue and its clock.
+// A command queue and its timestamp queries.
 class Queue {
  public:
   Queue(const Context& context, QueueType type);
@@ -28,12 +28,12 @@ class Queue {
   Fence idle_;
   uint64_t idleValue_ = 0;
 
-  // Null on a queue that has no clock.
+  // Null on a queue without timestamp support.
   ComPtr<ID3D12QueryHeap> queries_;
   std::optional<Heap> ticksHeap_;
   std::optional<Buffer> ticks_;
   double millisecondsPerTick_ = 0;
-  // When the clock read zero, on the CPU's clock. Queues need not share a frequency or a zero.
+  // The CPU time of GPU tick 0. Queues may differ in frequency and in origin.
   double originMilliseconds_ = 0;
 };
 

@@ -6,7 +6,7 @@
 namespace frameplan::d3d12 {
 namespace {
 
-// Upload and readback buffers never leave theirs.
+// Upload and readback buffers never leave their initial state.
 D3D12_RESOURCE_STATES initialState(MemoryKind memory) {
   if (memory == MemoryKind::kUpload) return D3D12_RESOURCE_STATE_GENERIC_READ;
   return memory == MemoryKind::kReadback ? D3D12_RESOURCE_STATE_COPY_DEST : D3D12_RESOURCE_STATE_COMMON;

@@ -46,7 +46,7 @@ class Texture final : public frameplan::Texture {
   ComPtr<ID3D12Resource> resource_;
 };
 
-// The binding never mixes the objects of two devices.
+// These casts are safe because the binding never mixes the objects of two devices.
 inline const Heap& native(const frameplan::Heap& heap) { return static_cast<const Heap&>(heap); }
 inline const Buffer& native(const frameplan::Buffer& buffer) { return static_cast<const Buffer&>(buffer); }
 inline const Texture& native(const frameplan::Texture& texture) { return static_cast<const Texture&>(texture); }

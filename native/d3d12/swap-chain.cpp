@@ -9,10 +9,10 @@ namespace frameplan::d3d12 {
 namespace {
 
 constexpr UINT kBackBuffers = 3;
-// The picture's own format, so that a plain copy will do. DXGI takes its bytes for sRGB.
+// The same format as the picture, so that CopyResource works. DXGI treats the bytes as sRGB.
 constexpr DXGI_FORMAT kFormat = DXGI_FORMAT_R8G8B8A8_UNORM;
 
-// Without it, a flip swap chain keeps to the display's rate even at a sync interval of 0.
+// Without tearing, a flip-model swap chain is limited to the refresh rate even at a sync interval of 0.
 bool allowsTearing(IDXGIFactory4& factory) {
   ComPtr<IDXGIFactory5> newer;
   BOOL allowed = FALSE;
@@ -30,7 +30,7 @@ SwapChain::SwapChain(const Device& device, const NativeWindow& window, bool vsyn
       tearing_(!vsync && allowsTearing(device.factory())),
       presented_(context_, "presented") {
   const auto handle = reinterpret_cast<HWND>(window.window);
-  // `configure` gives the size. 0 would stand for the window's on Windows, but Wine takes it as it is.
+  // `configure` sets the real size. On Windows 0 means the window's size, but Wine takes it literally.
   const DXGI_SWAP_CHAIN_DESC1 desc{.Width = 1,
                                    .Height = 1,
                                    .Format = kFormat,
@@ -58,7 +58,7 @@ SwapChain::~SwapChain() {
   try {
     if (!backBuffers_.empty()) flush();
   } catch (const Error&) {
-    // A lost device runs nothing, which is as good as idle.
+    // A lost device runs nothing, so treat it as idle.
   }
 }
 

@@ -17,7 +17,7 @@ class SwapChain final : public frameplan::SwapChain {
   struct BackBuffer {
     ComPtr<ID3D12Resource> resource;
     ComPtr<ID3D12GraphicsCommandList> copy;
-    // A list may be executed again only when `presented_` has reached this.
+    // `copy` may be executed again only after `presented_` has reached this value.
     uint64_t lastUse = 0;
   };
 

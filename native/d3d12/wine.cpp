@@ -26,7 +26,7 @@ void TexturePrimer::prime(const Texture& texture) {
   context_.check(context_.device().CreateCommandList(0, D3D12_COMMAND_LIST_TYPE_DIRECT, allocator_.Get(), nullptr,
                                                      IID_PPV_ARGS(&list)),
                  "create a command list");
-  // Any mention of the texture will do, and this one leaves it as it was.
+  // Any use of the texture triggers vkd3d's initial transition. This round trip leaves its state unchanged.
   const auto common = texture.state(ResourceState::kCommon);
   const std::array roundTrip = {
       transitionBarrier(texture.handle(), kAllSubresources, common, D3D12_RESOURCE_STATE_COPY_DEST),

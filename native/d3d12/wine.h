@@ -1,4 +1,4 @@
-// What the back end does only under Wine, whose vkd3d turns D3D12 into Vulkan.
+// Workarounds for Wine, whose vkd3d translates D3D12 to Vulkan.
 #pragma once
 
 #include "d3d12/queue.h"
@@ -7,12 +7,12 @@ namespace frameplan::d3d12::wine {
 
 bool isRunning();
 
-// The state that stands for the common one. Windows lets shaders see a texture in the common state, as they see every
-// bindless texture, even a page that waits for the copy queue. vkd3d does not, so there such a texture rests readable.
+// The state to use for kCommon. Windows allows a bound texture to be in the common state, and every bindless texture is
+// bound, even an atlas page that waits for the copy queue. vkd3d does not, so it gets the shader read state instead.
 D3D12_RESOURCE_STATES commonStateOf(const TextureDesc& desc);
 
-// vkd3d gives a texture its first Vulkan layout in whichever list is the first to be recorded against it. When threads
-// record at once, that need not be the first to run. So a list of its own goes ahead of them all.
+// vkd3d puts a texture's initial layout transition in the first list recorded against it. With parallel recording, that
+// list may not execute first. So a separate list does the transition when the texture is created.
 class TexturePrimer {
  public:
   explicit TexturePrimer(const Context& context);
@@ -26,8 +26,8 @@ class TexturePrimer {
   ComPtr<ID3D12CommandAllocator> allocator_;
 };
 
-// Windows lets a thread write a bindless slot while others record. vkd3d copies the slots at a draw or a dispatch,
-// and a write destroys the view that it is copying. So there those calls share this lock, and a write takes it alone.
+// Windows lets a thread write a bindless slot while others record. vkd3d copies the slots at each draw or dispatch, and
+// a write destroys the view being copied. So under Wine draws take this lock shared, and writes take it exclusively.
 class BindlessLock {
  public:
   void lock() {

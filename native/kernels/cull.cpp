@@ -31,7 +31,7 @@ Place classifyBox(const std::array<float, kPlaneWords>& planes, const float* box
   return place;
 }
 
-// 0 if nothing is drawn at that distance. A chain of coarser meshes that is longer than their table has a loop.
+// Returns the mesh to draw at that distance, or 0 for none. The loop bound guards against a cycle in the LOD chain.
 uint32_t levelOfDetail(const View& view, uint32_t mesh, float distanceSquared, float radiusSquared) {
   const size_t meshCount = view.lodLimit.size();
   for (size_t level = 0; level < meshCount && mesh < meshCount; ++level) {
@@ -52,7 +52,7 @@ uint32_t keyOf(const WorldObjects& world, const View& view, size_t object, uint3
   return isInLayers && mesh != 0 && mesh < meshCount && pipelineKey < view.keyCount ? key : kNotDrawn;
 }
 
-// Whether every object of the cell that is seen has the same key.
+// Whether all of the cell's visible objects have the same sort key.
 bool hasOneKey(const WorldObjects& world, const View& view, size_t cell) {
   if (world.isUniform[cell] == 0) return false;
   const uint32_t mesh = world.mesh[cell * layout::kCellRows];
@@ -66,7 +66,7 @@ struct Visibility {
   Lanes<float> radiusSquared;
 };
 
-// Returns whether any sphere is seen.
+// Returns whether any sphere is visible.
 bool testSpheres(const View& view, const float* sphere, size_t count, bool isInside, Visibility& visibility) {
   const auto planes = view.planes;
   const auto [eyeX, eyeY, eyeZ] = view.eye;
@@ -109,7 +109,7 @@ void Culler::findCells(const WorldObjects& world, const View& view, const Partit
   }
 }
 
-// Lists are written first and lengthened after, since no branch predictor can follow what is kept.
+// Appends are branchless (write, then add 0 or 1 to the count), because visibility is unpredictable.
 void Culler::cullCell(const WorldObjects& world, const View& view, const Cell& cell) {
   const uint32_t first = cell.index * layout::kCellRows;
   const uint32_t count = std::min(uint32_t{world.count[cell.index]}, layout::kCellRows);
@@ -149,7 +149,8 @@ void Culler::cullCell(const WorldObjects& world, const View& view, const Cell& c
     seenCount += visibility.isSeen[row];
   }
   for (const uint32_t row : std::span(seenRows.data(), seenCount)) {
-    const uint32_t mesh = levelOfDetail(view, meshes[row], visibility.distanceSquared[row], visibility.radiusSquared[row]);
+    const uint32_t mesh =
+        levelOfDetail(view, meshes[row], visibility.distanceSquared[row], visibility.radiusSquared[row]);
     add({first + row, 1, keyOf(world, view, first + row, mesh)});
   }
 }
@@ -210,7 +211,8 @@ void Culler::run(const WorldObjects& world, const View& view, const Partition& p
   });
 }
 
-uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers, std::span<float> records) {
+uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers,
+                    std::span<float> records) {
   size_t kept = 0;
   for (size_t cell = 0; cell < world.cellCount; ++cell) {
     const size_t count = std::min(uint32_t{world.count[cell]}, layout::kCellRows);

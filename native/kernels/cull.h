@@ -22,17 +22,17 @@ struct View {
   std::span<const float> lastLimit;
 };
 
-// Cells `first`, `first + stride` and so on, and the room for their draws.
+// One job's share of the cells (`first`, `first + stride` and so on), and its output buffers.
 struct Partition {
   uint32_t first;
   uint32_t stride;
   std::span<uint32_t> instances;
   std::span<uint32_t> draws;
-  // Takes the numbers of draws and of instances.
+  // Receives the draw count and the instance count.
   std::span<uint32_t> counts;
 };
 
-// Culls, chooses levels of detail, and batches what is left. A thread keeps one, for its memory.
+// Frustum culling, LOD selection and instance batching. Each thread keeps one, to reuse its scratch memory.
 class Culler {
  public:
   void run(const WorldObjects& world, const View& view, const Partition& partition);
@@ -60,12 +60,13 @@ class Culler {
   std::vector<Cell> cells_;
   std::vector<Run> runs_;
   size_t runCount_ = 0;
-  // For each key, its instances and a bit that says it has any. Both are all zeros between calls.
+  // For each key, its instance count and a bit that is set if the count is not 0. Both are all zeros between calls.
   std::vector<uint32_t> keyCounts_;
   std::vector<uint64_t> keyBits_;
 };
 
-// Copies the records of the lights that reach into the view, in order, and returns how many there are.
-uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers, std::span<float> records);
+// Copies the records of the lights that intersect the frustum, in order, and returns their count.
+uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers,
+                    std::span<float> records);
 
 }  // namespace frameplan::kernels

@@ -17,7 +17,7 @@ bool isFinite(float value) { return std::abs(value) < kInfinity; }
 float larger(float a, float b) { return a > b ? a : b; }
 float smaller(float a, float b) { return a < b ? a : b; }
 
-// The loops below read one column after another, and each would wait for memory by itself.
+// Prefetches all columns together. The loops below read one at a time, so their cache misses would not overlap.
 void prefetchRows(const ObjectRows& rows, const Span& span) {
   const auto fetch = [&](auto column, size_t width) { prefetch(&column[span.firstRow * width], span.count * width); };
   fetch(rows.position, 3);
@@ -32,7 +32,7 @@ void prefetchRows(const ObjectRows& rows, const Span& span) {
   fetch(rows.data, 2);
 }
 
-// Three rows of four, for each row of a span.
+// A 3x4 matrix for each row of a span, as a structure of arrays.
 using Matrices = std::array<Lanes<float>, 12>;
 
 // A quaternion need not be of unit length.
@@ -116,7 +116,7 @@ bool areAllEqual(const uint32_t* values, size_t count) {
   return differences == 0;
 }
 
-// Halves the lanes until one is left, because a compiler may not reorder a running minimum of floats.
+// A pairwise reduction, which vectorizes. A compiler may not reorder a running minimum of floats.
 template <class Choose>
 float fold(Lanes<float>& lanes, Choose choose) {
   for (size_t half = lanes.size() / 2; half > 0; half /= 2) {
@@ -125,7 +125,7 @@ float fold(Lanes<float>& lanes, Choose choose) {
   return lanes[0];
 }
 
-// One span on its way to the world. It stays in the first-level cache.
+// The working data for transforming one span into a world cell. It fits in the L1 cache.
 class ObjectCell {
  public:
   ObjectCell(const ObjectRows& rows, const Library& library, const Span& span) : rows_(rows), span_(span) {
@@ -159,7 +159,7 @@ class ObjectCell {
     storeBounds(world.bounds.subspan(span_.cell * kBoundsWords, kBoundsWords));
   }
 
-  // `Object` in scene.glsl. A matrix of zeros gives an object no motion when it appears.
+  // Writes `Object` of scene.glsl. Unused rows get a zero matrix, so a new object's first frame has no motion vector.
   void storeRecords(std::span<float> records) const {
     const size_t count = span_.count;
     const float* const tint = &rows_.tint[size_t{span_.firstRow} * 3];
@@ -180,7 +180,7 @@ class ObjectCell {
   }
 
  private:
-  // An object whose mesh or material is gone has neither.
+  // If either the mesh or the material was disposed of, both become row 0 and nothing is drawn.
   void lookUpRow(const Library& library, size_t row, uint32_t meshId, uint32_t materialId) {
     uint32_t mesh = liveRowOf(meshId, library.meshIds);
     uint32_t material = liveRowOf(materialId, library.materialIds);
@@ -207,7 +207,7 @@ class ObjectCell {
     }
   }
 
-  // No length grows by more. It is the largest scale, unless the matrix shears.
+  // An upper bound on how much the matrix scales any length. Without shear it equals the largest scale.
   [[nodiscard]] float largestStretch(size_t row) const {
     const auto dot = [&](size_t a, size_t b) {
       return std::abs(matrix_[a][row] * matrix_[b][row] + matrix_[4 + a][row] * matrix_[4 + b][row] +
@@ -287,7 +287,7 @@ class ObjectCell {
   Lanes<uint32_t> mirrored_;
 };
 
-// `Light` in lights.glsl. A light turns with its object, but is not scaled.
+// Writes `Light` of lights.glsl. A light rotates with its object, but is not scaled.
 void placeLights(const LightRows& rows, const Span& span, const WorldLights& world) {
   Matrices matrix;
   loadRotations(rows, span, matrix);
@@ -305,7 +305,7 @@ void placeLights(const LightRows& rows, const Span& span, const WorldLights& wor
       record[axis * 4 + 3] = shape[axis * 4 + 3];
       checksum += record[axis] + record[4 + axis];
     }
-    // No view holds a light with this range.
+    // A NaN range fails every frustum test.
     if (rows.alive[row] == 0 || rows.visible[row] == 0 || !isFinite(checksum)) {
       record[3] = std::numeric_limits<float>::quiet_NaN();
     }

@@ -6,12 +6,12 @@
 
 namespace frameplan::kernels {
 
-// Up to a cell of a group's rows, and the cell of the world that they go to.
+// A range of a group's rows, at most one cell long, and the world cell that it is written to.
 struct Span {
   uint32_t firstRow;
   uint32_t count;
   uint32_t cell;
-  // Which of the group's parts, or which of its lights.
+  // The index of the group's part or light.
   uint32_t item;
 };
 
@@ -26,24 +26,24 @@ struct Placements {
 
 struct ObjectRows : Placements {
   std::span<const float> scale;
-  // Where there is one, it stands in for rotation and scale.
+  // If not empty, it replaces rotation and scale.
   std::span<const float> basis;
   std::span<const float> tint;
   std::span<const float> data;
   std::span<const uint32_t> mesh;
   std::span<const uint32_t> material;
-  // Where there are any, they stand in for mesh and material.
+  // If not empty, the parts replace mesh and material.
   std::span<const double> parts;
 };
 
 struct LightRows : Placements {
   std::span<const float> color;
   std::span<const float> shapes;
-  // Otherwise all rows share the shapes.
+  // If false, all rows share the shapes.
   bool hasShapeForEachRow;
 };
 
-// Neither table is empty. Row 0 is no mesh, and the default material.
+// Neither table is empty. Mesh row 0 draws nothing, and material row 0 is the default material.
 struct Library {
   std::span<const uint32_t> meshIds;
   std::span<const float> meshSphere;
@@ -51,7 +51,7 @@ struct Library {
   std::span<const uint32_t> materialIds;
 };
 
-// Updates the world's cell, and fills `records` with the whole cell as the GPU holds it.
+// Updates the world's cell, and fills `records` with the whole cell's GPU records.
 void transformObjects(const ObjectRows& rows, const Library& library, const Span& span, const WorldObjects& world,
                       std::span<float> records);
 

@@ -8,13 +8,13 @@
 
 namespace frameplan::kernels {
 
-// One value for each row of a cell, and a cache line that keeps a run of them from sharing cache sets.
+// One value for each row of a cell. A cache line of padding keeps consecutive Lanes out of the same cache sets.
 template <class Value>
 struct Lanes : std::array<Value, layout::kCellRows> {
   std::array<char, 64> padding;
 };
 
-// Asks for memory all at once. The processor would find out page by page that it is needed.
+// Prefetches the whole range. The hardware prefetcher would have to restart at each page boundary.
 template <class Value>
 void prefetch([[maybe_unused]] const Value* first, [[maybe_unused]] size_t count) {
 #if defined(__GNUC__)

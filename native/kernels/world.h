@@ -1,5 +1,5 @@
-// The columns of engine/scene, as kernels see them. The binding checks their lengths. Their values may be anything,
-// and may change during a call, so a kernel reads an index once and checks it before it is used.
+// The kernels' view of engine/scene's columns. The binding checks their lengths. Their values are untrusted and may
+// change during a call, so a kernel reads an index once and checks it before it is used.
 #pragma once
 
 #include <cstdint>
@@ -32,7 +32,7 @@ struct WorldLights {
   std::span<uint32_t> count;
 };
 
-// Each plane is an inward unit normal and a distance. A sphere that is not a number touches nothing.
+// Each plane is an inward unit normal and a distance. A sphere with a NaN fails the test.
 inline bool touchesSphere(std::span<const float, kPlaneWords> planes, float x, float y, float z, float radius) {
   bool touches = true;
   for (size_t at = 0; at < kPlaneWords; at += 4) {

@@ -28,7 +28,7 @@ std::vector<Parameter> varyingsOf(const ShaderCode& code, ShaderStage stage) {
                          : shader->GetInputParameterDesc(index, &parameters[index]),
                  "read a shader's signature");
   }
-  // The rasterizer makes the other system values itself.
+  // The rasterizer generates the other system values.
   std::erase_if(parameters, [](const Parameter& each) {
     return each.SystemValueType != D3D_NAME_UNDEFINED && each.SystemValueType != D3D_NAME_POSITION;
   });

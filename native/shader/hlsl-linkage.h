@@ -4,8 +4,8 @@
 
 namespace frameplan::hlsl {
 
-// Direct3D 12 refuses stages whose signatures differ with a bare E_INVALIDARG, and Wine does not look.
-// Any thread. Throws SHADER_FAILED with the first varying that is out of place.
+// Checks that the stages' signatures match. D3D12 reports a mismatch only as E_INVALIDARG, and Wine does not check.
+// Any thread. Throws SHADER_FAILED with the first mismatched varying.
 void checkLinkage(const GraphicsPipelineDesc& desc);
 
 }  // namespace frameplan::hlsl

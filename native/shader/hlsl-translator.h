@@ -7,8 +7,8 @@
 
 namespace frameplan::hlsl {
 
-// Where the root signature finds things. The push constants are b0, the bindless textures start at t0 and the
-// samplers at s0, all in the global space. In the table's space, a register's number is its binding.
+// The root signature's register layout. The push constants are b0, the bindless textures start at t0 and the samplers
+// at s0, all in the global space. In the table's space, a register's number is its binding.
 inline constexpr uint32_t kGlobalSpace = 0;
 inline constexpr uint32_t kTableSpace = 1;
 inline constexpr uint32_t kShadowSampler = limits::kSamplers;

@@ -5,14 +5,14 @@
 namespace frameplan::vulkan {
 namespace {
 
-// Never destroyed. The loader unloads its drivers with the last instance, and NVIDIA's stops loading after a few dozen
-// rounds of that.
+// Never destroyed. The loader unloads its drivers with the last instance, and NVIDIA's driver fails to load after a few
+// dozen reloads.
 std::vector<std::unique_ptr<Instance>>& lastingInstances() {
   static auto* const instances = new std::vector<std::unique_ptr<Instance>>;
   return *instances;
 }
 
-// An instance sees only the drivers that there were when it was made.
+// An instance sees only the drivers that were registered when it was created.
 bool driversChanged = true;
 
 std::vector<AdapterInfo> listAdapters() {

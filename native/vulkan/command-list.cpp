@@ -53,8 +53,8 @@ CommandList::CommandList(const Recording& shared, QueueType queue, VkCommandPool
   check(vk_.vkAllocateCommandBuffers(vk_.device, &info, &commands_), "allocate a command list");
 }
 
-// A transfer family takes none. The validation layer of SDK 1.3.239 erases a destroyed pool's labels without its lock,
-// and so crashes when a worker leaves while another records or leaves.
+// Transfer queue families do not support labels. The validation layer of SDK 1.3.239 erases a destroyed pool's labels
+// without its lock, and so crashes when a worker exits while another records or exits.
 bool CommandList::takesLabel() const { return queue_ != QueueType::kCopy && !vk_.validating; }
 
 void CommandList::open(const std::string& name, VkCommandBufferUsageFlags usage) {
@@ -62,7 +62,7 @@ void CommandList::open(const std::string& name, VkCommandBufferUsageFlags usage)
   check(vk_.vkBeginCommandBuffer(commands_, &info), "open a command list");
   bindPoint_.reset();
   writesReadback_ = false;
-  // For the layer's messages. A debugger shows the label.
+  // The validation layer's messages use the object name. Debuggers show the label.
   if (vk_.validating) vk_.name(VK_OBJECT_TYPE_COMMAND_BUFFER, commands_, name);
   if (!takesLabel()) return;
   const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name.c_str()};
@@ -104,7 +104,7 @@ void CommandList::barrier(frameplan::Buffer& buffer, const Transition& transitio
 void CommandList::barrier(frameplan::Texture& texture, const Subresources& range, const Transition& transition) {
   const Access before = source(transition);
   const Access after = convert(transition.after, queue_);
-  // An image barrier covers only its own image, and the memory's last writer was another.
+  // An image barrier covers only its own image, but another resource wrote this memory last.
   if ((transition.flags & BarrierFlag::kAliasing) != 0) {
     memoryBarrier(before, kAnyAccess);
     flushBarriers();
@@ -140,7 +140,7 @@ void CommandList::flushBarriers() {
 }
 
 void CommandList::beginRendering(const Rendering& rendering) {
-  // D3D12 orders the writes to a target across lists. Vulkan must be told to.
+  // D3D12 orders the writes to a target across lists. Vulkan needs a barrier for that.
   for (const ResourceState state : {ResourceState::kRenderTarget, ResourceState::kDepthWrite}) {
     memoryBarrier(convert(state, queue_), convert(state, queue_));
   }
@@ -233,7 +233,7 @@ void CommandList::copyBuffer(const BufferRange& source, frameplan::Buffer& desti
   writesReadback_ = writesReadback_ || destination.mapped() != nullptr;
 }
 
-// D3D12's copy queue promotes a texture from the common state by itself, and lets it decay afterwards.
+// Emulates D3D12's implicit promotion from the common state, and decay back to it, on the copy queue.
 void CommandList::promoteOnCopyQueue(const TextureCopy& copy, ResourceState before, ResourceState after) {
   if (queue_ != QueueType::kCopy) return;
   barrier(*copy.texture, {copy.mip, 1, copy.layer, 1}, {before, after});

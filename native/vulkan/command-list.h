@@ -7,7 +7,7 @@
 
 namespace frameplan::vulkan {
 
-// What the lists of one device share.
+// The state that all of a device's command lists share.
 struct Recording {
   const Context& context;
   Descriptors& descriptors;

@@ -47,7 +47,7 @@ std::vector<VkQueueFamilyProperties> familiesOf(const Functions& vk, VkPhysicalD
   });
 }
 
-// The first family that does what the queue type needs and no more.
+// The first queue family with exactly the graphics and compute capabilities that the queue type needs.
 std::optional<uint32_t> findFamily(const std::vector<VkQueueFamilyProperties>& families, QueueType type) {
   constexpr VkQueueFlags kEngines = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
   constexpr std::array<VkQueueFlags, kQueueCount> kWanted = {kEngines, VK_QUEUE_COMPUTE_BIT, 0};

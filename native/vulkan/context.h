@@ -37,7 +37,7 @@ struct Context : Functions {
   VkDevice device = VK_NULL_HANDLE;
   VkPhysicalDeviceLimits deviceLimits{};
   VkPhysicalDeviceMemoryProperties memory{};
-  // Where the adapter has no separate family, a logical queue is the graphics queue.
+  // A queue type with no dedicated family uses the graphics queue.
   std::array<QueueInfo, kQueueCount> queues{};
   std::vector<uint32_t> distinctFamilies;
   bool hasSwapChains = false;

@@ -1,4 +1,4 @@
-// The engine's enumerations in Vulkan's terms.
+// Conversions from the engine's enumerations to Vulkan's.
 #pragma once
 
 #include "vulkan/library.h"

@@ -125,8 +125,8 @@ void Descriptors::discardTableSet(uint32_t table) {
 }
 
 void Descriptors::writeTable(uint32_t table, const TableEntries& entries) {
-  // A binding that is left out keeps its old resource. Vulkan allows that, but the layer blames the list when such a
-  // resource is destroyed, as the targets are after a resize.
+  // A binding that is not written keeps its old resource. Vulkan allows that, but the validation layer reports an error
+  // when that resource is destroyed, as targets are after a resize.
   if (context_.validating) discardTableSet(table);
   VkDescriptorSet set = tableSet(table);
   std::array<VkDescriptorImageInfo, table::kSize> images{};

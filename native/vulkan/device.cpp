@@ -109,7 +109,7 @@ std::unique_ptr<frameplan::SwapChain> Device::createSwapChain(const NativeWindow
 }
 
 void Device::submit(QueueType queue, const Submission& submission) {
-  // On the host, because a transfer family cannot reset queries, and here, because one thread submits.
+  // Reset on the host, because transfer families cannot reset queries, and at submit, because only one thread submits.
   for (const uint32_t index : submission.timestamps)
     context_.vkResetQueryPool(context_.device, timestamps_.get(), index, 1);
 

@@ -10,15 +10,15 @@ namespace {
 constexpr VkSemaphoreTypeCreateInfo kTimeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                               .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
 
-// The validation layer of SDK 1.3.239 deadlocks if a thread sees the result of a signal from the CPU before that call
-// has returned. So such a signal excludes every look at a fence. The turnstile keeps looks from starving it.
+// The validation layer of SDK 1.3.239 deadlocks if a thread observes a CPU signal before that call has returned. So a
+// CPU signal locks exclusively, and reads and waits lock shared. The turnstile keeps them from starving the signal.
 std::mutex turnstile;
-std::shared_mutex looks;
-constexpr std::chrono::milliseconds kLongestLook{10};
+std::shared_mutex fenceMutex;
+constexpr std::chrono::milliseconds kWaitSlice{10};
 
-std::shared_lock<std::shared_mutex> beginLook() {
+std::shared_lock<std::shared_mutex> lockShared() {
   const std::lock_guard turn(turnstile);
-  return std::shared_lock(looks);
+  return std::shared_lock(fenceMutex);
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ Fence::Fence(const Context& context, const std::string& name)
 }
 
 uint64_t Fence::completedValue() const {
-  const auto look = beginLook();
+  const auto lock = lockShared();
   uint64_t value = 0;
   const VkResult result = context_.vkGetSemaphoreCounterValue(context_.device, get(), &value);
   check(feignsLoss ? VK_ERROR_DEVICE_LOST : result, "read a fence");
@@ -48,9 +48,9 @@ bool Fence::wait(uint64_t value, std::chrono::milliseconds timeout) const {
                                  .pSemaphores = &semaphore,
                                  .pValues = &value};
   VkResult result = VK_TIMEOUT;
-  for (auto left = timeout; result == VK_TIMEOUT && left.count() >= 0; left -= kLongestLook) {
-    const auto look = beginLook();
-    const std::chrono::nanoseconds slice = std::min(left, kLongestLook);
+  for (auto left = timeout; result == VK_TIMEOUT && left.count() >= 0; left -= kWaitSlice) {
+    const auto lock = lockShared();
+    const std::chrono::nanoseconds slice = std::min(left, kWaitSlice);
     result = context_.vkWaitSemaphores(context_.device, &info, static_cast<uint64_t>(slice.count()));
   }
   check(result, "wait for a fence");
@@ -61,7 +61,7 @@ void Fence::signal(uint64_t value) {
   const VkSemaphoreSignalInfo info{
       .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = get(), .value = value};
   const std::lock_guard turn(turnstile);
-  const std::lock_guard alone(looks);
+  const std::lock_guard exclusive(fenceMutex);
   check(context_.vkSignalSemaphore(context_.device, &info), "signal a fence");
 }
 

@@ -4,7 +4,7 @@
 
 namespace frameplan::vulkan {
 
-// A timeline semaphore is what D3D12 calls a fence.
+// A D3D12-style fence, implemented as a timeline semaphore.
 class Fence final : public frameplan::Fence {
  public:
   Fence(const Context& context, const std::string& name);

@@ -105,7 +105,7 @@ Instance::Instance(std::shared_ptr<Findings> findings)
 #undef FRAMEPLAN_LOAD
 
   if (!validate) return;
-  // General messages are the loader's remarks on the drivers that are installed.
+  // General messages are left out: they are the loader's notes on the installed drivers.
   const VkDebugUtilsMessengerCreateInfoEXT messenger{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
       .messageSeverity =

@@ -56,7 +56,7 @@ VkImageCreateInfo createInfo(const Context& context, const TextureDesc& desc) {
   return desc.graphicsQueueOnly ? info : shared(context, info);
 }
 
-// Vulkan says which memory suits a resource, not a kind of resource, so ask about typical ones.
+// Vulkan reports memory types per resource, not per kind of resource, so query representative resources.
 uint32_t memoryTypesFor(const Context& context, HeapContents contents) {
   if (contents == HeapContents::kBuffers) return requirementsOf(context, BufferDesc{.size = 1}).memoryTypeBits;
   const uint32_t colorTypes = requirementsOf(context, TextureDesc{.usage = TextureUsage::kSampled}).memoryTypeBits;

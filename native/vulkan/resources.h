@@ -14,7 +14,7 @@ class Heap final : public frameplan::Heap {
  public:
   Heap(const Context& context, const HeapDesc& desc);
 
-  // Throws unless a resource with these requirements may live here.
+  // Throws unless the heap's memory type meets these requirements.
   [[nodiscard]] VkDeviceMemory memoryFor(const VkMemoryRequirements& requirements) const;
   [[nodiscard]] std::byte* mapped() const { return mapped_; }
 

@@ -5,7 +5,7 @@
 
 #include <vulkan/vulkan_win32.h>
 #else
-// All that Vulkan's header needs of Xlib's, so that a headless build needs no X11.
+// The only Xlib types that Vulkan's header needs, declared here so that a headless build needs no X11.
 using Display = struct _XDisplay;
 using Window = unsigned long;
 using VisualID = unsigned long;

@@ -4,7 +4,7 @@
 
 namespace frameplan::vulkan {
 
-// A window as Vulkan sees it. Nothing here links to the window system: the driver does the talking.
+// A window's VkSurfaceKHR. Only the driver calls the window system, so the addon does not link to it.
 class Surface {
  public:
   static const std::array<const char*, 2> kExtensions;

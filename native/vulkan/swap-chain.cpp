@@ -4,7 +4,7 @@ namespace frameplan::vulkan {
 namespace {
 
 constexpr uint32_t kBackBuffers = 3;
-// A compositor may hold every image of a hidden window. The frame then goes unseen.
+// A compositor may hold every image of a hidden window. After this timeout the frame is not presented.
 constexpr std::chrono::nanoseconds kLongestAcquire = std::chrono::milliseconds(250);
 
 VkSurfaceCapabilitiesKHR capabilitiesOf(const Context& vk, VkSurfaceKHR surface) {
@@ -61,7 +61,7 @@ SwapChain::SwapChain(const Instance& instance, const Recording& shared, const Na
       acquired_(vk_, vk_.vkCreateFence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "create a fence") {}
 
 SwapChain::~SwapChain() {
-  // No fence follows a present. A lost device fails here, and is as good as idle.
+  // A present signals no fence, so wait for the queue. The result is ignored: a lost device counts as idle.
   if (chain_) vk_.vkQueueWaitIdle(queue_.queue);
 }
 
@@ -118,7 +118,7 @@ VkCommandBuffer SwapChain::recordCopy(const Texture& picture, VkImage image, VkE
   CommandList& list = allocator_.openList("copy to the back buffer", VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
   list.imageBarrier(image, whole, kAcquired, written);
   list.flushBarriers();
-  // A blit, because a copy would not put RGBA in the order of a BGRA back buffer.
+  // A blit, because a copy would not swizzle RGBA for a BGRA back buffer.
   const VkImageBlit region{kColor,
                            {{}, cornerOf(picture.desc().width, picture.desc().height)},
                            kColor,
@@ -140,7 +140,7 @@ bool SwapChain::present() {
   if (acquired == VK_ERROR_OUT_OF_DATE_KHR) return false;
   if (acquired == VK_TIMEOUT) return true;
   check(acquired, "acquire a back buffer");
-  // Waiting here, and not on the queue, proves that the image's semaphore is free.
+  // Waiting on the CPU, rather than on the queue, guarantees that the image's semaphore can be reused.
   check(vk_.vkWaitForFences(vk_.device, 1, &fence, VK_TRUE, UINT64_MAX), "wait for a back buffer");
   check(vk_.vkResetFences(vk_.device, 1, &fence), "reset a fence");
 

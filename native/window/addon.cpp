@@ -22,7 +22,7 @@ int readSide(const Napi::Value& value) {
   throw Napi::RangeError::New(value.Env(), "a window's sides are from 1 to " + std::to_string(limits::kTextureSize));
 }
 
-// Node-API catches only its own kind of exception.
+// node-addon-api catches only Napi::Error, so convert other exceptions.
 template <class Action>
 auto reportingFailure(Napi::Env env, Action action) {
   try {

@@ -34,8 +34,8 @@ NativeWindow nativeOf(GLFWwindow* window) {
   HWND handle = glfwGetWin32Window(window);
   return {reinterpret_cast<void*>(GetWindowLongPtrW(handle, GWLP_HINSTANCE)), reinterpret_cast<uintptr_t>(handle)};
 #else
-  // Drivers get a connection of their own. On GLFW's, a present that waits for the server would block the message pump.
-  // It lasts as long as the process, since they keep hold of it after their swap chains are gone.
+  // Drivers get a separate X connection. On GLFW's, a present that waits for the server would block the message pump.
+  // It is never closed, because drivers keep using it after their swap chains are destroyed.
   static Display* const forDrivers = XOpenDisplay(DisplayString(glfwGetX11Display()));
   if (forDrivers == nullptr) throw std::runtime_error("the display refused a second connection");
   XSync(glfwGetX11Display(), False);
@@ -81,7 +81,7 @@ Window::Window(Size size, const std::string& title) {
 }
 
 Window::~Window() {
-  // A window that is collected under a swap chain is left to the end of the process.
+  // A window that is garbage-collected while it has a swap chain is leaked until the process exits.
   glfwSetWindowUserPointer(window_, nullptr);
   if (!hasSwapChain()) glfwDestroyWindow(window_);
 }
@@ -111,7 +111,7 @@ void Window::listen() {
   glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int width, int height) {
     notify(window, [&](Window& self) { self.size_ = {width, height}; });
   });
-  // X11 keeps the size of a minimised window.
+  // X11 does not report a size of 0 for a minimised window, so track that state separately.
   glfwSetWindowIconifyCallback(window_, [](GLFWwindow* window, int minimized) {
     notify(window, [&](Window& self) { self.minimized_ = minimized == GLFW_TRUE; });
   });

@@ -22,7 +22,7 @@ struct Area {
 };
 
 struct Event {
-  // "press" or "release", with GLFW's number for a key or a mouse button (the two ranges do not meet) as the code;
+  // "press" or "release", with GLFW's number for a key or a mouse button (the ranges do not overlap) as the code;
   // "text", with a code point; "move", to x and y; or "wheel", by x and y.
   const char* type = "";
   int code = 0;
@@ -30,9 +30,9 @@ struct Event {
   double y = 0;
 };
 
-// GLFW allows one thread, for everything in this file. Failures throw std::runtime_error with GLFW's words.
+// GLFW requires one thread for everything in this file. Failures throw std::runtime_error with GLFW's message.
 
-// Connects to the display, and returns the part of the main monitor that windows may fill: 0 by 0 if none is known.
+// Connects to the display, and returns the size of the primary monitor's work area, or 0 by 0 if it is unknown.
 Size workArea();
 
 class Window {
@@ -57,11 +57,11 @@ class Window {
   void setTitle(const std::string& title);
   // Hides the cursor, and lets it move without bounds for as long as the window has the focus.
   void setPointerLock(bool locked);
-  // Covers the monitor that the window is on, in the mode that the monitor has.
+  // Covers the monitor that the window is on, without changing its video mode.
   void setFullscreen(bool fullscreen);
 
  private:
-  // Calls `change` with the Window, unless that has been collected.
+  // Calls `change` with the Window, unless that has been garbage-collected.
   template <class Change>
   static void notify(GLFWwindow* window, Change change);
   static void record(GLFWwindow* window, const Event& event);
@@ -70,7 +70,7 @@ class Window {
   GLFWwindow* window_ = nullptr;
   std::shared_ptr<const NativeWindow> native_;
   std::vector<Event> events_;
-  // Kept from messages, since to ask would make each frame wait for the X server.
+  // Cached from events, because a query would make each frame wait for the X server.
   Size size_;
   bool minimized_ = false;
   Area beforeFullscreen_;
