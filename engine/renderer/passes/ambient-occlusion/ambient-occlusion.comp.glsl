@@ -1,4 +1,5 @@
-// How open the hemisphere above a surface is, from how far its neighbours in the depth buffer rise into it.
+// Screen-space ambient occlusion (SSAO) at half resolution. It is a variant of Alchemy AO: McGuire et al., "The Alchemy
+// Screen-Space Ambient Obscurance Algorithm", 2011.
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/image-pass.glsl>
 #include <frameplan/sampling.glsl>
@@ -8,7 +9,7 @@ layout(push_constant) uniform Constants {
   uint samples;
 };
 
-// A surface must rise by this sine to count, so that bumps in the normal do not darken a plane.
+// Angle bias: the sine of the least elevation that occludes. It keeps normal-mapped bumps from darkening a plane.
 const float kBias = 0.12;
 
 vec4 shadeTexel(ivec2 texel) {
@@ -18,7 +19,7 @@ vec4 shadeTexel(ivec2 texel) {
   vec3 point = viewPointAt(pixel, depth);
   vec3 normal = loadGloss(pixel).xyz * mat3(view.viewToWorld);
 
-  // In the distance the radius grows, so that it is buildings that shade each other there.
+  // Clamp the radius in screen space. Far away this enlarges it, so that large shapes such as buildings occlude.
   float pixelMetres = pixelMetresAt(-point.z);
   float pixels = clamp(radius / pixelMetres, 0.015 * view.size.y, 0.12 * view.size.y);
   float reach = pixels * pixelMetres;

@@ -1,5 +1,5 @@
-// Temporal anti-aliasing, after Karis, "High Quality Temporal Supersampling": reproject the history, clamp it to the
-// neighbourhood in YCoCg, and blend this frame in.
+// Temporal anti-aliasing (TAA): Karis, "High Quality Temporal Supersampling", 2014. Reprojects the history, clamps it
+// to the neighbourhood in YCoCg, and blends this frame in.
 #include <frameplan/color.glsl>
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/image-pass.glsl>
@@ -8,14 +8,14 @@
 uniform texture2D motion;
 uniform texture2D color;
 uniform texture2D history;
-// Of the object that is seen, in pixels a frame.
+// The previous frame's object speed at each pixel, in pixels per frame.
 uniform texture2D previousSpeeds;
 layout(r16f) uniform writeonly image2D speeds;
 layout(push_constant) uniform Constants {
   // 1 when there is no history.
   float taaBlendFactor;
   float exposureChange;
-  // Nothing moves, so all of the history is true.
+  // Nothing moves, so the history needs no reprojection or clamping.
   uint isStill;
 };
 
@@ -41,7 +41,7 @@ vec4 historyTap(float x, float y, float weight) {
   return textureLod(sampler2D(history, LINEAR_CLAMP), vec2(x, y) / view.size, 0.0) * weight;
 }
 
-// Catmull-Rom in five bilinear taps, since plain bilinear would blur a little more in every frame.
+// Catmull-Rom in five bilinear taps, since plain bilinear filtering would add blur every frame.
 vec4 historyAt(vec2 pixel) {
   vec2 centre = floor(pixel - 0.5) + 0.5;
   vec2 t = pixel - centre;
@@ -58,7 +58,7 @@ vec4 historyAt(vec2 pixel) {
 vec4 shadeTexel(ivec2 pixel) {
   vec4 fresh = vec4(0.0), lowest = vec4(1e9), highest = vec4(-1e9);
   float total = 0.0;
-  // An edge moves with whatever is in front.
+  // Motion vector dilation: use the neighbour nearest to the camera, so that an edge moves with the foreground.
   ivec2 front = pixel;
   float frontDepth = loadDepth(pixel);
   for (int tap = 0; tap < 9; tap++) {
@@ -89,10 +89,10 @@ vec4 shadeTexel(ivec2 pixel) {
   bool wasSeen = all(greaterThan(previous, vec2(0.0))) && all(lessThan(previous, view.size));
   if (!wasSeen) return expand(fresh);
 
-  // Where something that moved has uncovered the ground, the history is of that thing, whatever its colour.
+  // Disocclusion: a change in speed means that the history shows another object, even if its colour is similar.
   float previousSpeed = textureLod(sampler2D(previousSpeeds, LINEAR_CLAMP), previous / view.size, 0.0).r;
   float uncovered = smoothstep(0.1, 0.5, abs(previousSpeed - speed) - 0.25 * speed);
-  // A still view may hold details smaller than a pixel, which this frame's samples all missed.
+  // Widen the clamp when there is little motion, to keep sub-pixel detail that this frame's samples missed.
   float travel = min(distance(previous, centre), 1.0);
   vec4 slack = (highest - lowest) * (0.25 * (1.0 - travel));
   vec4 past = min(max(compress(historyAt(previous) * vec4(vec3(exposureChange), 1.0)), lowest - slack), highest + slack);

@@ -1,4 +1,4 @@
-// Copies a picture to a place in another. CONVERT changes its colours' encoding.
+// Copies a texture to an offset in another. CONVERT changes the colour encoding.
 #include <frameplan/color.glsl>
 
 layout(local_size_x = 8, local_size_y = 8) in;

@@ -1,11 +1,13 @@
+// Builds the mip chain for bloom with no threshold, as in Jimenez, "Next Generation Post Processing in Call of Duty:
+// Advanced Warfare", 2014, but with a tent filter in place of the 13-tap one.
 #include <frameplan/color.glsl>
 #include <frameplan/image-pass.glsl>
 
 uniform texture2D source;
-// Above 0 at the first level, where it keeps a single bright pixel from flickering as a large blot.
+// Above 0 for the first mip, where luma weighting (a Karis average) keeps one bright pixel from flickering.
 layout(push_constant) uniform Constants { float highlightDamping; };
 
-// A tent of nine bilinear taps, which covers 5 x 5 source texels.
+// A tent filter of nine bilinear taps, which covers 5 x 5 source texels.
 vec4 shadeTexel(ivec2 texel) {
   vec4 sum = vec4(0.0);
   for (int tap = 0; tap < 9; tap++) {

@@ -1,12 +1,14 @@
+// Bloom: the weighted mean of the mip chain that downsample.comp.glsl builds.
 #include <frameplan/image-pass.glsl>
 
 uniform texture2D chain;
 layout(push_constant) uniform Constants { int mips; };
 
-// Each level counts this much of the one before. The result is a mean, so bloom adds no energy.
+// Each mip's weight relative to the previous mip. The weights are normalized, so bloom adds no energy.
 const float kSpread = 0.85;
 
-// A cubic B-spline in four bilinear taps, so that the texels of a coarse level do not show.
+// A cubic B-spline in four bilinear taps, which hides the texels of a coarse mip: Sigg and Hadwiger, "Fast Third-Order
+// Texture Filtering", 2005.
 vec3 smoothLevel(vec2 uv, int mip) {
   vec2 size = vec2(max(textureSize(chain, 0) >> mip, 1));
   vec2 centre = floor(uv * size - 0.5) + 0.5;

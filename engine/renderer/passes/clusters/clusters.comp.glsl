@@ -1,4 +1,5 @@
-// A group tests one block of lights against one tile or slice. Atomics only set bits, so they decide no order.
+// Light culling for clustered shading; glsl/clusters.glsl describes the masks and cites the technique. A workgroup
+// tests one block of lights against one tile or depth slice. Atomics only set bits, so the result is deterministic.
 #include <frameplan/clusters.glsl>
 
 const uint kThreads = 128;
@@ -8,12 +9,12 @@ writeonly buffer LightsSeen { uint lightsSeen[]; };
 
 shared uint block[kBlockWords];
 
-// What a tile sees lies within a cone from the eye, or within a cylinder if the camera is orthographic.
+// A tile's bounding volume: a cone from the eye, or a cylinder if the camera is orthographic.
 struct Beam {
   vec3 start;
   vec3 axis;
   float radius;
-  // Of the half angle.
+  // The sine of the cone's half angle.
   float sine;
 };
 

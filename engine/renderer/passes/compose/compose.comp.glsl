@@ -15,7 +15,7 @@ layout(push_constant) uniform Constants {
   uint hasAirlight;
 };
 
-// Borrows the rays of like neighbours: the rougher the surface the more widely, and most along its streaks.
+// Denoises with the rays of similar neighbours. The kernel grows with roughness, and is longest along the streaks.
 vec4 gatherReflections(ivec2 pixel, Surface surface, float distance) {
   uint taps = uint(16 / reflectionSpacing);
   vec2 streak = normalize((surface.normal * mat3(view.viewToWorld)).xy * vec2(1.0, -1.0) + vec2(0.0, 1e-4));
@@ -38,7 +38,7 @@ vec4 gatherReflections(ivec2 pixel, Surface surface, float distance) {
   return sum / total;
 }
 
-// The lighting took the whole reflection from the environment. What the rays found takes the place of their share.
+// The lighting pass used only the environment for specular. Where rays hit, their light replaces that fraction of it.
 vec3 surfaceColor(ivec2 pixel, vec3 toEye, float distance) {
   Surface surface = loadSurface(pixel);
   vec4 shaded = texelFetch(lit, pixel, 0);
@@ -57,14 +57,14 @@ vec4 shadeTexel(ivec2 pixel) {
   vec3 sight = mat3(view.viewToWorld) * sightTo(point);
   vec3 ray = normalize(sight);
 
-  // In a fog, things melt into the backdrop before they are culled.
-  float melted = depth == 0.0 ? 1.0 : view.fogDensity > 0.0 ? smoothstep(0.8 * view.far, view.far, -point.z) : 0.0;
+  // With fog, surfaces fade into the backdrop before the far plane culls them.
+  float farFade = depth == 0.0 ? 1.0 : view.fogDensity > 0.0 ? smoothstep(0.8 * view.far, view.far, -point.z) : 0.0;
   vec4 color = vec4(0.0);
-  if (melted < 1.0) {
+  if (farFade < 1.0) {
     vec3 radiance = surfaceColor(pixel, -ray, -point.z) / view.exposure;
-    color = vec4(throughFog(radiance, viewToWorld(point), sight) * view.exposure, 1.0) * (1.0 - melted);
+    color = vec4(throughFog(radiance, viewToWorld(point), sight) * view.exposure, 1.0) * (1.0 - farFade);
   }
-  if (melted > 0.0 && view.backdrop != kNoBackdrop) color += vec4(backdropAlong(ray) * view.exposure, 1.0) * melted;
+  if (farFade > 0.0 && view.backdrop != kNoBackdrop) color += vec4(backdropAlong(ray) * view.exposure, 1.0) * farFade;
   if (hasAirlight != 0u) color.rgb += upsample(airlight, pixel);
   return color;
 }

@@ -1,4 +1,4 @@
-// For a pass that writes depth alone, where a material has holes.
+// The alpha test for depth-only passes.
 #include "shade-material.glsl"
 
 void main() {

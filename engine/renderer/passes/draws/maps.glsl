@@ -8,7 +8,7 @@ struct Footprint {
   vec4 alongY;
 };
 
-// `isPoint` is 1 for a point, and 0 for a derivative.
+// Selects the map's UV set and applies its transform. `isPoint` is 1 for a point, and 0 for a derivative.
 vec2 placeIn(Map map, vec4 uvs, float isPoint) {
   vec3 uv = vec3(uint(map.samplerAndSet) % 2u == 0u ? uvs.xy : uvs.zw, isPoint);
   return vec2(dot(map.toU, uv), dot(map.toV, uv));
@@ -25,7 +25,8 @@ vec4 sampleMap(Map map, Footprint at) {
   return texel;
 }
 
-// `normal` faces the viewer, and `side` is -1 on the mesh's back. Where no frame can be found, the normal stays.
+// Normal mapping. `normal` faces the viewer, and `side` is -1 on back faces. With no valid tangent frame, returns
+// `normal`.
 vec3 bendNormal(Map map, float scale, Footprint at, vec3 normal, float side, vec3 stepX, vec3 stepY) {
   vec3 tangent = worldTangent.xyz;
   vec3 bitangent = cross(normal, tangent) * worldTangent.w * offsetAndHand.w * side;
@@ -33,7 +34,7 @@ vec3 bendNormal(Map map, float scale, Footprint at, vec3 normal, float side, vec
     vec2 uvX = placeIn(map, at.alongX, 0.0), uvY = placeIn(map, at.alongY, 0.0);
     float winding = sign(uvX.x * uvY.y - uvX.y * uvY.x);
     tangent = (stepX * uvY.y - stepY * uvX.y) * winding;
-    // Up the image, against v.
+    // The bitangent points up the image, along -v.
     bitangent = (stepX * uvY.x - stepY * uvX.x) * winding;
   }
   tangent = unitOrZero(tangent - normal * dot(normal, tangent));

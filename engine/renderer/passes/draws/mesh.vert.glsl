@@ -36,14 +36,14 @@ const vec4 tangent = vec4(0.0);
 #if MOTION
 readonly buffer PreviousObjects { Object previousObjects[]; };
 
-// An object that has just been spawned had no record, or one of zeros.
+// A newly spawned object has no previous record, or a zeroed one, and gets no motion.
 vec3 motionOf(Object object, Vertex rest, Vertex vertex) {
   if (objectIndex >= previousCapacity) return vec3(0.0);
   Object previous = previousObjects[objectIndex];
   if (previous.rows[0].xyz == vec3(0.0)) return vec3(0.0);
   vec3 ownMotion = vec3(0.0);
 #if DEFORMABLE
-  // The serial tells whether those rows held this pose.
+  // A matching serial number means that these rows held the same pose in the previous frame.
   if (pose < previousPoseRows && previousPoses[pose].x == poses[pose].x)
     ownMotion = directionToWorld(previous, posed(rest, true).position - vertex.position);
 #endif

@@ -1,7 +1,7 @@
-// Morphs and skins a vertex by a run of rows that meshes/poses.ts wrote:
-//   serial, joints, targets, where the mesh's morph offsets start
-//   floats a target
-//   three rows of each joint's matrix, then the targets' weights, four a row
+// Morph targets and linear blend skinning. engine/resources/meshes/poses.ts writes each pose as these rows:
+// - serial number, joint count, target count, start of the mesh's morph offsets
+// - floats per target
+// - three rows of each joint's matrix, then the targets' weights, four per row
 layout(location = 7) in vec4 joints;
 layout(location = 8) in vec4 weights;
 layout(location = 9) in uint morphStart;
@@ -39,7 +39,7 @@ Vertex posed(Vertex vertex, bool isPrevious) {
 
   Object skin = Object(vec4[](vec4(0.0), vec4(0.0), vec4(0.0)), 0u, 0u, vec2(0.0));
   for (int influence = 0; influence < 4; influence++) {
-    // A joint with no weight may be past the last.
+    // The index of a joint with zero weight may be out of range.
     uint first = min(uint(joints[influence]), jointCount - 1u) * 3u;
     for (uint row = 0u; row < 3u; row++) skin.rows[row] += weights[influence] * poseRow(first + row, isPrevious);
   }

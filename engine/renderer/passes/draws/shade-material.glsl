@@ -1,4 +1,4 @@
-// What a material makes of one fragment, for every pass that draws meshes.
+// Evaluates a material at one fragment, for every pass that draws meshes.
 #include <frameplan/scene.glsl>
 #include <frameplan/surface.glsl>
 #include <frameplan/view.glsl>
@@ -34,7 +34,7 @@ void addDetail(uint index, inout Surface surface) {
 #if LINES || POINTS
     surface.unlit = true;
 #else
-    // Rows count downwards, so this faces the viewer.
+    // The flat normal. Screen y points down, so this order faces the viewer.
     vec3 face = unitOrZero(cross(unitOrZero(stepY), unitOrZero(stepX)));
     if (face != vec3(0.0)) surface.normal = face;
 #endif
@@ -54,7 +54,7 @@ void addDetail(uint index, inout Surface surface) {
 }
 #endif
 
-// Discards what the material cuts away.
+// Discards the fragment if it fails the alpha test.
 Surface shadeMaterial() {
   uint index = uint(materialIndex);
   vec3 filterColor = objectTint;
@@ -62,7 +62,7 @@ Surface shadeMaterial() {
   filterColor *= samplePage(materials[index].page);
 #endif
   vec3 toEye = -worldSightTo(worldPosition);
-  // One turn serves both the backs of double-sided triangles and mirrored objects. A scale of 0 can leave no normal.
+  // One flip handles both back faces and mirrored objects. A scale of 0 can make the normal zero.
   vec3 normal = worldNormal == vec3(0.0) ? toEye : gl_FrontFacing ? worldNormal : -worldNormal;
 
   Surface surface;

@@ -1,10 +1,10 @@
-// Both stages include this, since D3D12 wants them to agree in order and type.
+// Both stages include this, since D3D12 requires their varyings to match in order and type.
 layout(location = 0) VARYING vec3 worldPosition;
-// By the cofactors, so it points inwards where the object is mirrored, as the winding does. Zero if the mesh has none.
+// Transformed by the cofactor matrix, so mirroring flips it along with the winding. Zero if the mesh has no normals.
 layout(location = 1) VARYING vec3 worldNormal;
 layout(location = 2) VARYING vec3 localPosition;
 layout(location = 3) VARYING vec3 localNormal;
-// To where the point was a frame ago.
+// The offset to the point's position in the previous frame.
 layout(location = 4) VARYING vec3 worldMotion;
 layout(location = 5) VARYING vec2 surfaceUv;
 layout(location = 6) VARYING vec4 vertexColor;
@@ -16,7 +16,7 @@ layout(location = 9) flat VARYING float materialIndex;
 layout(location = 10) flat VARYING float objectNumber;
 
 #if DETAILED
-// xyz is from the object's origin, which keeps its derivatives exact far from the world's. w is -1 if it is mirrored.
+// xyz is relative to the object's origin, for precise derivatives far from the world's. w is -1 if it is mirrored.
 layout(location = 11) VARYING vec4 offsetAndHand;
 layout(location = 12) VARYING vec4 worldTangent;
 layout(location = 13) VARYING vec2 surfaceUv1;

@@ -1,5 +1,6 @@
-// Single scattering, integrated for each light along each ray. With no grid of froxels and no history of its own,
-// a beam is sharp at any distance, and a headlight leaves no trail.
+// Volumetric single scattering with equi-angular sampling: Kulla and Fajardo, "Importance Sampling Techniques for Path
+// Tracing in Participating Media", 2012. Each light is integrated along each view ray. There is no froxel grid and no
+// history buffer, so beams are sharp at any distance and moving lights leave no trails.
 #include <frameplan/atmosphere.glsl>
 #include <frameplan/clusters.glsl>
 #include <frameplan/g-buffer.glsl>
@@ -11,18 +12,18 @@ layout(push_constant) uniform Constants {
   uint samples;
 };
 
-// Henyey and Greenstein's, for droplets that scatter forwards.
+// The Henyey-Greenstein phase function, for droplets that scatter forwards.
 float phaseFunction(float cosine) {
   const float kForward = 0.45;
   float base = 1.0 + kForward * kForward - 2.0 * kForward * cosine;
   return (1.0 - kForward * kForward) / (4.0 * kPi * base * sqrt(base));
 }
 
-// Samples are even in the angle that the light sees, which cancels its inverse square.
+// Samples are uniform in angle as seen from the light, which cancels the inverse-square falloff.
 vec3 scatteredFrom(uint index, Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
   vec3 fromEye = light.position - eye;
   float closest = dot(fromEye, ray);
-  // A ray is no thinner than its texel, or a far lamp would twinkle.
+  // Clamp the ray's distance from the light to at least a texel, or distant lights would flicker.
   float miss = max(length(fromEye - ray * closest), max(bulbRadiusOf(light), 2.0 * pixelMetresAt(closest)));
   vec2 angles = atan((span - closest) / miss);
   float shadow = shadowStrengthOf(index, light);

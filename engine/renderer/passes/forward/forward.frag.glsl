@@ -1,8 +1,8 @@
-// Shades a blended fragment as the deferred passes would, less the effects that work from the G-buffer.
+// Forward shading for blended materials. It matches the deferred passes, without the effects that need the G-buffer.
 #include <frameplan/shading.glsl>
 #include "../draws/shade-material.glsl"
 
-// Exposed, and multiplied by its alpha.
+// Pre-exposed, with premultiplied alpha.
 layout(location = 0) out vec4 color;
 
 void main() {
@@ -13,7 +13,7 @@ void main() {
   vec3 radiance = shade(surface, worldPosition, ivec2(gl_FragCoord.xy), 1.0);
   radiance = throughFog(radiance, worldPosition, worldSightTo(worldPosition));
 
-  // In a fog, things melt into the backdrop before they are culled.
-  float melted = view.fogDensity > 0.0 ? smoothstep(0.8 * view.far, view.far, -worldToView(worldPosition).z) : 0.0;
-  color = vec4(clamp(radiance * view.exposure, 0.0, 60000.0), 1.0) * (min(surface.opacity, 1.0) * (1.0 - melted));
+  // With fog, surfaces fade into the backdrop before the far plane culls them.
+  float farFade = view.fogDensity > 0.0 ? smoothstep(0.8 * view.far, view.far, -worldToView(worldPosition).z) : 0.0;
+  color = vec4(clamp(radiance * view.exposure, 0.0, 60000.0), 1.0) * (min(surface.opacity, 1.0) * (1.0 - farFade));
 }

@@ -4,7 +4,7 @@
 layout(location = 0) out vec4 albedo;
 layout(location = 1) out vec4 shading;
 layout(location = 2) out vec4 emissive;
-// In pixels, and the object's own alone: the camera's motion follows from depth.
+// Object motion only, in pixels. Camera motion is reconstructed from depth.
 layout(location = 3) out vec4 motion;
 layout(location = 4) out vec4 pick;
 

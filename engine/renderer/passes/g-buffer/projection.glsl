@@ -2,7 +2,7 @@
 
 layout(push_constant) uniform Constants {
   uint pose;
-  // How many rows of each the frame before had.
+  // The row counts of the previous frame's object and pose buffers.
   uint previousCapacity;
   uint previousPoseRows;
 };

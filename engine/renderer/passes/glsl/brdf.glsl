@@ -7,13 +7,13 @@ float alphaOf(float roughness) {
   return max(roughness * roughness, 0.002);
 }
 
-// The GGX normal distribution, from Walter et al., "Microfacet Models for Refraction through Rough Surfaces".
+// The GGX normal distribution: Walter et al., "Microfacet Models for Refraction through Rough Surfaces", 2007.
 float D_GGX(float NoH, float alpha) {
   float k = alpha / (1.0 - NoH * NoH + NoH * NoH * alpha * alpha);
   return k * k / kPi;
 }
 
-// Height-correlated Smith visibility, in Hammon's approximation.
+// Height-correlated Smith visibility: Hammon, "PBR Diffuse Lighting for GGX+Smith Microsurfaces", 2017.
 float V_SmithGGXCorrelated(float NoV, float NoL, float alpha) {
   return 0.5 / mix(2.0 * NoL * NoV, NoL + NoV, alpha);
 }
@@ -22,7 +22,7 @@ vec3 F_Schlick(vec3 f0, float VoH) {
   return mix(f0, vec3(1.0), pow(clamp(1.0 - VoH, 0.0, 1.0), 5.0));
 }
 
-// The Lambert and Cook-Torrance BRDFs, times the cosine: nits for each lux.
+// The Lambert and Cook-Torrance BRDFs times N.L, in nits per lux.
 // `lightAngle` is the angular radius of the light, which widens its highlight.
 vec3 reflectLight(Surface surface, vec3 toEye, vec3 toLight, float lightAngle) {
   vec3 h = normalize(toEye + toLight + 1e-6 * surface.normal);
@@ -36,7 +36,8 @@ vec3 reflectLight(Surface surface, vec3 toEye, vec3 toLight, float lightAngle) {
   return (diffuse * (1.0 - F) + D_GGX(NoH, alpha) * V_SmithGGXCorrelated(NoV, NoL, alpha) * F) * NoL;
 }
 
-// The share of even light that GGX reflects: Karis's fit for one bounce, and Fdez-Aguera's series for the others.
+// The split-sum environment BRDF, by the analytic fit in Karis, "Physically Based Shading on Mobile", 2014. Multiple
+// scattering follows Fdez-Aguera, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting", 2019.
 vec3 specularAlbedo(vec3 reflectance, float roughness, float eyeCosine) {
   vec4 fit = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
   vec2 terms = vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * eyeCosine)) * fit.x + fit.y) + fit.zw;
@@ -44,7 +45,7 @@ vec3 specularAlbedo(vec3 reflectance, float roughness, float eyeCosine) {
   return (reflectance * terms.x + terms.y) / (1.0 - (1.0 - terms.x - terms.y) * meanFresnel);
 }
 
-// What a surface returns of light that comes from all round. For a white one the two add up to 1.
+// The fractions of uniform environment light that a surface reflects. For a white surface they add up to 1.
 struct Albedos {
   vec3 diffuse;
   vec3 specular;
@@ -57,7 +58,7 @@ Albedos albedosOf(Surface surface, vec3 toEye) {
   return Albedos(surface.baseColor * (1.0 - coat) * (1.0 - surface.metallic), mix(coat, metal, surface.metallic));
 }
 
-// A narrow lobe mostly slips past what hides the rest of the hemisphere.
+// Ambient occlusion affects a narrow specular lobe less than a wide one.
 float specularOcclusion(float ambientOcclusion, float roughness) {
   return mix(1.0, ambientOcclusion, min(2.0 * roughness, 1.0));
 }

@@ -1,5 +1,8 @@
-// Every depth slice and every tile of the picture has a mask with a bit for each light. A cluster's lights are those
-// in both of its masks, so no list can overflow. Each block of a mask starts with a bit for each of its 32 words.
+// Clustered shading: Olsson et al., "Clustered Deferred and Forward Shading", 2012. Tiles and depth slices are binned
+// separately, similar to the z-binning in Drobot, "Improved Culling for Tiled and Clustered Rendering", 2017.
+//
+// Every depth slice and every screen tile has a mask with one bit per light. A cluster's lights are the AND of its two
+// masks, so no list can overflow. Each block of a mask starts with a summary word, with a bit for each of its 32 words.
 #include "lights.glsl"
 #include "view.glsl"
 
@@ -14,7 +17,7 @@ uint sliceAt(float distance) {
   return min(uint(share * float(kSlices)), kSlices - 1u);
 }
 
-// The slices come first, then the tiles by rows.
+// The slices' masks come first, then the tiles' masks in row-major order.
 uint startOfMask(uint mask) {
   return mask * uint(view.lightBlocks) * kBlockWords;
 }
@@ -30,7 +33,7 @@ struct LightWalk {
   uint bitsLeft;
 };
 
-// At any distance.
+// The lights of the pixel's tile, at any depth.
 LightWalk lightsAlong(vec2 pixel) {
   uvec2 tile = uvec2(clamp(pixel / view.size * view.tiles, vec2(0.0), view.tiles - 1.0));
   uint start = startOfMask(kSlices + tile.y * uint(view.tiles.x) + tile.x);

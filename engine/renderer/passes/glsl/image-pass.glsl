@@ -1,4 +1,4 @@
-// The frame of a shader for addImagePass, which defines `shadeTexel`.
+// The entry point for addImagePass. The shader that includes this file defines `shadeTexel`.
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(rgba16f) uniform writeonly image2D result;
 

@@ -10,23 +10,23 @@ struct Light {
 
 readonly buffer Lights {
   uint lightCount;
-  // The first so many are spot lights with shadows, which fade out between two distances from the eye.
+  // The first `shadowedCount` lights are shadowed spot lights. Shadows fade out between the two `shadowFade` distances.
   uint shadowedCount;
   vec2 shadowFade;
   Light lights[];
 };
 
-// In metres. It bounds the light at a lamp's own surface, and the sharpness of its highlights.
+// In metres. It limits the illuminance close to the light, and the sharpness of its highlights.
 float bulbRadiusOf(Light light) {
   return min(0.08, light.range / 128.0);
 }
 
-// Of the half angle at which the light ends. It is -1 for a point light.
+// The cosine of the outer cone's half angle, or -1 for a point light.
 float coneCosineOf(Light light) {
   return light.coneScale > 0.0 ? -light.coneOffset / light.coneScale : -1.0;
 }
 
-// The smallest sphere that holds all that it lights.
+// The bounding sphere of the volume that the light reaches.
 vec4 boundsOf(Light light) {
   float cosine = max(coneCosineOf(light), 0.0);
   vec2 offsetAndRadius = cosine > sqrt(0.5) ? vec2(0.5 / max(cosine, 0.5)) : vec2(cosine, sqrt(1.0 - cosine * cosine));

@@ -1,8 +1,8 @@
-// What the shaders of a scene's own passes may rely on. The files that it includes may change.
+// The stable API for the shaders of custom passes. The files that it includes are internal, and may change.
 #include "g-buffer.glsl"
 #include "view.glsl"
 
-// These need `graph.view`. Positions are in the world.
+// These need `graph.view`. Positions are in world space.
 
 vec2 pictureSize() {
   return view.size;
@@ -32,7 +32,7 @@ bool isBackground(ivec2 pixel) {
   return loadDepth(pixel) == 0.0;
 }
 
-// Along the camera's axis.
+// Linear depth, along the camera's axis.
 float loadDistance(ivec2 pixel) {
   return distanceAt(loadDepth(pixel));
 }

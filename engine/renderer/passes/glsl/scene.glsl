@@ -1,4 +1,4 @@
-// The records of engine/scene, as the GPU holds them.
+// The GPU layout of the object and material records.
 struct Object {
   vec4 rows[3];
   uint material;
@@ -7,7 +7,7 @@ struct Object {
 };
 
 struct Map {
-  // With the next, from (u, v, 1) to the place in the texture.
+  // `toU` and `toV` are the rows of the UV transform, applied to (u, v, 1).
   vec3 toU;
   // Its index in bindlessTextures, or negative.
   float slot;
@@ -52,7 +52,7 @@ bool isMirrored(Object object) {
   return dot(cross(object.rows[0].xyz, object.rows[1].xyz), object.rows[2].xyz) < 0.0;
 }
 
-// By the cofactors, which keep a normal upright under uneven scale with no inverse. Mirroring turns it inwards.
+// The cofactor matrix transforms normals correctly under non-uniform scale, with no inverse. Mirroring flips them.
 vec3 normalToWorld(Object object, vec3 normal) {
   vec3 x = object.rows[0].xyz, y = object.rows[1].xyz, z = object.rows[2].xyz;
   return unitOrZero(vec3(dot(cross(y, z), normal), dot(cross(z, x), normal), dot(cross(x, y), normal)));

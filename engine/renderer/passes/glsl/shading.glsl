@@ -1,11 +1,11 @@
-// All the light that leaves a surface, for the deferred pass and for forward ones. It needs the uses in `LightUses`.
+// Surface lighting, shared by the deferred and forward passes. It needs the resources in `LightUses`.
 #include "brdf.glsl"
 #include "clusters.glsl"
 #include "environment.glsl"
 #include "spot-shadow.glsl"
 #include "sun-shadow.glsl"
 
-// A pass may define this, to hear of each light in a cluster that it shades.
+// A pass may define this hook, which runs for each light of the cluster being shaded.
 #ifndef ON_LIGHT
 #define ON_LIGHT(index)
 #endif

@@ -1,4 +1,4 @@
-// The sky as it is seen: clouds that the city lights from below, the sun or the moon, and stars. In nits.
+// The procedural sky, in nits: clouds lit from below, the sun or the moon, and stars.
 #include "atmosphere.glsl"
 #include "sampling.glsl"
 
@@ -11,7 +11,7 @@ float smoothNoise(vec2 point) {
   return mix(across.x, across.y, within.x);
 }
 
-// About 0.5 on average.
+// Fractal value noise (fBm), with a mean of about 0.5.
 float billows(vec2 point, int octaves) {
   float sum = 0.5, weight = 0.5;
   for (int octave = 0; octave < octaves; octave++) {
@@ -22,7 +22,7 @@ float billows(vec2 point, int octaves) {
   return sum;
 }
 
-// The clouds' light, and how much they hide.
+// The clouds' premultiplied radiance, with their opacity in alpha.
 vec4 cloudsAlong(vec3 direction, int octaves) {
   if (view.clouds <= 0.0 || direction.y <= 0.0) return vec4(0.0);
   vec2 point = direction.xz / (direction.y + 0.16) * 1.5 + view.time * vec2(0.012, 0.004);
@@ -48,7 +48,7 @@ vec3 starsAlong(vec3 direction, float pixelAngle) {
   return color * (view.stars * pow(star.w, 24.0) * exp(-offCentre * offCentre) * smoothstep(0.08, 0.5, direction.y));
 }
 
-// The disc is drawn far dimmer than it is, as the eye sees it beside a street: the lighting has its true illuminance.
+// The disc is drawn far dimmer than it is, to suit a street's exposure. Lighting uses its true illuminance.
 vec3 discAlong(vec3 direction, float pixelAngle) {
   if (view.sunDisc <= 0.0) return vec3(0.0);
   float offCentre = length(direction - view.sunDirection) / view.sunDisc;
@@ -59,7 +59,7 @@ vec3 discAlong(vec3 direction, float pixelAngle) {
   return halo + view.sunIlluminance * (inside * mix(5.0, 12.0, seas));
 }
 
-// An orthographic camera sees one point of the sky.
+// The angle that one pixel spans. It is almost 0 for an orthographic camera, whose rays are parallel.
 float skyPixelAngle() {
   return max(pixelMetresAt(1.0) * view.perspective, 1e-6);
 }

@@ -1,15 +1,16 @@
-// A spot light's shadow needs no matrix: its view follows from its own record, here and where it is drawn.
+// Spot light shadow maps, with percentage-closer filtering (PCF): Reeves et al., "Rendering Antialiased Shadows with
+// Depth Maps", 1987. No matrix is stored: rendering and sampling both derive the projection from the light's record.
 #include "lights.glsl"
 #include "sampling.glsl"
 
 uniform texture2D spotShadowAtlas;
 
-// Nothing this close casts a shadow, so a lamp's own housing does not put it out.
+// The near plane. Nothing closer casts a shadow, so a lamp's own housing does not block it.
 float spotNearOf(Light light) {
   return min(0.3, light.range / 48.0);
 }
 
-// Half the width of its view at distance 1, with a margin for the filter.
+// The tangent of half the shadow map's field of view, with a margin for the filter.
 float spreadOf(Light light) {
   float cosine = coneCosineOf(light);
   return 1.03 * sqrt(1.0 - cosine * cosine) / cosine;
@@ -25,7 +26,7 @@ float shadowStrengthOf(uint index, Light light) {
   return index < shadowedCount ? 1.0 - smoothstep(shadowFade.x, shadowFade.y, distance(light.position, view.eye)) : 0.0;
 }
 
-// One filtered tap, `offset` texels aside.
+// One hardware PCF tap, offset by `offset` texels.
 float spotShadowTap(uint index, vec4 clip, vec2 offset) {
   uint columns = uint(view.atlasColumns);
   float texel = float(columns) / float(textureSize(spotShadowAtlas, 0).x);

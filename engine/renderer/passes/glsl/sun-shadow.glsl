@@ -5,13 +5,14 @@ uniform SunShadow {
   mat4 matrices[4];
   // The distance along the camera's axis at which each cascade ends.
   vec4 ends;
-  // In metres.
+  // Each cascade's texel size, in metres.
   vec4 texels;
   float cascades;
 } sunShadow;
 
-// 1 in the light and 0 in shadow. `noise` blends each cascade into the next, and the last one fades out
-// unless it reaches as far as the camera sees.
+// Cascaded shadow maps (Dimitrov, "Cascaded Shadow Maps", 2007) with 3 x 3 percentage-closer filtering (Reeves et al.,
+// "Rendering Antialiased Shadows with Depth Maps", 1987). Returns 1 in light and 0 in shadow. `noise` dithers between
+// cascades, and the last cascade fades out unless it reaches the far plane.
 float sunVisibility(vec3 position, vec3 normal, float distance, float noise) {
   const float kBlend = 0.12;
   int count = int(sunShadow.cascades);

@@ -1,7 +1,7 @@
-// What a material's `void shadeSurface(SurfacePoint point, inout Surface surface)` works with.
+// The parameter types of a material's `void shadeSurface(SurfacePoint point, inout Surface surface)`.
 struct SurfacePoint {
   vec3 worldPosition;
-  // In the mesh's frame, times the object's scale, so in metres.
+  // In object space, times the object's scale, so in metres.
   vec3 localPosition;
   vec3 localNormal;
   vec2 uv;
@@ -9,22 +9,22 @@ struct SurfacePoint {
   vec3 tint;
   vec2 data;
   float time;
-  // From the point to the camera, in the world. Its length is the distance.
+  // From the point to the camera, in world space. Its length is the distance.
   vec3 toEye;
 };
 
 struct Surface {
   vec3 baseColor;
-  // In the world.
+  // In world space.
   vec3 normal;
   float roughness;
   float metallic;
   // In nits.
   vec3 emissive;
-  // It counts only if the material's alphaMode is mask or blend.
+  // Used only if the material's alphaMode is mask or blend.
   float opacity;
-  // How much of the environment's light reaches it.
+  // Ambient occlusion: the fraction of the environment's light that reaches the surface.
   float occlusion;
-  // It shows its base colour as it is.
+  // Outputs the base colour with no lighting.
   bool unlit;
 };

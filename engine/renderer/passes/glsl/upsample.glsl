@@ -1,12 +1,13 @@
 #include "g-buffer.glsl"
 #include "view.glsl"
 
-// How far apart two distances are, as a share of the picture's height there.
+// The difference between two linear depths, as a fraction of the frustum's height at the nearer one.
 float gapBetween(float one, float other) {
   return abs(one - other) / (2.0 * halfExtentAt(min(one, other)).y);
 }
 
-// Smooths and enlarges a texture of half the picture's size, without crossing edges.
+// Depth-aware (joint bilateral) upsampling of a half-resolution texture, which also blurs it: Kopf et al., "Joint
+// Bilateral Upsampling", 2007.
 vec3 upsample(texture2D halfSize, ivec2 pixel) {
   ivec2 last = textureSize(halfSize, 0) - 1;
   float own = distanceAt(loadDepth(pixel));

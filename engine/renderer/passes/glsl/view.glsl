@@ -10,7 +10,7 @@ uniform View {
   // With the jitter.
   mat4 viewProjection;
   mat4 viewToWorld;
-  // To the clip space of the frame before, without its jitter.
+  // To the previous frame's clip space, without its jitter.
   mat4 viewToPrevious;
   vec3 eye;
   float near;
@@ -27,40 +27,40 @@ uniform View {
   float far;
   // From a pixel's centre to where it is sampled.
   vec2 jitter;
-  // Counts frames while anti-aliasing averages them, and is 0 otherwise.
+  // The frame index for noise while TAA is on, and 0 otherwise.
   float phase;
   float fogFalloff;
   vec2 tiles;
   float lightBlocks;
   float clouds;
   float stars;
-  // Its radius, in radians.
+  // The angular radius of the sun's disc, in radians.
   float sunDisc;
   // 1, or 0 for an orthographic camera.
   float perspective;
-  // 0 when the sky lights the scene, and not a map.
+  // The environment map's mip count, or 0 when the procedural sky lights the scene.
   float environmentMips;
   // The cosine and the sine of the map's rotation.
   vec2 environmentTurn;
   float environmentIntensity;
   // One of kNoBackdrop, kSkyBackdrop and kMapBackdrop.
   float backdrop;
-  // The spot lights' atlas is this many tiles wide and as high.
+  // The width and height of the spot shadow atlas, in tiles.
   float atlasColumns;
   // How much ambient occlusion dims the lights that cast no shadow.
   float directOcclusion;
-  // Those after the first, which is the sun.
+  // The number of directional lights besides the sun.
   float directionalCount;
   // Every other position is relative to this one, which is near the eye.
   vec3 origin;
-  // Where the origin of the view's frame before is.
+  // The view's origin in the previous frame, relative to the current one.
   vec3 previousOrigin;
   DirectionalLight directionals[15];
 } view;
 
 const float kNoBackdrop = 0.0, kSkyBackdrop = 1.0, kMapBackdrop = 2.0;
 
-// Along the camera's axis. Depth is reversed, and 0 is the sky.
+// Linear depth, along the camera's axis. The depth buffer is reversed-Z, and 0 is the sky.
 float distanceAt(float depth) {
   return view.perspective != 0.0 ? view.near / max(depth, 1e-9) : mix(view.far, view.near, depth);
 }
@@ -98,7 +98,8 @@ vec3 screenPointOf(vec3 point) {
   return vec3(uv * view.size - view.jitter, depthAt(-point.z));
 }
 
-// Where a homogeneous point in view space was in the frame before. What was behind the camera is far outside.
+// Reprojects a homogeneous view-space point to its pixel in the previous frame. A point that was behind the camera
+// lands far off screen.
 vec2 previousPixelAt(vec4 point) {
   vec4 clip = view.viewToPrevious * point;
   return (clip.xy / max(clip.w, 1e-12) * vec2(0.5, -0.5) + 0.5) * view.size;
@@ -112,7 +113,7 @@ vec3 worldToView(vec3 position) {
   return (position - view.eye) * mat3(view.viewToWorld);
 }
 
-// The same line of sight, to a position in the world and in the world's axes.
+// As sightTo, but in world space.
 vec3 worldSightTo(vec3 position) {
   return mat3(view.viewToWorld) * sightTo(worldToView(position));
 }

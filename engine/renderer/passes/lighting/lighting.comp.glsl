@@ -1,7 +1,7 @@
 // Deferred shading.
 buffer LightsSeen { uint lightsSeen[]; };
 
-// Reading first spares nearly every atomic.
+// Reading the bit first avoids nearly every atomic.
 void markSeen(uint light) {
   uint bit = 1u << (light % 32u);
   if ((lightsSeen[light / 32u] & bit) == 0u) atomicOr(lightsSeen[light / 32u], bit);

@@ -1,6 +1,6 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 uniform texture2D under;
-// Its colours alone are multiplied by its alpha.
+// It has premultiplied alpha. `under` and `picture` have straight alpha.
 uniform texture2D layer;
 layout(rgba8) uniform writeonly image2D picture;
 

@@ -6,7 +6,7 @@ uniform texture2D gBufferDepth;
 layout(location = 0) flat in float shapeIndex;
 layout(location = 0) out vec4 result;
 
-// Against the farthest of the pixels around, so that a line which lies on a surface shows at any slope.
+// Tests against the farthest neighbouring depth, so that a line on a surface is visible at any slope.
 bool isHidden(vec2 point, float depth) {
   float farthest = 1.0;
   for (int corner = 0; corner < 4; corner++) {
@@ -20,7 +20,7 @@ float coverageByLine(Shape shape, vec2 pixel) {
   vec2 from = shape.points.xy, along = shape.points.zw - from;
   float share = clamp(dot(pixel - from, along) / max(dot(along, along), 1e-6), 0.0, 1.0);
   vec2 nearest = from + along * share;
-  // Depth is linear across the picture.
+  // Depth is linear in screen space.
   if (isHidden(nearest, mix(shape.depths.x, shape.depths.y, share))) return 0.0;
   return clamp(shape.lineWidth / 2.0 + 0.5 - distance(pixel, nearest), 0.0, 1.0);
 }
@@ -39,7 +39,7 @@ float coverageByRectangle(Shape shape, vec2 pixel) {
 vec4 texelOfImage(Shape shape, vec2 pixel) {
   uint slot = uint(shape.depths.x), filtering = uint(shape.depths.y);
   vec2 size = shape.points.zw - shape.points.xy;
-  // Half a texel inside, so that a texture which repeats does not show its far edge.
+  // Clamp half a texel inside, so that a repeating texture does not bleed in from its opposite edge.
   vec2 margin = 0.5 / vec2(textureSize(bindlessTextures[nonuniformEXT(slot)], 0).xy);
   vec2 uv = clamp((pixel - shape.points.xy) / size, margin, 1.0 - margin);
   return textureGrad(nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(slot)], samplers[nonuniformEXT(filtering)])),

@@ -4,7 +4,7 @@ struct Shape {
   vec4 points;
   // Linear, with opacity.
   vec4 color;
-  // Of a line's ends. An image has its positions in bindlessTextures and in samplers here.
+  // The depths of a line's ends. For an image, its indices in bindlessTextures and in samplers.
   vec2 depths;
   // 0 unless it is a line.
   float lineWidth;

@@ -1,4 +1,4 @@
-// Blended objects are not in the G-buffer, so they come to the pick map by themselves, in the order that they blend.
+// Blended objects are not in the G-buffer, so this pass draws them to the pick map, in blending order.
 #include "../draws/shade-material.glsl"
 
 layout(location = 0) out vec4 pick;

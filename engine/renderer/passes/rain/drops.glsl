@@ -1,4 +1,4 @@
-// What the two passes of the simulation share. Drops stay in the world, and wrap round a cube about the camera.
+// Shared by the two passes of the rain simulation. Drops are in world space, and wrap within a cube around the camera.
 #include <frameplan/sampling.glsl>
 
 const uint kThreads = 256;
@@ -11,7 +11,7 @@ layout(push_constant) uniform Constants {
   vec3 velocity;
   float reach;
   float deltaTime;
-  // Those past this many have no position yet.
+  // Drops from this index on are not initialized yet.
   uint keptDrops;
   uint groups;
 };

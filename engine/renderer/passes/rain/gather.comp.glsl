@@ -1,5 +1,5 @@
-// Lights the drops in view and packs them for one indirect draw. A drop's place is the number of those before it,
-// so the order is the same on every run.
+// Lights the visible drops and compacts them for one indirect draw. The output index is a prefix sum, so the order is
+// deterministic.
 #include <frameplan/atmosphere.glsl>
 #include <frameplan/clusters.glsl>
 #include "drops.glsl"
@@ -13,7 +13,7 @@ const float kShutterSeconds = 1.0 / 40.0;
 shared uint inEarlierGroups;
 shared uint inViewBits[kThreads / 32];
 
-// A drop is a lens: it shows a little of every lamp, and most of those behind it.
+// Approximates refraction: a drop scatters a little of every light, and more of those behind it.
 vec3 radianceOf(vec3 position) {
   vec3 point = worldToView(position);
   vec3 ray = normalize(worldSightTo(position));

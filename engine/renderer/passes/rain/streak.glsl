@@ -1,10 +1,10 @@
-// What a drop in view covers while the shutter is open.
+// A visible drop, stretched by motion blur over the shutter time.
 struct Streak {
   vec3 head;
   // In metres.
   float width;
   vec3 tail;
   float unused;
-  // Exposed, and thinned by the drop's speed.
+  // Pre-exposed, and scaled by the streak's opacity.
   vec4 color;
 };

@@ -13,7 +13,7 @@ void main() {
   place = vec2(corner & 1, corner >> 1) * 2.0 - 1.0;
   vec3 position = place.y < 0.0 ? streak.tail : streak.head;
 
-  // A streak is never thinner than a pixel, which would break it up. It grows fainter instead.
+  // A streak thinner than a pixel would alias, so clamp its width and dim it to compensate.
   vec3 sight = worldSightTo(streak.head);
   float halfWidth = max(streak.width, 1.1 * pixelMetresAt(length(sight)));
   color = streak.color.rgb * (streak.width / halfWidth);

@@ -1,5 +1,6 @@
-// Screen-space reflections. Rays follow the GGX lobe, which is what draws a lamp out into a streak on a wet road.
-// The result's alpha is the share of the lobe that found a surface, and its colour is the light from that share.
+// Stochastic screen-space reflections (SSR): Stachowiak, "Stochastic Screen-Space Reflections", 2015. Rays sample the
+// GGX lobe, which stretches a lamp's reflection into a streak on a wet road. The result's alpha is the fraction of the
+// lobe that hit a surface, and its colour is premultiplied by that.
 #include <frameplan/atmosphere.glsl>
 #include <frameplan/brdf.glsl>
 #include <frameplan/color.glsl>
@@ -14,12 +15,12 @@ layout(push_constant) uniform Constants {
   int spacing;
 };
 
-// A surface is taken to be this thick, as a share of half the picture's height.
+// The assumed thickness of a surface, as a fraction of half the frustum's height at its depth.
 const float kThickness = 0.13;
 
-// A facet's normal, as likely as it is visible (Dupuy and Benyoub's spherical cap).
+// Samples a visible normal: Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps", 2023.
 vec3 sampleFacet(vec3 normal, vec3 toEye, float alpha, vec2 noise) {
-  // The lobe's far tail is left out: it is little light and most of the noise.
+  // Truncate the lobe's tail, which carries little light and most of the noise.
   const float kKept = 0.85;
   mat3 basis = basisBehind(normal);
   vec3 eye = normalize(toEye * basis * vec3(alpha, alpha, 1.0));
@@ -28,12 +29,12 @@ vec3 sampleFacet(vec3 normal, vec3 toEye, float alpha, vec2 noise) {
   return basis * normalize((onCap + eye) * vec3(alpha, alpha, 1.0) + vec3(0.0, 0.0, 1e-6));
 }
 
-// In metres: how far a point of the screen is behind the surface that is seen there.
+// How far a screen-space point is behind the depth buffer, in metres.
 float depthBehind(vec3 point) {
   return distanceAt(point.z) - distanceAt(loadDepth(clampToPicture(ivec2(point.xy))));
 }
 
-// Depth is linear across the screen, so the ray is a straight line there. Returns the hit, or a depth of 0.
+// Marches in screen space, where depth is linear and the ray is a straight line. Returns the hit, or a depth of 0.
 vec3 march(vec3 origin, vec3 direction, float noise) {
   float reach = direction.z > 0.0 ? min(view.far, 0.99 * (-view.near - origin.z) / direction.z) : view.far;
   vec3 start = screenPointOf(origin);
@@ -87,7 +88,7 @@ vec4 shadeTexel(ivec2 texel) {
   vec3 normal = gloss.xyz * mat3(view.viewToWorld);
   vec3 toEye = -normalize(sightTo(point));
 
-  // The wider the lobe, the fewer rays find a small bright thing, and the more it would sparkle.
+  // Firefly suppression. It is stronger for wide lobes, where few rays hit a small bright source.
   float brightest = 0.25 / alphaOf(gloss.w) + 2.0;
   vec3 origin = point + normal * (0.002 * halfExtentAt(-point.z).y);
   vec2 noise = evenNoiseAt(texel);

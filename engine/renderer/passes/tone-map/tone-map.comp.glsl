@@ -1,3 +1,4 @@
+// Adds bloom and rain, tone maps with Khronos PBR Neutral or AgX (both cited below), encodes to sRGB and dithers.
 #include <frameplan/color.glsl>
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/sampling.glsl>
@@ -8,16 +9,17 @@ uniform texture2D bloom;
 uniform texture2D rain;
 layout(rgba8) uniform writeonly image2D picture;
 layout(push_constant) uniform Constants {
-  // What shows where the colour does not cover a pixel. Its alpha is 0 if that is transparent.
+  // The colour behind pixels that are not fully covered. Its alpha is 0 for a transparent background.
   vec4 background;
   float bloomShare;
   float rainShare;
-  // The position in `toneCurves`, or -1.
+  // An index into `toneCurves`, or -1 for no tone mapping.
   int curve;
   float dither;
 };
 
-// Khronos PBR Neutral: base colours come out as they are, and only highlights are compressed.
+// Khronos PBR Neutral: Khronos Group, "PBR Neutral Tone Mapper", 2024. It preserves base colours, and compresses only
+// highlights.
 vec3 neutral(vec3 linear) {
   const float kKnee = 0.76;
   float least = min(min(linear.r, min(linear.g, linear.b)), 0.08);
@@ -28,13 +30,14 @@ vec3 neutral(vec3 linear) {
   return mix(vec3(rolled), lowered * (rolled / peak), 1.0 / (1.0 + 0.15 * (peak - rolled)));
 }
 
-// AgX: a sigmoid over 16.5 stops, in primaries that are drawn inwards so that bright colours turn white as on film.
+// AgX (Sobotka, 2022), with the polynomial fit from Wrensch, "Minimal AgX Implementation", 2023. It is a sigmoid over
+// 16.5 stops, in inset primaries so that bright colours desaturate to white as on film.
 vec3 agx(vec3 linear) {
   const mat3 kInset = mat3(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
   const mat3 kOutset = mat3(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.099030, -0.098961, 1.151074);
   vec3 x = clamp((log2(max(kInset * linear, 1e-6)) + 12.47393) / 16.5, 0.0, 1.0);
   vec3 shown = -0.00232 + x * (0.1191 + x * (0.4298 + x * (-6.868 + x * (31.96 + x * (-40.14 + x * 15.5)))));
-  // The look that goes by the name of punchy: more contrast and more colour.
+  // AgX's "punchy" look: more contrast and saturation.
   shown = pow(max(shown, 0.0), vec3(1.35));
   shown = mix(vec3(luminanceOf(shown)), shown, 1.4);
   return pow(max(kOutset * shown, 0.0), vec3(2.2));
@@ -50,16 +53,16 @@ void main() {
   vec3 glow = textureLod(sampler2D(bloom, LINEAR_CLAMP), (vec2(pixel) + 0.5) / vec2(imageSize(picture)), 0.0).rgb;
   vec3 inFront = glow * bloomShare + texelFetch(rain, pixel, 0).rgb * rainShare;
   vec4 own = texelFetch(color, pixel, 0);
-  // What is under half a step of the picture is rounded away.
+  // Quantize coverage to 8 bits, so that less than half a step counts as none.
   float coverage = round(min(own.a, 1.0) * 255.0) / 255.0;
   vec3 linear = own.rgb * ((1.0 - bloomShare) / (coverage > 0.0 ? own.a : 1.0)) + inFront;
-  // An unlit colour is meant for the screen as it is.
+  // Unlit colours bypass tone mapping.
   vec3 shown = isUnlit(pixel) ? min(linear, 1.0) : toneMapped(linear);
   if (background.a == 0.0) shown *= sign(coverage);
   else if (coverage < 1.0) shown = mix(background.rgb + (coverage > 0.0 ? toneMapped(inFront) : shown), shown, coverage);
   vec3 encoded = encodeSrgb(shown);
 
-  // Triangular noise hides banding. It dies away at black and white and on a plain background, which stay pure.
+  // Triangular dither hides banding. It fades out at black, at white and on a plain background, so those stay exact.
   vec2 noise = randomsOf(uvec3(pixel, 0u)).xy;
   vec3 amount = min(vec3(coverage * dither / 255.0), min(encoded, 1.0 - encoded));
   imageStore(picture, pixel, vec4(encoded + (noise.x - noise.y) * amount, max(coverage, background.a)));
