@@ -3,7 +3,7 @@ import { vec3Of } from '../common/bounds.js';
 import type { Vec4 } from '../common/values.js';
 import type { NodeTransform } from './skeleton-data.js';
 
-/** A quaternion of no length stands for no rotation. */
+/** Normalizes a quaternion. One of zero length gives the identity. */
 export function unitRotation([x, y, z, w]: Iterable<number>): Vec4 {
   const length = Math.hypot(x, y, z, w);
   return length > 0 ? [x / length, y / length, z / length, w / length] : [0, 0, 0, 1];
@@ -16,19 +16,19 @@ export function matrixOf({ position, rotation, scale }: NodeTransform): Float64A
   return matrix;
 }
 
-/** Whether its axes are more than about half a degree from right angles, which no placement can express. */
+/** Whether its axes are more than about half a degree from perpendicular, which a TRS transform cannot express. */
 export function isSheared(matrix: readonly number[]): boolean {
   const axes = [0, 4, 8].map((at) => vec3d.normalize(matrix.slice(at, at + 3)));
   return axes.some((axis, at) => Math.abs(vec3d.dot(axis, axes[(at + 1) % 3])) > 0.01);
 }
 
-/** Splits a matrix, which may mirror, and may flatten any of its axes to nothing. */
+/** Decomposes a matrix into translation, rotation and scale. Scales may be negative or zero. */
 export function placementOf(matrix: readonly number[]): NodeTransform {
   const columns = [0, 4, 8].map((at) => matrix.slice(at, at + 3));
   const scale = columns.map((column) => Math.hypot(...column));
   if (vec3d.dot(vec3d.cross(columns[0], columns[1]), columns[2]) < 0) scale[0] *= -1;
 
-  // Any axis will do for one that is flattened, if it is at right angles to those that are not.
+  // An axis with zero scale can have any direction that is perpendicular to the others.
   const [first, second] = [0, 1, 2].sort((a, b) => Math.abs(scale[b]) - Math.abs(scale[a]));
   const axes = columns.map((column, axis) => vec3d.divScalar(column, scale[axis] || 1));
   if (scale[first] === 0) axes[first][first] = 1;

@@ -35,13 +35,13 @@ export function sampleChannel(channel: Channel, time: number): readonly number[]
   return channel.property === 'rotation' ? unitRotation(value) : value;
 }
 
-/** The end of the first lap still shows the last key. */
+/** Wraps `time` into the clip. At exactly `duration` it does not wrap, so the last key shows. */
 export const loopedTime = (time: number, duration: number) =>
   duration > 0 && (time < 0 || time > duration) ? time - Math.floor(time / duration) * duration : time;
 
 const knownChoices = new WeakMap<readonly Clip[], Clip[]>();
 
-/** The first clip, and each that drives nothing which those before it do: Blender writes a clip for each object. */
+/** The first clip, and each later one that shares no target with those chosen: Blender writes a clip per object. */
 export function compatibleClips(clips: readonly Clip[]): Clip[] {
   const driven = new Set<string>();
   const isFree = ({ channels }: Clip) => {

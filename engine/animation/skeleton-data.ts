@@ -9,12 +9,12 @@ export interface PrimitiveData {
   mesh: PreparedMesh;
   vertexCount: number;
   material: number;
-  /** Taken out of the positions, where they lie too far from their origin for single precision. */
+  /** Subtracted from the positions, if they are too far from their origin for single precision. */
   offset?: Vec3;
   bounds: Bounds;
-  /** Around each morph target's displacements. */
+  /** The bounds of each morph target's displacements. */
   targetBounds: Bounds[];
-  /** By joint, around the vertices that it moves. It is empty if the mesh has no joints. */
+  /** For each joint, the bounds of the vertices that it influences. Empty if the mesh has no joints. */
   jointBounds: Map<number, Bounds>;
 }
 
@@ -29,7 +29,7 @@ export interface NodeData extends NodeTransform {
   /** An earlier node, or -1. */
   parent: number;
   primitives: readonly number[];
-  /** Where GPU instancing puts the primitives, relative to the node. */
+  /** The GPU instancing transforms of the primitives, relative to the node. */
   copies?: NodeTransform[];
   skin?: number;
   weights: readonly number[];

@@ -6,14 +6,14 @@ import type { PoseValues } from '../resources/meshes/poses.js';
 import { matrixOf } from './placement.js';
 import type { NodeData, NodeTransform, PrimitiveData, SkinData } from './skeleton-data.js';
 
-/** What a model keeps once the engine has its meshes and images. */
+/** The data that a model keeps after its meshes and images are handed to the engine. */
 export interface Skeleton {
   readonly nodes: readonly NodeData[];
   readonly skins: readonly SkinData[];
   readonly primitives: readonly Omit<PrimitiveData, 'mesh'>[];
 }
 
-/** Around every vertex that `bounds` holds, wherever the morph targets take it. */
+/** Expands `bounds` to hold its vertices after the weighted morph targets are applied. */
 function morphed(bounds: Bounds, targets: readonly Bounds[], weights: readonly number[]): Bounds {
   const side = (start: Vec3, pick: (a: number, b: number) => number) =>
     vec3Of((axis) =>
@@ -25,7 +25,7 @@ function morphed(bounds: Bounds, targets: readonly Bounds[], weights: readonly n
   return { min: side(bounds.min, Math.min), max: side(bounds.max, Math.max) };
 }
 
-/** A model's nodes at one moment, multiplied out in doubles. Matrices lead into the model's own frame. */
+/** The model-space matrices of a model's nodes in one pose, in double precision. */
 export class SkeletonPose {
   private readonly matrices: Float64Array[] = [];
   private readonly knownJoints = new Map<number, Float64Array>();
@@ -41,13 +41,13 @@ export class SkeletonPose {
     }
   }
 
-  /** Where a skin's meshes stand. glTF ignores their nodes, and near a joint single precision is enough for the rest. */
+  /** A skin's origin is its first joint: glTF ignores a skinned mesh's node, and floats are precise near a joint. */
   anchorOf(skin: number): Vec3 {
     const matrix = this.matrices[this.skeleton.skins[skin].joints[0]];
     return vec3Of((axis) => matrix[12 + axis]);
   }
 
-  /** From a skin's meshes at rest to their frame at its anchor. */
+  /** The skinning matrices, from the bind pose to model space relative to the skin's anchor. */
   jointMatricesOf(skin: number): Float64Array {
     const known = this.knownJoints.get(skin);
     if (known) return known;
@@ -87,7 +87,7 @@ export class SkeletonPose {
     }
   }
 
-  /** Around all that is drawn, in the frame that `outer` leads to. */
+  /** The bounds of everything drawn, transformed by `outer`. */
   bounds(outer: Float64Array = mat4d.identity()): Bounds {
     const builder = new BoundsBuilder();
     for (const { node, primitive, matrices, pose } of this.pieces()) {
@@ -109,7 +109,7 @@ type Shape = Skeleton['primitives'][number];
 /** A node's skin moves only those of its primitives that have joints. */
 export const skinOf = (node: NodeData, shape: Shape) => (shape.jointBounds.size > 0 ? node.skin : undefined);
 
-/** Nothing, if the primitive is rigid. */
+/** Undefined if the primitive is rigid. */
 export function poseOf(shape: Shape, weights: readonly number[], jointMatrices?: Float64Array): PoseValues | undefined {
   const targets = shape.targetBounds.length;
   if (targets === 0 && !jointMatrices) return undefined;

@@ -3,9 +3,9 @@ import { decodeModel, type ModelRequest } from './gltf/decode-model.js';
 import type { ModelData } from './model-data.js';
 
 export interface DecodeTask extends ModelRequest {
-  /** What errors call the file. */
+  /** The file's name in error messages. */
   name: string;
-  /** The app thread sets it when it no longer wants the result. */
+  /** The app thread sets this flag to cancel the task. */
   abandoned: Int32Array;
 }
 

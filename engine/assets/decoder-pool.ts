@@ -7,15 +7,15 @@ import type { DecodeResult, DecodeTask } from './decode-task.js';
 import { type ModelData, sharedBytesOf } from './model-data.js';
 
 const MOST_THREADS = 4;
-/** A thread that ends gives back all that decoding made it grow by. */
+/** An idle thread exits after this long, which frees the memory that decoding used. */
 const IDLE_MS = 10_000;
 
-/** Threads that decode models. They are apart from the frame's workers, which a long task would hold up. */
+/** Threads that decode models. They are separate from the frame's workers, which a long task would block. */
 export class DecoderPool {
   private piscina: Piscina<DecodeTask, DecodeResult> | undefined;
   private readonly running = new Set<Promise<unknown>>();
 
-  /** Rejects as soon as `signal` fires. The thread stops at its next step: ending it could crash a native decoder. */
+  /** Rejects as soon as `signal` fires. The thread stops at its next step: killing it could crash a native decoder. */
   async decode(request: Omit<DecodeTask, 'abandoned'>, signal: AbortSignal): Promise<ModelData> {
     // sharp must be loaded by a thread that outlives the others that use it.
     await import('sharp');
@@ -32,7 +32,7 @@ export class DecoderPool {
     return result.data;
   }
 
-  /** Every signal must have fired. */
+  /** Abort every pending decode first. */
   async dispose(): Promise<void> {
     await Promise.allSettled(this.running);
     await this.piscina?.destroy();
@@ -48,7 +48,7 @@ export class DecoderPool {
       atomics: 'disabled',
       recordTiming: false,
       execArgv: [],
-    }).on('error', () => {}); // One that dies in a task rejects that task.
+    }).on('error', () => {}); // A thread that dies during a task rejects that task.
     const running = this.piscina.run(task);
     this.running.add(running);
     try {

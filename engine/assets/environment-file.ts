@@ -9,7 +9,7 @@ const isRadiance = (bytes: Uint8Array) => String.fromCharCode(bytes[0], bytes[1]
 
 /** At 16 bytes each, an image's pixels must fit in one buffer. */
 const MOST_PIXELS = { radiance: 2 ** 29, image: 2 ** 28 };
-/** Each of a pixel's four parts takes two bytes for a run of 127. */
+/** The best case for run-length encoding: two bytes per channel, for a run of 127 pixels. */
 const MOST_RADIANCE_PIXELS_A_BYTE = 127 / 8;
 const LONGEST_RADIANCE_HEADER = 2 ** 16;
 

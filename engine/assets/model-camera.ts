@@ -4,12 +4,12 @@ import { centreOf, radiusOf, vec3Of } from '../common/bounds.js';
 import type { CameraOptions } from '../scene/camera.js';
 import type { CameraData } from './model-data.js';
 
-/** For a camera with no far plane, as a multiple of the distance to the far side of the model. */
+/** The far plane for a camera that has none, as a multiple of the distance to the far side of the model. */
 const ENDLESS_FAR = 100;
-/** For a near plane at the eye, which glTF allows an orthographic camera, as a share of the far plane. */
+/** Replaces a near plane of 0, which glTF allows for an orthographic camera. It is a fraction of the far plane. */
 const LEAST_NEAR = 1e-6;
 
-/** A file's camera, placed by its node's world `matrix`, whose scale glTF ignores. `bounds` are what it may see. */
+/** Places a glTF camera by its node's world `matrix`, ignoring scale as glTF does. `bounds` are the model's. */
 export function cameraOptionsOf(camera: CameraData, matrix: Float64Array, bounds: Bounds): CameraOptions {
   const direction = (column: number) => {
     const values = matrix.subarray(column * 4, column * 4 + 3);

@@ -17,9 +17,9 @@ import type { CameraData } from './model-data.js';
 import type { ModelResources } from './model-resources.js';
 
 export interface AnimationOptions {
-  /** By name or index. By default the first, with each later one that drives nothing which an earlier one does. */
+  /** By name or index. The default is the first, plus each later one that shares no target with those chosen. */
   animation?: string | number | readonly (string | number)[];
-  /** Whether each starts again at its end, as it does by default, or holds its last key. */
+  /** Whether each animation loops, which is the default, or holds its last key. */
   loop?: boolean;
 }
 
@@ -36,13 +36,13 @@ export interface InstanceSource {
   checkUsable(): void;
 }
 
-/** A primitive that has joints or morph targets, as one instance shows it. */
+/** One instance's state for a primitive that has joints or morph targets. */
 interface Deformed {
   node: number;
   primitive: number;
   mesh: PosedMesh;
   skin: number | undefined;
-  /** With a skin, what stands at its anchor. */
+  /** For a skinned primitive, the object that is placed at the skin's anchor. */
   holder: SceneObject;
 }
 
@@ -64,7 +64,7 @@ export class Instance<Model extends InstanceSource> {
   constructor(
     readonly model: Model,
     private readonly scene: Scene,
-    /** Above all of its nodes. */
+    /** The parent of all of the model's nodes. */
     readonly root: SceneObject,
   ) {
     const { nodes } = model.data;
@@ -84,17 +84,17 @@ export class Instance<Model extends InstanceSource> {
     }
   }
 
-  /** Around all that it draws as it stands now, in the world. */
+  /** The world-space bounds of everything that it draws, in its current pose. */
   get bounds(): Bounds {
     return this.skeletonPose().bounds(this.root.worldMatrix);
   }
 
-  /** The first node of that name, to move, hide or hang things from. */
+  /** The first node with that name, to move, hide or attach objects to. */
   find(name: string): SceneObject | undefined {
     return this.objects.find((object) => object.name === name);
   }
 
-  /** Poses it as at `time` seconds into an animation. What only the one before drove goes back to rest. */
+  /** Poses it at `time` seconds into an animation. Properties that only the previous animation drove are reset. */
   animate(time: number, options: AnimationOptions = {}): void {
     this.checkUsable();
     checkNumbers('time', time, 1);
@@ -139,7 +139,7 @@ export class Instance<Model extends InstanceSource> {
   }
 
   /**
-   * One of the model's cameras, by name or index, where it stands now.
+   * One of the model's cameras, by name or index, at its current transform.
    *
    * @example
    * const camera = scene.addCamera(instance.cameraOptions(0));
@@ -157,7 +157,7 @@ export class Instance<Model extends InstanceSource> {
     return cameraOptionsOf(chosen, this.objects[chosen.node].worldMatrix, this.bounds);
   }
 
-  /** Takes it out of its scene for good. */
+  /** Removes it from its scene permanently. */
   remove(): void {
     this.root.remove();
     for (const { mesh } of this.deformed.splice(0)) mesh.dispose();
@@ -197,11 +197,11 @@ export class Instance<Model extends InstanceSource> {
       const holder = skin === undefined ? object : this.scene.add({ name: data.name, parent: root });
       if (posed) this.deformed.push({ node, primitive, mesh: posed, skin, holder });
 
-      const look = { mesh: posed ?? rigid, material: model.materialOf(primitive) };
+      const renderable = { mesh: posed ?? rigid, material: model.materialOf(primitive) };
       for (const place of skin === undefined ? places : [holder]) {
         if (place.mesh || shape.offset)
-          this.scene.add({ ...look, name: data.name, parent: place, position: shape.offset });
-        else place.set(look);
+          this.scene.add({ ...renderable, name: data.name, parent: place, position: shape.offset });
+        else place.set(renderable);
       }
     }
   }

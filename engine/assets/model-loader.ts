@@ -14,15 +14,15 @@ import { ModelResources } from './model-resources.js';
 export type ModelSource = string | URL | Uint8Array | ArrayBuffer;
 
 export interface ModelOptions {
-  /** When it fires, loading rejects with its reason, and leaves nothing behind. */
+  /** Cancels loading, which then rejects with the signal's reason and frees what it had created. */
   signal?: AbortSignal;
   /** Which of the file's scenes, by name or index. By default the one that the file names, or its first. */
   scene?: string | number;
-  /** Where the file's relative URIs start. By default a path's own folder. Bytes have none, and reach no file. */
+  /** The base of the file's relative URIs. The default is the file's folder. Bytes have none, and can read no file. */
   folder?: string | URL;
   /** Other folders that its URIs may reach into. */
   allowFolders?: readonly (string | URL)[];
-  /** What errors call it. The default is its path. */
+  /** The model's name in error messages. The default is its path. */
   name?: string;
 }
 
@@ -34,7 +34,7 @@ function pathOf(subject: string, given: unknown): string {
   throw new FrameplanError('BAD_ARGUMENT', `${subject} must be a path or a file URL, not ${String(given)}`);
 }
 
-/** The caller may change its own as soon as the call returns. */
+/** Copied because the caller may modify its bytes as soon as the call returns. */
 function copyOf(source: Uint8Array | ArrayBuffer, name: string): Uint8Array<ArrayBuffer> {
   checkLimit('fileBytes', source.byteLength, name);
   return source instanceof ArrayBuffer ? new Uint8Array(source.slice(0)) : new Uint8Array(source);
@@ -56,13 +56,13 @@ function requestOf(source: ModelSource, options: ModelOptions) {
   };
 }
 
-/** A model that a thread has decoded, and of which the engine holds nothing yet. */
+/** A model that is decoded, but has no GPU resources yet. */
 export interface DecodedModel {
   name: string;
   data: ModelData;
 }
 
-/** An engine's way from a file to a model, in two steps: `decode` on another thread, then `install` on this one. */
+/** Loads a model in two steps: `decode` on a decoding thread, then `install` on the app thread. */
 export class ModelLoader {
   private readonly pool = new DecoderPool();
   private readonly loading = new Set<AbortController>();
@@ -88,13 +88,13 @@ export class ModelLoader {
     return new Model(this.loop, name, data, resources);
   }
 
-  /** What is still loading rejects. */
+  /** Rejects the loads that are still in progress. */
   dispose(): Promise<void> {
     for (const each of this.loading) each.abort(new FrameplanError('DISPOSED', 'the engine has been disposed of'));
     return this.pool.dispose();
   }
 
-  /** The step's signal fires with the caller's, and when the engine is disposed of. */
+  /** Runs `step` with a signal that fires when the caller's does, or when the engine is disposed of. */
   private async whileWanted<Result>(given: AbortSignal | undefined, step: (signal: AbortSignal) => Promise<Result>) {
     this.loop.checkRunning();
     if (given !== undefined && !(given instanceof AbortSignal))

@@ -6,7 +6,7 @@ import type { Mesh } from '../resources/meshes/meshes.js';
 import { createTexture, type Texture } from '../resources/textures/texture.js';
 import type { ModelData } from './model-data.js';
 
-/** How long the app thread is held before timers and frames get a turn. */
+/** How long to block the app thread before yielding to timers and frames. */
 const SLICE_MS = 2;
 
 /** A model's meshes, textures and materials in the engine, at the indices that its data gives them. */
@@ -15,13 +15,13 @@ export class ModelResources {
   readonly textures: Texture[] = [];
   readonly materials: Material[] = [];
 
-  /** If it fails or `signal` fires, nothing is left behind. */
+  /** If it fails or `signal` fires, it frees everything that it has created. */
   static async create(loop: FrameLoop, library: Library, data: ModelData, signal: AbortSignal) {
     const resources = new ModelResources();
     try {
       let sliceStart = performance.now();
       for (const _ of resources.createEach(loop, library, data)) {
-        // Meshes go whole with the next frame, so a large model gets frames of its own to carry them.
+        // The next frame uploads all pending meshes, so run empty frames to spread out a large model's uploads.
         if (loop.uploads.isOverBudget) await loop.frame(() => {});
         else if (performance.now() - sliceStart > SLICE_MS) await setImmediate();
         else continue;

@@ -38,7 +38,7 @@ export class Model {
   /** @internal */
   constructor(
     private readonly loop: FrameLoop,
-    /** What errors call it. */
+    /** The model's name in error messages. */
     readonly name: string,
     { nodes, skins, primitives, clips, cameras, scenes, warnings }: ModelData,
     /** @internal */
@@ -55,7 +55,7 @@ export class Model {
     return !this.isLive;
   }
 
-  /** Around all that it draws with no animation, in its own frame. */
+  /** The model-space bounds of everything that it draws, in its rest pose. */
   get bounds(): Bounds {
     this.restBounds ??= new SkeletonPose(this.data).bounds();
     return this.restBounds;
@@ -73,14 +73,14 @@ export class Model {
     return this.restParts;
   }
 
-  /** Adds its nodes and lights to a scene's hierarchy, under one root that `placement` places. */
+  /** Adds its nodes and lights to a scene's hierarchy, under a new root with the given `placement`. */
   instantiate(scene: Scene, placement: Placement = {}): ModelInstance {
     this.checkUsable();
     if (scene?.owner !== this.loop) throw new FrameplanError('STALE_HANDLE', 'the scene was not made by this engine');
     return new Instance(this, scene, scene.add(placement));
   }
 
-  /** Frees its meshes, textures and materials. What still has them draws nothing, and `remove()` takes it away. */
+  /** Frees its meshes, textures and materials. Its instances draw nothing, but stay in their scenes until removed. */
   dispose(): void {
     this.isLive = false;
     this.restParts = undefined;

@@ -2,7 +2,7 @@ import { FrameplanError } from '../common/errors.js';
 import type { Adapter, BackendName } from '../gpu/adapters.js';
 import { withWindowSystem } from '../window/addon.js';
 
-/** Nothing renders while something is `missing`. A `note` costs one feature at most. */
+/** A `missing` verdict prevents rendering. A `note` means that at most one feature is unavailable. */
 export interface Finding {
   verdict: 'ok' | 'note' | 'missing';
   subject: string;
@@ -36,7 +36,7 @@ async function checkAdapters(backends: BackendName[]): Promise<Finding[]> {
   });
 }
 
-/** Opens the device that an engine would. */
+/** Opens the device that an engine would choose by default. */
 async function checkDevice(): Promise<Finding[]> {
   const { Device } = await import('../gpu/device.js');
   try {
@@ -68,7 +68,7 @@ function checkWindow(): Finding {
   }
 }
 
-/** Whatever needs the addon is imported late, since the addon may be what is missing. */
+/** Modules that need the addon are imported dynamically, since the addon itself may be missing. */
 export async function examine(): Promise<Finding[]> {
   const findings: Finding[] = [
     { verdict: 'ok', subject: 'node', detail: `${process.version}, ${process.platform}-${process.arch}` },

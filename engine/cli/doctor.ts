@@ -13,7 +13,7 @@ const command = new Command('doctor')
   .exitOverride();
 
 await runProgram(async () => {
-  // First, and in another process, since a process loads its addon and its drivers only once.
+  // The fix runs first and in a child process, since a process loads its addon and its drivers only once.
   if (command.parse().opts().fix) spawnSync(process.execPath, [FIX_SCRIPT], { stdio: 'inherit' });
 
   const findings = await examine();

@@ -60,7 +60,7 @@ function pictureSize(text: string): [number, number] {
   throw new InvalidArgumentError(`Give WIDTHxHEIGHT, each from 1 to ${limits.textureSize}.`);
 }
 
-/** Checked before the run, so that its result is not lost at the end. */
+/** Checks the path before the run, so that a failed write cannot lose the result at the end. */
 export function outputFile(path: string): string {
   const folder = dirname(resolve(path));
   try {
@@ -78,7 +78,7 @@ export function picturePath(path: string): string {
   throw new InvalidArgumentError('Pictures are written as PNG: give a name that ends in .png.');
 }
 
-/** `--inject`, for a show with shadows and streamed textures, which the faults need. */
+/** `--inject`. The faults need a scene with shadows and streamed textures. */
 export const faultFlag = new Option('--inject <fault>', 'break the frame in one way, for the validator to find')
   .choices(faultNames)
   .implies({ validate: true });

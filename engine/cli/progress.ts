@@ -2,7 +2,7 @@ const TERMINAL_INTERVAL_MS = 100;
 const LOG_INTERVAL_MS = 2000;
 const BAR_WIDTH = 20;
 
-/** A bar that is redrawn on a terminal, and a line now and then in a log. */
+/** Progress output: a bar on a terminal, or an occasional line when stderr is redirected. */
 export class Progress {
   private shownAt = Number.NEGATIVE_INFINITY;
 

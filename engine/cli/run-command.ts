@@ -12,7 +12,7 @@ import { type Bookmark, type BuildShow, type RunResult, resume } from './show.js
 import { scalingTable, summaryTable } from './tables.js';
 import { openWindowOrExplain, runInWindow } from './window-run.js';
 
-/** A device that is lost this often before any new frame is being lost by the frame itself. */
+/** Give up after this many device losses with no progress, since the frame itself is then the cause. */
 const MOST_LOSSES_IN_A_ROW = 3;
 
 /** What a command does with an engine. It starts at the bookmark, and ends early when `interrupted` fires. */
@@ -56,7 +56,7 @@ async function runOnce(
   }
 }
 
-/** Runs with a new engine for each count of workers, and prints and writes the figures. Gives the last result. */
+/** Runs once per worker count, each with a new engine, and outputs the statistics. Returns the last result. */
 export async function runEach(name: string, flags: RenderFlags, run: Run): Promise<RunResult> {
   const interruption = new AbortController();
   process.on('SIGINT', () => interruption.abort());
@@ -70,7 +70,7 @@ export async function runEach(name: string, flags: RenderFlags, run: Run): Promi
         return await diagnostics.watch(runOnce(flags, workers, run, interruption.signal, diagnostics, bookmark));
       } catch (error) {
         if (!(error instanceof FrameplanError) || error.code !== 'DEVICE_LOST') throw error;
-        // The CPU runs ahead, so a few frames are no proof that the GPU finished any.
+        // The CPU runs ahead of the GPU, so only more frames than can be in flight count as progress.
         losses = bookmark.frame > from + MAX_FRAMES_IN_FLIGHT ? 1 : losses + 1;
         if (losses === MOST_LOSSES_IN_A_ROW) throw error;
         console.error(`${error.code}: ${error.detail}\nA new engine carries on from frame ${bookmark.frame}.`);

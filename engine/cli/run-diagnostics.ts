@@ -9,11 +9,11 @@ import type { RenderFlags } from './flags.js';
 import { writeJson, writeOutput } from './output.js';
 import type { RunResult } from './show.js';
 
-/** On a terminal, the progress line is still open. */
+/** On a terminal, end the progress bar's line first. */
 const print = (diagnosis: Diagnosis) =>
   console.error(`${process.stderr.isTTY ? '\n' : ''}${formatDiagnosis(diagnosis)}`);
 
-/** What `--diagnose`, `--trace` and `--report` give for one run, whether it ends well or not. */
+/** The output of `--diagnose`, `--trace` and `--report` for one run, whether it succeeds or fails. */
 export class RunDiagnostics {
   /** Absent unless a flag needs it. */
   readonly listener: FlightRecorder | undefined;
@@ -30,7 +30,7 @@ export class RunDiagnostics {
     this.listener = diagnose || trace || report || validate ? this.recorder : undefined;
   }
 
-  /** Waits for the run, and writes the files. The figures gain the diagnoses. */
+  /** Waits for the run, writes the files, and adds the diagnoses to the statistics. */
   async watch(run: Promise<RunResult>): Promise<RunResult> {
     const result = await run.catch(async (error) => {
       await this.fail(error);
@@ -41,7 +41,7 @@ export class RunDiagnostics {
     return result;
   }
 
-  /** Completes the finding that `error` carries, if it has one, and writes what there is. It never throws. */
+  /** Completes the validator finding in `error`, if any, and writes the data gathered so far. It never throws. */
   private async fail(error: unknown): Promise<void> {
     const known = error instanceof FrameplanError ? error : undefined;
     const message = error instanceof Error ? error.message : String(error);

@@ -8,21 +8,21 @@ export interface Show extends Pick<FrameOptions, 'scene' | 'quality' | 'effects'
   camera: Camera;
   /** Called before each frame. */
   update(frame: number, time: number): void;
-  /** For when the flags give none. */
+  /** `size` and `frames` are the defaults for `--size` and `--frames`. */
   size: readonly [number, number];
   frames: number;
 }
 
-/** Builds the same show every time, so that a sweep replays the same frames. */
+/** Must build the same scene every time, so that a sweep over worker counts replays the same frames. */
 export type BuildShow = (engine: Engine) => Promise<Show>;
 
-/** How far a run has come. It outlives an engine whose device is lost. */
+/** A run's progress. After a device loss, a new engine resumes from it. */
 export interface Bookmark {
   frame: number;
   time: number;
 }
 
-/** Takes a new show on from the bookmark, and moves the bookmark along. */
+/** Starts a newly built show at the bookmark, and updates the bookmark each frame. */
 export function resume(show: Show, bookmark: Bookmark): Show {
   show.scene.ticker.time = bookmark.time;
   return {

@@ -5,7 +5,7 @@ import type { Scene } from '../scene/scene.js';
 
 /** A long run keeps only this many of its last frames for the percentiles. */
 export const FRAMES_KEPT = 4096;
-/** The first frames pay for the JIT, the first uploads and the driver's own compiling. */
+/** The fraction of frames skipped as warm-up: they include the JIT, the first uploads and driver compilation. */
 const WARM_UP_SHARE = 1 / 3;
 
 export interface Percentiles {

@@ -1,4 +1,4 @@
-/** To stderr. A message may hold the names of users' files, and a terminal would obey their control characters. */
+/** Prints to stderr. Control characters are replaced, since a file name could hold terminal escape sequences. */
 export function tell(message: string): void {
   console.error(message.replace(/[^\P{Cc}\n\t]/gu, '\ufffd'));
 }

@@ -2,7 +2,7 @@ import type { FrameReport } from '../frame/plan/frame-report.js';
 
 const INTERVAL_MS = 500;
 
-/** Averages frames into a line for a window's title, at a pace that can be read. */
+/** Averages frame times into a line for a window's title, updated slowly enough to read. */
 export class TitleFigures {
   private sum = { frames: 0, frameMs: 0, cpuMs: 0, gpuMs: 0 };
 

@@ -11,10 +11,10 @@ import { TitleFigures } from './title-figures.js';
 
 const KEYS =
   'WASD flies, E and Q go up and down, Shift is fast, a drag looks around, + and - change workers, Esc quits.';
-/** Flying takes this long to reach the far plane, so that the pace suits a scene of any scale. */
+/** The fly camera takes this long to reach the far plane, so that its speed suits a scene of any scale. */
 const SECONDS_TO_FAR_PLANE = 100;
 
-/** Starting a pool takes a while, so presses add up and the changes are made one at a time. */
+/** Starting a worker pool is slow, so key presses accumulate and the changes are applied one at a time. */
 class WorkerKeys {
   /** Resolves when the last change has been made. */
   settled = Promise.resolve();
@@ -35,7 +35,7 @@ class WorkerKeys {
   }
 }
 
-/** Where there can be no window it says why, and makes sure that the headless run leaves a picture. */
+/** If no window can be opened, prints the reason and sets a default `--out` for the headless run. */
 export async function openWindowOrExplain(
   name: string,
   engine: Engine,
@@ -75,7 +75,7 @@ export async function runInWindow(
   const figures = new TitleFigures();
   const flyCamera = new FlyCamera(camera, camera.far / SECONDS_TO_FAR_PLANE);
   const workerKeys = new WorkerKeys(engine);
-  // A minimised window calls no update, so it must hear of this by itself.
+  // `update` is not called while the window is minimised, so the interruption needs its own listener.
   interrupted.addEventListener('abort', () => window.close());
   console.error(KEYS);
 

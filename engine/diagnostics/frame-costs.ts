@@ -12,7 +12,7 @@ export const slowestJobOf = ({ jobs }: FrameTimeline) => largestBy(jobs, lengthO
 export const jobsEndOf = ({ jobs, dispatch }: FrameTimeline): number =>
   jobs.reduce((end, job) => Math.max(end, job.end), dispatch.end);
 
-/** A compute or copy batch that waits for graphics holds nobody up unless graphics then waits for it. */
+/** The time that a graphics batch waited for another queue. Compute and copy waits count only through that. */
 export function stallOf({ queue, waits, run }: TimedBatch): number {
   const counts = queue === 'graphics' && waits.length > 0;
   return run && counts ? run.start - run.ready : 0;
@@ -27,7 +27,7 @@ export function costsOf(frame: FrameTimeline): FrameCosts {
   const busy = Math.max(busyOn('graphics'), busyOn('compute') - stall, busyOn('copy') - stall);
   const jobs = lengthOf(frame.freeze) + jobsEndOf(frame) - frame.dispatch.start;
   const fenceWait = lengthOf(frame.fenceWait);
-  // Some drivers present only when the picture is done, and that part of the call is the GPU's time.
+  // Some drivers block in Present until the GPU finishes the frame. That part of the call counts as GPU time.
   const drawnAt = frame.batches.reduce((end, { run }) => Math.max(end, run?.end ?? 0), 0);
   const present = totalOf(
     frame.presentCalls.map(({ start, end }) => ({ start: Math.min(Math.max(start, drawnAt), end), end })),
@@ -48,7 +48,7 @@ function submitWaitOf({ dispatch, batches }: FrameTimeline): number | undefined 
   return last && last.end - dispatch.start - totalOf(submits);
 }
 
-/** The CPU and GPU parts of a diagnosis, as far as the frame got. */
+/** The CPU and GPU parts of a diagnosis. The frame may be incomplete. */
 export function evidenceOf(frame: FrameTimeline): Required<Pick<Diagnosis, 'cpu' | 'gpu'>> {
   const job = slowestJobOf(frame);
   const graphics = frame.batches.filter(({ queue, submit }) => queue === 'graphics' && submit);

@@ -1,4 +1,4 @@
-/** What causality says of one batch, in milliseconds. */
+/** One batch's GPU timestamps, and the CPU times that bound them, in milliseconds. */
 export interface BatchBounds {
   /** On the queue's clock. */
   gpuStart: number;
@@ -10,8 +10,9 @@ export interface BatchBounds {
 }
 
 /**
- * Maps one queue's timestamps to the CPU's clock. The offset is the least that starts no batch too soon, so it errs
- * early by the shortest latency from submit to start so far. Each batch's bounds move it, which follows any drift.
+ * Maps one queue's timestamps to the CPU's clock. It uses the smallest offset at which no batch starts before
+ * `notBefore`, so times are early by the shortest submit latency seen so far. Each batch adjusts the offset, which
+ * tracks clock drift.
  */
 export class GpuClock {
   private offset = Number.NEGATIVE_INFINITY;

@@ -1,4 +1,4 @@
-// What each thread of a validated engine loads. Without validation nothing imports this file.
+// The validator's entry point on each thread. It is imported only when validation is on.
 import type { AppInstruments } from '../frame/app/frame-loop.js';
 import type { SharedState } from '../frame/plan/shared-state.js';
 import type { SubmitState } from '../frame/submit/submit-loop.js';
@@ -9,7 +9,7 @@ import { AppValidator } from './validator/app-validator.js';
 import { SubmitValidator } from './validator/submit-validator.js';
 import { ThreadValidator } from './validator/thread-validator.js';
 
-/** Before the device has any resources. */
+/** Call before the device has any resources. */
 export function instrumentApp(device: Handle<'device'>, fault?: Fault): AppInstruments {
   return { monitor: new AppValidator(device), faults: partsFor(fault), threads: { module: import.meta.url, fault } };
 }

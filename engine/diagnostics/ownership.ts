@@ -8,7 +8,7 @@ export interface Ownership {
   object: string;
   cpuOwner: string;
   queues: readonly QueueType[];
-  /** What proves that the next user may have it. */
+  /** The fences and waits that show when the object is safe to reuse. */
   evidence: string;
 }
 
@@ -27,7 +27,7 @@ function waitBetween({ batches }: FrameTimeline, earlier: GraphPass, later: Grap
     .find(({ fence, value }) => fence === earlier.queue && value >= earlier.signal);
 }
 
-/** Each wait that ordered one queue's use after another's, and then the fences of the last uses that none covers. */
+/** Lists the cross-queue waits between a resource's uses, then the fences of the uses that no later use follows. */
 function resourceEvidence(frame: FrameTimeline, users: readonly GraphPass[]): string {
   const waits = new Set<string>();
   const handedOn = new Set<GraphPass>();
@@ -42,7 +42,7 @@ function resourceEvidence(frame: FrameTimeline, users: readonly GraphPass[]): st
   return [...waits, ...last.map(({ queue, signal }) => fenceEvidence(frame, queue, signal))].join('; ');
 }
 
-/** Who held what in one frame. Times count from the start of its freeze. */
+/** The owner and queues of each object in one frame. Times count from the start of its freeze. */
 export function ownershipOf(frame: FrameTimeline, graph: readonly GraphPass[]): Ownership[] {
   const { slot, jobs, batches, overflowBytes } = frame;
   const used = queueTypes.filter((queue) => batches.some((batch) => batch.queue === queue));

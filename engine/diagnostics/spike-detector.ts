@@ -5,11 +5,11 @@ import type { GraphPass } from './pass-graph.js';
 import { explanations } from './spike-explanations.js';
 import { type FrameTimeline, largestBy } from './timeline.js';
 
-/** The first frames pay for the JIT and the first uploads, and there is nothing yet to compare them with. */
+/** The first frames include the JIT and the first uploads, and have no baseline to compare with. */
 export const WARM_UP_FRAMES = 8;
 const FRAMES_COMPARED = 64;
 const SPIKE_RATIO = 2;
-/** Less than this is the scheduler's noise, however short the usual frame is. */
+/** A smaller increase is OS scheduling noise, however short the usual frame is. */
 const LEAST_SPIKE_MS = 4;
 
 type Measures = FrameCosts & { overflowBytes: number };
@@ -37,14 +37,14 @@ export class SpikeDetector {
   }
 
   private categoryOf(measures: Measures): SpikeCategory | undefined {
-    // A spill allocates memory in the middle of a frame, and the next may hit the cap, so it counts even if it is quick.
+    // An overflow allocates memory mid-frame, and the next one may hit the cap, so report it even if it is quick.
     if (measures.overflowBytes > SPIKE_RATIO * this.usual('overflowBytes')) return 'upload ring overflow';
     const usual = this.usual('frame');
     const limit = Math.max(usual * SPIKE_RATIO, usual + LEAST_SPIKE_MS);
     if (measures.frame <= limit) return undefined;
     const categories = Object.keys(explanations).filter((key): key is TimedCategory => key in measures);
     const category = largestBy(categories, (each) => measures[each] - this.usual(each));
-    // Where slots come free two at a time, every other frame waits for both, and the pace is steady all the same.
+    // If slots are freed in pairs, every other frame waits twice as long at a steady frame rate. That is no spike.
     const meanOfPair = (measures.frame + this.recent[this.recent.length - 1].frame) / 2;
     return category === 'CPU waiting on a fence' && meanOfPair <= limit ? undefined : category;
   }

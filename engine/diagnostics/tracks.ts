@@ -1,4 +1,4 @@
-// Timelines laid out as the trace and the report both draw them: tracks of slices that never overlap, and arrows.
+// The timeline layout that the trace and the report share: tracks of non-overlapping slices, and fence arrows.
 import { queueTypes } from '../gpu/protocol.js';
 import { describePoints, type FrameTimeline, type Span, type TimedBatch, workerName } from './timeline.js';
 
@@ -36,7 +36,7 @@ class LayoutBuilder {
 
   constructor(private readonly origin: number) {}
 
-  /** A track's slices come in order. One that would overlap the last is moved up to it. */
+  /** Add a track's slices in time order. One that would overlap the previous slice starts at that slice's end. */
   add(span: Span, slice: Omit<Slice, 'start' | 'end' | 'details'>, details = {}, earliestEnd = 0): Slice {
     const start = Math.max(microsecondsAt(this.origin, span.start), this.reached.get(slice.track) ?? 0);
     const end = Math.max(microsecondsAt(this.origin, span.end), start + SHORTEST_SLICE, earliestEnd);

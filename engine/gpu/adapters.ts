@@ -8,7 +8,7 @@ export type BackendName = 'd3d12' | 'vulkan';
 
 export interface Adapter extends AdapterInfo {
   backend: BackendName;
-  /** Its position in the back end's list. */
+  /** Its index in the back end's list. */
   index: number;
 }
 
@@ -22,7 +22,7 @@ export interface AdapterChoice {
 const askBackend = (backend: BackendName): Adapter[] =>
   addon.listAdapters(backend).map((info, index) => ({ ...info, backend, index }));
 
-/** Whether the drivers that are loaded so far offer an adapter that will do. */
+/** Whether the drivers that are loaded so far offer a usable adapter. */
 export function hasUsableAdapter(backend: BackendName): boolean {
   try {
     return askBackend(backend).some(({ missing }) => !missing);
@@ -31,7 +31,7 @@ export function hasUsableAdapter(backend: BackendName): boolean {
   }
 }
 
-/** Where no adapter will do, the software driver in the user's cache folder joins the list. Windows has WARP. */
+/** On Linux, if no adapter is usable, adds the software driver from the user's cache folder. Windows has WARP. */
 export function listAdapters(backend: BackendName | 'auto' = 'auto'): Adapter[] {
   const name = (backend === 'auto' ? addon.listBackends()[0] : backend) as BackendName;
   if (process.platform === 'linux' && name === 'vulkan' && !hasUsableAdapter(name)) {

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 
 const inPackage = (path: string) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
-/** Where an addon is, or would be. One that was built on this machine comes before the package's prebuilt one. */
+/** An addon's path, which may not exist. A local build takes precedence over the package's prebuilt one. */
 export function findAddon(name: 'frameplan' | 'frameplan-window'): string {
   const built = inPackage(`build/Release/${name}.node`);
   const prebuilt = inPackage(`prebuilds/${process.platform}-${process.arch}/${name}.node`);

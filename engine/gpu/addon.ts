@@ -70,7 +70,7 @@ export interface VertexStream {
   attributes: readonly { location: number; offset: number; format: Enumeration<'VertexFormat'> }[];
 }
 
-/** The defaults are triangles, back faces culled, no blending, and a written, reversed depth test. */
+/** The defaults are triangles, back-face culling, no blending, and a reversed-Z depth test with depth writes. */
 export interface RasterState {
   streams?: readonly VertexStream[];
   colorFormats?: readonly Format[];
@@ -96,7 +96,7 @@ export interface Submission {
   signals?: readonly FenceValue[];
 }
 
-/** A window's native handles, as the window addon seals them. */
+/** An opaque reference to a window's native handles, from the window addon. */
 export type WindowLink = { readonly kind: 'window link' };
 
 type Device = Handle<'device'>;
@@ -116,7 +116,7 @@ export interface Addon extends Kernels {
   countHandles(device: Device): number;
   /** For tests: the device's fences read as they would after its loss. */
   feignDeviceLoss(device: Device): void;
-  /** Its creator only. Waits for the GPU, destroys every handle, and returns the last findings. */
+  /** Creating thread only. Waits for the GPU, destroys every handle, and returns the last validation messages. */
   destroyDevice(device: Device): string[];
 
   bufferRequirements(device: Device, desc: BufferDesc): MemoryRequirements;
@@ -138,7 +138,7 @@ export interface Addon extends Kernels {
     desc: PipelineCode<'vertex'> & { fragment?: Uint8Array } & RasterState,
   ): Handle<'pipeline'>;
 
-  /** The calling thread owns the allocator and its lists, and alone may make the calls of this group. */
+  /** The calling thread owns the allocator and its lists. Only that thread may make the calls in this group. */
   createAllocator(device: Device, queue: QueueType, name: string): Handle<'allocator'>;
   resetAllocator(allocator: Handle<'allocator'>): void;
   destroyAllocator(allocator: Handle<'allocator'>): void;
@@ -157,7 +157,7 @@ export interface Addon extends Kernels {
   /** These two are for the thread that holds the queues. */
   configureSwapChain(swapChain: Handle<'swap chain'>, picture: Handle<'texture'>): void;
   present(swapChain: Handle<'swap chain'>): boolean;
-  /** Waits for the graphics queue, so it follows a flush. */
+  /** Waits for the graphics queue, so flush first. */
   destroySwapChain(swapChain: Handle<'swap chain'>): void;
 
   createFence(device: Device, name: string): Handle<'fence'>;
@@ -188,7 +188,7 @@ native.setErrorFactory((code, detail) => new FrameplanError(code, detail));
 
 export const addon: Addon = { ...native };
 
-/** Stands in for some calls, and passes them on to `next`. */
+/** Intercepts some addon calls, and forwards them to `next`. */
 type Layer = (next: Addon) => Partial<Addon>;
 const layers = new Set<Layer>();
 
@@ -197,7 +197,7 @@ function stackLayers(): void {
   for (const layer of layers) Object.assign(addon, layer({ ...addon }));
 }
 
-/** Puts a layer between this thread and the addon, and returns what takes it out. With none, calls go straight in. */
+/** Intercepts this thread's addon calls, and returns a function that removes the layer. No layer means no overhead. */
 export function addLayer(layer: Layer): () => void {
   layers.add(layer);
   stackLayers();

@@ -2,7 +2,7 @@ import { addon, type Handle } from './addon.js';
 import type { CommandEncoder } from './command-encoder.js';
 import type { QueueType } from './protocol.js';
 
-/** The memory of command lists. It belongs to the thread that constructs it, and retires by fence when that ends. */
+/** Command list memory, owned by the constructing thread. If that thread exits, it is freed after its lists' fences. */
 export class CommandAllocator {
   readonly handle: Handle<'allocator'>;
 
@@ -27,7 +27,7 @@ export class CommandAllocator {
     }
   }
 
-  /** After the fence that follows its last list. */
+  /** Call only after the fence that follows its last list has completed. */
   reset(): void {
     addon.resetAllocator(this.handle);
   }

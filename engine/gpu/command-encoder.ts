@@ -4,7 +4,7 @@ import type { Pipeline } from './pipelines.js';
 import { dimensionCodes, opcodes, packets, type ResourceState, stateCodes } from './protocol.js';
 import { type Binding, type BufferRange, type Subresources, sizeAtMip, type TextureView } from './resources.js';
 
-/** Room for a few thousand commands: the cost of the call into C++ vanishes, and the packets stay in the L2 cache. */
+/** Room for a few thousand commands, which amortizes the call into C++ and still fits in the L2 cache. */
 const CAPACITY_WORDS = 16384;
 export const BARRIER_WORDS = packets.barrier.length;
 export const barrierFlags = { discard: 1, aliasing: 2, implicit: 4 };
@@ -21,7 +21,7 @@ export type Access =
   | 'geometry'
   | 'indirect';
 
-/** What an encoder asks of whoever owns the list. */
+/** The callbacks that an encoder needs from the list's owner. */
 export interface EncoderHost {
   /** A table that no other list in flight uses. */
   nextTable(): number;
@@ -132,7 +132,7 @@ export class CommandEncoder {
     this.words[this.begin(opcodes.pipeline, 1)] = pipeline.handle;
   }
 
-  /** Binds what the current pipeline's shaders use, by their names. It ignores the rest. */
+  /** Binds the resources that the current pipeline's shaders use, by name, and ignores the others. */
   bind(resources: Readonly<Record<string, Binding | undefined>>): void {
     const pipeline = this.currentPipeline();
     for (const { name, binding, dimension, writable } of pipeline.bindings) {

@@ -21,7 +21,7 @@ const MAX_BUDGET_MIB = 2 ** 24;
 export interface DeviceOptions extends AdapterChoice {
   /** Runs the API's validation layer. */
   validate?: boolean;
-  /** The most GPU memory to take. Past it comes `OUT_OF_MEMORY`, as if the GPU had no more. */
+  /** The GPU memory budget. An allocation past it throws `OUT_OF_MEMORY`, as if the GPU were full. */
   memoryBudgetMiB?: number;
 }
 
@@ -42,7 +42,7 @@ export class Device {
     this.handle = addon.createDevice(this.adapter.backend, this.adapter.index, validate);
     this.info = addon.deviceInfo(this.handle);
     this.heaps = new Heaps(this.handle, budget);
-    // Every slot is filled, as D3D12 asks of a bound table.
+    // D3D12 requires every slot of a bound table to be filled.
     for (let slot = 0; slot < limits.samplers; slot++)
       addon.writeSampler(this.handle, slot, allSamplers[slot] ?? allSamplers[0]);
   }
@@ -75,7 +75,7 @@ export class Device {
     return this.own(placement, () => this.placeTexture(desc, placement, 0));
   }
 
-  /** True of what `createBuffer` and `createTexture` made, until it is destroyed. */
+  /** True for a resource from `createBuffer` or `createTexture`, until it is destroyed. */
   owns(resource: GpuResource): boolean {
     return this.placements.has(resource);
   }
@@ -102,17 +102,17 @@ export class Device {
     return addon.createSwapChain(this.handle, window, vsync);
   }
 
-  /** No frame in flight presents to it. */
+  /** No frame in flight may present to it. */
   destroySwapChain(swapChain: Handle<'swap chain'>): void {
     addon.destroySwapChain(swapChain);
   }
 
-  /** No frame in flight reads that slot. */
+  /** No frame in flight may read that slot. */
   writeBindlessTexture(slot: number, texture: GpuTexture, layer: number): void {
     addon.writeBindlessTexture(this.handle, slot, texture.handle, layer);
   }
 
-  /** At once, so the caller has seen the fence that follows the last use. */
+  /** Destroys it immediately, so the fence that follows its last use must have completed. */
   destroy(object: GpuResource | Pipeline): void {
     if (this.isQuarantined) return;
     addon.destroy(object.handle);
@@ -122,7 +122,7 @@ export class Device {
     if (placement) this.heaps.free(placement);
   }
 
-  /** No fence can be trusted any more, so nothing is freed until `dispose`. */
+  /** For when fences can no longer be trusted. Nothing is freed from then on until `dispose`. */
   quarantine(): void {
     this.isQuarantined = true;
   }

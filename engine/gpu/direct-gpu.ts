@@ -1,4 +1,4 @@
-// `frameplan/gpu`: a device with no engine above it. It shows less than this folder has, so that the rest can change.
+// `frameplan/gpu`: a device without the engine. It exposes only part of this folder, so that the rest can change.
 import type { Adapter } from './adapters.js';
 import type { BufferDesc, Handle, RasterState, TextureDesc } from './addon.js';
 import { CommandAllocator } from './command-allocator.js';
@@ -34,7 +34,7 @@ export interface Allocator {
   reset(): void;
 }
 
-/** It belongs to the thread that opened it. Barriers and lifetimes are the caller's to get right. */
+/** Only the thread that opened it may use it. The caller is responsible for barriers and lifetimes. */
 export interface Gpu {
   readonly adapter: Pick<Adapter, 'name' | 'kind' | 'backend'>;
   createBuffer(desc: BufferDesc): GpuBuffer;

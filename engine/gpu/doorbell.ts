@@ -1,6 +1,6 @@
 import { addon, type FenceValue, type Handle } from './addon.js';
 
-/** What the submit thread sleeps on. A ring that comes while it is awake ends its next wait. */
+/** The event that the submit thread sleeps on. If it is rung while the thread is awake, the next wait returns. */
 export class Doorbell {
   constructor(readonly handle: Handle<'doorbell'>) {}
 

@@ -46,7 +46,7 @@ export class Heaps {
       if (offset !== undefined) return { heap, offset };
     }
     if (memory === 'readback') for (const tooSmall of this.spares) this.destroy(tooSmall);
-    // Mapped memory is scarce and its buffers are few, so each has a heap of its own size.
+    // Mapped memory is scarce and mapped buffers are few, so each gets a heap sized to fit it.
     const needed = alignUp(size, HEAP_GRANULARITY);
     const capacity = memory === 'device' ? this.sharedCapacityFor(needed) : needed;
     const handle = addon.createHeap(this.device, { name: `${memory} ${contents}`, size: capacity, memory, contents });
@@ -54,7 +54,7 @@ export class Heaps {
     return this.allocate({ memory, contents }, { size, alignment });
   }
 
-  /** The caller has seen the fence that follows the last use. */
+  /** The fence that follows the last use must have completed. */
   free({ heap, offset }: Placement): void {
     heap.ranges.free(offset);
     if (!heap.ranges.isEmpty) return;
@@ -62,7 +62,7 @@ export class Heaps {
     if (heap.memory !== 'readback' || spareBytes > MOST_SPARE_READBACK_BYTES) this.destroy(heap);
   }
 
-  /** Empty readback heaps. Whoever reads one frame back reads the next, and the driver must pin every new page. */
+  /** Empty readback heaps, kept because readbacks tend to repeat and the driver must pin every new page. */
   private get spares(): Heap[] {
     return [...this.heaps].filter(({ memory, ranges }) => memory === 'readback' && ranges.isEmpty);
   }

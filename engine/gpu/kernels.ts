@@ -50,6 +50,6 @@ export interface Kernels {
       Record<'instances' | 'draws' | 'counts', Words>,
     partition: number,
   ): void;
-  /** Copies the lights that reach into the view, and returns how many. `records` has room for all the cells. */
+  /** Copies the lights that intersect the frustum, and returns their count. `records` has room for all the cells. */
   cullLights(world: WorldLights, planes: Floats, layers: number, records: Floats): number;
 }

@@ -51,7 +51,7 @@ export function createPipeline({ device, backend }: PipelineTarget, desc: Pipeli
   const sources = Object.entries(files).flatMap(([stage, file]) =>
     file ? [{ stage: stage as ShaderStage, ...loadShaderSource(file, desc) }] : [],
   );
-  // The compilers are part of the addon, so a new build of it starts afresh.
+  // The compilers are part of the addon, so rebuilding it invalidates the cache.
   const { size, mtimeMs } = statSync(addonPath);
   const key = JSON.stringify([backend, size, mtimeMs, sources.map(({ stage, text }) => [stage, text])]);
   const { layout, code } = cached(key, () => compile(device, sources));

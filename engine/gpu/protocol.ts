@@ -4,7 +4,7 @@ export const enumerations = {
   AdapterKind: ['discrete', 'integrated', 'software'],
   QueueType: ['graphics', 'compute', 'copy'],
   MemoryKind: ['device', 'upload', 'readback'],
-  /** Heap tier 1 keeps these three apart. */
+  /** Resource heap tier 1 needs a separate heap for each of these. */
   HeapContents: ['buffers', 'targets', 'textures'],
   ResourceState: [
     'common',
@@ -48,7 +48,7 @@ export const enumerations = {
 
 export type Enumeration<Name extends keyof typeof enumerations> = (typeof enumerations)[Name][number];
 
-/** Bytes a texel. */
+/** Bytes per texel. */
 export const formats = {
   r8unorm: 1,
   rg8unorm: 2,
@@ -95,7 +95,7 @@ export const limits = {
   copyRowGranularity: 16,
 } as const;
 
-/** The shapes of the scene's tables, for native/kernels. engine/scene says what their words mean. */
+/** The sizes of the scene's tables, for native/kernels. Their fields are described where the tables are declared. */
 export const sceneLayout = {
   cellRows: 256,
   objectWords: 16,
@@ -106,8 +106,8 @@ export const sceneLayout = {
 } as const;
 
 /**
- * The shape of a table: the resources that one draw or dispatch binds, as [first binding, count].
- * Vulkan sees it as descriptor set 1, D3D12 as a run of the shader-visible heap.
+ * The layout of a descriptor table, which holds the resources of one draw or dispatch, as [first binding, count].
+ * It is descriptor set 1 in Vulkan, and a range of the shader-visible heap in D3D12.
  */
 export const tableRanges = {
   constantBuffers: [0, 2],

@@ -12,7 +12,7 @@ export class Queues {
     addon.submit(this.device, queue, submission);
   }
 
-  /** Flushes the graphics queue, makes the back buffers anew, and records a copy of the picture into each. */
+  /** Flushes the graphics queue, recreates the back buffers, and records a copy of the picture into each. */
   configure(swapChain: Handle<'swap chain'>, picture: Handle<'texture'>): void {
     addon.configureSwapChain(swapChain, picture);
   }
@@ -22,12 +22,12 @@ export class Queues {
     return addon.present(swapChain);
   }
 
-  /** Lets the addon drop its hold on what finished lists referred to. */
+  /** Makes the addon release the objects that finished lists reference. */
   releaseFinished(): void {
     addon.releaseFinished(this.device);
   }
 
-  /** Milliseconds on the GPU's clock, after the list's fence. NaN if the queue has no clock. */
+  /** Milliseconds on the GPU's clock, after the list's fence. NaN if the queue has no timestamps. */
   readTimestamp(queue: QueueType, index: number): number {
     return addon.readTimestamp(this.device, queue, index);
   }

@@ -9,9 +9,9 @@ interface Gap {
 
 const roomOf = ({ start, end }: Gap) => end - start;
 
-/** Hands out aligned ranges of `[0, capacity)`, by best fit, and joins neighbours when they come back. */
+/** A best-fit allocator of aligned ranges in `[0, capacity)`. It coalesces adjacent free ranges. */
 export class RangeAllocator {
-  /** The least room first, and of equals the lowest. They never touch. */
+  /** The free ranges, sorted by size and then by offset. No two are adjacent. */
   private readonly gaps: Gap[] = [];
   /** Each gap, by its start and by its end. */
   private readonly gapAt = new Map<number, Gap>();
@@ -58,7 +58,7 @@ export class RangeAllocator {
     this.addGap(offset, offset + size);
   }
 
-  /** Joins it with those that it touches. */
+  /** Coalesces the new gap with adjacent ones. */
   private addGap(start: number, end: number): void {
     if (start === end) return;
     const [before, after] = [this.gapAt.get(start), this.gapAt.get(end)];

@@ -76,7 +76,7 @@ export const viewOf = (texture: GpuTexture, part: Partial<Subresources> = {}): T
   ...subresourcesOf(texture, part),
 });
 
-/** Room to grow, so that a scene which gains an object a frame does not get a new buffer a frame. */
+/** Adds room to grow, so that a scene which gains an object every frame does not reallocate every frame. */
 export const withHeadroom = (size: number): number => alignUp(size * 1.25 + 1, limits.bufferBindingAlignment);
 /** Large enough, and not so large that it should be made smaller. */
 export const isGoodFit = (buffer: GpuBuffer, size: number): boolean =>
@@ -88,7 +88,7 @@ export const rangeOf = (buffer: GpuBuffer, offset = 0, size = buffer.size - offs
   size,
 });
 
-/** Any thread. No list in flight reads those bytes. */
+/** Any thread. No list in flight may read those bytes. */
 export function writeBuffer(buffer: GpuBuffer, offset: number, source: NodeJS.TypedArray): void {
   addon.writeBuffer(buffer.handle, offset, source);
 }

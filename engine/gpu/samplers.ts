@@ -10,7 +10,7 @@ const sampler = (filter: SamplerDesc['minify'], wrap: SamplerDesc['wrapU'], anis
   anisotropy,
 });
 
-/** The first slots of `samplers`. Every shader knows them by these names. */
+/** The first slots of `samplers`. The shader prelude defines these names. */
 export const namedSamplers = {
   NEAREST_CLAMP: sampler('nearest', 'clamp'),
   LINEAR_CLAMP: sampler('linear', 'clamp'),

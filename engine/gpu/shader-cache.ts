@@ -8,8 +8,8 @@ const DIGEST_BYTES = 32;
 const digestOf = (data: string | Uint8Array) => createHash('sha256').update(data).digest();
 
 /**
- * Returns what `compile` gave for this key in any earlier run, or calls it.
- * A cache that is damaged, read-only or shared with other processes costs time and nothing else.
+ * Returns the cached result of `compile` for this key from any earlier run, or calls it.
+ * A cache that is damaged, read-only or shared with other processes only costs time.
  */
 export function cached<Result>(key: string, compile: () => Result): Result {
   const folder = cacheFolder('shaders');

@@ -4,7 +4,7 @@ import { globalBindings } from './shader-source.js';
 import { Decoration, type Instruction, Op, type SpirvModule, StorageClass, type Variable } from './spirv-module.js';
 
 const TABLE_SET = 1;
-/** No layout has this set. It holds what a shader declares and never touches. */
+/** Resources that a shader declares and never uses go in this set, which no pipeline layout has. */
 const UNUSED_SET = 2;
 const [IMAGE_2D, IMAGE_3D] = [1, 2];
 const STORAGE_IMAGE = 2;
@@ -37,7 +37,7 @@ type TableRange = keyof typeof tableRanges;
 
 const refusal = (detail: string) => new FrameplanError('SHADER_FAILED', detail);
 
-/** A block without an instance name goes by its own, with a small first letter. */
+/** A block without an instance name uses its block name, with a lower-case first letter. */
 function nameOf(module: SpirvModule, { id, type }: Variable): string {
   return module.name(id) || module.name(type.operands[0]).replace(/^./, (first) => first.toLowerCase());
 }
@@ -97,7 +97,7 @@ function constantsOf(module: SpirvModule, { operands }: Instruction): ShaderCons
   });
 }
 
-/** Gives each resource of a pipeline's stages its place in the table, and rewrites the modules to match. */
+/** Assigns each resource of a pipeline's stages a binding in the table, and patches the modules to match. */
 export function linkStages(modules: readonly SpirvModule[]): ShaderLayout {
   const layout: ShaderLayout = { bindings: [], constants: [], groupSize: modules[0].groupSize ?? [1, 1, 1] };
   const resourceClasses: number[] = [StorageClass.uniformConstant, StorageClass.uniform, StorageClass.storageBuffer];

@@ -44,7 +44,7 @@ function read(path: string, place: string): string {
   }
 }
 
-/** Reads a GLSL file behind the prelude. Each file is included once, so none needs a guard. */
+/** Reads a GLSL file and prepends the prelude. Each file is included once, so none needs an include guard. */
 export function loadShaderSource(entry: string, { defines = {}, includes }: SourceOptions): ShaderSource {
   const files = ['the prelude'];
 

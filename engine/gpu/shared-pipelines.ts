@@ -1,4 +1,4 @@
-// Pipelines that workers compile when a draw first needs them, so that none is ever late, and share with one another.
+// Pipelines that workers compile on first use and share with each other. A draw blocks until its pipeline is ready.
 import { FrameplanError } from '../common/errors.js';
 import { pin } from './pin.js';
 import { createPipeline, type Pipeline, type PipelineDesc, type PipelineTarget } from './pipelines.js';
@@ -7,11 +7,11 @@ const MOST_PIPELINES = 4096;
 const LOG_BYTES = 4 * 2 ** 20;
 const LOCKS = 64;
 /** A worker that has held a lock for this long may have died. At worst the pipeline is compiled twice. */
-const LOCK_PATIENCE_MS = 20_000;
+const LOCK_TIMEOUT_MS = 20_000;
 
 /** A log that any thread can append to, in shared memory. An entry is the JSON of a key and its pipeline. */
 export interface PipelineLog extends PipelineTarget {
-  /** The entries, then the bytes, that have been claimed. */
+  /** The number of entries, then the number of bytes, that have been reserved. */
   readonly claimed: Int32Array;
   /** Each entry's start and end. The end is 0 until the entry is complete. */
   readonly spans: Int32Array;
@@ -59,10 +59,10 @@ function catchUp({ claimed, spans, bytes }: PipelineLog): void {
 export function sharedPipeline(log: PipelineLog, key: number, describe: () => PipelineDesc): Pipeline {
   const ready = known.get(key);
   if (ready) return ready;
-  // One less than a power of two, so that every bit of the key counts.
+  // The modulus is one less than a power of two, so that every bit of the key affects the result.
   const lock = key % (LOCKS - 1);
   while (Atomics.compareExchange(log.locks, lock, 0, 1) !== 0)
-    if (Atomics.wait(log.locks, lock, 1, LOCK_PATIENCE_MS) === 'timed-out') break;
+    if (Atomics.wait(log.locks, lock, 1, LOCK_TIMEOUT_MS) === 'timed-out') break;
   try {
     catchUp(log);
     const published = known.get(key);

@@ -1,20 +1,23 @@
-/** What a draw needs of its pipeline, as bits. The mesh gives the low ones, the material the next, the object the last. */
+/**
+ * A draw's pipeline feature bits. The low bits come from the mesh, the next from the material, the last from the
+ * object.
+ */
 export const Feature = {
   /** Has maps, or anything else that the plain shader leaves out to stay fast. */
   detailed: 1,
   /** Its vertices also hold full-precision colours, a second UV set and tangents. */
   wide: 2,
-  /** Its vertices also hold joints, weights and the place of their morph targets. */
+  /** Its vertices also hold joints, weights and the offset of their morph target data. */
   deformable: 4,
   lines: 8,
   points: 16,
   masked: 32,
   blended: 64,
   doubleSided: 128,
-  /** Its matrix has a negative determinant, which turns its winding round. */
+  /** Its matrix has a negative determinant, which reverses its winding. */
   mirrored: 256,
 } as const;
 
 export const FEATURE_SETS = 512;
-/** What has no front and no back. */
+/** The topologies that have no front or back face. */
 export const UNSIDED = Feature.lines | Feature.points;

@@ -5,7 +5,7 @@ import { findAddon } from '../gpu/addon-path.js';
 
 export type Size = readonly [width: number, height: number];
 
-/** Keys and mouse buttons go by GLFW's numbers, and text by code point. */
+/** For keys and mouse buttons `code` is GLFW's number, and for text it is a code point. */
 export type WindowEvent =
   { type: 'press' | 'release' | 'text'; code: number } | { type: 'move' | 'wheel'; x: number; y: number };
 
@@ -16,18 +16,18 @@ export interface NativeWindow {
   setTitle(title: string): void;
   setPointerLock(locked: boolean): void;
   setFullscreen(fullscreen: boolean): void;
-  /** After its swap chain. */
+  /** Destroy its swap chain first. */
   destroy(): void;
 }
 
 /** The calls of native/window. Only the first thread that loads it may use it. */
 interface WindowAddon {
   Window: new (width: number, height: number, title: string) => NativeWindow;
-  /** The part of the main monitor that windows may fill, or 0 by 0. */
+  /** The size of the primary monitor's work area, or 0 by 0 if it is unknown. */
   workArea(): Size;
 }
 
-/** The addon is loaded here and no sooner, so that a headless program needs no window system. */
+/** Loads the window addon on first use, so that a headless program needs no window system. */
 export function withWindowSystem<Result>(action: (addon: WindowAddon) => Result): Result {
   try {
     return action(createRequire(import.meta.url)(findAddon('frameplan-window')));

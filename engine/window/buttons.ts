@@ -1,6 +1,6 @@
 const characters = (text: string, prefix: string) => Array.from(text, (each) => `${prefix}${each}`);
 
-/** GLFW numbers keys in runs. Each run is given by its first number. */
+/** Runs of consecutive GLFW key codes, keyed by the first code of each run. */
 const runs: Record<number, string[]> = {
   0: ['MouseLeft', 'MouseRight', 'MouseMiddle', 'MouseBack', 'MouseForward'],
   32: ['Space'],
@@ -20,7 +20,7 @@ const runs: Record<number, string[]> = {
   348: ['ContextMenu'],
 };
 
-/** By GLFW's number. Keys are named by their place, as in the web's `KeyboardEvent.code`. */
+/** Keyed by GLFW's number. Keys are named by physical position, as in the web's `KeyboardEvent.code`. */
 export const buttonNames: ReadonlyMap<number, string> = new Map(
   Object.entries(runs).flatMap(([first, names]) => names.map((name, index) => [Number(first) + index, name] as const)),
 );

@@ -5,7 +5,7 @@ import type { Camera } from '../scene/camera.js';
 import type { Input } from './input.js';
 
 const RADIANS_PER_PIXEL = 0.004;
-/** Short of straight up or down, where the heading would flip. */
+/** Just under 90 degrees, where the heading would flip. */
 const STEEPEST_PITCH = 1.55;
 const FAST = 5;
 
@@ -21,7 +21,7 @@ function poseOf({ position, lookAt }: Camera): Pose {
   return { position, yaw: Math.atan2(x, -z), pitch: Math.atan2(y, Math.hypot(x, z)) };
 }
 
-/** Flies with W, A, S and D, rises with E, sinks with Q, hurries with Shift, and looks around with a drag. */
+/** W, A, S and D move, E and Q go up and down, Shift speeds up, and a mouse drag looks around. */
 export class FlyCamera {
   private pose: Pose | undefined;
 

@@ -21,15 +21,15 @@ export interface Click {
   y: number;
 }
 
-/** @internal The pointer was locked or freed, which makes its next place no measure of how far it moved. */
+/** @internal The pointer was locked or unlocked, so the jump to its next position does not count as movement. */
 export interface LockEvent {
   type: 'lock';
   locked: boolean;
 }
 
 /**
- * What the keyboard and the mouse did since the previous frame. It does not change during a frame.
- * Keys are named by their place, as in the web's `KeyboardEvent.code`: `KeyW`, `Digit1`, `Space`, `ArrowUp`. Buttons are
+ * The keyboard and mouse input since the previous frame. It does not change during a frame.
+ * Keys are named by position, as in the web's `KeyboardEvent.code`: `KeyW`, `Digit1`, `Space`, `ArrowUp`. Buttons are
  * `MouseLeft`, `MouseRight`, `MouseMiddle`, `MouseBack` and `MouseForward`. Lengths are pixels, to the right and down.
  */
 export class Input {
@@ -50,22 +50,22 @@ export class Input {
   private lastPlace: Vec2 | undefined;
   private isLocked = false;
 
-  /** It is held, or was for a moment: a tap between two frames is not lost. */
+  /** Whether it is held, or was pressed since the previous frame, so that a quick tap is not lost. */
   down(name: string): boolean {
     return this.pressed(name) || this.held.has(name);
   }
 
-  /** It went down. Holding a key does not press it again. */
+  /** Whether it was pressed since the previous frame. Key repeat does not count. */
   pressed(name: string): boolean {
     return this.presses(name) > 0;
   }
 
-  /** How often it went down. */
+  /** How many times it was pressed since the previous frame. */
   presses(name: string): number {
     return this.pressCounts.get(checked(name)) ?? 0;
   }
 
-  /** It came up. Losing the focus releases everything. */
+  /** Whether it was released since the previous frame. Losing the focus releases everything. */
   released(name: string): boolean {
     return this.releases.has(checked(name));
   }

@@ -16,9 +16,9 @@ import { Input, type LockEvent } from './input.js';
 
 /** Messages are pumped before each frame, and this often in between: a present may be waiting for them. */
 const PUMP_INTERVAL_MS = 50;
-/** After a stall the scene goes on from where it was, and does not leap. */
+/** Clamps the time step, so that the scene does not jump after a stall. */
 const LONGEST_STEP_SECONDS = 0.25;
-/** Leaves room for the window's frame, and shows that there is a desktop behind it. */
+/** The most of the work area that a default-sized window fills, leaving room for its frame and some desktop. */
 const SHARE_OF_WORK_AREA = 0.85;
 
 export interface WindowOptions {
@@ -30,7 +30,7 @@ export interface WindowOptions {
   fullscreen?: boolean;
 }
 
-/** Each frame reads them anew, so a run can change its scene, camera or quality by assigning to them. */
+/** They are read again each frame, so a run can change its scene, camera or quality by assigning to them. */
 export interface WindowRunOptions extends Omit<FrameOptions, 'size' | 'deltaTime'>, RunOptions {}
 
 export interface WindowViewsRunOptions extends Omit<ViewsFrameOptions, 'size' | 'deltaTime' | 'views'>, RunOptions {
@@ -40,7 +40,7 @@ export interface WindowViewsRunOptions extends Omit<ViewsFrameOptions, 'size' | 
 
 type AnyRunOptions = WindowRunOptions | WindowViewsRunOptions;
 
-/** As a frame of that size takes them. */
+/** Converts run options to the options of a frame of that size. */
 function frameOptionsOf({ timeScale: _, onReport: __, ...options }: AnyRunOptions, size: Size) {
   const views = typeof options.views === 'function' ? options.views(size) : options.views;
   return { ...options, views, size } as FrameOptions | ViewsFrameOptions;
@@ -49,7 +49,7 @@ function frameOptionsOf({ timeScale: _, onReport: __, ...options }: AnyRunOption
 interface RunOptions {
   /** How fast the scene's time runs: 1 by default, and 0 for a pause. */
   timeScale?: number;
-  /** Hears of each frame that the GPU has finished. `frameMs` runs from its start to the next frame's. */
+  /** Called for each frame that the GPU has finished. `frameMs` is the time from its start to the next frame's. */
   onReport?(report: FrameReport, frameMs: number): void;
 }
 
@@ -68,7 +68,7 @@ export class Window {
   private readonly input = new Input();
   private readonly picker: Picker;
   private readonly pumping = setInterval(() => this.pump(), PUMP_INTERVAL_MS).unref();
-  /** Since the last frame began. */
+  /** The events since the last frame began. */
   private readonly events: (WindowEvent | LockEvent)[] = [];
   private readonly state: { size: Size; pixelRatio: number; title: string; pointerLock: boolean; fullscreen: boolean };
   private running: AnyRunOptions | undefined;
@@ -89,7 +89,7 @@ export class Window {
     this.pump();
   }
 
-  /** Its pixels, when it last had any. */
+  /** Its size in pixels. While it is minimised, this is its last size. */
   get size(): Size {
     return this.state.size;
   }
@@ -133,8 +133,8 @@ export class Window {
   }
 
   /**
-   * What the window's latest frame drew at a pixel, if anything. It arrives by fence, with no flush.
-   * With the index of a view, the pixel is that view's own.
+   * What the window's latest frame drew at a pixel, if anything. It resolves after a fence, with no GPU flush.
+   * If `view` is given, the pixel is relative to that view.
    *
    * @example
    * for (const { x, y } of input.clicks) window.pick(x, y).then((hit) => hit?.object?.remove());
@@ -144,8 +144,8 @@ export class Window {
   }
 
   /**
-   * The pixel that a point of the world falls on, for the run's camera as it is now. None if it is behind that.
-   * With the index of a view, the pixel is that view's own.
+   * Projects a world-space point to a pixel with the run's current camera. Undefined if it is behind the camera.
+   * If `view` is given, the pixel is relative to that view.
    */
   project(point: Vec3, view?: number): Vec2 | undefined {
     const { running, size } = this;
@@ -155,9 +155,9 @@ export class Window {
   }
 
   /**
-   * Calls `update` and renders a frame, over and over in real time, except while the window is minimised. If `update`
-   * returns a promise, the frame waits for it. When the window has closed, it resolves with the last frame, to which
-   * alone `readback` applies. After an error the window stays, and can run again.
+   * Calls `update` and renders a frame in a real-time loop, which pauses while the window is minimised. If `update`
+   * returns a promise, the frame waits for it. When the window has closed, it resolves with the last frame. `readback`
+   * applies only to that frame. After an error the window stays open, and can run again.
    *
    * @example
    * await window.run({ scene, camera }, ({ input }) => {
@@ -184,7 +184,7 @@ export class Window {
     this.closeRequested = true;
   }
 
-  /** Takes the window away with no further frame. The end of a run does this, and so does the engine's `dispose`. */
+  /** Destroys the window without rendering another frame. The end of a run and the engine's `dispose` call this. */
   dispose(): Promise<void> {
     this.disposal ??= this.swapChain
       .destroy()
@@ -250,7 +250,7 @@ export class Window {
   }
 }
 
-/** @internal The size itself, or the largest of its shape that leaves a margin on the main monitor. */
+/** @internal Scales the size down if needed, keeping its aspect ratio, to leave a margin on the primary monitor. */
 export function fitToScreen([width, height]: Size): Size {
   const [across, down] = withWindowSystem((addon) => addon.workArea());
   const scale = Math.min(1, SHARE_OF_WORK_AREA * Math.min(across / width, down / height)) || 1;

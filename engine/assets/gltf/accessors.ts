@@ -22,7 +22,7 @@ export function checkFinite(values: Float32Array, subject: string): Float32Array
   return values;
 }
 
-/** For directions and texture coordinates, where exporters do leave NaN, and the rest of the mesh is sound. */
+/** For directions and texture coordinates, where exporters leave NaN in meshes that are otherwise valid. */
 export function zeroNonFinite(values: Float32Array): Float32Array {
   for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) values[at] = 0;
   return values;

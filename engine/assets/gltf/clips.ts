@@ -10,9 +10,9 @@ const properties = new Map<unknown, Channel['property']>([
   ['weights', 'weights'],
 ]);
 
-/** Channels that drive something outside the scene, or by an extension, are left out. */
+/** Skips channels whose target is outside the scene, or is defined by an extension. */
 export function decodeClips(animations: Animation[], indices: Map<Node, number>, nodes: NodeData[]): Clip[] {
-  // Channels share their keys, often by the hundred.
+  // Cached, because hundreds of channels often share one accessor.
   const known = new Map<Accessor, Float32Array>();
   const keysOf = (accessor: Accessor, subject: string) => {
     const keys = known.get(accessor) ?? checkFinite(floatsOf(accessor, accessor.getElementSize(), subject), subject);

@@ -17,7 +17,7 @@ function parseJson(bytes: Bytes, warnings: Set<string>): unknown {
   }
 }
 
-/** Splits a .glb, or parses a .gltf. glTF-Transform can too, but believes the lengths in a truncated file. */
+/** Splits a .glb, or parses a .gltf. glTF-Transform can too, but it trusts the lengths in a truncated file. */
 export function openContainer(bytes: Bytes, warnings: Set<string>): { json: unknown; binary?: Bytes } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const word = (at: number) => view.getUint32(at, true);
@@ -27,7 +27,7 @@ export function openContainer(bytes: Bytes, warnings: Set<string>): { json: unkn
   if (bytes.length < 4 || word(0) !== GLB_MAGIC) return { json: parseJson(bytes, warnings) };
 
   require(HEADER_BYTES);
-  // The first version has other chunks, and is refused by its number.
+  // GLB version 1 has a different layout. Return only the version, which the caller rejects.
   if (word(4) !== 2) return { json: { asset: { version: `${word(4)}.0` } } };
   require(word(8));
   const chunkAt = (at: number) => {
@@ -40,7 +40,7 @@ export function openContainer(bytes: Bytes, warnings: Set<string>): { json: unkn
   const first = chunkAt(HEADER_BYTES);
   if (first.type !== JSON_CHUNK) throw badModel('its first chunk is not JSON');
   const second = first.end < word(8) ? chunkAt(first.end) : undefined;
-  // Some exporters pad it with zeros, and not with spaces.
+  // Some exporters pad the JSON chunk with zeros instead of spaces.
   const text = first.data.subarray(0, first.data.findLastIndex((byte) => byte !== 0) + 1);
   return { json: parseJson(text, warnings), binary: second?.type === BINARY_CHUNK ? second.data : undefined };
 }

@@ -69,7 +69,7 @@ export function checkRanges({ accessors = [], bufferViews = [] }: GLTF.IGLTF, le
   }
 }
 
-/** glTF-Transform drops those that are out of range. Compressed ones cannot be seen here. */
+/** glTF-Transform silently drops out-of-range sparse indices. Compressed indices cannot be checked here. */
 export function checkSparseIndices(
   { accessors = [], bufferViews = [] }: GLTF.IGLTF,
   bytesOf: (buffer: number) => Buffer,

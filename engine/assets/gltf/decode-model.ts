@@ -26,7 +26,7 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
   const document = await readDocument(isPath ? await files.readPath(source, 'the file') : source, files, warnings);
 
   const root = document.getRoot();
-  // A library of meshes has no nodes.
+  // A file that is only a mesh library has no nodes, so add one for each mesh.
   if (root.listNodes().length === 0 && root.listScenes().length === 0) {
     for (const mesh of root.listMeshes()) document.createNode(mesh.getName()).setMesh(mesh);
   }

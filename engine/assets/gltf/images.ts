@@ -16,7 +16,7 @@ async function openImage(source: Texture, files: ModelFiles) {
   const subject = uri && !uri.startsWith('data:') ? `${name} (${quoted(uri)})` : name;
   const bytes = source.getImage() ?? (await files.readUri(uri, name));
   source.setImage(bytes);
-  // sharp knows many more formats, some of which refer to other files.
+  // sharp decodes many more formats, some of which can refer to other files.
   if (!ImageUtils.getMimeType(bytes)) throw badModel(`${subject} is not a PNG, JPEG or WebP image`);
   const damaged = (cause: Error) => {
     throw badModel(`${subject} is damaged or truncated: ${cause.message.trim().split('\n')[0]}`, cause);

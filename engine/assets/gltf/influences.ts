@@ -2,7 +2,7 @@ import type { Bounds } from '../../common/bounds.js';
 import { BoundsBuilder } from '../../common/bounds.js';
 import type { MeshData } from '../../resources/meshes/meshes.js';
 
-/** Each vertex keeps its four strongest joints from all the sets. One with no weight at all follows joint 0. */
+/** Keeps each vertex's four largest weights from all the sets. A vertex with no weights is bound to joint 0. */
 export function strongestInfluences(sets: { joints: Float32Array; weights: Float32Array }[]) {
   const joints = new Uint16Array(sets[0].joints.length);
   const weights = new Float32Array(joints.length);

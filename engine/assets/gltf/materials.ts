@@ -64,7 +64,7 @@ export class MaterialTable {
 
   constructor(private readonly warnings: Set<string>) {}
 
-  /** `uvSets` are the file's sets that become a mesh's first and second. */
+  /** `uvSets` are the glTF UV sets that become the mesh's `uvs` and `uvs1`. */
   add(material: Material): { index: number; uvSets: number[] } {
     const known = this.known.get(material);
     if (known) return known;

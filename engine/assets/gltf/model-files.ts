@@ -18,7 +18,7 @@ const unreadable = (subject: string) => (cause: NodeJS.ErrnoException) => {
   throw new FrameplanError('READ_FAILED', `${subject} ${problem}`, { cause });
 };
 
-/** Every read on behalf of one model. A file's URIs are not trusted: they reach only the folders that were given. */
+/** Does all file reads for one model. Its URIs are untrusted, and may reach only the given folders. */
 export class ModelFiles {
   private bytesRead = 0;
 
@@ -41,7 +41,7 @@ export class ModelFiles {
     return readFile(path).catch(unreadable(subject));
   }
 
-  /** `owner` is what names the URI, such as `buffers[0]`. */
+  /** `owner` is the glTF object that has the URI, such as `buffers[0]`. */
   async readUri(uri: string, owner: string): Promise<Bytes> {
     if (/^data:[^,]*,/i.test(uri)) return BufferUtils.createBufferFromDataURI(uri);
     const subject = `${owner} (${quoted(uri)})`;
@@ -64,7 +64,7 @@ export class ModelFiles {
     // Exporters on Windows write backslashes.
     const named = /^file:/i.test(uri) ? fileURLToPath(uri) : percentDecode(uri).replaceAll('\\', '/');
     const path = resolve(this.base, named);
-    // Checked by name first, so that an error never tells whether a file outside exists.
+    // Check the path before resolving links, so that an error never reveals whether an outside file exists.
     if (!folders.some((folder) => isInside(folder, path))) throw forbidden("is outside the model's folder");
 
     const target = await realpath(path).catch(unreadable(subject));

@@ -44,7 +44,7 @@ const degrees = (radians: number) => (radians * 180) / Math.PI;
 export function lightOf(node: Node): LightOptions | undefined {
   const light = node.getExtension<Light>('KHR_lights_punctual');
   if (!light) return undefined;
-  // Exporters write cones that the specification forbids, and a light would refuse.
+  // Clamp the angles: exporters write cones that the specification forbids, and that `addLight` rejects.
   const outer = Math.min(Math.max(degrees(light.getOuterConeAngle()), Number.EPSILON), 180);
   const inner = Math.min(Math.max(degrees(light.getInnerConeAngle()), 0), outer);
   return {

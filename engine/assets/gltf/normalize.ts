@@ -1,7 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { isSheared, placementOf } from '../../animation/placement.js';
 
-/** A texture need not have an image: Blender writes such a one for a file that it could not find. */
+/** A texture may have no image: Blender writes one like that when it cannot find the image file. */
 function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: Set<string>): void {
   for (const texture of textures) {
     texture.source ??= (texture.extensions?.EXT_texture_webp as { source: number } | undefined)?.source;
@@ -19,19 +19,19 @@ function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: 
   }
 }
 
-/** Rewrites what is valid, or common, but that glTF-Transform refuses or misreads. */
+/** Rewrites valid or common glTF that glTF-Transform rejects or misreads. */
 export function normalize(json: GLTF.IGLTF, warnings: Set<string>): void {
   json.asset.version = '2.0';
   json.extensionsUsed = [...(json.extensionsUsed ?? []), ...(json.extensionsRequired ?? [])];
   json.nodes ??= [];
   for (const view of json.bufferViews ?? []) if (view.byteStride === 0) view.byteStride = undefined;
-  // It would take the accessor's own offset for these.
+  // glTF-Transform would default these to the accessor's own offset.
   for (const { sparse } of json.accessors ?? []) {
     for (const part of sparse ? [sparse.indices, sparse.values] : []) part.byteOffset ??= 0;
   }
-  // It would put a far plane where the file has none.
+  // glTF-Transform would give an infinite projection a default far plane.
   for (const { perspective } of json.cameras ?? []) if (perspective) perspective.zfar ??= Number.POSITIVE_INFINITY;
-  // It would divide by a scale of zero.
+  // glTF-Transform's decomposition would divide by a scale of zero.
   for (const node of json.nodes) {
     if (!node.matrix) continue;
     if (isSheared(node.matrix))

@@ -9,7 +9,9 @@ import { boundsByJoint, strongestInfluences } from './influences.js';
 import { badModel } from './refusals.js';
 import { compactVertices, listIndices } from './topology.js';
 
-/** A mesh further from its origin than this many of its radii would tremble as it turns. */
+/**
+ * A mesh more than this many radii from its origin is recentred, or float rounding would make it jitter as it turns.
+ */
 const FAR_RADII = 100;
 
 function indicesOf(primitive: Primitive, vertices: number, path: string) {
@@ -50,7 +52,7 @@ function geometryOf(primitive: Primitive, uvSets: readonly number[], path: strin
     sets.push({ joints, weights });
   }
   const normals = read('NORMAL', 3);
-  // Tangents mean nothing without the normals that they were made for.
+  // Tangents are ignored if the primitive has no normals.
   const tangents = normals && read('TANGENT', 4);
   const [uvs, uvs1] = uvSets.map((set) => read(`TEXCOORD_${set}`, 2));
   const morphTargets = primitive.listTargets().map((target) => ({
@@ -72,7 +74,7 @@ function geometryOf(primitive: Primitive, uvSets: readonly number[], path: strin
   };
 }
 
-/** Nothing, if the primitive draws nothing. `uvSets` are those that its material reads. */
+/** Undefined if the primitive draws nothing. `uvSets` are the UV sets that its material reads. */
 export function decodePrimitive(
   primitive: Primitive,
   uvSets: readonly number[],

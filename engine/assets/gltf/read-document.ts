@@ -46,14 +46,14 @@ function checkSupport(
   }
 }
 
-/** Returns them by the names that it gives them in `json`. */
+/** Returns the buffers keyed by placeholder URIs, which it also writes into `json`. */
 async function readBuffers(json: GLTF.IGLTF, binary: Bytes | undefined, files: ModelFiles) {
   const resources: Record<string, Buffer<ArrayBuffer>> = {};
   const lengths: (number | undefined)[] = [];
   for (const [index, buffer] of (json.buffers ?? []).entries()) {
     const name = `buffers[${index}]`;
     const { uri, byteLength, extensions } = buffer;
-    // What stands in for compressed data is never read.
+    // A meshopt fallback buffer is never read.
     const isFallback = (extensions?.EXT_meshopt_compression as { fallback?: boolean } | undefined)?.fallback;
     const bytes = isFallback ? undefined : uri ? await files.readUri(uri, name) : index === 0 ? binary : undefined;
     lengths.push(bytes?.length);
@@ -63,7 +63,7 @@ async function readBuffers(json: GLTF.IGLTF, binary: Bytes | undefined, files: M
       const file = uri && !uri.startsWith('data:') ? ` (${quoted(uri)})` : '';
       throw badModel(`${name}${file} is truncated: it needs ${byteLength} bytes, and has ${bytes.length}`);
     }
-    // A Buffer, because its slices are views: many images may name the same large range.
+    // A Buffer, because its slices are views and not copies: many images may refer to the same large range.
     resources[name] = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   }
   checkRanges(json, lengths);
@@ -74,7 +74,7 @@ async function readBuffers(json: GLTF.IGLTF, binary: Bytes | undefined, files: M
 async function decodersFor(used: readonly string[]): Promise<Record<string, unknown>> {
   const decoders: Record<string, unknown> = {};
   if (used.includes(KHRDracoMeshCompression.EXTENSION_NAME)) {
-    // One for each file, since its memory never shrinks and a damaged file leaves it in any state.
+    // A new decoder for each file, since its memory never shrinks and a damaged file can corrupt its state.
     decoders['draco3d.decoder'] = await (await import('draco3dgltf')).default.createDecoderModule();
   }
   if (used.includes(EXTMeshoptCompression.EXTENSION_NAME)) {
@@ -97,7 +97,7 @@ export async function readDocument(bytes: Bytes, files: ModelFiles, warnings: Se
   normalize(json, warnings);
   const resources = await readBuffers(json, container.binary, files);
 
-  // glTF-Transform must not interpret an image's URI, so it meets each under another name.
+  // Give images placeholder URIs, so that glTF-Transform never resolves an untrusted one.
   const uris = (json.images ?? []).map((image, index) => {
     const { uri } = image;
     if (uri === undefined && image.bufferView === undefined)

@@ -1,7 +1,7 @@
 import { FrameplanError } from '../../common/errors.js';
 import { limits } from '../../gpu/protocol.js';
 
-/** What one model may hold, and what each limit counts. */
+/** The limits on one model, each with its unit. */
 const modelLimits = {
   fileBytes: [2_000_000_000, 'bytes in its files'],
   jsonBytes: [500_000_000, 'bytes of JSON'],
@@ -16,7 +16,7 @@ const modelLimits = {
   depth: [10_000, 'levels of nodes'],
 } as const;
 
-/** `subject` is what has the amount. */
+/** `subject` names the thing being measured, for the error message. */
 export function checkLimit(name: keyof typeof modelLimits, amount: number, subject = 'it'): void {
   const [limit, unit] = modelLimits[name];
   if (amount <= limit) return;
@@ -26,7 +26,7 @@ export function checkLimit(name: keyof typeof modelLimits, amount: number, subje
 
 export const badModel = (detail: string, cause?: unknown) => new FrameplanError('BAD_MODEL', detail, { cause });
 
-/** Text from a file as a message shows it: short, and with no control characters for a terminal to obey. */
+/** Quotes a value from a file for an error message: truncated, and with C0 control characters escaped. */
 export function quoted(value: unknown): string {
   const text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'missing');
   return text.length > 200 ? `${text.slice(0, 200)}...` : text;

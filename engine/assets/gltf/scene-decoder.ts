@@ -20,7 +20,7 @@ export class SceneDecoder {
   readonly skins: SkinData[] = [];
   private readonly decodedMeshes = new Map<Mesh, number[]>();
   private readonly decodedSkins = new Map<Skin, number>();
-  /** Where each is in the file, for errors. */
+  /** The index of each mesh and skin in the file, for error messages. */
   private readonly places: Map<Mesh | Skin, number>;
   private readonly defaultMaterial: Material;
   private readonly takeWords = createSlabs();
@@ -84,7 +84,7 @@ export class SceneDecoder {
         this.warnings.add(`${path} has too few vertices to draw, and is left out`);
         return [];
       }
-      // Draco's data need not be what the file declared.
+      // Check again after decoding, since Draco data may be larger than the file declared.
       this.totals.vertices += data.vertexCount * (1 + data.targetBounds.length);
       checkLimit('vertices', this.totals.vertices);
       const bytes = bytesOfMesh(data.mesh);

@@ -148,7 +148,7 @@ function animationRule(to: Reference): Rule {
   };
 }
 
-/** Enough to tell whether the rest can be understood. */
+/** Checks only the fields that say whether the file's version and extensions are supported. */
 export const checkHeader = (json: unknown) =>
   object(
     { asset: object({ version: text }, { minVersion: text }) },

@@ -2,19 +2,19 @@ import type { MeshData } from '../../resources/meshes/meshes.js';
 
 interface Mode {
   topology: MeshData['topology'];
-  /** How many indices of a list a run of `count` makes. */
+  /** The number of list indices that `count` source indices produce. */
   length(count: number): number;
-  /** Where in the run the list's index number `at` comes from. */
+  /** The position in the source indices that list index `at` comes from. */
   source(at: number, count: number): number;
 }
 
 const same = (value: number) => value;
 const stripLength = (count: number) => (count - 2) * 3;
 const segmentEnd = (at: number) => (at + 1) >> 1;
-/** Every second triangle of a strip is turned over, so that all face the same way. */
+/** Every second triangle of a strip has its winding reversed, so that all face the same way. */
 const stripCorners = [0, 1, 2, 0, 2, 1];
 
-/** By glTF's number for each. */
+/** Indexed by glTF's primitive mode. */
 const modes: Mode[] = [
   { topology: 'points', length: same, source: same },
   { topology: 'lines', length: (count) => count - (count % 2), source: same },
@@ -38,9 +38,9 @@ export function listIndices(mode: number, run: ArrayLike<number> | undefined, ve
   return { topology, indices };
 }
 
-/** Renumbers `indices` to leave no vertex unused, and returns the old number of each vertex. */
+/** Renumbers `indices` to drop unused vertices, and returns the old index of each vertex that is kept. */
 export function compactVertices(indices: Uint32Array, vertices: number): Uint32Array {
-  // Each is one more than the new number, so that zero means unseen and untouched pages cost nothing.
+  // Holds the new index plus one, so that 0 means unseen and untouched memory pages cost nothing.
   const renumbered = new Uint32Array(vertices);
   const kept = new Uint32Array(Math.min(vertices, indices.length));
   let count = 0;

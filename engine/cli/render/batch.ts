@@ -20,29 +20,29 @@ export const loadOptionsOf = ({ scene, allowFolder }: ModelFlags) => ({ scene, a
 
 export const warningsOf = ({ name, warnings }: Model) => warnings.map((warning) => `warning: ${name}: ${warning}`);
 
-/** A still counts as one frame: its last, with the uploads of them all. */
+/** Reports a still as one frame: its last frame, with the upload totals of all its frames. */
 function reportOfStill(reports: readonly FrameReport[]): FrameReport {
   const sum = (key: 'uploadedBytes' | 'overflowBytes') => reports.reduce((total, report) => total + report[key], 0);
   return { ...reports[reports.length - 1], uploadedBytes: sum('uploadedBytes'), overflowBytes: sum('overflowBytes') };
 }
 
-/** What a command was asked for, and how it has fared. It outlives an engine. */
+/** A command's inputs and its results so far. It is kept when the engine is replaced. */
 export interface Order {
   readonly files: readonly string[];
   readonly flags: ModelFlags;
   readonly names: PictureNames;
   readonly written: Set<string>;
-  /** Positions in `files`. */
+  /** Indices into `files`. */
   readonly failed: Set<number>;
 }
 
-/** Renders files headless, one after another, through one engine. A file that fails is reported and passed over. */
+/** Renders files headless, one after another, with one engine. A file that fails is reported and skipped. */
 export class Batch {
   private readonly collector = new StatsCollector();
   private readonly progress: Progress;
   private readonly frames: number;
   private readonly guard: InputsGuard;
-  /** Of the last file, for the figures. */
+  /** The last file's counts and size, for the statistics. */
   private last = { objectCount: 0, lightCount: 0, size: [0, 0] as Show['size'] };
 
   constructor(
@@ -64,10 +64,10 @@ export class Batch {
     try {
       for (let index = first; index < files.length && !this.interrupted.aborted; index++) {
         bookmark.frame = index * this.frames;
-        // The next file is decoded meanwhile, but enters the engine in its turn, so that runs repeat.
+        // The next file decodes in the background, but is installed in order, so that runs are deterministic.
         const [decoded, isLast] = [next, index === files.length - 1];
         if (!isLast) next = this.decode(index + 1);
-        await this.renderFile(index, decoded, around).catch((error) => this.passOver(index, error));
+        await this.renderFile(index, decoded, around).catch((error) => this.skipFailedFile(index, error));
         this.progress.show((index + 1) * this.frames);
       }
     } finally {
@@ -83,7 +83,7 @@ export class Batch {
       ...loadOptionsOf(this.order.flags),
       signal: this.interrupted,
     });
-    decoded.catch(() => {}); // It is awaited in its turn.
+    decoded.catch(() => {}); // The error is handled when `renderFile` awaits it.
     return decoded;
   }
 
@@ -92,8 +92,8 @@ export class Batch {
     tell(message);
   }
 
-  /** Throws what is not the file's fault, and the error of a file that stands alone. */
-  private passOver(index: number, error: unknown): void {
+  /** Reports and skips a failed file. Rethrows if the file did not cause the error, or is the only input. */
+  private skipFailedFile(index: number, error: unknown): void {
     if (error === this.interrupted.reason) return;
     const isOfFile = error instanceof FrameplanError && !error.diagnosis && error.code !== 'WRITE_FAILED';
     if (!isOfFile || this.order.files.length === 1) throw error;
@@ -148,7 +148,7 @@ export class Batch {
 
   private async save(still: Still, path: string): Promise<void> {
     await this.guard.check(path);
-    await mkdir(dirname(path), { recursive: true }).catch(() => {}); // Saving says what is wrong.
+    await mkdir(dirname(path), { recursive: true }).catch(() => {}); // `save` reports any failure.
     await still.save(path);
     this.order.written.add(path);
   }

@@ -8,7 +8,7 @@ export interface ModelFlags extends RenderFlags {
   scene?: string | number;
   animation?: string | number;
   time?: number;
-  /** How many frames a turn takes, if it was given. */
+  /** The number of frames per turn, or true if the flag has no value. */
   turntable?: true | number;
   environment: string | Vec3;
   background?: 'environment' | 'transparent' | Vec3;
@@ -21,7 +21,7 @@ const namedColors: Record<string, string> = { black: '#000', white: '#fff' };
 const nameOrIndex = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
 const toLinear = (value: number) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
 
-/** From sRGB in hexadecimal. The # may be left out, since a shell takes it for a comment. */
+/** Parses a hexadecimal sRGB colour to linear. The # is optional, since a shell treats it as a comment. */
 function colorOf(text: string): Vec3 | undefined {
   const digits = /^#?((?:[\da-f]{3}){1,2})$/i.exec(namedColors[text] ?? text)?.[1];
   if (!digits) return undefined;

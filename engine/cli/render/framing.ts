@@ -8,11 +8,11 @@ const radians = (degrees: number) => (degrees * Math.PI) / 180;
 
 /** The three-quarter view, in degrees: to the right of the model's front, which is +z, and above it. */
 const [AZIMUTH, ELEVATION] = [30, 20];
-/** Across the picture's shorter side. */
+/** In degrees, across the picture's shorter side. */
 const FIELD_OF_VIEW = 30;
 /** How much of the picture the model's box may span. */
 const FILL = 0.92;
-/** The far plane is this many radii away and the near plane that share of one, which gives effects the model's scale. */
+/** Far is radius * DEPTH_RANGE and near is radius / DEPTH_RANGE, so that effects scale with the model. */
 const DEPTH_RANGE = 100;
 const TURN_SAMPLES = 72;
 
@@ -24,7 +24,7 @@ export class Framing {
   /** The tangents of half the view's width and height. */
   private readonly slopes: [number, number];
 
-  /** If it `turns`, the box fits from every side. */
+  /** If `turns` is true, the box fits at every turntable angle. */
   constructor(
     private readonly bounds: Bounds,
     aspect: number,
@@ -32,7 +32,7 @@ export class Framing {
   ) {
     const slope = Math.tan(radians(FIELD_OF_VIEW / 2));
     this.slopes = [slope * Math.max(aspect, 1), slope / Math.min(aspect, 1)];
-    // A single point has no size of its own.
+    // A single point has a radius of 0.
     this.radius = radiusOf(bounds) || 1;
     const centre = centreOf(bounds);
     let needed: number[];
@@ -49,7 +49,7 @@ export class Framing {
     this.distance = Math.max(...needed, this.radius * 1.1);
   }
 
-  /** `turn` is the share of a full turn that the model has made, anticlockwise from above. */
+  /** `turn` is the model's rotation as a fraction of a full turn, anticlockwise from above. */
   cameraAt(turn: number): CameraOptions {
     const { back } = axesAt(turn);
     return {
@@ -61,7 +61,7 @@ export class Framing {
     };
   }
 
-  /** How far from the box's middle the camera must be for each edge of the picture: left and right, bottom and top. */
+  /** The distance from the box's centre at which the box fits each edge of the picture: left, right, bottom, top. */
   private edgesAt(turn: number): number[][] {
     const [centre, { right, up, back }] = [centreOf(this.bounds), axesAt(turn)];
     const corners = cornersOf(this.bounds).map((corner) => vec3d.subtract([...corner], [...centre]));

@@ -11,13 +11,13 @@ function modelsIn(folder: string): string[] {
   } catch (cause) {
     throw new FrameplanError('READ_FAILED', `${folder}: ${(cause as Error).message}`, { cause });
   }
-  // An archive from macOS has a ._ file of attributes for each real one.
+  // Skip the ._ attribute files that macOS archives have beside each real file.
   const isModel = (name: string) => /^(?!\._).*\.(gltf|glb)$/is.test(basename(name)) && !isFolder(join(folder, name));
   const models = names.filter(isModel).sort();
   if (models.length === 0) throw new FrameplanError('READ_FAILED', `${folder} holds no .gltf or .glb file`);
   return models.map((name) => join(folder, name));
 }
 
-/** A folder stands for the models below it: Windows expands no wildcards, and a command line has its limit. */
+/** Expands folders to the models below them, since Windows expands no wildcards and limits command line length. */
 export const listModels = (paths: readonly string[]) =>
   paths.flatMap((path) => (isFolder(path) ? modelsIn(path) : path));

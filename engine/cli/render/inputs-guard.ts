@@ -6,7 +6,7 @@ import type { ModelFlags } from './flags.js';
 
 const realPathOf = (path: string) => realpath(path).catch(() => undefined);
 
-/** Keeps pictures off a run's own inputs: the picture of chair.glb is chair.png, and so is the texture of chair.gltf. */
+/** Keeps output from overwriting an input: chair.glb renders to chair.png, which may be chair.gltf's texture. */
 export class InputsGuard {
   private inputs: Set<string | undefined> | undefined;
 
@@ -15,7 +15,7 @@ export class InputsGuard {
     private readonly flags: ModelFlags,
   ) {}
 
-  /** The models are read for this only once a picture would replace a file. */
+  /** Reads the models' lists of files only when a picture would replace an existing file. */
   async check(picture: string): Promise<void> {
     const existing = await realPathOf(picture);
     if (existing === undefined) return;
@@ -32,7 +32,7 @@ export class InputsGuard {
     const inputs = new Set([typeof environment === 'string' ? await realPathOf(environment) : undefined]);
     for (const file of this.files) {
       inputs.add(await realPathOf(file));
-      // One that cannot be read is reported in its turn.
+      // A model that cannot be read is reported later, when it is rendered.
       for (const path of await filesNamedBy(resolve(file), folders).catch(() => [])) inputs.add(path);
     }
     return inputs;

@@ -14,7 +14,7 @@ import { PictureNames } from './picture-names.js';
 
 const WINDOW_SIZE = [1280, 720] as const;
 
-/** Nothing, where there can be no window. */
+/** Returns undefined if no window can be opened. */
 async function showInWindow(engine: Engine, order: Order, interrupted: AbortSignal, bookmark: Bookmark) {
   const {
     files: [file],

@@ -12,13 +12,13 @@ import { Framing } from './framing.js';
 
 const DEFAULT_SIDE = 512;
 const TURNTABLE_FRAMES = 36;
-/** In a window, where frames follow the clock. */
+/** The turntable's period in a window, where it runs in real time. */
 const SECONDS_A_TURN = 12;
-/** How many moments of an animation are looked at, so that the model stays in the picture. */
+/** The number of animation samples whose bounds are merged, so that the model stays in the picture. */
 const BOUNDS_SAMPLES = 24;
-/** What the file's own lights may add at the model, in lux. About this much makes a white surface white. */
+/** The most illuminance from the file's lights at the model, in lux. About this much renders white as white. */
 const MOST_LUX = 3;
-/** Polished metal mirrors the studio's floor, and would vanish against it. */
+/** Darker than the studio's floor, which polished metal reflects and would be invisible against. */
 const STUDIO_BACKDROP = [0.04, 0.04, 0.04];
 export const HEADLESS_STEP = 1 / 60;
 
@@ -34,7 +34,7 @@ export const loadSurroundings = async (engine: Engine, { environment, background
     background: background ?? (environment === 'studio' ? STUDIO_BACKDROP : 'environment'),
   }) as SceneOptions;
 
-/** A file's camera keeps its shape, unless the size is given. */
+/** Without `--size`, a camera from the file sets the aspect ratio. */
 function sizeOf({ cameras }: Model, { size, camera }: ModelFlags): Show['size'] {
   if (size) return size;
   const aspect =
@@ -50,7 +50,7 @@ function sizeOf({ cameras }: Model, { size, camera }: ModelFlags): Show['size'] 
   return [Math.min(Math.max(Math.round(DEFAULT_SIDE * aspect), 1), limits.textureSize), DEFAULT_SIDE];
 }
 
-/** Exporters disagree on the strength of a light by a factor of 683, and daylight would burn the picture out. */
+/** Exporters disagree on light units by a factor of 683, and daylight levels would overexpose the picture. */
 function dimLights({ lights }: ModelInstance, bounds: Bounds): void {
   const lux = lights.reduce((total, { type, intensity, color, worldPosition }) => {
     const distance = Math.max(vec3d.distance([...worldPosition], [...centreOf(bounds)]), radiusOf(bounds)) || 1;
@@ -74,7 +74,7 @@ function boundsOver(instance: ModelInstance, poseAt: (time: number) => void, sec
 export function showModel(engine: Engine, model: Model, around: SceneOptions, flags: ModelFlags, isLive: boolean) {
   const { time: start = 0, animation, turntable, quality } = flags;
   const [frames, size] = [framesOf(flags), sizeOf(model, flags)];
-  // One picture shows the model at rest, unless a moment or an animation is asked for.
+  // A single picture shows the rest pose, unless a time or an animation is given.
   const isAnimated = flags.time !== undefined || animation !== undefined || isLive || (frames > 1 && !turntable);
   const longest = model.animations.reduce((most, { duration }) => Math.max(most, duration), 0);
   const seconds = isAnimated ? Math.min(longest, isLive ? longest : (frames - 1) * HEADLESS_STEP) : 0;
@@ -95,7 +95,7 @@ export function showModel(engine: Engine, model: Model, around: SceneOptions, fl
       const framesATurn = typeof turntable === 'number' ? turntable : frames;
       const turn = turntable ? (isLive ? time / SECONDS_A_TURN : frame / framesATurn) : 0;
       Object.assign(camera, viewAt(turn));
-      // The light goes round with the camera, so it is the model that seems to turn.
+      // The environment rotates with the camera, so that the model appears to turn.
       if (turntable) scene.set({ environmentRotation: -360 * turn });
     };
     return { scene, camera, size, frames, quality, update } satisfies Show;

@@ -18,7 +18,7 @@ function distinctNames(files: readonly string[]): string[] {
   });
 }
 
-/** Where each picture of a run goes. A file that fails leaves a gap, so the others keep their numbers. */
+/** The output path of each picture. A file that fails leaves a gap, so the others keep their numbers. */
 export class PictureNames {
   /** Whether every frame is written, and not only a file's last. */
   readonly isNumbered: boolean;
@@ -28,7 +28,7 @@ export class PictureNames {
   private readonly folder: string | undefined;
   private readonly names: string[];
 
-  /** `isSequence` decides what a folder gets. */
+  /** If `out` is a folder or is absent, `isSequence` decides whether the file names have frame numbers. */
   constructor(
     out: string | undefined,
     files: readonly string[],

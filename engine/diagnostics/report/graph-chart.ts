@@ -11,7 +11,7 @@ interface Note {
   tail: string;
 }
 
-/** The wait before the pass, its barriers grouped by their change, and the signal after it. */
+/** The wait before the pass, its barriers grouped by transition, and the signal after it. */
 function notesOf(pass: GraphPass, passes: readonly GraphPass[], { batches }: FrameTimeline): Note[] {
   const inBatch = ({ queue, signal }: Pick<GraphPass, 'queue' | 'signal'>) =>
     queue === pass.queue && signal === pass.signal;

@@ -27,7 +27,7 @@ export function shortened(text: string, length: number): string {
 
 /** The width of every chart, in the units of its view box. */
 export const CHART_WIDTH = 1160;
-/** Of the charts' monospaced type. */
+/** The width of one character of the charts' monospaced font. */
 export const CHARACTER_WIDTH = 6.7;
 
 export const chart = (kind: string, label: string, height: number, content: Content): Markup =>

@@ -15,13 +15,13 @@ import { timelineChart } from './timeline-chart.js';
 
 export interface RunDescription {
   title: string;
-  /** The adapter, and the like. */
+  /** For example, the adapter and the back end. */
   subtitle: string;
   /** The error that ended the run. */
   failure?: string;
 }
 
-/** A timeline is most of the page's weight, so only the last few diagnoses have one. */
+/** Timelines make up most of the page's size, so only the last few diagnoses have one. */
 const DIAGNOSIS_TIMELINES = 12;
 
 const tags = (...names: readonly string[]) => names.map((name) => html`<span class="tag ${name}">${name}</span>`);

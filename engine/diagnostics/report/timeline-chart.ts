@@ -5,7 +5,7 @@ import { CHARACTER_WIDTH, CHART_WIDTH, chart, html, type Markup, shortened } fro
 
 const [LEFT, TOP, ROW, BAR] = [124, 24, 26, 20];
 const LABEL_WIDTH = 60;
-/** As many frames as can be in flight beside it. */
+/** The frames drawn on each side, which covers all that can be in flight at the same time. */
 const NEIGHBOURS = 4;
 
 /** 1, 2 or 5 times a power of ten, so that about eight fit. */

@@ -3,9 +3,9 @@ import type { AppMonitor } from '../../frame/plan/monitors.js';
 import type { Entry } from './journal.js';
 import { ThreadValidator } from './thread-validator.js';
 
-/** The app thread's validator. Its evidence is the frames that it has been told are complete. */
+/** The app thread's validator. It learns fence values from the frames that are reported complete. */
 export class AppValidator extends ThreadValidator implements AppMonitor {
-  /** The first resources are made before the submit thread has joined the journal, and it needs none before a frame. */
+  /** Held until the first frame: the first resources are created before the submit thread joins the journal. */
   private readonly unsent: Entry[] = [];
   private isClosed = false;
 

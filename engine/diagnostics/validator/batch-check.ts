@@ -1,4 +1,4 @@
-// Plays one Execute call against the resources' states, command by command.
+// Replays one Execute call against the tracked resource states, command by command.
 import { TABLES_PER_BUCKET } from '../../frame/plan/bucket.js';
 import type { ResourceState } from '../../gpu/protocol.js';
 import type { Part } from '../../graph/declarations.js';
@@ -9,10 +9,10 @@ import { copyOf, type ResourceTable, type Subresource, type TrackedResource } fr
 import { canName, isTargetWrite, isWrite, isWriteState, stateNeeded } from './state-rules.js';
 
 export interface BatchContext {
-  /** What has ended before the batch starts. */
+  /** The fence values that are guaranteed complete before the batch starts. */
   clock: Clock;
   gpu: Evidence['gpu'];
-  /** A pass that the frame has yet to submit, and that writes there. It names a cause, and finds nothing itself. */
+  /** A pass of this frame that writes there and is not submitted yet. It only helps to explain a finding. */
   lateWriter(resource: number, part: Part): Work | undefined;
 }
 
@@ -34,7 +34,7 @@ export class BatchCheck {
   private readonly undo: (() => void)[] = [];
   /** A buffer decays to the common state when a batch ends, so its state lives here. */
   private readonly bufferStates = new Map<TrackedResource, ResourceState>();
-  /** Whether a buffer's barriers in this batch are left to promotion. */
+  /** For each buffer, whether this batch uses implicit promotion in place of barriers. */
   private readonly promoted = new Map<TrackedResource, boolean>();
 
   constructor(
@@ -45,7 +45,7 @@ export class BatchCheck {
   play(list: ListDigest, work: Work): void {
     for (const command of list.commands) {
       const resource = this.resources.get(command.resource);
-      // Mapped memory has one state for life, and it is the CPU that the GPU races with there.
+      // Mapped buffers never change state. Their hazards are with the CPU, and `Holds` tracks those.
       if (!resource || (resource.facts.memory ?? 'device') !== 'device') continue;
       const { mip, mipCount, layer, layerCount } = command.part;
       const descriptor = 'access' in command ? command.descriptor : undefined;
@@ -61,7 +61,7 @@ export class BatchCheck {
     }
   }
 
-  /** For a batch that did not reach the queue after all. */
+  /** Undoes the state changes of a batch that was not submitted. */
   rollBack(): void {
     for (const step of this.undo.splice(0).reverse()) step();
   }
@@ -90,7 +90,7 @@ export class BatchCheck {
     if (changes) next.change = work;
   }
 
-  /** Promotion only adds read states to one another, and a real barrier could not name their sum. */
+  /** Promotion only accumulates read states, and an explicit barrier here cannot name the combined state. */
   private checkPromotion(site: Site, after: ResourceState, implicit: boolean): void {
     if (implicit && isWriteState(after)) this.refuse('WRONG_STATE', site, `in ${after}, by promotion and no barrier`);
     if ((this.promoted.get(site.resource) ?? implicit) !== implicit) {
@@ -122,7 +122,10 @@ export class BatchCheck {
     next.writer = work;
   }
 
-  /** A read follows the last change, and a change follows every use. A queue orders its own batches. */
+  /**
+   * Cross-queue hazards: a read must follow the last write or transition, and those must follow every use.
+   * Batches on the same queue are already ordered.
+   */
   private checkOrder(site: Site, changes: boolean): void {
     const subresource = site.resource.subresources[site.index];
     const rival =
@@ -154,7 +157,7 @@ export class BatchCheck {
     this.refuse('MISSING_ALIASING_BARRIER', site, `with no aliasing barrier since "${displacedBy}" used its memory`);
   }
 
-  /** An aliasing barrier takes the memory from the neighbours, and so does the first use of fresh memory. */
+  /** An aliasing barrier, or the first use of fresh memory, invalidates the other resources in that memory. */
   private takeMemory(site: Site, aliasing: boolean): void {
     const { work, resource } = site;
     if (!aliasing) this.checkOwnsMemory(site);
@@ -176,7 +179,7 @@ export class BatchCheck {
     return this.bufferStates.get(resource) ?? resource.subresources[index].state;
   }
 
-  /** Puts a copy in the subresource's place, to be changed, and keeps the old one for `rollBack`. */
+  /** Replaces the subresource with a mutable copy, and keeps the original for `rollBack`. */
   private edit({ subresources }: TrackedResource, index: number): Subresource {
     const old = subresources[index];
     this.undo.push(() => {

@@ -1,4 +1,5 @@
-// Happens-before, as vector clocks over the three logical queues. No time and no real queue comes into it.
+// Happens-before as vector clocks over the three logical queues (Mattern, "Virtual Time and Global States of
+// Distributed Systems", 1989). It does not depend on timing, or on which hardware queues are shared.
 import { type QueueType, queueTypes } from '../../gpu/protocol.js';
 import { type FencePoints, noFencePoints } from '../../graph/state-history.js';
 
@@ -24,7 +25,7 @@ export function join(...clocks: Partial<FencePoints>[]): Clock {
   return joined;
 }
 
-/** What each fence value that was submitted proves, through the waits that came before it. */
+/** For each submitted fence value, the work on all queues that is complete once the fence reaches it. */
 export class Signals {
   /** The highest value submitted to each queue. */
   readonly latest = noFencePoints();
@@ -43,7 +44,7 @@ export class Signals {
     return join(points, ...queueTypes.map((queue) => this.clocks[queue].get(points[queue] ?? 0) ?? {}));
   }
 
-  /** Every later batch starts from `clock`, so the values that it covers have nothing to add. */
+  /** Drops the values up to `clock`. Every later batch starts from `clock`, so they are no longer needed. */
   forget(clock: Clock): void {
     for (const queue of queueTypes) {
       for (const value of this.clocks[queue].keys()) if (value <= clock[queue]) this.clocks[queue].delete(value);

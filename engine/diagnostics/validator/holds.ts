@@ -1,4 +1,4 @@
-// What submitted work keeps the CPU from touching.
+// A hold marks something that submitted GPU work uses, so that the CPU must not touch it until that work's fence.
 import { type Clock, hasEnded, type Work } from './clocks.js';
 import type { ListDigest } from './list-digest.js';
 import type { ResourceTable } from './resource-table.js';
@@ -12,17 +12,17 @@ export const keyOf = (kind: keyof typeof KINDS, id: number): number => id * KIND
 
 export interface Hold {
   key: number;
-  /** Of the resource or list. */
+  /** The name of the resource or list. */
   name: string;
   work: Work;
   lastWriter: Work | undefined;
-  /** Of a mapped buffer. */
+  /** The byte range, for a mapped buffer. */
   start: number;
   end: number;
   writes: boolean;
 }
 
-/** After the list has been played. */
+/** Call after `BatchCheck.play` has replayed the list. */
 export function holdsOf(handle: number, list: ListDigest, work: Work, resources: ResourceTable): Hold[] {
   const holds: Hold[] = [];
   const keys = new Set<number>();
@@ -66,7 +66,7 @@ export function holdsOf(handle: number, list: ListDigest, work: Work, resources:
   return holds;
 }
 
-/** The holds that one thread has no evidence to let go of, whatever the GPU has done meanwhile. */
+/** The holds whose fence this thread has not yet seen complete, even if the GPU has already finished. */
 export class Holds {
   private readonly byKey = new Map<number, Hold[]>();
 

@@ -1,4 +1,4 @@
-// How the validators of one engine's threads tell each other what they have seen.
+// The broadcast channel between the validators on one engine's threads.
 import { BroadcastChannel, type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import type { Clock } from './clocks.js';
 import type { PackedDigest, PackedHolds } from './packing.js';
@@ -15,8 +15,8 @@ export type Entry =
   | { type: 'released'; slot: number; evidence: Clock };
 
 /**
- * An entry is in every thread's queue when `write` returns. So a thread that calls `catchUp` has read all that was
- * written before whatever woke it, and nobody ever waits. A thread hears nothing from before it joined.
+ * An entry is in every thread's queue when `write` returns. So after `catchUp` a thread has read every entry written
+ * before it was woken, and no thread blocks. A thread gets no entries from before it joined.
  */
 export class Journal {
   private readonly channel: BroadcastChannel;

@@ -1,4 +1,4 @@
-// Reads a list's packets as the addon will, and keeps what bears on synchronization.
+// Decodes a list's packets as the addon will, and keeps those that affect synchronization.
 import { type Access, barrierFlags } from '../../gpu/command-encoder.js';
 import { enumerations, opcodes, packets, type ResourceState, tableRanges } from '../../gpu/protocol.js';
 import type { Part } from '../../graph/declarations.js';
@@ -14,12 +14,12 @@ export interface Transition {
   implicit: boolean;
 }
 
-/** A draw, dispatch or copy reaches a resource. */
+/** A resource access by a draw, dispatch or copy. */
 export interface Touch {
   resource: number;
   part: Part;
   access: Access;
-  /** Of a buffer. */
+  /** The byte range, for a buffer. */
   bytes: { start: number; end: number } | undefined;
   /** The table that it is bound through, if any. */
   descriptor: number | 'bindless' | undefined;
@@ -27,7 +27,7 @@ export interface Touch {
 
 export interface ListDigest {
   name: string;
-  /** Lists of one pass share it. What they do to each other is the pass's own affair. */
+  /** Shared by all lists of one pass. Hazards within a pass are not checked. */
   pass: number;
   commands: (Transition | Touch)[];
   tables: number[];
@@ -42,7 +42,7 @@ const names = Object.keys(packets) as PacketName[];
 const fieldNames: readonly (readonly string[])[] = Object.values(packets);
 const WHOLE_BUFFER: Part = { mip: 0, mipCount: 1, layer: 0, layerCount: 1 };
 
-/** One object for each kind of packet, filled again by each packet of that kind. */
+/** One reused object for each packet type, to avoid an allocation per packet. */
 const scratchFields = fieldNames.map((fields) => Object.fromEntries(fields.map((field) => [field, 0])));
 
 function fieldsAt(words: Uint32Array, at: number): Record<string, number> {
@@ -87,7 +87,7 @@ export class ListDecoder {
   private readonly noted = new Set<Touch>();
   private drawIsNoted = false;
 
-  /** `bindless` is what the pass's shaders may reach with no packet to show it. */
+  /** `bindless` lists the textures that the pass's shaders may sample, which no packet names. */
   constructor(
     name: string,
     pass: number,
@@ -96,7 +96,7 @@ export class ListDecoder {
     this.digest = { name, pass, commands: [], tables: [], pipelines: [] };
   }
 
-  /** It stops at a packet that is unknown, which the addon then refuses. */
+  /** Stops at an unknown opcode, which the addon then rejects. */
   decode(words: Uint32Array): void {
     for (let at = 0; at < words.length && words[at] < names.length; at += 1 + fieldNames[words[at]].length) {
       const opcode = words[at];

@@ -1,4 +1,4 @@
-// Every thread clones every entry of the journal. A clone costs by the object, so the long lists travel as numbers.
+// Every thread clones every journal entry. A structured clone's cost is per object, so long lists are sent as numbers.
 import { enumerations } from '../../gpu/protocol.js';
 import type { Work } from './clocks.js';
 import type { Hold } from './holds.js';
@@ -11,7 +11,7 @@ export interface PackedDigest extends Omit<ListDigest, 'commands'> {
 
 export interface PackedHolds {
   rows: Float64Array;
-  /** What the rows refer to by position. */
+  /** The rows refer to these by index. */
   names: string[];
   works: Work[];
 }

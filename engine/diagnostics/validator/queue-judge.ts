@@ -1,4 +1,4 @@
-// Judges submissions, in the order that the submit thread makes them. It needs no GPU.
+// Validates submissions, in the order that the submit thread makes them. It needs no GPU.
 import { type QueueType, queueTypes } from '../../gpu/protocol.js';
 import { BatchCheck, type BatchContext } from './batch-check.js';
 import { type Clock, join, Signals } from './clocks.js';
@@ -9,7 +9,7 @@ import { ResourceTable } from './resource-table.js';
 
 export interface JudgedFrame extends Pick<BatchContext, 'lateWriter'> {
   number: number;
-  /** What the CPU had to see complete before it could start the frame. */
+  /** The fence values that the CPU waited for before it started the frame. */
   evidence: Clock;
 }
 
@@ -17,14 +17,14 @@ export interface JudgedBatch {
   queue: QueueType;
   waits: readonly { queue: QueueType; value: number }[];
   lists: readonly { handle: number; digest: ListDigest }[];
-  /** Absent if the queue's fence is left to a later batch. */
+  /** Absent if a later batch signals the queue's fence. */
   signal: number | undefined;
 }
 
 export class QueueJudge {
   readonly resources = new ResourceTable();
   readonly signals = new Signals();
-  /** What has ended before each queue's next batch. */
+  /** For each queue, the fence values that are guaranteed complete before its next batch. */
   private readonly clocks: Record<QueueType, Clock> = { graphics: join(), compute: join(), copy: join() };
   private frame: JudgedFrame = { number: 0, evidence: join(), lateWriter: () => undefined };
   private graphicsWait: JudgedBatch['waits'][number] | undefined;
@@ -36,7 +36,7 @@ export class QueueJudge {
     this.signals.forget(frame.evidence);
   }
 
-  /** Calls `execute` if the batch breaks no rule. If either throws, the batch leaves no trace. */
+  /** Calls `execute` if the batch is valid. If validation or `execute` throws, the resource states are rolled back. */
   submit({ queue, waits, lists, signal }: JudgedBatch, execute: () => void): Hold[] {
     if (queue === 'graphics') this.graphicsWait = waits.at(-1) ?? this.graphicsWait;
     for (const wait of waits) this.checkSignalled(queue, wait);
@@ -69,7 +69,7 @@ export class QueueJudge {
     };
   }
 
-  /** Logical queues may share a real one, where a Wait ahead of its Signal blocks that Signal for ever. */
+  /** Logical queues may share a hardware queue, where a Wait submitted before its Signal deadlocks. */
   private checkSignalled(waiter: QueueType, { queue, value }: JudgedBatch['waits'][number]): void {
     const latest = this.signals.latest[queue];
     if (value <= latest) return;

@@ -1,4 +1,4 @@
-// Every resource as the work submitted so far leaves it.
+// The state of every resource after the work submitted so far.
 import type { MemoryKind, QueueType, ResourceState } from '../../gpu/protocol.js';
 import type { Part } from '../../graph/declarations.js';
 import type { Work } from './clocks.js';
@@ -20,7 +20,7 @@ export interface Subresource {
   initialized: boolean;
   /** The last use on each queue. */
   uses: Record<QueueType, Work | undefined>;
-  /** The last change. The transition of a texture is one. */
+  /** The last write, or for a texture the last write or transition. */
   change: Work | undefined;
   /** The last pass that stored to it. */
   writer: Work | undefined;
@@ -28,7 +28,7 @@ export interface Subresource {
   unfenced: { work: Work; pass: number; wrote: boolean } | undefined;
 }
 
-/** Field by field, so that all copies have one hidden class. Spreads made judging a frame several times slower. */
+/** Copies field by field, so that all copies have one hidden class. Spreads made validation several times slower. */
 export function copyOf({ state, initialized, uses, change, writer, unfenced }: Subresource): Subresource {
   const { graphics, compute, copy } = uses;
   return { state, initialized, uses: { graphics, compute, copy }, change, writer, unfenced };
@@ -48,7 +48,7 @@ export class TrackedResource {
   readonly subresources: Readonly<Subresource>[];
   /** The live textures whose memory overlaps this one's. */
   readonly neighbours = new Set<TrackedResource>();
-  /** The neighbour that has taken the memory since this one last did. */
+  /** The name of the aliasing texture that has used the memory since this one did. */
   displacedBy: string | undefined;
   /** By layer. */
   readonly bindlessSlots = new Map<number, number>();

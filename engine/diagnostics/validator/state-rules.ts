@@ -1,4 +1,4 @@
-// The states of D3D12. They are set down apart from the graph's own table, so that one slip cannot excuse itself.
+// D3D12's state rules. They duplicate the graph's table on purpose, so that a mistake there is caught here.
 import type { Access } from '../../gpu/command-encoder.js';
 import type { QueueType, ResourceState } from '../../gpu/protocol.js';
 
@@ -32,5 +32,5 @@ export const isTargetWrite = (access: Access): boolean => access === 'colorTarge
 export const isWrite = (access: Access): boolean =>
   isTargetWrite(access) || access === 'storage' || access === 'copyDest';
 
-/** Of a buffer. */
+/** For buffer states only. */
 export const isWriteState = (state: ResourceState): boolean => state === 'storage' || state === 'copyDest';

@@ -16,10 +16,10 @@ import { type JudgedBatch, QueueJudge } from './queue-judge.js';
 import { isWrite } from './state-rules.js';
 import { ThreadValidator } from './thread-validator.js';
 
-/** The submit thread's validator. It judges what goes to the queues, and all evidence of completion starts here. */
+/** The submit thread's validator. It checks every submission, and tells other threads which fences have completed. */
 export class SubmitValidator extends ThreadValidator implements SubmitMonitor {
   private readonly judge = new QueueJudge();
-  /** Those of the frame that is being recorded. A list has its digest once it is closed. */
+  /** The lists of the frame that is being recorded. A list gets its digest when it is closed. */
   private readonly lists = new Map<number, { name: string; digest?: ListDigest }>();
   private readonly fences: SharedState['fences'];
 
@@ -48,9 +48,9 @@ export class SubmitValidator extends ThreadValidator implements SubmitMonitor {
 
   retiring(ranges: readonly BufferRange[]): void {
     for (const { buffer, offset, size } of ranges) {
-      const deed = (name: string) => `a range of ${size} bytes at ${offset} in "${name}" is freed`;
+      const action = (name: string) => `a range of ${size} bytes at ${offset} in "${name}" is freed`;
       const find = (holds: Holds) => holds.onBytes(buffer.handle, offset, offset + size)[0];
-      this.refuseIfHeld('UPLOAD_IN_FLIGHT', find, deed);
+      this.refuseIfHeld('UPLOAD_IN_FLIGHT', find, action);
     }
     if (ranges.length > 0) this.announce({ type: 'retired', buffer: ranges[0].buffer.handle, evidence: this.known });
   }
@@ -82,8 +82,8 @@ export class SubmitValidator extends ThreadValidator implements SubmitMonitor {
   }
 
   /**
-   * Only the value that was asked for counts, however far the fence has run past it. That is what makes a finding
-   * come on every run. The fence is read again, so that a claim alone proves nothing.
+   * Counts only the value that was waited for, even if the fence is further ahead, so that findings are deterministic.
+   * It also reads the fence, so that it does not have to trust the caller.
    */
   private witness(points: Partial<FencePoints>): Clock {
     const reached: Partial<FencePoints> = {};
@@ -96,7 +96,7 @@ export class SubmitValidator extends ThreadValidator implements SubmitMonitor {
   }
 
   private batchOf(queue: QueueType, { waits = [], lists = [], signals = [] }: Submission): JudgedBatch {
-    // A fence from outside the engine may be signalled by the CPU at any time, and orders nothing here.
+    // Ignore fences from outside the engine: the CPU may signal them at any time, so they guarantee no order.
     const onQueues = (points: readonly FenceValue[]) =>
       points.flatMap(({ fence, value }) =>
         queueTypes.filter((each) => this.fences[each] === fence).map((each) => ({ queue: each, value })),

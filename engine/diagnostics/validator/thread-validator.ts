@@ -1,4 +1,4 @@
-// The part of the validator that every thread has: it stands between the thread and the addon.
+// The part of the validator that every thread has. It intercepts the thread's calls to the addon.
 
 import type { FramePlan, PlannedTask } from '../../frame/plan/frame-plan.js';
 import type { ThreadMonitor } from '../../frame/plan/monitors.js';
@@ -14,17 +14,20 @@ import type { ResourceFacts } from './resource-table.js';
 
 interface Allocator {
   name: string;
-  /** Since its last reset. */
+  /** The lists opened since its last reset. */
   lists: { handle: number; name: string; frame: number }[];
 }
 
-/** Refuses what the thread has no evidence for. Its `known` clock moves only where the contract hands it some. */
+/**
+ * Rejects a call on anything whose fence this thread has not seen complete. `known` advances only where the threading
+ * contract passes fence values to this thread.
+ */
 export class ThreadValidator implements ThreadMonitor {
   protected readonly journal: Journal;
   protected readonly holds = new Holds();
   protected known = join();
   protected frame = 0;
-  /** For each frame slot, what the fences that released it last have proved. */
+  /** For each frame slot, the fence values that were known complete when it was last released. */
   private readonly slotEvidence: Clock[] = [];
   private readonly allocators = new Map<number, Allocator>();
   private readonly open = new Map<number, ListDecoder>();
@@ -67,7 +70,7 @@ export class ThreadValidator implements ThreadMonitor {
 
   protected read(entry: Entry): void {
     if (entry.type === 'submitted') this.holds.add(unpackHolds(entry.holds));
-    // A ring's tail carries the submit thread's evidence to whoever takes the space next.
+    // Advancing a ring's tail passes the submit thread's fence values to the thread that allocates the space next.
     if (entry.type === 'retired') this.holds.release(entry.evidence, [keyOf('bytes', entry.buffer)]);
     if (entry.type === 'released') this.slotEvidence[entry.slot] = entry.evidence;
   }
@@ -86,11 +89,11 @@ export class ThreadValidator implements ThreadMonitor {
     this.holds.release(this.known);
   }
 
-  /** Throws if `find` gives a hold. `deed` says what the thread is about to do to the thing of that name. */
+  /** Throws if `find` returns a hold. `action` describes what the thread is about to do to the named object. */
   protected refuseIfHeld(
     rule: Rule,
     find: (holds: Holds) => Hold | undefined,
-    deed: (name: string) => string,
+    action: (name: string) => string,
     descriptorBlock?: string,
   ): void {
     this.journal.catchUp();
@@ -101,13 +104,13 @@ export class ThreadValidator implements ThreadMonitor {
     const seen = `the CPU has seen that fence reach only ${this.known[work.queue]}`;
     throw finding(rule, {
       frame: this.frame,
-      symptom: `${deed(name)} while ${describeWork(work)} may still use it: ${seen}`,
+      symptom: `${action(name)} while ${describeWork(work)} may still use it: ${seen}`,
       gpu: { copyFenceDone: this.known.copy },
       resource: { name, lastWriter, firstReader: describeWork(work), descriptorBlock },
     });
   }
 
-  /** A thread may serve several devices, so every call first sees whether it is about this one. */
+  /** A thread may use several devices, so each call first checks that it is for this one. */
   protected layer(next: Addon): Partial<Addon> {
     return { ...this.resourceCalls(next), ...this.memoryCalls(next), ...this.listCalls(next) };
   }
@@ -140,16 +143,16 @@ export class ThreadValidator implements ThreadMonitor {
       createComputePipeline: (device, desc) => pipeline(device, desc, next.createComputePipeline(device, desc)),
       createGraphicsPipeline: (device, desc) => pipeline(device, desc, next.createGraphicsPipeline(device, desc)),
       destroy: (handle) => {
-        const deed = (name: string) => `"${name}" is destroyed`;
-        this.refuseIfHeld('RESOURCE_IN_FLIGHT', (holds) => holds.on('object', handle).at(-1), deed);
+        const action = (name: string) => `"${name}" is destroyed`;
+        this.refuseIfHeld('RESOURCE_IN_FLIGHT', (holds) => holds.on('object', handle).at(-1), action);
         next.destroy(handle);
         if (!this.heaps.delete(handle)) this.announce({ type: 'destroyed', handle });
       },
       writeBindlessTexture: (device, slot, texture, layer) => {
         if (device !== this.device) return next.writeBindlessTexture(device, slot, texture, layer);
-        const deed = () => `bindless slot ${slot} is rewritten`;
+        const action = () => `bindless slot ${slot} is rewritten`;
         const find = (holds: Holds) => holds.on('bindless', slot).at(-1);
-        this.refuseIfHeld('DESCRIPTOR_IN_FLIGHT', find, deed, `bindless, slot ${slot}`);
+        this.refuseIfHeld('DESCRIPTOR_IN_FLIGHT', find, action, `bindless, slot ${slot}`);
         next.writeBindlessTexture(device, slot, texture, layer);
         this.announce({ type: 'bindless', slot, texture, layer });
       },
@@ -224,23 +227,23 @@ export class ThreadValidator implements ThreadMonitor {
     const checked = tables.length;
     decoder.decode(packets);
     for (const table of tables.slice(checked)) {
-      const deed = () => `"${name}" rewrites table ${table}`;
-      this.refuseIfHeld('DESCRIPTOR_IN_FLIGHT', (holds) => holds.on('table', table)[0], deed, describeTable(table));
+      const action = () => `"${name}" rewrites table ${table}`;
+      this.refuseIfHeld('DESCRIPTOR_IN_FLIGHT', (holds) => holds.on('table', table)[0], action, describeTable(table));
     }
   }
 
   private checkReset({ name, lists }: Allocator): void {
-    const deed = `allocator "${name}" is reset`;
+    const what = `allocator "${name}" is reset`;
     for (const list of lists) {
-      // Whether the submit thread has got to it yet is a matter of luck.
+      // A list of this frame may not be submitted yet, so reject it without relying on a hold.
       if (list.frame === this.frame) {
-        const symptom = `${deed} while its list "${list.name}" is lent to the submit thread, and no fence has passed it`;
+        const symptom = `${what} while its list "${list.name}" is lent to the submit thread, and no fence has passed it`;
         throw finding('ALLOCATOR_IN_FLIGHT', { frame: this.frame, symptom, resource: { name } });
       }
       this.refuseIfHeld(
         'ALLOCATOR_IN_FLIGHT',
         (holds) => holds.on('list', list.handle)[0],
-        () => deed,
+        () => what,
       );
     }
   }

@@ -1,9 +1,10 @@
-// Fills an environment map on the workers: a job makes the plain mips, then a chunk for each mip filters and sends it.
+// Prefilters an environment map for split-sum image-based lighting: Karis, "Real Shading in Unreal Engine 4", 2013.
+// On the workers, one job downsamples the mips, and then one chunk per mip filters and uploads it.
 import type { JobContext, PassContext } from '../../frame/plan/declarations.js';
 import type { TextureView } from '../../gpu/resources.js';
 import { convolve, type Panorama, resample } from './panorama.js';
 
-/** The last mips hold GGX lobes, each this many times as wide as the one before. Also in glsl/environment.glsl. */
+/** The last mips are GGX-filtered, and alpha grows by this ratio per mip. It must match glsl/environment.glsl. */
 const [LOBE_MIPS, LOBE_GROWTH] = [4, 3.2];
 const LARGEST_HALF = 65504;
 
@@ -17,7 +18,7 @@ function toHalves(values: Float32Array): Uint16Array {
   const bits = new Uint32Array(scaled.buffer);
   const halves = new Uint16Array(values.length);
   for (let at = 0; at < values.length; at++) {
-    // This gives a float the exponent bias of a half, so that only its low bits are left to round away.
+    // Rebias the exponent from float to half, so that only the low mantissa bits are left to round off.
     scaled[0] = Math.min(values[at], LARGEST_HALF) * 2 ** -112;
     halves[at] = (bits[0] + 0x1000) >>> 13;
   }

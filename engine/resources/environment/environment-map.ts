@@ -10,7 +10,7 @@ import type { EnvironmentParams } from './environment-job.js';
 import { createPanorama, meanOf, type Panorama } from './panorama.js';
 
 const JOB = new URL('environment-job.js', import.meta.url).href;
-/** Widths, as powers of two. The last mip holds the diffuse light, and its rows are one row pitch long. */
+/** Widths, as powers of two. The last mip holds the diffuse light, and its rows are 256 bytes, the least pitch. */
 const [LAST_MIP, NARROWEST, WIDEST] = [5, 8, 12];
 
 /** An image that surrounds and lights a scene, from `engine.loadEnvironment`. Any scene of the engine can use it. */
@@ -19,7 +19,7 @@ export class EnvironmentMap {
   readonly mean: Vec3;
   /** @internal */
   readonly texture: GpuTexture;
-  /** Until a frame has sent it. */
+  /** Kept until a frame has uploaded it. */
   private source: Panorama | undefined;
   isDisposed = false;
 
@@ -57,7 +57,7 @@ export class EnvironmentMap {
     if (this.isDisposed) throw new FrameplanError('STALE_HANDLE', 'the environment has been disposed of');
   }
 
-  /** @internal The first frame to be dispatched with it filters it and sends it whole. If that fails, the next does. */
+  /** @internal The first frame dispatched with it filters and uploads all of it. If that fails, the next retries. */
   addTo(frame: PendingFrame): void {
     if (!this.source) return;
     let sent: TaskId | undefined;

@@ -1,4 +1,5 @@
-// Equirectangular images of light, and their filtering. It is exact and has no noise, even round a sun.
+// Equirectangular radiance maps, and their GGX prefiltering. The convolution sums every texel instead of sampling, so
+// it has no noise, even around a sun.
 import type { Vec3 } from '../../common/values.js';
 
 /** Linear RGBA rows from the zenith down. The middle column looks along -z, and +x is to its right. */
@@ -14,7 +15,7 @@ export const createPanorama = (width: number, height: number): Panorama => ({
   texels: new Float32Array(new SharedArrayBuffer(width * height * 16)),
 });
 
-/** From the zenith. */
+/** The polar angle of a row's centre, from the zenith. */
 export const angleOfRow = (row: number, height: number): number => (Math.PI * (row + 0.5)) / height;
 
 /** The mean over the sphere, from a grid of its texels. */
@@ -48,10 +49,10 @@ export function resample(source: Panorama, { width, height, texels }: Panorama):
   }
 }
 
-/** The lobe is faded out where its facets lean by this many alphas. It has about 6% of its light further out. */
+/** The lobe fades to 0 at a microfacet slope of this many alphas. About 6% of its energy lies beyond that. */
 const LOBE_REACH = 4;
 
-/** GGX seen head on, times the cosine between the light and the mirror direction. With an alpha of 1 it is Lambert. */
+/** The GGX weight with N = V = R, times N.L. With an alpha of 1 it is Lambert. */
 function lobeWeight(cosine: number, alpha: number): number {
   if (cosine <= 0) return 0;
   const lean = (1 - cosine) / (1 + cosine) / (alpha * alpha);
@@ -59,7 +60,7 @@ function lobeWeight(cosine: number, alpha: number): number {
   return (fade * cosine) / ((1 + cosine) * (1 + lean)) ** 2;
 }
 
-/** All the texels of a row have one kernel, since a turn about the pole only shifts it. `width` is a power of two. */
+/** A row's texels share one kernel, since a rotation about the pole only shifts it. `width` is a power of two. */
 export function convolve({ width, height, texels: light }: Panorama, alpha: number): Panorama {
   const texels = new Float32Array(light.length);
   const turns = Float64Array.from({ length: width }, (_, shift) => Math.cos((2 * Math.PI * shift) / width));

@@ -4,7 +4,7 @@ const WIDTH = 512;
 /** In degrees. */
 const SOFT_EDGE = 3;
 
-/** Soft boxes: degrees to the right of +z and above the horizon, half their size, and their nits. */
+/** Softboxes: degrees to the right of +z and above the horizon, half sizes in degrees, and luminance in nits. */
 const boxes = [
   { turn: -40, rise: 38, halfWidth: 22, halfHeight: 16, nits: 7.5 },
   { turn: 62, rise: 14, halfWidth: 11, halfHeight: 22, nits: 3.5 },

@@ -4,7 +4,7 @@ import { checkAmounts, checkChoice, checkNumbers, checkOwner, type Vec2, type Ve
 import { AtlasPage } from '../textures/atlas.js';
 import { Texture } from '../textures/texture.js';
 
-/** A GLSL function that shades a material's points, from `engine.loadSurface`. */
+/** A material's custom GLSL surface function, from `engine.loadSurface`. */
 export interface Surface {
   /** @internal */
   readonly owner: unknown;
@@ -14,7 +14,7 @@ export interface Surface {
   readonly id: number;
 }
 
-/** A texture, and how UVs find their place in it: scaled, then turned, then offset, as in KHR_texture_transform. */
+/** A texture and its UV transform: scale, then rotation, then offset, as in KHR_texture_transform. */
 export interface TextureMap {
   texture: Texture;
   /** 0 for `uvs`, the default, or 1 for `uvs1`. */
@@ -25,10 +25,10 @@ export interface TextureMap {
   scale?: Vec2;
 }
 
-/** glTF's metallic-roughness model. Colours are linear. A material keeps its last map until the next has arrived. */
+/** glTF's metallic-roughness model. Colours are linear. A material keeps its old map until a new one is uploaded. */
 export interface MaterialOptions {
   baseColor?: Vec3;
-  /** Multiplies the alpha of the vertices and of `baseColorMap`. It counts only with `mask` or `blend`. */
+  /** Multiplies the alpha of the vertices and of `baseColorMap`. Used only with `mask` or `blend`. */
   opacity?: number;
   roughness?: number;
   metallic?: number;
@@ -37,7 +37,7 @@ export interface MaterialOptions {
   /** Shows the base colour as it is, whatever the lights and the exposure. */
   unlit?: boolean;
   doubleSided?: boolean;
-  /** `mask` cuts away what is less opaque than `alphaCutoff`. `blend` lets what is behind show through. */
+  /** `mask` discards fragments whose opacity is below `alphaCutoff`. `blend` uses alpha blending. */
   alphaMode?: 'opaque' | 'mask' | 'blend';
   /** 0.5 by default. A blended material casts a shadow where it is at least this opaque. */
   alphaCutoff?: number;
@@ -48,7 +48,7 @@ export interface MaterialOptions {
   metallicRoughnessMap?: Texture | TextureMap | null;
   /** In tangent space, with green towards the top of the image. */
   normalMap?: Texture | TextureMap | null;
-  /** In red. It dims the environment's light. */
+  /** Ambient occlusion, in the red channel. It dims the environment's light. */
   occlusionMap?: Texture | TextureMap | null;
   emissiveMap?: Texture | TextureMap | null;
   /** A page of an atlas, which multiplies both the base colour and the emission. */
@@ -83,7 +83,7 @@ export const defaultValues: MaterialValues = {
   surface: null,
 };
 
-/** As in glTF. The other amounts end at 1. */
+/** These have no upper limit, as in glTF. The other amounts are at most 1. */
 const unboundedNames: readonly (keyof MaterialValues)[] = ['emissive', 'alphaCutoff'];
 const mapKeys = { texture: 0, uvSet: 0, offset: 0, rotation: 0, scale: 0 };
 

@@ -8,12 +8,12 @@ const SMALLEST_BYTES = 2 ** 20;
 const LARGEST_BYTES = 2 ** 30;
 
 interface Sizes {
-  /** Parts start at multiples of it, and take whole ones, so that no slivers are left between them. */
+  /** Offsets and sizes are rounded up to a multiple of this, so that no unusable gaps are left between parts. */
   granule?: number;
   largest?: number;
 }
 
-/** A device buffer whose parts come and go. It keeps their contents on the CPU, to send again when it grows. */
+/** A growable, suballocated device buffer. It keeps a CPU copy of each part, to upload again when it grows. */
 export class GrowingBuffer {
   buffer: GpuBuffer;
   /** By byte offset. */
@@ -39,7 +39,7 @@ export class GrowingBuffer {
       const most = Math.floor(Math.min(largest, LARGEST_BYTES) / SMALLEST_BYTES) * SMALLEST_BYTES;
       if (size >= most || room > most)
         throw new FrameplanError('LIMIT_EXCEEDED', `an engine holds at most ${most / 2 ** 20} MiB of ${name}`);
-      // Before anything changes, since a buffer that was half sent again would have lost meshes.
+      // Check first, since a re-upload that failed halfway would lose meshes.
       const held = [...this.parts.values()].reduce((sum, part) => sum + part.bytes.length, 0);
       this.loop.uploads.checkRoom(this.buffer, held + bytes.length, true);
       this.grow(Math.min(alignUp(size + Math.max(size, room), SMALLEST_BYTES), most));
@@ -54,7 +54,7 @@ export class GrowingBuffer {
     return offset;
   }
 
-  /** The space is free at once: the graph orders a later copy into it after the frames that read it. */
+  /** The space can be reused at once: the graph orders a later copy into it after the frames that read it. */
   remove(offset: number): void {
     this.loop.uploads.withdraw(this.parts.get(offset)?.write ?? []);
     this.parts.delete(offset);

@@ -1,6 +1,6 @@
 import type { Vec4 } from '../../common/values.js';
 
-/** A lone point has a size too, since culling takes a radius of 0 for nothing. */
+/** Even a single point needs a radius, since culling treats a radius of 0 as empty. */
 const SMALLEST_RADIUS = 1e-12;
 
 /**
@@ -55,7 +55,7 @@ export function longestOf(vectors: Float32Array = new Float32Array(0)): number {
   return Math.sqrt(squared);
 }
 
-/** At least the most that the column-major matrix at `first` stretches any vector, and exactly that without shear. */
+/** An upper bound on how much the column-major matrix at `first` scales any vector. It is exact without shear. */
 export function stretchOf(matrices: ArrayLike<number>, first: number): number {
   let most = 0;
   for (let a = first; a < first + 12; a += 4) {
@@ -69,7 +69,7 @@ export function stretchOf(matrices: ArrayLike<number>, first: number): number {
   return Math.sqrt(most);
 }
 
-/** A skinned vertex is a mean of its joints' results, so it stays in any sphere that holds all their moved spheres. */
+/** A skinned vertex is a weighted mean of its joints' results, so a sphere around their moved spheres bounds it. */
 export function boundSkin(jointSpheres: Float32Array, matrices: ArrayLike<number>, slack: number): Vec4 {
   const moved: number[] = [];
   const low = [0, 1, 2].map(() => Number.POSITIVE_INFINITY);

@@ -2,7 +2,7 @@ import { FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import { enumerations } from '../../gpu/protocol.js';
 
-/** What is added to each vertex, 3 numbers a vertex, when the target has a weight of 1. */
+/** The offsets added to each vertex, 3 numbers per vertex, when the target has a weight of 1. */
 export interface MorphTarget {
   positions?: Float32Array;
   normals?: Float32Array;
@@ -17,7 +17,7 @@ export interface VertexData {
   /** (0, 0) is an image's top left corner. */
   uvs?: Float32Array;
   uvs1?: Float32Array;
-  /** 4 a vertex, the last 1 or -1, as in glTF. Without them a normal map follows its UVs. */
+  /** 4 per vertex, the last 1 or -1, as in glTF. Without them the tangent frame is derived from the UVs. */
   tangents?: Float32Array;
   /** Linear RGB or RGBA, which multiplies the base colour and opacity. Integers run from 0 to their largest value. */
   colors?: Uint8Array | Uint16Array | Float32Array;
@@ -25,9 +25,9 @@ export interface VertexData {
   indices?: Uint8Array | Uint16Array | Uint32Array;
   /** The default is `triangles`. Lines and points are one pixel wide. */
   topology?: 'triangles' | 'lines' | 'points';
-  /** 4 a vertex: positions in a pose's `jointMatrices`. */
+  /** 4 per vertex: indices into a pose's `jointMatrices`. */
   joints?: Uint8Array | Uint16Array | Uint32Array;
-  /** 4 a vertex, one for each of its joints. They are scaled to add up to 1. */
+  /** 4 per vertex, one for each of its joints. They are scaled to add up to 1. */
   weights?: Float32Array;
   morphTargets?: readonly MorphTarget[];
 }

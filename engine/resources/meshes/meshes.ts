@@ -23,15 +23,15 @@ const meshLayout = {
   /** Index count, first index and base vertex. */
   draw: [Uint32Array, 3],
   features: [Uint32Array, 1],
-  /** Its first row among the poses. */
+  /** Its first row in the pose table. */
   pose: [Uint32Array, 1],
   sphere: [Float32Array, 4],
   coarser: [Uint32Array, 1],
   /** The square of `lod.beyond`. */
   lodLimit: [Float32Array, 1],
-  /** The largest of those along its chain of coarser meshes. Past it, nothing is drawn. */
+  /** The largest `lodLimit` along its chain of coarser meshes. Past it, nothing is drawn. */
   lastLimit: [Float32Array, 1],
-  /** The version of the last frame before which the row's mesh was posed or disposed of. */
+  /** The version of the frame that first sees the mesh's latest pose change, or its disposal. */
   invalidatedAt: [Float64Array, 1],
 } as const;
 export type MeshColumns = Columns<typeof meshLayout>;
@@ -46,7 +46,7 @@ interface Geometry {
 
 /** Vertices on the GPU, from `engine.createMesh`. Any number of objects in any of the engine's scenes can show it. */
 export class Mesh {
-  /** The number that stands for it in a group's `mesh` column. */
+  /** Its id, as stored in a group's `mesh` column. */
   readonly index: number;
   /** @internal Absent once it is disposed of. */
   geometry: Geometry | undefined;
@@ -141,9 +141,9 @@ export class Meshes {
   readonly table = new StagedTable(meshLayout);
   /** Every value that the `features` column has held, in rising order. */
   featureSets: readonly number[] = [];
-  /** The latest of the column of that name. */
+  /** The largest value in the `invalidatedAt` column. */
   invalidatedAt = 0;
-  /** The same, of disposals alone. */
+  /** The same, counting only disposals. */
   removedAt = 0;
   private readonly rows = new Rows('meshes and poses');
 
@@ -192,7 +192,7 @@ export class Meshes {
     this.invalidate(id);
     this.removedAt = this.invalidatedAt;
     this.table.write('id', rowOf(id), NO_ID);
-    // Its pose may leave the GPU, so it must draw nothing even if its objects miss their transform.
+    // Its pose may be freed, so it must draw nothing even if its objects are not transformed again.
     this.table.write('draw', rowOf(id), [0, 0, 0]);
     this.rows.give(id);
   }
@@ -212,7 +212,7 @@ export class Meshes {
     for (const mesh of finer) this.updateLastLimit(mesh);
   }
 
-  /** Makes each scene transform the objects that show it again, in its next frame. */
+  /** Makes each scene transform the objects that use this mesh again in its next frame. */
   invalidate(id: number): void {
     this.invalidatedAt = this.loop.frameNumber + 1;
     this.table.write('invalidatedAt', rowOf(id), this.invalidatedAt);

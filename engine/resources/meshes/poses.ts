@@ -5,9 +5,9 @@ import { StagedTable } from '../../scene/storage/staged-table.js';
 import { boundSkin } from './mesh-bounds.js';
 import type { PreparedMesh } from './prepare-mesh.js';
 
-/** What is not given stays as it was. Both are copied. */
+/** An omitted field keeps its value. Both arrays are copied. */
 export interface PoseValues {
-  /** For each joint a column-major 4x4 matrix, from the mesh at rest to the posed mesh, both in the object's frame. */
+  /** For each joint a column-major 4x4 matrix, from the mesh at rest to the posed mesh, both in object space. */
   jointMatrices?: ArrayLike<number>;
   /** One for each morph target. */
   morphWeights?: ArrayLike<number>;

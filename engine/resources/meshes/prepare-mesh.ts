@@ -1,4 +1,4 @@
-// The costly half of making a mesh. It needs no engine, so a loader can run it on a thread of its own.
+// The expensive part of creating a mesh. It needs no engine, so a loader can run it on another thread.
 
 import type { Vec4 } from '../../common/values.js';
 import { Feature } from '../draw-features.js';
@@ -7,7 +7,7 @@ import { checkMeshData, type MorphTarget, type VertexData } from './mesh-data.js
 import { type TakeWords, takeOwnWords } from './shared-words.js';
 import { vertexStreamFor, vertexWords } from './vertex-layouts.js';
 
-/** A mesh as the GPU takes it. It is plain data in shared memory, so posting it to another thread copies little. */
+/** A mesh in its GPU layout. It is plain data in shared memory, so posting it to another thread copies little. */
 export interface PreparedMesh {
   readonly isPrepared: true;
   /** @internal */
@@ -41,7 +41,7 @@ function featuresOf({ normals, uvs1, tangents, colors, joints, morphTargets, top
   return features !== 0 || !normals ? features | Feature.detailed : 0;
 }
 
-/** Copies `source`, an equal share for each of `count` records, to `first` in each record. */
+/** Interleaves `source`: splits it evenly over `count` records, and writes each piece at offset `first`. */
 function scatter(
   records: Float32Array | Uint8Array,
   count: number,
@@ -57,7 +57,7 @@ function scatter(
   }
 }
 
-/** A vertex with no weight at all follows its first joint. */
+/** A vertex whose weights are all 0 is bound to its first joint. */
 function normalizeWeights(weights: Float32Array): Float32Array {
   const result = new Float32Array(weights.length);
   for (let at = 0; at < weights.length; at += 4) {
@@ -84,7 +84,7 @@ function packMorphs(
   return { offsets, floatsEach, reaches: targets.map((target) => longestOf(target.positions)) };
 }
 
-/** What is absent stays 0, which the shaders take for absent, and colours are white. */
+/** A missing attribute is left 0, which the shaders treat as missing. Missing colours are white. */
 function interleave(
   data: VertexData,
   count: number,
@@ -114,7 +114,7 @@ function interleave(
 
   scatter(vertices, count, vertexWords.joints, data.joints);
   scatter(vertices, count, vertexWords.weights, data.weights);
-  // The vertex's own number would do, but the two APIs disagree on whether it counts the base vertex.
+  // Stored per vertex, because D3D12 and Vulkan disagree on whether the vertex index includes the base vertex.
   for (let vertex = 0; vertex < count; vertex++) words[vertex * stride + vertexWords.morphStart] = vertex * morphFloats;
   return vertices;
 }

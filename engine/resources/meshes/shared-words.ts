@@ -1,11 +1,11 @@
 const [SLAB_WORDS, MOST_WORDS_IN_SLAB] = [2 ** 17, 2 ** 14];
 
-/** Gives that many zeros in shared memory. */
+/** Allocates `count` zeroed words in shared memory. */
 export type TakeWords = (count: number) => Uint32Array;
 
 export const takeOwnWords: TakeWords = (count) => new Uint32Array(new SharedArrayBuffer(count * 4));
 
-/** For arrays that live and die together. Small ones share buffers, since Node takes n² steps to post n of those. */
+/** A slab allocator for arrays with one lifetime. Node takes O(n²) to post n shared buffers, so small arrays share. */
 export function createSlabs(): TakeWords {
   let rest = takeOwnWords(0);
   return (count) => {

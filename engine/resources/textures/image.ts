@@ -25,7 +25,7 @@ export interface Image {
   readonly mipChain: Uint8Array;
 }
 
-/** From a byte to 0..LEVELS and back. That many levels tell the darkest sRGB bytes apart. */
+/** Lookup tables from a byte to linear 0..LEVELS and back. That many levels keep the darkest sRGB bytes distinct. */
 interface Encoding {
   decode: Float32Array;
   encode: Uint8Array;
@@ -43,7 +43,7 @@ const encodings: Record<ColorSpace, Encoding> = {
   linear: encodingOf((value) => value),
 };
 
-/** The share of texel `2 * index + tap` in texel `index` of the next mip. An odd size takes three, to leave none out. */
+/** The weight of texel `2 * index + tap` in texel `index` of the next mip. Odd sizes use three taps, to skip none. */
 function shareOf(size: number, index: number, tap: number): number {
   if (size === 1) return 1;
   if (size % 2 === 0) return 0.5;
@@ -51,7 +51,7 @@ function shareOf(size: number, index: number, tap: number): number {
   return (tap === 0 ? half - index : tap === 1 ? half : index + 1) / size;
 }
 
-/** Averages light, not its encoding, or bright detail would darken with distance. */
+/** Averages in linear space. Averaging sRGB values would darken bright detail in the smaller mips. */
 function halve(source: Uint8Array, width: number, height: number, result: Uint8Array, encoding: Encoding): void {
   const { decode, encode } = encoding;
   const [halfWidth, halfHeight] = [sizeAtMip(width, 1), sizeAtMip(height, 1)];

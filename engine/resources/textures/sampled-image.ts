@@ -1,9 +1,9 @@
 import type { GpuTexture } from '../../gpu/resources.js';
 
-/** A material, as the images that it samples see it. */
+/** The part of a material that the images it samples need. */
 export interface ImageUser {
   readonly index: number;
-  /** The image has arrived or gone. */
+  /** Called when an image becomes resident or is disposed of. */
   refresh(): void;
   cutsShadowBy(image: SampledImage): boolean;
 }
@@ -31,13 +31,13 @@ export abstract class SampledImage {
     return this.phase === 'gone';
   }
 
-  /** @internal Called while the frame that carries its last piece is being frozen. */
+  /** @internal Called during the freeze of the frame that uploads its last piece. */
   arrive(): void {
     this.phase = 'resident';
     for (const material of this.users) material.refresh();
   }
 
-  /** @internal Its materials do without it from the next frame on. */
+  /** @internal Its materials stop sampling it from the next frame on. */
   leave(): void {
     this.phase = 'gone';
     for (const material of this.users) material.refresh();

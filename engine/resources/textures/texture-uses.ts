@@ -3,24 +3,24 @@ import { use, useIdle } from '../../frame/plan/declarations.js';
 import type { GpuTexture } from '../../gpu/resources.js';
 import type { SampledImage } from './sampled-image.js';
 
-/** The engine's materials. */
+/** Implemented by the engine's material table. */
 export interface TextureOwner {
   readonly textures: TextureUses;
 }
 
 /**
- * Keeps the cost of a frame from growing with the number of textures. Nothing writes one once it has arrived, so after
- * one frame has waited for it and made it ready to sample, it is settled, and the graph need not hear of it again.
- * Render targets are written again and again, so they never settle.
+ * Keeps the cost of a frame independent of the number of textures. A texture is never written after its upload, so once
+ * a frame has waited for the upload and transitioned it for sampling, it is settled: the graph stops tracking it.
+ * Render targets are written repeatedly, so they never settle.
  */
 export class TextureUses {
   readonly targets = new Set<SampledImage>();
   private readonly fresh = new Set<SampledImage>();
   private readonly settled = new Set<SampledImage>();
-  /** Recycled atlas pages, which this frame moves to the state that the copy queue takes them in. */
+  /** Recycled atlas pages, which this frame transitions to the common state for the copy queue. */
   private readonly parked: GpuTexture[] = [];
 
-  /** The frame that is being frozen has its last piece, or is the first to show it. */
+  /** Call when the frame being frozen uploads the image's last piece, or is the first to sample it. */
   add(image: SampledImage): void {
     this.fresh.add(image);
   }
@@ -42,7 +42,7 @@ export class TextureUses {
     return this.targets.size === 0 ? [] : [...this.targets].filter(({ users }) => users.size > 0);
   }
 
-  /** Has the frame's passes wait for what is fresh. */
+  /** Makes the frame's passes wait for the uploads of the fresh images. */
   addTo(frame: PendingFrame, isValidating: boolean): void {
     if (isValidating) frame.settledTextures = Array.from(this.settled, ({ resource }) => resource);
     if (this.fresh.size + this.parked.length === 0) return;

@@ -14,12 +14,12 @@ type Wrap = 'repeat' | 'clamp' | 'mirror';
 type Filter = 'nearest' | 'linear';
 
 export interface TextureOptions {
-  /** The default is the image's. Any other builds the mips again, on this thread. */
+  /** The default is the image's. A different one rebuilds the mips, on the calling thread. */
   colorSpace?: ColorSpace;
   /** The default is `repeat`. */
   wrapU?: Wrap;
   wrapV?: Wrap;
-  /** The default is `linear`, which is anisotropic too when both are. */
+  /** The default is `linear`. Filtering is anisotropic when both are `linear`. */
   magFilter?: Filter;
   minFilter?: Filter;
   /** The default is true. */
@@ -66,7 +66,7 @@ export class Texture extends SampledImage implements LastingTexture {
       throw new FrameplanError('BAD_ARGUMENT', `${user} cannot show a render target of integers`);
   }
 
-  /** Frees it after the frames that are already frozen. Materials that still have it do without that map. */
+  /** Frees it after the frames that are already frozen. Materials that still use it render without that map. */
   dispose(): void {
     if (this.isDisposed) return;
     this.leave();
@@ -75,7 +75,7 @@ export class Texture extends SampledImage implements LastingTexture {
   }
 }
 
-/** Starts sending the image through the copy queue. */
+/** Creates the texture, and starts its upload on the copy queue. */
 export function createTexture(loop: FrameLoop, owner: TextureOwner, image: Image, options: TextureOptions): Texture {
   checkImage(image);
   checkKeys('a texture', options, choices);
