@@ -2,7 +2,7 @@ import { readPanorama } from './assets/environment-file.js';
 import type { Model } from './assets/model.js';
 import { ModelLoader, type ModelOptions, type ModelSource } from './assets/model-loader.js';
 import { FrameplanError } from './common/errors.js';
-import { checkKeys, type Keys, sourceUrl } from './common/options.js';
+import { checkKeys, sourceUrl } from './common/options.js';
 import type { Vec2, Vec3 } from './common/values.js';
 import { checkDeclare, type FrameGraph, frameGraphOf } from './frame/app/frame-graph.js';
 import type { FrameLoop } from './frame/app/frame-loop.js';
@@ -22,7 +22,7 @@ import { project } from './renderer/passes/pick/project.js';
 import type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
 import type { Still } from './renderer/still.js';
-import type { CameraRenderOptions, RenderOptions, ViewsRenderOptions } from './renderer/views/view-options.js';
+import type { CameraRenderOptions, ViewsRenderOptions } from './renderer/views/view-options.js';
 import { EnvironmentMap } from './resources/environment/environment-map.js';
 import { Library } from './resources/library.js';
 import type { MaterialOptions, Surface } from './resources/materials/material-options.js';
@@ -58,28 +58,6 @@ export interface EngineStats {
   frame: FrameReport | undefined;
   /** What `memoryBudgetMiB` bounds. */
   gpuMemoryBytes: number;
-}
-
-/** A still takes them too, so that one object can serve both calls. */
-const frameKeys: Keys<FrameOptions> = {
-  scene: 0,
-  camera: 0,
-  views: 0,
-  size: 0,
-  view: 0,
-  deltaTime: 0,
-  quality: 0,
-  effects: 0,
-  layers: 0,
-  cut: 0,
-  overlay: 0,
-  readback: 0,
-};
-
-function checkFrameOptions(name: string, options: RenderOptions): void {
-  if (options instanceof Scene)
-    throw new FrameplanError('BAD_ARGUMENT', `${name} takes { scene, camera, size }, not a scene alone`);
-  checkKeys(name, options, frameKeys);
 }
 
 export class Engine {
@@ -214,15 +192,18 @@ export class Engine {
   frame(options: (FrameOptions | ViewsFrameOptions) & { readback: true }): Promise<Required<RenderedFrame>>;
   frame(options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame>;
   frame(options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame> {
-    return this.frameTo({}, options);
+    return this.frameTo(undefined, options);
   }
 
   /** @internal */
-  async frameTo(canvas: Canvas, options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame> {
+  frameTo(canvas: Canvas | undefined, options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame> {
     const start = now();
-    this.loop.checkCanStartFrame('engine.frame');
-    checkFrameOptions('a frame', options);
-    return this.renderer.frame(options, Boolean(options.readback), canvas, start);
+    try {
+      this.loop.checkCanStartFrame('engine.frame');
+      return this.renderer.frame(options, canvas, start);
+    } catch (error) {
+      return Promise.reject(error);
+    }
   }
 
   /**
@@ -235,7 +216,6 @@ export class Engine {
    */
   async render(options: StillOptions | ViewsStillOptions): Promise<Still> {
     this.loop.checkCanStartFrame('engine.render');
-    checkFrameOptions('a still', options);
     return this.renderer.still(options);
   }
 

@@ -5,8 +5,8 @@ import type { DispatchFaults } from '../frame/app/dispatcher.js';
 import type { ScheduledPass } from '../frame/app/frame-scheduler.js';
 import { Bucket, TABLES_PER_BUCKET } from '../frame/plan/bucket.js';
 import { use } from '../frame/plan/declarations.js';
-import type { FramePlan } from '../frame/plan/frame-plan.js';
 import { Reclaimer } from '../frame/submit/reclaimer.js';
+import type { SubmittedFrame } from '../frame/submit/submitter.js';
 import type { PlannedCopy } from '../frame/upload/upload-pass.js';
 import { UPLOAD_PASS } from '../frame/upload/upload-queue.js';
 import type { Handle } from '../gpu/addon.js';
@@ -84,9 +84,9 @@ class SharesTables extends Bucket {
 }
 
 class RetiresWhenJobsEnd extends Reclaimer {
-  override hold(plan: FramePlan, unsent: readonly number[]): void {
-    super.hold(plan, unsent);
-    this.retire('staging', this.buckets[plan.slot]);
+  override hold(frame: SubmittedFrame): void {
+    super.hold(frame);
+    this.retire('staging', this.buckets[frame.plan.slot]);
   }
 }
 

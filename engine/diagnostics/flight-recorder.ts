@@ -1,7 +1,7 @@
 import type { Diagnosis } from '../common/diagnosis.js';
 import type { FrameListener, Recording } from '../frame/app/frame-listener.js';
 import type { FramePlan } from '../frame/plan/frame-plan.js';
-import type { LogEntry, QueueCall, Reclaim, Sample } from '../frame/plan/submit-events.js';
+import type { LogEntry, QueueCall, Reclaim, Sample } from '../frame/plan/submit-messages.js';
 import { noFencePoints } from '../graph/state-history.js';
 import { evidenceOf } from './frame-costs.js';
 import { type GraphPass, passGraphOf } from './pass-graph.js';
@@ -29,6 +29,7 @@ export class FlightRecorder implements FrameListener {
   private readonly diagnosed: { diagnosis: Diagnosis; timeline: FrameTimeline | undefined }[] = [];
   private readonly timelines: FrameTimeline[] = [];
   private jobCount = 0;
+  private overflowBytes = 0;
   /** The newest frame of each slot. It holds the frame's declarations, which the timelines do not. */
   private readonly slots: LiveFrame[] = [];
   private readonly submits: TimedSubmit[] = [];
@@ -77,6 +78,7 @@ export class FlightRecorder implements FrameListener {
     for (const entry of entries) {
       if (entry.type === 'sample') for (const list of [this.samples, this.unassigned]) list.push(entry);
       else if (entry.type === 'reclaim') this.reclaims.push(entry);
+      else if (entry.type === 'overflow') this.overflowBytes = entry.bytes;
       else if (entry.type === 'present') this.presentCalls.push(entry);
       else this.submits.push({ ...entry, completed: this.samples.at(-1)?.completed ?? noFencePoints() });
     }
@@ -86,6 +88,7 @@ export class FlightRecorder implements FrameListener {
     const { plan } = recording;
     // One frame records at a time, so the submits so far are all its own.
     const timeline = startTimeline(recording, this.submits.splice(0), this.slots[plan.slot]?.timeline);
+    [timeline.overflowBytes, this.overflowBytes] = [this.overflowBytes, 0];
     this.slots[timeline.slot] = { timeline, plan };
     this.timelines.push(timeline);
     this.jobCount += timeline.jobs.length;

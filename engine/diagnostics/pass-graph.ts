@@ -45,7 +45,9 @@ function decodeBarriers(words: readonly number[], names: ReadonlyMap<number, str
 
 /** In the order that they are submitted. */
 export function passGraphOf(plan: FramePlan): GraphPass[] {
-  const names = new Map(plan.outline.resources.flatMap((each) => (each ? [[each.handle, each.name] as const] : [])));
+  const names = new Map(
+    plan.outline.binding.resources.flatMap((each) => (each ? [[each.handle, each.name] as const] : [])),
+  );
   const byTask = new Map<number, GraphPass>();
   for (const { queue, signal, tasks } of plan.batches()) {
     for (const task of tasks) {

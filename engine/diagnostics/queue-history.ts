@@ -1,4 +1,4 @@
-import type { Sample } from '../frame/plan/submit-events.js';
+import type { Sample } from '../frame/plan/submit-messages.js';
 import type { QueueType } from '../gpu/protocol.js';
 import { GpuClock } from './gpu-clock.js';
 import type { BatchRun, FenceWait, TimedBatch } from './timeline.js';

@@ -1,7 +1,7 @@
 // What one frame did, as plain data. Every time is in milliseconds on the CPU's clock.
 
 import type { Recording } from '../frame/app/frame-listener.js';
-import type { Sample } from '../frame/plan/submit-events.js';
+import type { Sample } from '../frame/plan/submit-messages.js';
 import { type QueueType, queueTypes } from '../gpu/protocol.js';
 import type { FencePoints } from '../graph/state-history.js';
 
@@ -102,7 +102,7 @@ export function startTimeline(
   submits: readonly TimedSubmit[],
   predecessor: FrameTimeline | undefined,
 ): FrameTimeline {
-  const { plan, freeze, dispatch, overflowBytes } = recording;
+  const { plan, freeze, dispatch } = recording;
   const { number, slot, tasks } = plan;
   const fencePoints = plan.fencePoints();
   return {
@@ -127,7 +127,7 @@ export function startTimeline(
     })),
     presentCalls: [],
     fencePoints,
-    overflowBytes,
+    overflowBytes: 0,
     samples: [],
   };
 }

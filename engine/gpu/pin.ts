@@ -1,4 +1,5 @@
 const pinned = new WeakSet<object>();
+const mayRecur = new WeakSet<object>();
 
 /** Promises that an object never changes, so that it is sent to each worker once instead of in every plan. */
 export function pin<Value extends object>(value: Value): Readonly<Value> {
@@ -14,3 +15,11 @@ export function repin<Value extends object>(previous: Value | undefined, next: V
 }
 
 export const isPinned = (value: object): boolean => pinned.has(value);
+
+/** Like `pin`, for plain data that may well be new in each frame. It is sent only once a second frame has it too. */
+export function pinIfItRecurs<Value extends object>(value: Value): Value {
+  mayRecur.add(value);
+  return value;
+}
+
+export const isPinnedIfItRecurs = (value: object): boolean => mayRecur.has(value);

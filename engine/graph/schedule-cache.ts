@@ -1,124 +1,161 @@
 // Memoizes `schedule`. The same passes get the same barriers and waits whenever their resources start in the same
 // states, with the same work outstanding. Fence values are counted from the start of the frame, so they recur too.
 
+import { isSameList } from '../common/cycle-cache.js';
 import { LruCache } from '../common/lru-cache.js';
-import type { QueueType } from '../gpu/protocol.js';
-import { queueTypes, stateCodes } from '../gpu/protocol.js';
+import type { QueueType, ResourceState } from '../gpu/protocol.js';
+import { queueTypes } from '../gpu/protocol.js';
 import type { GraphResource } from './declarations.js';
-import type { FencePoints, StateHistory, SubresourceHistory } from './state-history.js';
+import type { FencePoints } from './state-history.js';
+import { noFencePoints, type StateHistory, type SubresourceHistory } from './state-history.js';
 
 /** A plan settles on one schedule. The others serve the frames just after an upload, a cut or another plan. */
-const MOST_SCHEDULES = 16;
+const MOST_SCHEDULES = 24;
 const [COMPLETED, UNTOUCHED] = [-1, 0];
+const [DEFINED, JUST_WRITTEN] = [1, 2];
+/** A subresource is its state, flags, the queue and value of its last write, and its last use on each queue. */
+const FIELDS = 7;
 
-/** What a frame leaves behind in one subresource. Fence values are offsets, or UNTOUCHED. */
-type ExitState = Pick<SubresourceHistory, 'state' | 'defined' | 'justWritten' | 'writeQueue' | 'writeValue' | 'reads'>;
+/** A frame's resources as the history sees them. It holds for as long as the same ones are in the same slots. */
+export interface TrackedResources {
+  /** Each once. */
+  readonly subresources: readonly SubresourceHistory[];
+  /** Equal for two frames that would be scheduled alike from the same states. */
+  readonly kind: number;
+}
 
 interface Entry<Schedule> {
-  schedule: Schedule;
-  exits: ExitState[];
-  /** By queue, in the order of `queueTypes`. */
-  signals: number[];
+  kind: number;
+  /** The highest waits so far, queue by queue, and then FIELDS for each subresource. */
+  before: (number | string)[];
+  /** FIELDS for each subresource. */
+  after: (number | string)[];
+  signals: FencePoints;
   waits: { queue: QueueType; on: QueueType; offset: number }[];
+  schedule: Schedule;
 }
 
-const valuesOf = ({ graphics, compute, copy }: FencePoints) => [graphics, compute, copy];
+const flagsOf = ({ defined, justWritten }: SubresourceHistory) =>
+  (defined ? DEFINED : 0) | (justWritten ? JUST_WRITTEN : 0);
 
-/** Appends to `key` all that `schedule` reads of the history. Returns the resources' subresources, each once. */
-function describeEntryState(
-  key: number[],
-  history: StateHistory,
-  resources: readonly (GraphResource | undefined)[],
-  completed: readonly number[],
-): SubresourceHistory[] {
-  const promised = valuesOf(history.promised);
-  const ageOf = (queue: number, value: number) =>
-    value > completed[queue] ? (promised[queue] - value) | 0 : COMPLETED;
-  for (const queue of queueTypes) {
-    const { graphics, compute, copy } = history.awaited[queue];
-    key.push(ageOf(0, graphics), ageOf(1, compute), ageOf(2, copy));
-  }
-
-  const subresources: SubresourceHistory[] = [];
-  for (const resource of resources) {
-    const all = resource && history.allOf(resource);
-    // Two slots may hold one resource. The key then says which.
-    const isRepeat = all && subresources[all[0].position] === all[0];
-    key.push(!all ? 0 : isRepeat ? -1 - all[0].position : all.length);
-    if (!all || isRepeat) continue;
-    for (const each of all) {
-      each.position = subresources.push(each) - 1;
-      const { reads } = each;
-      const writer = queueTypes.indexOf(each.writeQueue);
-      const flags = stateCodes[each.state] * 16 + writer * 4 + (each.defined ? 2 : 0) + (each.justWritten ? 1 : 0);
-      key.push(flags, ageOf(writer, each.writeValue), ageOf(0, reads[0]), ageOf(1, reads[1]), ageOf(2, reads[2]));
-    }
-  }
-  return subresources;
-}
-
-function replay({ exits, signals, waits }: Entry<unknown>, history: StateHistory, subresources: SubresourceHistory[]) {
+/** All that `schedule` reads of the history. A fence value is how far back it lies, unless it has completed. */
+function describeBefore(history: StateHistory, subresources: readonly SubresourceHistory[], completed: FencePoints) {
   const { promised, awaited } = history;
-  const base = valuesOf(promised);
-  for (let at = 0; at < exits.length; at++) {
-    const exit = exits[at];
-    const subresource = subresources[at];
-    subresource.state = exit.state;
-    subresource.defined = exit.defined;
-    subresource.justWritten = exit.justWritten;
-    subresource.writeQueue = exit.writeQueue;
-    if (exit.writeValue !== UNTOUCHED) subresource.writeValue = promised[exit.writeQueue] + exit.writeValue;
-    for (let queue = 0; queue < base.length; queue++)
-      if (exit.reads[queue] !== UNTOUCHED) subresource.reads[queue] = base[queue] + exit.reads[queue];
+  const fields: Entry<unknown>['before'] = [];
+  for (const queue of queueTypes) pushAges(fields, awaited[queue], promised, completed);
+  for (const each of subresources) {
+    const { writeQueue, writeValue } = each;
+    const writeAge = writeValue > completed[writeQueue] ? promised[writeQueue] - writeValue : COMPLETED;
+    fields.push(each.state, flagsOf(each), writeQueue, writeAge);
+    pushAges(fields, each, promised, completed);
   }
-  for (const { queue, on, offset } of waits) awaited[queue][on] = promised[on] + offset;
-  for (let queue = 0; queue < base.length; queue++) promised[queueTypes[queue]] += signals[queue];
+  return fields;
+}
+
+function pushAges(
+  fields: unknown[],
+  { graphics, compute, copy }: FencePoints,
+  promised: FencePoints,
+  completed: FencePoints,
+) {
+  fields.push(
+    graphics > completed.graphics ? promised.graphics - graphics : COMPLETED,
+    compute > completed.compute ? promised.compute - compute : COMPLETED,
+    copy > completed.copy ? promised.copy - copy : COMPLETED,
+  );
+}
+
+/** All that `schedule` has left in the subresources. A fence value is an offset from `base`, or UNTOUCHED. */
+function describeAfter(subresources: readonly SubresourceHistory[], base: FencePoints): Entry<unknown>['after'] {
+  const offsetOf = (queue: QueueType, value: number) => Math.max(value - base[queue], UNTOUCHED);
+  return subresources.flatMap((each) => [
+    each.state,
+    flagsOf(each),
+    each.writeQueue,
+    offsetOf(each.writeQueue, each.writeValue),
+    ...queueTypes.map((queue) => offsetOf(queue, each[queue])),
+  ]);
+}
+
+function replay(
+  entry: Entry<unknown>,
+  { promised, awaited }: StateHistory,
+  subresources: readonly SubresourceHistory[],
+) {
+  const after = entry.after as number[];
+  for (let index = 0, at = 0; index < subresources.length; index++, at += FIELDS) {
+    const each = subresources[index];
+    each.state = entry.after[at] as ResourceState;
+    each.defined = (after[at + 1] & DEFINED) !== 0;
+    each.justWritten = (after[at + 1] & JUST_WRITTEN) !== 0;
+    each.writeQueue = entry.after[at + 2] as QueueType;
+    if (after[at + 3] !== UNTOUCHED) each.writeValue = promised[each.writeQueue] + after[at + 3];
+    if (after[at + 4] !== UNTOUCHED) each.graphics = promised.graphics + after[at + 4];
+    if (after[at + 5] !== UNTOUCHED) each.compute = promised.compute + after[at + 5];
+    if (after[at + 6] !== UNTOUCHED) each.copy = promised.copy + after[at + 6];
+  }
+  for (const { queue, on, offset } of entry.waits) awaited[queue][on] = promised[on] + offset;
+  promised.graphics += entry.signals.graphics;
+  promised.compute += entry.signals.compute;
+  promised.copy += entry.signals.copy;
 }
 
 /** The schedules of one list of passes, whose resources change from frame to frame. */
 export class ScheduleCache<Schedule> {
-  private readonly entries = new LruCache<number[], Entry<Schedule>>(MOST_SCHEDULES);
+  /** The latest comes first. */
+  private readonly entries: Entry<Schedule>[] = [];
+  private readonly kinds = new LruCache<number[], number>(MOST_SCHEDULES);
+  private kindCount = 0;
 
-  /**
-   * Advances the history as `schedule` would, and calls that only if it has not met this case.
-   * `resources` are all that the passes use, by slot. `key` holds whatever else they depend on, and is taken over.
-   */
-  get(
+  /** `resources` are all that the passes use, by slot. `variant` is whatever else the passes depend on. */
+  track(
     history: StateHistory,
     resources: readonly (GraphResource | undefined)[],
+    variant: readonly number[],
+  ): TrackedResources {
+    const key = [...variant];
+    const slots = new Map<GraphResource, number>();
+    const subresources: SubresourceHistory[] = [];
+    for (const [slot, resource] of resources.entries()) {
+      // Two slots may hold one resource, and the key then says which.
+      const earlier = resource && slots.get(resource);
+      const own = resource && earlier === undefined ? history.allOf(resource) : [];
+      if (resource && earlier === undefined) slots.set(resource, slot);
+      key.push(earlier === undefined ? own.length : -1 - earlier);
+      for (const each of own) subresources.push(each);
+    }
+    return { subresources, kind: this.kinds.get(key) ?? this.kinds.add(key, this.kindCount++) };
+  }
+
+  /** Advances the history as `schedule` would, and calls that only if it has not met this case. */
+  get(
+    history: StateHistory,
+    { subresources, kind }: TrackedResources,
     completed: FencePoints,
-    key: number[],
     schedule: () => Schedule,
   ): Schedule {
     const { entries } = this;
-    const subresources = describeEntryState(key, history, resources, valuesOf(completed));
-    const known = entries.get(key);
-    if (known) {
-      replay(known, history, subresources);
-      return known.schedule;
+    const before = describeBefore(history, subresources, completed);
+    for (let at = 0; at < entries.length; at++) {
+      const entry = entries[at];
+      if (entry.kind !== kind || !isSameList(entry.before, before)) continue;
+      if (at > 0) entries.unshift(...entries.splice(at, 1));
+      replay(entry, history, subresources);
+      return entry.schedule;
     }
 
-    const base = { ...history.promised };
-    const awaited = structuredClone(history.awaited);
+    const { promised, awaited } = history;
+    const [base, awaitedBefore] = [{ ...promised }, structuredClone(awaited)];
     const result = schedule();
-    const offsetOf = (queue: QueueType, value: number) => Math.max(value - base[queue], UNTOUCHED);
-    entries.add(key, {
-      schedule: result,
-      exits: subresources.map(({ state, defined, justWritten, writeQueue, writeValue, reads }) => ({
-        state,
-        defined,
-        justWritten,
-        writeQueue,
-        writeValue: offsetOf(writeQueue, writeValue),
-        reads: queueTypes.map((queue, at) => offsetOf(queue, reads[at])),
-      })),
-      signals: queueTypes.map((queue) => history.promised[queue] - base[queue]),
-      waits: queueTypes.flatMap((queue) =>
-        queueTypes
-          .filter((on) => history.awaited[queue][on] !== awaited[queue][on])
-          .map((on) => ({ queue, on, offset: history.awaited[queue][on] - base[on] })),
-      ),
-    });
+    const signals = noFencePoints();
+    for (const queue of queueTypes) signals[queue] = promised[queue] - base[queue];
+    const waits = queueTypes.flatMap((queue) =>
+      queueTypes
+        .filter((on) => awaited[queue][on] !== awaitedBefore[queue][on])
+        .map((on) => ({ queue, on, offset: awaited[queue][on] - base[on] })),
+    );
+    entries.unshift({ kind, before, after: describeAfter(subresources, base), signals, waits, schedule: result });
+    entries.length = Math.min(entries.length, MOST_SCHEDULES);
     return result;
   }
 }

@@ -132,11 +132,10 @@ class Scheduler<Pass extends PassNode> {
       if (other === queue) continue;
       const known = Math.max(this.history.awaited[queue][other], this.completed[other]);
       if (known === this.history.promised[other]) continue;
-      const position = queueTypes.indexOf(other);
       let value = 0;
       for (const visit of visits) {
         for (const subresource of visit.subresources) {
-          if (modifies(visit, subresource)) value = Math.max(value, subresource.reads[position]);
+          if (modifies(visit, subresource)) value = Math.max(value, subresource[other]);
           else if (subresource.writeQueue === other) value = Math.max(value, subresource.writeValue);
         }
       }
@@ -172,7 +171,7 @@ class Scheduler<Pass extends PassNode> {
     let allAgree = true;
     for (let index = 0; index < subresources.length; index++) {
       const subresource = subresources[index];
-      const sameBatch = subresource.reads[position] === signal;
+      const sameBatch = subresource[queue] === signal;
       // A buffer decays to the common state when a batch ends, and each queue sees a state of its own.
       const before = !isBuffer ? subresource.state : sameBatch ? subresource.bufferStates[position] : 'common';
       const discard = !isBuffer && (activates || !subresource.defined);
@@ -203,7 +202,7 @@ class Scheduler<Pass extends PassNode> {
         subresource.writeQueue = queue;
         subresource.writeValue = signal;
       }
-      subresource.reads[position] = signal;
+      subresource[queue] = signal;
       subresource.state = after;
       subresource.defined = true;
       if (isBuffer) subresource.bufferStates[position] = after;

@@ -9,7 +9,7 @@ export const noFencePoints = (): FencePoints => ({ graphics: 0, compute: 0, copy
 /** One mip of one layer, as the work planned so far leaves it. */
 export class SubresourceHistory {
   state: ResourceState = 'common';
-  /** A buffer's state within each queue's latest batch. Both lists are in the order of `queueTypes`. */
+  /** A buffer's state within each queue's latest batch. It is in the order of `queueTypes`. */
   readonly bufferStates = queueTypes.map((): ResourceState => 'common');
   /** False until its first barrier. */
   defined = false;
@@ -20,10 +20,10 @@ export class SubresourceHistory {
   /** The last write. A transition of a texture counts as one. */
   writeQueue: QueueType = 'graphics';
   writeValue = 0;
-  /** The last use on each queue. */
-  readonly reads = queueTypes.map(() => 0);
-  /** Scratch for ScheduleCache: its place among the subresources of the latest frame that had it. */
-  position = 0;
+  /** The last use on each queue. They are fields, since a steady frame reads them all from cold caches. */
+  graphics = 0;
+  compute = 0;
+  copy = 0;
 }
 
 /** What the graph remembers from frame to frame. */

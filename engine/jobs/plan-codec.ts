@@ -1,7 +1,6 @@
 // A plan is written once, as numbers in shared memory, where posting it would clone it once for every worker.
 // Strings, shared arrays and pinned objects are sent to each worker once, and the plan buffer holds only their numbers.
-
-import { isPinned } from '../gpu/pin.js';
+import { isPinned, isPinnedIfItRecurs } from '../gpu/pin.js';
 import { typedArrays } from './plain-data.js';
 import { noteSharedBytes } from './shared-garbage.js';
 
@@ -16,8 +15,11 @@ const Tag = {
   object: 7,
   typedArray: 8,
 } as const;
-/** Longer than any cycle of frame slots, and short enough that a large upload is soon let go. */
-const FRAMES_KEPT_UNUSED = 8;
+/** Short enough that a large upload is soon let go. */
+const FRAMES_AN_ARRAY_LASTS = 8;
+/** Longer than any cycle of frame slots and rotating buffers. */
+const FRAMES_AN_OBJECT_LASTS = 24;
+const FRAMES_BETWEEN_SWEEPS = 16;
 /** Keys that are used once, such as those of uploads, would otherwise pile up. */
 const FRAMES_A_SHAPE_LASTS = 1024;
 
@@ -32,8 +34,10 @@ export interface DictionaryUpdate {
   sharedBytes: number;
 }
 
+const NOT_SENT = 0;
+
 interface Entry {
-  /** The version that added it. */
+  /** The version that added it, or NOT_SENT while only one frame has had it. */
   id: number;
   lastUsed: number;
 }
@@ -115,7 +119,15 @@ export class PlanWriter {
 
   /** Forgets what only older frames used. */
   end(): void {
-    if (this.frame % FRAMES_KEPT_UNUSED === 0) this.forgetUnusedSince(this.frame - FRAMES_KEPT_UNUSED);
+    if (this.frame % FRAMES_BETWEEN_SWEEPS !== 0) return;
+    let hasChanged = false;
+    for (const [value, { id, lastUsed }] of this.entries) {
+      if (this.frame - lastUsed <= (ArrayBuffer.isView(value) ? FRAMES_AN_ARRAY_LASTS : FRAMES_AN_OBJECT_LASTS))
+        continue;
+      this.entries.delete(value);
+      hasChanged ||= id !== NOT_SENT;
+    }
+    if (hasChanged) this.version++;
   }
 
   updateFor(since: number): DictionaryUpdate {
@@ -124,21 +136,15 @@ export class PlanWriter {
     const added: DictionaryUpdate['added'] = [];
     const live: number[] = [];
     this.entries.forEach(({ id }, value) => {
-      live.push(id);
+      if (id !== NOT_SENT) live.push(id);
       if (id > since) added.push([id, value]);
     });
     return { since, version, added, sharedBytes, live: new Float64Array(live) };
   }
 
-  private forgetUnusedSince(frame: number): void {
-    const before = this.entries.size;
-    for (const [value, { lastUsed }] of this.entries) if (lastUsed < frame) this.entries.delete(value);
-    if (this.entries.size < before) this.version++;
-  }
-
   private idOf(value: unknown): number {
     let entry = this.entries.get(value);
-    if (!entry) {
+    if (!entry || entry.id === NOT_SENT) {
       entry = { id: ++this.version, lastUsed: 0 };
       this.entries.set(value, entry);
       if (ArrayBuffer.isView(value)) this.count(value.buffer as SharedArrayBuffer);
@@ -168,11 +174,20 @@ export class PlanWriter {
   }
 
   private putObject(value: object): void {
+    const entry = this.entries.get(value);
+    if (entry && entry.id !== NOT_SENT) {
+      entry.lastUsed = this.frame;
+      this.pair(Tag.sent, entry.id);
+      return;
+    }
+    if (entry ? entry.lastUsed !== this.frame : isPinned(value)) {
+      this.pair(Tag.sent, this.idOf(value));
+      return;
+    }
+    if (!entry && isPinnedIfItRecurs(value)) this.entries.set(value, { id: NOT_SENT, lastUsed: this.frame });
     if (Array.isArray(value)) {
       this.pair(Tag.array, value.length);
       for (let index = 0; index < value.length; index++) this.put(value[index]);
-    } else if (this.entries.has(value) || isPinned(value)) {
-      this.pair(Tag.sent, this.idOf(value));
     } else if (value.constructor === Object) {
       this.putFields(value as Record<string, unknown>);
     } else {

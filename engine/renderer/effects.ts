@@ -1,7 +1,6 @@
 import { FrameplanError } from '../common/errors.js';
-import { LruCache } from '../common/lru-cache.js';
 import { checkKeys } from '../common/options.js';
-import { pin } from '../gpu/pin.js';
+import { pin, pinIfItRecurs } from '../gpu/pin.js';
 import { MAX_SHADOWED_LIGHTS } from '../scene/jobs/visible-lights.js';
 
 export const MAX_CASCADES = 4;
@@ -100,7 +99,6 @@ const mapValues = <From, To>(record: Record<string, From>, map: (value: From) =>
 
 const presetFor = (quality: Quality) => mapValues(rulesByName, (each) => mapValues(each, (rule) => rule[quality]));
 const presets = { low: pin(presetFor('low')), high: pin(presetFor('high')) };
-const recent = new LruCache<object, ActiveEffects>(8);
 
 const isAbsent = (value: unknown) => value === undefined || value === null;
 
@@ -122,9 +120,6 @@ export function resolveEffects(quality: Quality, effects?: Effects | null, over?
   if (!qualities.includes(quality)) throw refusal(`quality must be one of ${qualities.join(', ')}, not ${quality}`);
   const preset = presets[quality];
   if (isAbsent(effects) && isAbsent(over)) return preset;
-  // Most frames ask for what one just before them did. Such a result is sent to the workers once.
-  const known = recent.get({ quality, effects, over });
-  if (known) return pin(known);
 
   const active: Record<string, Values | undefined> = { ...preset };
   const settings = { ...preset };
@@ -138,7 +133,5 @@ export function resolveEffects(quality: Quality, effects?: Effects | null, over?
       active[name] = choice === false ? undefined : settings[name];
     }
   }
-  const copyOf = (choices?: Effects | null) =>
-    choices && mapValues(choices, (each) => (each instanceof Object ? { ...each } : each));
-  return recent.add({ quality, effects: copyOf(effects), over: copyOf(over) }, active);
+  return pinIfItRecurs(active);
 }

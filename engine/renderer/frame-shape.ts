@@ -1,9 +1,8 @@
 // The two halves of a scene's frame. The shape decides its plan, and the inputs fill that plan in.
 import type { GraphInputs, GraphShape } from '../frame/app/graph-recorder.js';
-import type { PendingFrame } from '../frame/app/pending-frame.js';
 import type { Readback } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
-import type { GpuBuffer, GpuTexture } from '../gpu/resources.js';
+import type { GpuTexture } from '../gpu/resources.js';
 import type { SampledImage } from '../resources/textures/sampled-image.js';
 import type { SceneInputs } from '../scene/gpu-scene.js';
 import type { SystemShape } from '../scene/scene-ticker.js';
@@ -37,9 +36,9 @@ export interface ViewShape {
   spotShadows: number;
   spotShadowSize: number;
   reflectionSpacing: number;
+  rainCapacity: number;
   hasAmbientOcclusion: boolean;
   hasFog: boolean;
-  hasRain: boolean;
   hasAntiAliasing: boolean;
   hasBloom: boolean;
   hasOverlay: boolean;
@@ -56,7 +55,7 @@ export interface PictureShape {
 
 export interface FrameShape {
   workers: number;
-  systems: SystemShape[];
+  systems: readonly SystemShape[];
   /** Of each draw list. */
   partitions: number;
   hasLights: boolean;
@@ -76,18 +75,13 @@ export interface ViewInputs {
   history: ViewHistory;
   /** The view's frame before, if this one goes on from it. */
   previous: TemporalState | undefined;
-  /** Seconds of the scene's time since then. */
-  elapsed: number;
   /** What holds nothing from one frame to the next. */
   scratch: KeptResources;
   pickMap: GpuTexture;
   custom: GraphInputs | undefined;
-  /** Where the frame copies a bit for each light that is seen, if it has lights. */
-  lightsSeen: GpuBuffer | undefined;
 }
 
 export interface FrameInputs {
-  frame: PendingFrame;
   /** Its bucket's. */
   slot: number;
   scene: SceneInputs;

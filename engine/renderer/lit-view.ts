@@ -1,8 +1,8 @@
-import { MAX_FRAMES_IN_FLIGHT } from '../frame/plan/bucket.js';
 import type { FrameTexture } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import { LIGHT_HEADER_WORDS } from '../scene/jobs/visible-lights.js';
 import { LIGHT_WORDS } from '../scene/storage/world.js';
+import { BLOCK_LIGHTS } from './jobs/view-blocks.js';
 import { loadAmbientOcclusion } from './passes/ambient-occlusion/ambient-occlusion.js';
 import { loadAntiAliasing } from './passes/anti-aliasing/anti-aliasing.js';
 import { loadBloom } from './passes/bloom/bloom.js';
@@ -25,7 +25,6 @@ import type { Compile, RenderContext } from './render-context.js';
 import { beside } from './render-context.js';
 
 const LIGHT_UPLOAD = beside(import.meta.url, 'jobs/light-upload.js');
-const lightBufferNames = Array.from({ length: MAX_FRAMES_IN_FLIGHT }, (_, slot) => `lights ${slot}`);
 
 async function allOf<Loading extends object>(loading: Loading) {
   const loaded = await Promise.all(Object.entries(loading).map(async ([name, each]) => [name, await each]));
@@ -33,11 +32,9 @@ async function allOf<Loading extends object>(loading: Loading) {
 }
 
 /** Each frame slot has a buffer, so the copy queue never writes one that is being read. */
-function addLightUpload({ plan, viewOf, values, scene }: RenderContext): ViewLights {
-  const buffer = plan.importBuffer('lights', (inputs) => {
-    const size = (LIGHT_HEADER_WORDS + inputs.scene.tick.lightCount * LIGHT_WORDS) * 4;
-    return viewOf(inputs).scratch.buffer(lightBufferNames[inputs.slot], size);
-  });
+function addLightUpload({ plan, frame, viewOf, values, scene }: RenderContext): ViewLights {
+  const size = (LIGHT_HEADER_WORDS + frame.lightBlocks * BLOCK_LIGHTS * LIGHT_WORDS) * 4;
+  const buffer = plan.importBuffer('lights', (inputs) => viewOf(inputs).scratch.buffer(`lights ${inputs.slot}`, size));
   const task = plan.addPass({
     name: 'upload lights',
     phase: 'upload',

@@ -1,3 +1,4 @@
+import { CycleCache } from '../common/cycle-cache.js';
 import { checkAmounts } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { PassRunner } from '../frame/app/graph-replay.js';
@@ -5,31 +6,32 @@ import type { Frame } from '../frame/app/pending-frame.js';
 import { PlanCache } from '../frame/app/plan-cache.js';
 import type { Picture } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
-import type { GpuTexture } from '../gpu/resources.js';
 import { EnvironmentMap } from '../resources/environment/environment-map.js';
 import { paintStudio } from '../resources/environment/studio.js';
 import type { Library } from '../resources/library.js';
-import type { Environment } from '../scene/environment.js';
 import { GpuScene } from '../scene/gpu-scene.js';
 import type { SceneCore } from '../scene/scene-core.js';
 import { loadFramePasses } from './frame-passes.js';
-import type { FrameInputs, FrameShape } from './frame-shape.js';
 import type { RecordCustomPasses } from './passes/custom/custom-recorder.js';
 import { loadCustomRecorder } from './passes/custom/custom-recorder.js';
 import type { Overlay, OverlayOptions } from './passes/overlay/overlay.js';
 import { loadOverlay } from './passes/overlay/overlay-pass.js';
-import { Picker, pickSourcesOf } from './passes/pick/picker.js';
+import type { PickSource } from './passes/pick/picker.js';
+import { Picker } from './passes/pick/picker.js';
 import type { Compile } from './render-context.js';
 import { DRAWN, libraryIncludes } from './render-context.js';
 import type { RenderTargetOptions } from './render-target.js';
 import { RenderTarget } from './render-target.js';
-import type { FrameRequest, SceneState } from './scene-frame.js';
+import type { FrameRequest, RendererParts, SceneState } from './scene-frame.js';
 import { SceneFrame } from './scene-frame.js';
 import { Still } from './still.js';
+import type { FrameConfig } from './views/frame-config.js';
+import { FrameConfigs } from './views/frame-config.js';
 import { ViewHistories } from './views/view-history.js';
 import type { RenderOptions } from './views/view-options.js';
 import { checkSize } from './views/view-options.js';
-import type { ViewSetup } from './views/view-setup.js';
+import { FrameResources } from './views/view-resources.js';
+import type { FrameSetup, ViewSetup } from './views/view-setup.js';
 import { checkAlive, setUpFrame } from './views/view-setup.js';
 
 export interface RendererOptions {
@@ -37,10 +39,10 @@ export interface RendererOptions {
   asyncCompute?: boolean;
 }
 
-/** Where a frame leaves its results. A window has its own. */
+/** Where a window's frames leave their results. */
 export interface Canvas {
-  swapChain?: SwapChain;
-  picker?: Picker;
+  swapChain: SwapChain | undefined;
+  picker: Picker;
 }
 
 export interface RenderedFrame extends Frame {
@@ -48,20 +50,23 @@ export interface RenderedFrame extends Frame {
   readonly picture?: Promise<Picture>;
 }
 
+const MOST_PLAN_KEYS_A_SCENE = 16;
+
 type Loaded = Awaited<ReturnType<typeof loadFramePasses>>;
 
-const samplesOf = ({ effects }: ViewSetup) => effects.antiAliasing?.frames ?? 1;
+const samplesOf = ({ config }: ViewSetup) => config.effects.antiAliasing?.frames ?? 1;
 
 /** Turns a scene and its views into frames. App thread. */
 export class Renderer {
   /** For frames that bring none. */
   readonly picker: Picker;
   readonly passRunner: PassRunner;
-  private readonly plans: PlanCache<FrameShape, FrameInputs>;
+  private readonly configs: FrameConfigs;
+  private readonly resources = new WeakMap<FrameConfig, FrameResources>();
   private readonly histories: ViewHistories;
   private readonly scenes = new WeakMap<SceneCore, SceneState>();
   private studio: EnvironmentMap | undefined;
-  private blank: GpuTexture | undefined;
+  private parts: RendererParts | undefined;
 
   private constructor(
     private readonly loop: FrameLoop,
@@ -71,7 +76,7 @@ export class Renderer {
   ) {
     this.picker = new Picker(loop);
     this.passRunner = new PassRunner(loop);
-    this.plans = new PlanCache(passes.declare);
+    this.configs = new FrameConfigs(loop);
     this.histories = new ViewHistories(loop);
   }
 
@@ -86,36 +91,37 @@ export class Renderer {
   }
 
   /** Throws for bad options before anything changes. The frame's times count from `start`. */
-  frame(options: RenderOptions, isReadBack: boolean, { swapChain, picker = this.picker }: Canvas, start: number) {
-    const { deltaTime = 1 / 60 } = options;
-    checkAmounts('deltaTime', deltaTime, 1);
-    const setup = setUpFrame(this.loop, options);
-    if (isReadBack) checkSize(setup.size);
-    const { views } = setup;
-    const picks = pickSourcesOf(setup);
-    return this.start({ setup, views, deltaTime, starting: undefined, picker, picks, swapChain, isReadBack }, start);
+  frame(options: RenderOptions & { readback?: boolean }, canvas: Canvas | undefined, start: number) {
+    const config = this.configs.get('a frame', options);
+    const { deltaTime = 1 / 60, readback } = options;
+    if (!(deltaTime >= 0 && Number.isFinite(deltaTime))) checkAmounts('deltaTime', deltaTime, 1);
+    const setup = setUpFrame(config);
+    if (readback) checkSize(config.size);
+    const resources = this.resources.get(config) ?? this.keepResources(config);
+    const request = this.requestFor(setup, resources, canvas);
+    request.deltaTime = deltaTime;
+    request.isReadBack = Boolean(readback);
+    return this.start(request, start);
   }
 
   /** Freezes every frame before it returns, so neither a later edit nor another still can come between them. */
   async still(options: RenderOptions): Promise<Still> {
-    const { loop, picker } = this;
-    const setup = setUpFrame(loop, options);
-    checkSize(setup.size);
-    const picks = pickSourcesOf(setup);
+    const { loop } = this;
+    const config = this.configs.get('a still', options);
+    const setup = setUpFrame(config);
+    checkSize(config.size);
+    const request = this.requestFor(setup, new FrameResources(loop, this.histories, config, true), undefined);
     const frames: Promise<RenderedFrame>[] = [];
     // Streaming keeps to its budget, so what is queued may take frames of its own.
     while (loop.uploads.isStreaming) frames.push(loop.frame());
 
     // Each view takes as many frames as it would alone. Targets take the first, so that the others can show them.
     const count = Math.max(...setup.views.map(samplesOf));
-    const firstOf = (view: ViewSetup) => (view.target ? 0 : count - samplesOf(view));
+    const firstOf = (view: ViewSetup) => (view.config.target ? 0 : count - samplesOf(view));
     for (let step = 0; step < count; step++) {
       const views = setup.views.filter((view) => step >= firstOf(view) && step < firstOf(view) + samplesOf(view));
       const starting = views.filter((view) => step === firstOf(view));
-      const isReadBack = step === count - 1;
-      frames.push(
-        this.start({ setup, views, deltaTime: undefined, starting, picker, picks, swapChain: undefined, isReadBack }),
-      );
+      frames.push(this.start({ ...request, views, starting, isReadBack: step === count - 1 }));
     }
     const reports = await Promise.all(frames.map(async (frame) => (await frame).done));
     return new Still((await (await frames[frames.length - 1]).picture) as Picture, reports);
@@ -138,27 +144,56 @@ export class Renderer {
     return loadOverlay(this.loop, this.compile, options);
   }
 
+  private requestFor(setup: FrameSetup, resources: FrameResources, canvas: Canvas | undefined): FrameRequest {
+    const { core } = setup.config.scene;
+    const picks: PickSource[] = [];
+    let isLit = false;
+    for (const view of setup.views) {
+      picks.push({ frame: setup, view, map: undefined, age: 0 });
+      isLit ||= view.config.shading === 'lit';
+    }
+    const { map } = setup.environment;
+    return {
+      setup,
+      views: setup.views,
+      deltaTime: undefined,
+      starting: undefined,
+      state: this.scenes.get(core) ?? this.keepState(core),
+      resources,
+      environmentMap: !isLit ? undefined : map === 'studio' ? this.getStudio() : map,
+      picker: canvas?.picker ?? this.picker,
+      picks,
+      swapChain: canvas?.swapChain,
+      isReadBack: false,
+    };
+  }
+
   private start(request: FrameRequest, start?: number): Promise<RenderedFrame> {
-    const { loop, plans, histories, recordCustomPasses } = this;
-    const { setup } = request;
     let picture: Promise<Picture> | undefined;
-    const submitted = loop.frame((frame) => {
-      if (request.starting) checkAlive(setup);
-      const environmentMap = request.views.some(({ shading }) => shading === 'lit')
-        ? this.mapOf(setup.environment)
-        : undefined;
-      const parts = { loop, plans, histories, recordCustomPasses, blank: this.getBlank(), environmentMap };
-      const work = new SceneFrame(frame, request, this.stateOf(setup.scene.core), parts);
+    const submitted = this.loop.frame((frame) => {
+      if (request.starting) checkAlive(request.setup);
+      this.parts ??= this.createParts();
+      const work = new SceneFrame(frame, request, this.parts);
       picture = work.readback?.picture;
       return work;
     }, start);
     return request.isReadBack ? submitted.then((frame) => Object.assign(frame, { picture })) : submitted;
   }
 
-  private stateOf(scene: SceneCore): SceneState {
-    const known = this.scenes.get(scene);
-    if (known) return known;
-    const state: SceneState = { gpu: new GpuScene(this.loop), lists: [], origin: undefined };
+  private keepResources(config: FrameConfig): FrameResources {
+    const resources = new FrameResources(this.loop, this.histories, config, false);
+    this.resources.set(config, resources);
+    return resources;
+  }
+
+  private keepState(scene: SceneCore): SceneState {
+    const state: SceneState = {
+      gpu: new GpuScene(this.loop),
+      lists: [],
+      origin: undefined,
+      plans: new CycleCache(MOST_PLAN_KEYS_A_SCENE),
+      surroundings: undefined,
+    };
     this.scenes.set(scene, state);
     scene.onDispose.push(() => {
       this.scenes.delete(scene);
@@ -168,23 +203,15 @@ export class Renderer {
     return state;
   }
 
-  private mapOf({ map }: Environment): EnvironmentMap | undefined {
-    if (map !== 'studio') return map;
+  private getStudio(): EnvironmentMap {
     this.studio ??= new EnvironmentMap(this.loop, paintStudio());
     return this.studio;
   }
 
-  private getBlank(): GpuTexture {
-    if (!this.blank) {
-      this.blank = this.loop.device.createTexture({
-        name: 'blank',
-        format: 'depth16',
-        width: 1,
-        height: 1,
-        usage: DRAWN,
-      });
-      this.loop.clears.add(this.blank);
-    }
-    return this.blank;
+  private createParts(): RendererParts {
+    const { loop, recordCustomPasses } = this;
+    const blank = loop.device.createTexture({ name: 'blank', format: 'depth16', width: 1, height: 1, usage: DRAWN });
+    loop.clears.add(blank);
+    return { loop, plans: new PlanCache(this.passes.declare), recordCustomPasses, blank };
   }
 }

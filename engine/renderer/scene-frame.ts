@@ -1,36 +1,32 @@
+import type { CycleCache } from '../common/cycle-cache.js';
 import type { Vec3 } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { FrameHooks, FrozenWork, PendingFrame, RecordingOutcome } from '../frame/app/pending-frame.js';
 import type { Plan } from '../frame/app/plan.js';
+import type { BindingCache } from '../frame/app/plan-binding.js';
 import type { PlanCache } from '../frame/app/plan-cache.js';
 import type { Prologue } from '../frame/app/prologue.js';
 import { Readback } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
-import type { LastingTexture } from '../frame/plan/declarations.js';
-import { pin } from '../gpu/pin.js';
+import { pinIfItRecurs } from '../gpu/pin.js';
 import type { GpuTexture } from '../gpu/resources.js';
 import type { EnvironmentMap } from '../resources/environment/environment-map.js';
 import type { SampledImage } from '../resources/textures/sampled-image.js';
-import type { Texture } from '../resources/textures/texture.js';
 import type { Environment } from '../scene/environment.js';
 import type { GpuScene } from '../scene/gpu-scene.js';
-import { partitionsFor } from '../scene/jobs/draw-list.js';
 import { originFor } from '../scene/origin.js';
 import type { SceneTick } from '../scene/scene-ticker.js';
-import type { FrameInputs, FrameShape, ViewInputs, ViewShape } from './frame-shape.js';
-import { phaseOf } from './jobs/jitter.js';
-import { lightBlocksFor } from './jobs/view-blocks.js';
+import { bindingKeyOf } from './binding-key.js';
+import type { FrameInputs, FrameShape, ViewInputs } from './frame-shape.js';
 import type { Surroundings, ViewValues } from './jobs/view-values.js';
-import { castsSunShadow } from './jobs/view-values.js';
-import { KeptResources } from './kept-resources.js';
-import { countLightsSeen } from './passes/clusters/light-count.js';
 import type { RecordCustomPasses, RecordedCustomPasses } from './passes/custom/custom-recorder.js';
 import type { Picker, PickSource } from './passes/pick/picker.js';
 import { pictureDesc } from './render-context.js';
-import type { ViewHistories, ViewHistory } from './views/view-history.js';
+import { shapeOfFrame } from './shape-frame.js';
 import type { ViewLists } from './views/view-lists.js';
 import { fitViewLists } from './views/view-lists.js';
 import { orderViews } from './views/view-order.js';
+import type { FrameResources, ViewResources } from './views/view-resources.js';
 import type { FrameSetup, ViewSetup } from './views/view-setup.js';
 
 /** What the renderer keeps for a scene. */
@@ -40,6 +36,9 @@ export interface SceneState {
   lists: ViewLists[];
   /** Of its latest frame's last view. Stills leave it alone. */
   origin: Vec3 | undefined;
+  /** By a list of all that decides the shape, which is quicker to make than the shape. */
+  plans: CycleCache<{ shape: FrameShape; plan: Plan<FrameInputs> }>;
+  surroundings: { environment: Environment; values: Surroundings } | undefined;
 }
 
 /** One frame of a call. A still is several, each with the views that still need samples. */
@@ -50,6 +49,9 @@ export interface FrameRequest {
   deltaTime: number | undefined;
   /** In a still: the views that start with this frame. */
   starting: readonly ViewSetup[] | undefined;
+  state: SceneState;
+  resources: FrameResources;
+  environmentMap: EnvironmentMap | undefined;
   picker: Picker;
   /** By view index. */
   picks: PickSource[];
@@ -60,243 +62,221 @@ export interface FrameRequest {
 export interface RendererParts {
   loop: FrameLoop;
   plans: PlanCache<FrameShape, FrameInputs>;
-  histories: ViewHistories;
   recordCustomPasses: RecordCustomPasses;
   blank: GpuTexture;
-  environmentMap: EnvironmentMap | undefined;
 }
 
 interface FrozenView {
   setup: ViewSetup;
-  passTargets: ReadonlySet<LastingTexture> | undefined;
   custom: RecordedCustomPasses | undefined;
+  /** Which of the frame's origins it is drawn about. */
+  origin: number;
 }
 
-/** The same object while the environment is, so that it can be sent to the workers once. */
-const knownSurroundings = new WeakMap<Environment, Surroundings>();
-
-function surroundingsOf(environment: Environment): Surroundings {
-  const known = knownSurroundings.get(environment);
-  if (known) return pin(known);
+function surroundingsOf(environment: Environment): SceneState['surroundings'] {
   const { map, ...rest } = environment;
-  const surroundings: Surroundings = {
-    lighting: map === undefined ? 'sky' : map === 'studio' ? map : 'image',
-    ...rest,
-  };
-  knownSurroundings.set(environment, surroundings);
-  return surroundings;
+  const lighting = map === undefined ? 'sky' : map === 'studio' ? map : 'image';
+  return { environment, values: pinIfItRecurs({ lighting, ...rest }) };
 }
 
 /** A frame of a scene. Its constructor is the freeze, and `acquire` takes its GPU memory when it is dispatched. */
 export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
   readonly plan: Plan<FrameInputs>;
   readonly readback: Readback | undefined;
+  bindings: BindingCache | undefined;
+  bindingKey: unknown[] | undefined;
   private readonly tick: SceneTick;
   private readonly shape: FrameShape;
-  private readonly views: FrozenView[];
+  /** In drawing order. */
+  private views: FrozenView[] = [];
   private readonly origins: Vec3[] = [];
-  private readonly shownTargets: SampledImage[];
+  private readonly shownTargets: readonly SampledImage[];
+  private readonly hasCustomPasses: boolean;
   private inputs: FrameInputs | undefined;
 
   constructor(
     private readonly frame: PendingFrame,
     private readonly request: FrameRequest,
-    private readonly state: SceneState,
     private readonly parts: RendererParts,
   ) {
-    const { setup, views, deltaTime, swapChain, isReadBack } = request;
-    const { scene, size } = setup;
-    const overlaid = texturesOfOverlays(setup, views);
-    for (const { resource } of overlaid) parts.loop.uploads.expedite(resource);
+    const { setup, views, deltaTime, state } = request;
+    const { scene, size } = setup.config;
+    const overlaid = this.expediteOverlays();
     const tick = scene.ticker.tick(frame, deltaTime);
     this.tick = tick;
-    this.shownTargets = [...new Set([...tick.library.shownTargets, ...overlaid.filter((each) => each.isRenderTarget)])];
-    parts.environmentMap?.addTo(frame);
+    const { shownTargets } = tick.library;
+    this.shownTargets = overlaid.length > 0 ? [...new Set([...shownTargets, ...overlaid])] : shownTargets;
+    request.environmentMap?.addTo(frame);
     request.picker.addTo(frame, request.picks);
 
-    // Users' code runs from here, when all that it could edit has been sealed.
-    const passes = [...scene.passes];
-    const recorded = views.map((view): FrozenView => {
-      const custom =
-        passes.length > 0 && view.shading === 'lit' ? parts.recordCustomPasses(frame, passes, view, tick) : undefined;
-      return { setup: view, passTargets: custom?.targets, custom };
-    });
-    this.views = orderViews(scene, recorded);
+    for (const view of views) this.views.push({ setup: view, custom: undefined, origin: 0 });
+    this.hasCustomPasses = scene.passes.size > 0;
+    // Users' code runs here, when all that it could edit has been sealed.
+    if (this.hasCustomPasses) this.recordCustomPasses();
+    if (views.length > 1) this.views = orderViews(scene, this.views);
+    this.chooseOrigins();
 
-    const viewports = views.filter(({ target }) => !target);
-    const isWhole = viewports.length === 1 && viewports[0].width === size?.[0] && viewports[0].height === size[1];
-    this.shape = {
-      workers: frame.workers,
-      systems: tick.systemShapes,
-      partitions: partitionsFor(tick.source.world.cellCount),
-      hasLights: tick.lightCount > 0,
-      lightBlocks: lightBlocksFor(tick.lightCount),
-      hasBlended: tick.library.hasBlendedMaterials,
-      environmentMips: parts.environmentMap?.texture.mips ?? 0,
-      shownTargets: this.shownTargets.length,
-      picture: size && {
-        width: size[0],
-        height: size[1],
-        isPresented: swapChain !== undefined,
-        isReadBack,
-        hasOverlay: setup.overlay !== undefined,
-      },
-      views: this.views.map((view) => this.shapeOf(view, isWhole)),
-    };
-    this.plan = parts.plans.get(this.shape);
-    if (deltaTime !== undefined) state.origin = this.origins.at(-1);
-    this.readback = isReadBack && size ? new Readback(parts.loop.device, frame, pictureDesc(...size)) : undefined;
+    ({ shape: this.shape, plan: this.plan } = this.findPlan());
+    if (deltaTime !== undefined) state.origin = this.origins[this.origins.length - 1];
+    if (request.isReadBack && size) this.readback = new Readback(parts.loop.device, frame, pictureDesc(...size));
     frame.hooks.push(this);
   }
 
   acquire(): FrameInputs {
     const { frame, request, parts } = this;
-    const { loop, histories } = parts;
-    const { core } = request.setup.scene;
-    // These come first and take no memory, so that no allocation for one view can evict another's.
-    const taken: string[] = [];
-    const kept = this.views.map(({ setup }) =>
-      request.starting || setup.shading !== 'lit'
-        ? histories.takeForStill(setup)
-        : histories.take(frame.number, core, setup, taken),
-    );
-    const scene = this.state.gpu.acquire(frame.number, this.tick, this.origins);
-    this.inputs = {
-      frame,
-      slot: frame.number % loop.framesInFlight,
-      scene,
-      views: kept.map((history, position) => this.acquireView(position, history)),
+    const { state, resources, setup } = request;
+    const pooled = resources.take(frame.number, request.picker);
+    if (state.surroundings?.environment !== setup.environment) state.surroundings = surroundingsOf(setup.environment);
+    const inputs: FrameInputs = {
+      slot: frame.number % parts.loop.framesInFlight,
+      scene: state.gpu.acquire(frame.number, this.tick, this.origins),
+      views: [],
       blank: parts.blank,
-      environmentMap: parts.environmentMap?.texture,
+      environmentMap: request.environmentMap?.texture,
       shownTargets: this.shownTargets,
-      overlay: request.setup.overlay,
+      overlay: setup.overlay,
       swapChain: request.swapChain,
       readback: this.readback,
     };
-    return this.inputs;
+    for (const view of this.views)
+      inputs.views.push(this.acquireView(view, inputs.views.length, pooled[view.setup.config.index]));
+    this.inputs = inputs;
+    // Users' passes and readbacks bring resources of their own to each frame.
+    if (this.hasCustomPasses || this.readback) return inputs;
+    this.bindings = resources.bindings;
+    this.bindingKey = bindingKeyOf(this.plan, inputs);
+    return inputs;
   }
 
   dispatched(prologue: () => Prologue, isAbandoned: boolean): void {
+    this.request.picker.hold(this.request.picks, this.frame.number);
     if (isAbandoned) this.inputs = undefined;
-    else for (const { custom } of this.views) custom?.clearNewTextures(prologue);
+    else if (this.hasCustomPasses) for (const { custom } of this.views) custom?.clearNewTextures(prologue);
   }
 
   recorded({ failed }: RecordingOutcome): void {
-    const { inputs, tick } = this;
-    if (!inputs) return;
+    const { inputs, tick, request } = this;
     const { number } = this.frame;
+    if (failed) request.picker.drop(request.picks, number);
+    if (!inputs) return;
     const { scene } = inputs;
-    this.state.gpu.recorded(number, scene, failed);
-    for (const [position, { history, values }] of inputs.views.entries()) {
-      const { hasAntiAliasing, origin: originIndex } = this.shape.views[position];
-      const { copy: objects, capacity, origin } = scene.placed[originIndex];
+    request.state.gpu.recorded(number, scene, failed);
+    for (let position = 0; position < inputs.views.length; position++) {
+      const { history, values } = inputs.views[position];
+      const { copy: objects, capacity } = scene.placed[this.views[position].origin];
       const transforms =
-        hasAntiAliasing && !values.isStill
+        values.effects.antiAliasing && !values.isStill
           ? { objects, capacity, poses: scene.poses.copy, poseRows: tick.library.poseTable.rows }
           : undefined;
-      const state = {
-        age: values.age,
-        pose: values.pose,
-        origin,
-        time: tick.time + tick.deltaTime,
-        hasAntiAliasing,
-        transforms,
-      };
-      history.recorded(number, failed ? undefined : state);
+      history.recorded(number, failed ? undefined : { values, time: tick.time + tick.deltaTime, transforms });
     }
   }
 
-  completed(error: Error | undefined): void {
-    if (error || !this.inputs) return;
-    for (const view of this.inputs.views) this.frame.report.visibleLights += countLightsSeen(view);
+  /** The overlays' images must be whole in this frame. Returns those that are render targets. */
+  private expediteOverlays(): SampledImage[] {
+    const { setup, views } = this.request;
+    const targets: SampledImage[] = [];
+    for (let at = 0; at <= views.length; at++) {
+      const { overlay } = at < views.length ? views[at] : setup;
+      if (!overlay) continue;
+      for (const texture of overlay.textures) {
+        this.parts.loop.uploads.expedite(texture.resource);
+        if (texture.isRenderTarget) targets.push(texture);
+      }
+    }
+    return targets;
   }
 
-  /** In drawing order, since it also gives the view its origin. */
-  private shapeOf({ setup, custom }: FrozenView, isWhole: boolean): ViewShape {
-    const { effects, pose } = setup;
-    const { origins, tick } = this;
-    const { fog, rain } = this.request.setup.environment;
-    const isFresh = setup.cut || this.request.starting !== undefined;
-    const origin = originFor(pose, origins.at(-1) ?? (isFresh ? undefined : this.state.origin), origins.length > 0);
-    if (origin !== origins.at(-1)) origins.push(origin);
-    const sun = castsSunShadow(setup) ? effects.shadows : undefined;
-    const spots = tick.lightCount > 0 ? effects.spotShadows : undefined;
-    return {
-      index: setup.index,
-      width: setup.width,
-      height: setup.height,
-      shading: setup.shading,
-      output: setup.target ? 'target' : isWhole ? 'picture' : 'viewport',
-      origin: origins.length - 1,
-      cascades: sun?.cascades ?? 0,
-      shadowSize: sun?.size ?? 0,
-      spotShadows: spots?.count ?? 0,
-      spotShadowSize: spots?.size ?? 0,
-      reflectionSpacing: effects.reflections?.spacing ?? 0,
-      hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
-      hasFog: effects.volumetricFog !== undefined && fog.density > 0 && tick.lightCount > 0,
-      hasRain: effects.rain !== undefined && rain.density > 0,
-      hasAntiAliasing: effects.antiAliasing !== undefined,
-      hasBloom: effects.bloom !== undefined,
-      hasOverlay: setup.overlay !== undefined,
-      custom: custom?.shape,
-    };
+  private recordCustomPasses(): void {
+    const passes = [...this.request.setup.config.scene.passes];
+    for (const view of this.views)
+      if (view.setup.config.shading === 'lit')
+        view.custom = this.parts.recordCustomPasses(this.frame, passes, view.setup.config, this.tick);
   }
 
-  private acquireView(position: number, history: ViewHistory): ViewInputs {
-    const { tick, request, shape, state } = this;
-    const { loop } = this.parts;
-    const { setup, custom } = this.views[position];
-    const { index, pose, effects } = setup;
-    const { cascades, spotShadows, origin: originIndex } = shape.views[position];
+  private chooseOrigins(): void {
+    const { origins, request } = this;
+    let last: Vec3 | undefined;
+    for (const view of this.views) {
+      const isFresh = view.setup.config.cut || request.starting !== undefined;
+      const origin = originFor(
+        view.setup.pose,
+        last ?? (isFresh ? undefined : request.state.origin),
+        last !== undefined,
+      );
+      if (origin !== last) origins.push(origin);
+      last = origin;
+      view.origin = origins.length - 1;
+    }
+  }
+
+  private findPlan(): { shape: FrameShape; plan: Plan<FrameInputs> } {
+    const { request, tick } = this;
+    const { setup, state, isReadBack } = request;
+    const { workers } = this.frame;
+    const environmentMips = request.environmentMap?.texture.mips ?? 0;
+    const shownTargets = this.shownTargets.length;
+    const isPresented = request.swapChain !== undefined;
+    const key: unknown[] = [setup.config, setup.environment, !setup.overlay, tick.systemShapes, tick.source];
+    key.push(tick.lightCount, tick.library.hasBlendedMaterials);
+    key.push(workers, environmentMips, shownTargets, isPresented, isReadBack);
+    for (const view of this.views)
+      key.push(view.setup.config, view.setup.directionals, !view.setup.overlay, view.origin);
+    const known = this.hasCustomPasses ? undefined : state.plans.get(key);
+    if (known) return known;
+
+    const outputs = { workers, environmentMips, shownTargets, isPresented, isReadBack };
+    const shape = shapeOfFrame(setup, this.views, tick, outputs);
+    const found = { shape, plan: this.parts.plans.get(shape) };
+    if (!this.hasCustomPasses) state.plans.add(key, found);
+    return found;
+  }
+
+  private acquireView(
+    { setup, custom, origin: originIndex }: FrozenView,
+    position: number,
+    pooled: ViewResources,
+  ): ViewInputs {
+    const { tick, request, shape } = this;
+    const { state, starting } = request;
+    const { config, pose } = setup;
+    const { index, effects } = config;
     const origin = this.origins[originIndex];
-    const previous = history.continueWith(setup, request.starting?.includes(setup) ?? setup.cut);
-    const age = previous ? previous.age + 1 : 0;
-    const lists = fitViewLists(state.lists[index], tick.source, {
-      hasBlended: shape.hasBlended,
-      cascades,
-      spotShadows,
-    });
+    const history = pooled.history.value;
+    const previous = history.continueWith(pose, effects, starting ? starting.includes(setup) : config.cut);
+    const before = previous?.values;
+    const lists = fitViewLists(state.lists[index], tick.source, shape.views[position], shape.hasBlended);
     state.lists[index] = lists;
     custom?.bind(history);
 
     const values: ViewValues = {
-      width: setup.width,
-      height: setup.height,
-      layers: setup.layers,
+      width: config.width,
+      height: config.height,
+      layers: config.layers,
       pose,
       effects,
-      surroundings: surroundingsOf(request.setup.environment),
+      surroundings: state.surroundings?.values as Surroundings,
       directionals: setup.directionals,
-      environmentMips: setup.shading === 'lit' ? shape.environmentMips : 0,
+      environmentMips: config.shading === 'lit' ? shape.environmentMips : 0,
       lightBlocks: shape.lightBlocks,
       hasCustomPasses: custom !== undefined,
       time: tick.time,
       origin,
       lists,
-      age,
-      isStill: request.starting !== undefined,
-      previousPose: previous?.pose ?? pose,
-      previousOrigin: previous?.origin ?? origin,
+      age: before ? before.age + 1 : 0,
+      isStill: starting !== undefined,
+      elapsed: tick.deltaTime + (previous && !starting ? tick.time - previous.time : 0),
+      previousPose: before?.pose ?? pose,
+      previousOrigin: before?.origin ?? origin,
       previousCapacity: previous?.transforms?.capacity ?? 0,
       previousPoseRows: previous?.transforms?.poseRows ?? 0,
+      previousRainDensity: before?.surroundings.rain.density ?? 0,
+      previousRainReach: before?.effects.rain?.distance ?? 0,
     };
-    return {
-      setup,
-      values,
-      history,
-      previous,
-      elapsed: tick.deltaTime + (previous && !values.isStill ? tick.time - previous.time : 0),
-      scratch: loop.scratchPool.take(`view ${index}`, () => new KeptResources(loop)).value,
-      pickMap: request.picker.acquireMap(request.picks[index], phaseOf(effects, age)),
-      custom: custom?.inputs,
-      lightsSeen: undefined,
-    };
+    const pick = request.picks[index];
+    pick.map = pooled.pickMap;
+    pick.age = values.age;
+    const scratch = pooled.scratch.value;
+    return { setup, values, history, previous, scratch, pickMap: pooled.pickMap.texture, custom: custom?.inputs };
   }
-}
-
-function texturesOfOverlays({ overlay }: FrameSetup, views: readonly ViewSetup[]): Texture[] {
-  const textures = overlay ? [...overlay.textures] : [];
-  for (const view of views) if (view.overlay) textures.push(...view.overlay.textures);
-  return textures;
 }

@@ -1,5 +1,7 @@
+import { CycleCache } from '../common/cycle-cache.js';
 import type { Vec3 } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
+import { pinIfItRecurs } from '../gpu/pin.js';
 import type { TableSnapshot } from '../resources/library.js';
 import { invalidationSince } from '../resources/library.js';
 import type { BufferCopy } from './buffer-copies.js';
@@ -16,6 +18,9 @@ import { CELL_ROWS } from './storage/columns.js';
 
 /** A frame's origins get versions between its own and the next frame's. */
 const ORIGIN_VERSION_STEP = 1 / 128;
+
+const MOST_GROUP_LISTS = 4;
+const NO_CELLS: readonly number[] = [];
 
 /** The scene's objects about one origin. */
 export interface PlacedObjects {
@@ -62,6 +67,7 @@ export class GpuScene {
   private readonly objects: BufferCopies;
   private readonly materials: BufferCopies;
   private readonly poses: BufferCopies;
+  private readonly groupLists = new CycleCache<readonly GroupView[]>(MOST_GROUP_LISTS);
   private world: WorldState = { origin: undefined, originVersion: 0, allChangedAt: 0, version: 0 };
 
   constructor(loop: FrameLoop) {
@@ -92,6 +98,13 @@ export class GpuScene {
     for (const copies of [this.objects, this.materials, this.poses]) copies.destroy();
   }
 
+  /** The same list as a frame before had, if one did, so that they can share a binding. */
+  private intern(groups: readonly GroupView[]): readonly GroupView[] {
+    const known = this.groupLists.get(groups);
+    if (!known) this.groupLists.add(groups, pinIfItRecurs(groups));
+    return known ?? groups;
+  }
+
   /** Advances `state`. */
   private place(
     frame: number,
@@ -113,7 +126,7 @@ export class GpuScene {
 
     let changedAt = Math.max(state.allChangedAt, tick.vacatedAt);
     for (const each of groupVersions) changedAt = Math.max(changedAt, each);
-    const taken = earlier.map(({ copy }) => copy);
+    const taken = earlier.length > 0 ? earlier.map(({ copy }) => copy) : undefined;
     const copy = this.objects.take(frame, tick.occupiedCells * CELL_BYTES, changedAt, taken);
     const capacity = Math.min(world.cellCount, cellsIn(copy.buffer)) * CELL_ROWS;
     const since = copy.version;
@@ -126,13 +139,23 @@ export class GpuScene {
       if (groupVersions[at] > since || state.allChangedAt > since) changed.push(groups[at]);
       if ((hasMoved || groupVersions[at] > transformedAt) && lightsOf(groups[at]) > 0) lit.push(groups[at]);
     }
-    const vacantCells = tick.vacatedAt > since ? tick.vacantCells : [];
+    const vacantCells = tick.vacatedAt > since ? tick.vacantCells : NO_CELLS;
     return {
       origin,
       copy,
       capacity,
-      transform: { groups: changed, world, source, invalidation, version, origin, originVersion, since, vacantCells },
-      lights: lit.length > 0 ? { groups: lit, world, version, origin, originVersion } : undefined,
+      transform: {
+        groups: this.intern(changed),
+        world,
+        source,
+        invalidation,
+        version,
+        origin,
+        originVersion,
+        since,
+        vacantCells,
+      },
+      lights: lit.length > 0 ? { groups: this.intern(lit), world, version, origin, originVersion } : undefined,
     };
   }
 }

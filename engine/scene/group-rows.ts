@@ -1,5 +1,5 @@
 import { FrameplanError } from '../common/errors.js';
-import { pin } from '../gpu/pin.js';
+import { pin, pinIfItRecurs } from '../gpu/pin.js';
 import { builtInLayout, defaultsOf, type RowNumbers } from './group-columns.js';
 import { PART_WORDS } from './group-parts.js';
 import type { ColumnLayout, Columns } from './storage/columns.js';
@@ -127,7 +127,7 @@ export class GroupRows {
     this.pool.enterFrame(seals);
     this.places.seal(edits);
     if (!this.table.seal(edits)) return;
-    this.sealed = this.view();
+    this.sealed = this.view(this.sealed);
     this.changedAt = version;
   }
 
@@ -140,10 +140,13 @@ export class GroupRows {
       if (this.has(row) && table.read('visible', row)) yield { row, layers: table.read('layers', row) };
   }
 
-  private view(): GroupView {
+  /** The same object until the group grows. */
+  private view(last?: GroupView): GroupView {
     const { table, places, prefab } = this;
+    const count = this.pool.end;
+    if (last?.count === count) return last;
     const { version: versions } = table.cells.columns;
-    return { count: this.pool.end, columns: table.columns, versions, places: places.columns, prefab };
+    return pinIfItRecurs({ count, columns: table.columns, versions, places: places.columns, prefab });
   }
 
   private tally(row: number, change: 1 | -1): void {

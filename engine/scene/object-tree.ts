@@ -9,6 +9,11 @@ import { LIGHT_WORDS } from './storage/world.js';
 
 const NO_PARTS = new Float64Array(0);
 
+export interface LayeredDirectional {
+  light: DirectionalLight;
+  layers: number;
+}
+
 /** The rows that some objects of the tree have in a group. */
 class RowMap {
   private readonly rowOf = new Map<SceneObject, number>();
@@ -49,6 +54,7 @@ export class ObjectTree implements Hierarchy {
   readonly lights: RowMap;
   /** In the order that they were added. */
   private readonly directional = new Set<Light>();
+  private shownDirectionals: LayeredDirectional[] | undefined;
   private readonly changed = new Set<SceneObject>();
 
   constructor(readonly scene: SceneCore) {
@@ -74,7 +80,7 @@ export class ObjectTree implements Hierarchy {
     for (const object of subtreeOf(root)) {
       object.isRemoved = true;
       this.changed.delete(object);
-      this.directional.delete(object as Light);
+      if (this.directional.delete(object as Light)) this.shownDirectionals = undefined;
       this.meshes.vacate(object);
       this.lights.vacate(object);
     }
@@ -97,12 +103,12 @@ export class ObjectTree implements Hierarchy {
     }
   }
 
-  /** As of the last update. */
-  directionalLights(layers: number): DirectionalLight[] {
-    const shown: DirectionalLight[] = [];
-    for (const light of this.directional)
-      if (light.isShown && light.worldLayers & layers) shown.push(light.asDirectional());
-    return shown;
+  /** As of the last update. It is the same list while none of them changes. */
+  get directionalLights(): readonly LayeredDirectional[] {
+    this.shownDirectionals ??= [...this.directional]
+      .filter(({ isShown }) => isShown)
+      .map((each) => ({ light: each.asDirectional(), layers: each.worldLayers }));
+    return this.shownDirectionals;
   }
 
   private place(object: SceneObject): void {
@@ -113,6 +119,7 @@ export class ObjectTree implements Hierarchy {
     if (parent) mat4d.multiply(parent.matrix, matrix, matrix);
     object.isShown = values.visible && (parent?.isShown ?? true);
     object.worldLayers = values.layers ?? parent?.worldLayers ?? FIRST_LAYER;
+    if (this.directional.has(object as Light)) this.shownDirectionals = undefined;
 
     const [position, visible, layers] = [matrix.subarray(12, 15), [Number(object.isShown)], [object.worldLayers]];
     if (object instanceof Light && object.type !== 'directional')

@@ -1,3 +1,4 @@
+import { isSameList } from '../common/cycle-cache.js';
 import type { FrameHooks, PendingFrame } from '../frame/app/pending-frame.js';
 import { pin } from '../gpu/pin.js';
 import type { DrawSource, LibraryFrame } from '../resources/library.js';
@@ -10,6 +11,7 @@ import type { SceneCore } from './scene-core.js';
 import type { SealedEdits } from './storage/edit-list.js';
 import { EditList, LARGEST_KEPT_WORDS } from './storage/edit-list.js';
 import { RESTING_FRAMES } from './storage/row-pool.js';
+import type { System } from './system.js';
 
 export const editJob = {
   name: 'apply edits',
@@ -34,7 +36,8 @@ export interface SceneTick {
   time: number;
   deltaTime: number;
   edits: SealedEdits | undefined;
-  systemShapes: SystemShape[];
+  /** The same list while the scene has the same systems. */
+  systemShapes: readonly SystemShape[];
   /** Undefined for a system that takes no step. */
   systems: (SystemParams | undefined)[];
   /** Those that have had a row, and the version that last changed each. */
@@ -58,6 +61,8 @@ export class SceneTicker {
   private seals = 0;
   private source: CullSource | undefined;
   private drawSource: DrawSource | undefined;
+  private systems: readonly System[] = [];
+  private systemShapes: readonly SystemShape[] = [];
   private vacatedAt = 0;
   private readonly spareJournals: Uint32Array[] = [];
   /** Disposed of groups, each with the number of the seal from which others may have its cells. */
@@ -91,16 +96,11 @@ export class SceneTicker {
       this.source = pin({ world: worldView, ...shared.drawSource });
     this.drawSource = shared.drawSource;
 
-    const systemShapes: SystemShape[] = [];
+    const running: System[] = [];
+    for (const group of this.groups) if (group.systems.size > 0) running.push(...group.systems);
+    if (!isSameList(running, this.systems)) this.reshapeSystems(running);
     const systems: SceneTick['systems'] = [];
-    for (const group of this.groups) {
-      if (group.systems.size === 0) continue;
-      const first = systems.length;
-      for (const system of group.systems) {
-        systemShapes.push({ name: system.name, module: system.module, follows: systems.length > first });
-        systems.push(step === undefined ? undefined : system.freeze(frame, clock));
-      }
-    }
+    for (const system of running) systems.push(step === undefined ? undefined : system.freeze(frame, clock));
 
     const groups: GroupView[] = [];
     const groupVersions: number[] = [];
@@ -114,7 +114,7 @@ export class SceneTicker {
       time: clock.time,
       deltaTime: clock.deltaTime,
       edits,
-      systemShapes,
+      systemShapes: this.systemShapes,
       systems,
       groups,
       groupVersions,
@@ -125,6 +125,15 @@ export class SceneTicker {
       lightCount: world.lightCount,
       occupiedCells: world.occupiedCells,
     };
+  }
+
+  private reshapeSystems(systems: readonly System[]): void {
+    this.systems = systems;
+    this.systemShapes = systems.map(({ name, module, group }, at) => ({
+      name,
+      module,
+      follows: systems[at - 1]?.group === group,
+    }));
   }
 
   /** The edits have left the staging copies, so they run even if the frame's plan does not. */

@@ -61,7 +61,8 @@ export class System<Params = unknown> {
 
   /** @internal */
   constructor(
-    private readonly group: SystemHost,
+    /** @internal */
+    readonly group: SystemHost,
     private readonly target: SystemHost,
     module: URL | string,
     { reads = [], writes = [], params, step, maxSpawns = 4096 }: SystemSettings<Params>,

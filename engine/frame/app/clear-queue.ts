@@ -16,7 +16,7 @@ export function clearPass(textures: readonly FrameTexture[]): PassDeclaration {
 
 /** New textures that last between frames. The next frame to be dispatched clears them, so none is read undefined. */
 export class ClearQueue {
-  private waiting: GpuTexture[] = [];
+  private readonly waiting: GpuTexture[] = [];
 
   constructor(private readonly objects: LiveObjects) {}
 
@@ -24,17 +24,20 @@ export class ClearQueue {
     this.waiting.push(texture);
   }
 
+  get isEmpty(): boolean {
+    return this.waiting.length === 0;
+  }
+
+  /** For the frame that is being dispatched. */
   hooksFor(frame: number): FrameHooks {
-    let taken: { task: TaskId; textures: GpuTexture[] } | undefined;
+    const textures = this.waiting.splice(0).filter((texture) => this.objects.isAliveIn(frame, texture));
+    let task: TaskId;
     return {
-      dispatched: (prologue) => {
-        if (this.waiting.length === 0) return;
-        const textures = this.waiting.filter((texture) => this.objects.isAliveIn(frame, texture));
-        this.waiting = [];
-        taken = { task: prologue().addPass({ ...clearPass(textures), essential: true }, 'afterCopies'), textures };
+      dispatched(prologue) {
+        task = prologue().addPass({ ...clearPass(textures), essential: true }, 'afterCopies');
       },
       recorded: ({ wasSent }) => {
-        if (taken && !wasSent(taken.task)) this.waiting.push(...taken.textures);
+        if (!wasSent(task)) this.waiting.push(...textures);
       },
     };
   }

@@ -1,18 +1,20 @@
 import type { Device } from '../../gpu/device.js';
-import type { GpuResource } from '../../gpu/resources.js';
+import { pinIfItRecurs } from '../../gpu/pin.js';
 import { writeBuffer } from '../../gpu/resources.js';
 import type { Batch } from '../../graph/schedule.js';
 import { JobTable } from '../../jobs/job-table.js';
 import { PlanWriter } from '../../jobs/plan-codec.js';
-import type { Bucket } from '../plan/bucket.js';
+import { type Bucket, Stage } from '../plan/bucket.js';
 import { writeFrame } from '../plan/plan-encoding.js';
 import type { FrameOutline, Schedule } from '../plan/plan-outline.js';
 import type { SharedState } from '../plan/shared-state.js';
 import type { FramePool } from './frame-pool.js';
 import type { ScheduledPass } from './frame-scheduler.js';
 import { FrameScheduler } from './frame-scheduler.js';
-import type { PendingFrame, RecordingOutcome } from './pending-frame.js';
+import type { FrozenWork, PendingFrame, RecordingOutcome } from './pending-frame.js';
 import type { Plan } from './plan.js';
+import type { PlanBinding } from './plan-binding.js';
+import { bindPlan } from './plan-binding.js';
 import { PlanBuilder } from './plan-builder.js';
 import { Prologue } from './prologue.js';
 import type { SubmitThread } from './submit-thread.js';
@@ -28,19 +30,34 @@ export interface DispatchFaults {
 export interface AcquiredWork {
   plan: Plan<unknown>;
   inputs: unknown;
-  resources: (GpuResource | undefined)[];
-  aliasedSlots: readonly number[];
+  binding: PlanBinding;
 }
 
-const EMPTY_PLAN = new PlanBuilder<unknown>(1).compile();
-const noWork = (): AcquiredWork => ({ plan: EMPTY_PLAN, inputs: undefined, resources: [], aliasedSlots: [] });
+/** For a frame that is its prologue alone. */
+const NO_WORK: FrozenWork<unknown> = { plan: new PlanBuilder(1).compile(), acquire() {} };
 const NO_SCHEDULE: Schedule = { batches: [], barriers: [], handOvers: 0 };
+
+/** Returns how many jobs it adds. */
+function appendPrologue(prologue: Prologue, frame: FrameOutline, values: unknown[]): number {
+  const once = prologue.compile();
+  const { chunks, resources } = frame.binding;
+  frame.prologue = { tasks: once.outline.tasks, bindlessUses: prologue.bindlessUses };
+  frame.binding = {
+    ...frame.binding,
+    chunks: [...chunks, ...once.chunks],
+    resources: [...resources, ...once.resources],
+  };
+  for (const resolve of once.values) values.push(resolve(undefined));
+  return once.chunks.reduce((sum, count) => sum + count, 0);
+}
 
 /** Hands one frozen frame at a time to the pool and the submit thread. */
 export class Dispatcher {
   private readonly writer = new PlanWriter();
   private readonly table: JobTable;
   private readonly scheduler: FrameScheduler;
+  /** Of the frame that was last written. */
+  private jobs = 0;
 
   constructor(
     private readonly device: Device,
@@ -54,72 +71,72 @@ export class Dispatcher {
   }
 
   /** The half that can fail. It only takes memory, so it can be tried again. */
-  acquire({ work, report }: PendingFrame, bucket: Bucket): AcquiredWork | undefined {
-    if (!work) return undefined;
+  acquire(frame: PendingFrame, bucket: Bucket, workers: number): AcquiredWork {
+    const work = frame.work ?? NO_WORK;
     const { plan } = work;
     const inputs = work.acquire();
-    const resources = plan.resources.slice();
-    if (plan.constantsSlot !== undefined) resources[plan.constantsSlot] = bucket.constants;
-    for (const { slot, resolve } of plan.imports) resources[slot] = resolve(inputs);
-    const { aliasedSlots, bytes, savedBytes } = this.transients.acquire(plan, resources);
-    report.transientBytes = bytes;
-    report.transientSavedBytes = savedBytes;
-    return { plan, inputs, resources, aliasedSlots };
+    const { bindings, bindingKey } = work;
+    let binding = bindingKey && bindings?.get(bindingKey);
+    if (binding?.outline.workers === workers) {
+      for (const entry of binding.entries) entry.lastFrame = frame.number;
+    } else {
+      if (binding) bindings?.clear();
+      binding = bindPlan(plan, inputs, bucket, workers, this.transients);
+      if (bindingKey) bindings?.add(bindingKey, binding);
+    }
+    frame.layout = binding.layout;
+    return { plan, inputs, binding };
   }
 
-  /** Fills in the plan, and writes the frame to the plan buffer. With no work, the frame is its prologue alone. */
-  write(frame: PendingFrame, bucket: Bucket, work: AcquiredWork | undefined, workers: number): FrameOutline {
-    const { plan, inputs, resources, aliasedSlots } = work ?? noWork();
-    const chunks = plan.chunks.slice();
-    for (const { task, chunksIn } of plan.variableChunks) chunks[task] = chunksIn(inputs);
-    const values = plan.values.map((resolve) => resolve(inputs));
-
-    const prologue = this.prologueOf(frame, plan);
-    const once = prologue?.compile();
-    if (once) {
-      chunks.push(...once.chunks);
-      for (const resource of once.resources) resources.push(resource);
-      for (const resolve of once.values) values.push(resolve(undefined));
-    }
-
-    const { promised } = this.scheduler.history;
+  /** Gives the frame its barriers and fence values, and writes it to the plan buffer. */
+  write(frame: PendingFrame, bucket: Bucket, { plan, inputs, binding }: AcquiredWork): FrameOutline {
+    const { scheduler } = this;
+    const { promised } = scheduler.history;
+    const values: unknown[] = [];
+    for (const resolve of plan.values) values.push(resolve(inputs));
     const outline: FrameOutline = {
       number: frame.number,
-      slot: bucket.slot,
-      workers,
       plan: plan.outline,
-      prologue: once?.outline.tasks ?? [],
-      bindlessUses: prologue?.bindlessUses,
-      settledTextures: frame.settledTextures,
-      chunks,
-      resources,
+      prologue: undefined,
+      binding: binding.outline,
       schedule: NO_SCHEDULE,
       fenceBase: { graphics: promised.graphics, compute: promised.compute, copy: promised.copy },
-      presentation: plan.presentation?.(inputs),
+      settledTextures: frame.settledTextures,
     };
+    const prologue = this.prologueOf(frame, plan);
+    this.jobs = binding.jobs + (prologue ? appendPrologue(prologue, outline, values) : 0);
+
     // The bucket still has the fence points of its last frame, which has completed.
-    outline.schedule = this.scheduler.schedule(plan, prologue, outline, aliasedSlots, bucket.fencePoints);
+    const completed = bucket.fencePoints;
+    const scheduleAnew = () =>
+      pinIfItRecurs(scheduler.schedule(plan, prologue, outline, binding.layout.aliasedSlots, completed));
+    if (prologue) {
+      outline.schedule = scheduleAnew();
+    } else {
+      binding.tracked ??= scheduler.track(plan, binding.outline);
+      outline.schedule = plan.schedules.get(scheduler.history, binding.tracked, completed, scheduleAnew);
+    }
     bucket.fencePoints = { graphics: promised.graphics, compute: promised.compute, copy: promised.copy };
-    bucket.retired = frame.retired;
     writeFrame(this.writer, outline, values);
     return outline;
   }
 
   /** The submit thread hears first, so that it knows of the frame by the time a job rings its doorbell. */
   start(frame: PendingFrame, outline: FrameOutline, bucket: Bucket, pool: FramePool): void {
-    const { chunks, schedule } = outline;
-    for (const { offset, bytes } of frame.constantBlocks) writeBuffer(bucket.constants, offset, bytes);
-    let jobs = schedule.handOvers;
-    for (const count of chunks) jobs += count;
-    this.table.reset(chunks.length + schedule.handOvers, jobs);
+    const { handOvers } = outline.schedule;
+    if (frame.constantBlocks)
+      for (const { offset, bytes } of frame.constantBlocks) writeBuffer(bucket.constants, offset, bytes);
+    bucket.retired = frame.retired;
+    bucket.stage = Stage.dispatched;
+    this.table.reset(outline.binding.chunks.length + handOvers, this.jobs + handOvers);
     if (frame.error) this.table.fail();
-    this.submitThread.send(this.writer, jobs > 0);
+    this.submitThread.send(this.writer, this.jobs > 0);
     pool.start(outline, this.writer);
   }
 
-  /** After the frame's last job. */
-  outcomeOf({ error }: PendingFrame, unsent: readonly number[]): RecordingOutcome {
-    return { failed: error !== undefined, wasSent: (task) => !unsent.includes(task) && !this.table.isDamaged(task) };
+  /** For a frame that has failed, after its last job. */
+  failureOf({ unsent = [] }: PendingFrame): RecordingOutcome {
+    return { failed: true, wasSent: (task) => !unsent.includes(task) && !this.table.isDamaged(task) };
   }
 
   private prologueOf(frame: PendingFrame, plan: Plan<never>): Prologue | undefined {

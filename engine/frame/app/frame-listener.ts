@@ -1,6 +1,6 @@
 import type { JobTable } from '../../jobs/job-table.js';
 import type { FramePlan } from '../plan/frame-plan.js';
-import type { LogEntry } from '../plan/submit-events.js';
+import type { LogEntry } from '../plan/submit-messages.js';
 
 export interface Recording {
   plan: FramePlan;
@@ -9,7 +9,6 @@ export interface Recording {
   dispatch: { start: number; end: number };
   /** Holds the frame's job times until the listener returns. */
   table: JobTable;
-  overflowBytes: number;
 }
 
 /** Hears what frames did, on the app thread and in frame order. Without one, nothing is logged. */

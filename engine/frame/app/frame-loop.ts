@@ -6,28 +6,31 @@ import { now } from '../../jobs/clock.js';
 import { JobTable } from '../../jobs/job-table.js';
 import { MAX_JOB_TIMEOUT_MS } from '../../jobs/watchdog.js';
 import { resolveWorkerCount } from '../../jobs/worker-count.js';
-import { Bucket, MAX_FRAMES_IN_FLIGHT } from '../plan/bucket.js';
+import { Bucket, MAX_FRAMES_IN_FLIGHT, Stage } from '../plan/bucket.js';
 import { FramePlan } from '../plan/frame-plan.js';
 import type { FrameReport } from '../plan/frame-report.js';
 import type { AppMonitor } from '../plan/monitors.js';
 import type { FrameOutline } from '../plan/plan-outline.js';
+import { FigureReader } from '../plan/report-encoding.js';
 import { createSharedState, type SharedState } from '../plan/shared-state.js';
-import type { FrameCompleted, FrameSubmitted } from '../plan/submit-events.js';
+import type { SubmitMessage } from '../plan/submit-messages.js';
 import { UploadQueue } from '../upload/upload-queue.js';
 import { BindlessSlots } from './bindless-slots.js';
 import { ClearQueue } from './clear-queue.js';
 import type { AcquiredWork, DispatchFaults } from './dispatcher.js';
 import { Dispatcher } from './dispatcher.js';
-import type { FrameListener, Recording } from './frame-listener.js';
+import type { FrameListener } from './frame-listener.js';
 import { FramePool } from './frame-pool.js';
 import { LiveObjects } from './live-objects.js';
 import type { FrozenWork } from './pending-frame.js';
-import { type Frame, handleOf, PendingFrame } from './pending-frame.js';
+import { type Frame, FrameHandle, PendingFrame, SUCCESS } from './pending-frame.js';
 import { ResourcePool } from './resource-pool.js';
 import { SubmitThread } from './submit-thread.js';
 import { TransientTargets } from './transient-targets.js';
 
 export const MAX_UPLOAD_RING_MIB = 1024;
+/** The pools are trimmed by each frame that is not steady, and this often by those that are. */
+const FRAMES_BETWEEN_TRIMS = 64;
 
 const disposal = () => new FrameplanError('DISPOSED', 'the engine has been disposed of');
 
@@ -57,7 +60,7 @@ export interface FrameLoopOptions {
   instruments?: AppInstruments;
 }
 
-/** Runs frames on the app thread: `frame` and `dispatchNext` are the way out, and `handleEvents` the way back. */
+/** Runs frames on the app thread: `frame` and `dispatchNext` are the way out, and `endRecording` and `complete` the way back. */
 export class FrameLoop {
   readonly framesInFlight: number;
   readonly shared: SharedState;
@@ -66,10 +69,14 @@ export class FrameLoop {
   readonly bindless: BindlessSlots;
   readonly objects: LiveObjects;
   /** Memory that holds nothing between uses, and memory that holds what views drew before. */
-  readonly scratchPool = new ResourcePool((frame, action) => this.afterFrame(frame, action));
-  readonly historyPool = new ResourcePool((frame, action) => this.afterFrame(frame, action));
+  readonly scratchPool = new ResourcePool(this);
+  readonly historyPool = new ResourcePool(this);
   /** The number of the next frame to be frozen. */
   frameNumber = 0;
+  /** The frame that is taking its resources, or was the last to. */
+  acquiringFrame = 0;
+  /** Counts the times that something was retired. While it stands, all that frames have taken from the pools is there. */
+  retirements = 0;
   /** Of the last frame that completed. */
   latestReport: FrameReport | undefined;
   private readonly buckets: Bucket[];
@@ -84,7 +91,9 @@ export class FrameLoop {
   /** Frozen and not yet completed, oldest first. The first `dispatched` of them have a bucket. */
   private readonly frames: PendingFrame[] = [];
   private dispatched = 0;
-  private recording: { frame: PendingFrame; pool: FramePool; dispatch: Recording['dispatch'] } | undefined;
+  private recording: PendingFrame | undefined;
+  private recordingPool: FramePool;
+  private figures = new FigureReader();
   private isFreezing = false;
   private unreported: { frame: PendingFrame; error: Error }[] = [];
   /** Once set, every later frame fails with it. */
@@ -121,11 +130,11 @@ export class FrameLoop {
     this.bindless = new BindlessSlots(device, (action) => this.afterFramesInFlight(action));
     device.onOutOfMemory = () => this.scratchPool.evictOldest() || this.historyPool.evictOldest();
 
-    this.pool = this.createPool(workerCount);
+    this.pool = this.recordingPool = this.createPool(workerCount);
     this.submitThread = new SubmitThread(this.shared, (error) => this.stop(error));
     const transients = new TransientTargets(device, aliasing, this.scratchPool, (texture) => this.retire(texture));
     this.dispatcher = new Dispatcher(device, this.shared, transients, this.submitThread, instruments?.faults ?? {});
-    this.handleEvents().catch((error) => this.stop(error));
+    this.followFrames().catch((error) => this.stop(error));
   }
 
   /** The threads have loaded. */
@@ -153,13 +162,13 @@ export class FrameLoop {
   frame<Inputs>(freeze?: (frame: PendingFrame) => FrozenWork<Inputs> | undefined, start = now()): Promise<Frame> {
     try {
       this.checkCanStartFrame('a frame');
-      this.throwUnreported();
+      if (this.unreported.length > 0) this.throwUnreported();
     } catch (error) {
       return Promise.reject(error);
     }
     const frame = new PendingFrame(this.frameNumber++, this.pool.size, start);
     if (this.frames.push(frame) === 1) this.submitThread.holdProcess(true);
-    frame.hooks.push(this.uploads.take(frame.number), this.clears.hooksFor(frame.number));
+    this.uploads.take(frame.number);
     this.isFreezing = true;
     try {
       frame.work = freeze?.(frame) as FrozenWork<unknown> | undefined;
@@ -168,7 +177,6 @@ export class FrameLoop {
     }
     this.isFreezing = false;
     frame.freezeEnd = now();
-    frame.report.appThreadMs = frame.freezeEnd - start;
     this.dispatchNext();
     return frame.submitted.promise;
   }
@@ -180,7 +188,7 @@ export class FrameLoop {
 
   /** Calls `read` when the latest frame's jobs have ended, and before any later frame's begin. */
   afterLatestJobs<Result>(read: () => Result): Promise<Result> {
-    const frame = this.frames.length > this.dispatched ? this.frames.at(-1) : this.recording?.frame;
+    const frame = this.frames.length > this.dispatched ? this.frames.at(-1) : this.recording;
     return new Promise((resolve, reject) => {
       if (frame) frame.hooks.push({ recorded: () => resolve(read()), completed: reject });
       else resolve(read());
@@ -197,7 +205,12 @@ export class FrameLoop {
 
   /** Destroys what frames take as they are dispatched, so that only those dispatched so far can be using it. */
   retire(resource: GpuResource): void {
-    this.afterFrame(this.frameNumber - this.frames.length + this.dispatched - 1, () => this.device.destroy(resource));
+    this.retireAfter(this.frameNumber - this.frames.length + this.dispatched - 1, () => this.device.destroy(resource));
+  }
+
+  retireAfter(frame: number, destroy: () => void): void {
+    this.retirements++;
+    this.afterFrame(frame, destroy);
   }
 
   /** Destroys a texture and gives back its bindless slot. */
@@ -214,7 +227,7 @@ export class FrameLoop {
     const previous = this.stopped ? next : this.pool;
     if (!this.stopped) this.pool = next;
     this.leavingPools.add(previous);
-    await Promise.allSettled([this.recording?.frame.submitted.promise, ...previous.compiling]);
+    await Promise.allSettled([this.recording?.submitted.promise, ...previous.compiling]);
     if (this.leavingPools.delete(previous)) await previous.destroy();
   }
 
@@ -253,116 +266,136 @@ export class FrameLoop {
   }
 
   checkCanStartFrame(call: string): void {
-    this.checkNotFreezing(call);
-    this.checkRunning();
+    if (this.isFreezing) this.checkNotFreezing(call);
+    if (this.stopped) this.checkRunning();
   }
 
   /** A frame starts when the previous one's jobs have ended, and its bucket's last frame has completed. */
   private dispatchNext(): void {
     const frame = this.frames[this.dispatched];
     if (!frame || this.recording || this.dispatched >= this.framesInFlight) return;
+    const { dispatcher, pool } = this;
+    const bucket = this.buckets[frame.number % this.framesInFlight];
+    frame.dispatchStart = now();
+    this.acquiringFrame = frame.number;
     try {
-      this.dispatch(frame, this.bucketOf(frame));
+      const work = this.acquire(frame, bucket);
+      if (!work) return;
+      const uploads = this.uploads.hooksFor(frame.number);
+      if (!this.clears.isEmpty) frame.hooks.unshift(this.clears.hooksFor(frame.number));
+      if (uploads) frame.hooks.unshift(uploads);
+
+      const outline = dispatcher.write(frame, bucket, work);
+      frame.outline = outline;
+      this.dispatched++;
+      this.recording = frame;
+      this.recordingPool = pool;
+      this.monitor?.enterFrame(new FramePlan(outline));
+      dispatcher.start(frame, outline, bucket, pool);
+      frame.dispatchEnd = now();
     } catch (error) {
       this.stop(asError(error));
     }
   }
 
-  private dispatch(frame: PendingFrame, bucket: Bucket): void {
-    const { dispatcher, pool, scratchPool, historyPool } = this;
-    const start = now();
-    let work: AcquiredWork | undefined;
-    scratchPool.beginFrame(frame.number);
-    historyPool.beginFrame(frame.number);
+  /** Nothing, if the frame must wait. One that cannot have its memory fails, and runs its prologue alone. */
+  private acquire(frame: PendingFrame, bucket: Bucket): AcquiredWork | undefined {
+    const { dispatcher, pool } = this;
     try {
-      work = dispatcher.acquire(frame, bucket);
+      const work = dispatcher.acquire(frame, bucket, pool.size);
+      if (work.binding.tracked && frame.number % FRAMES_BETWEEN_TRIMS !== 0) return work;
+      this.scratchPool.trim();
+      this.historyPool.trim();
+      return work;
     } catch (error) {
       // The frames in flight may give memory back, and each one's completion brings another try.
-      if (this.dispatched > 0 && error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY') return;
+      if (this.dispatched > 0 && error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY') return undefined;
       frame.error = asError(error);
+      frame.work = undefined;
+      return dispatcher.acquire(frame, bucket, pool.size);
     }
-    scratchPool.endFrame();
-    historyPool.endFrame();
-
-    const outline = dispatcher.write(frame, bucket, work, pool.size);
-    frame.outline = outline;
-    this.dispatched++;
-    this.monitor?.enterFrame(new FramePlan(outline));
-    dispatcher.start(frame, outline, bucket, pool);
-    const end = now();
-    this.recording = { frame, pool, dispatch: { start, end } };
-    frame.report.slotWaitMs = start - frame.freezeEnd;
-    frame.report.appThreadMs += end - start;
   }
 
-  /** Takes the submit thread's events in order, for as long as the engine lives. */
-  private async handleEvents(): Promise<void> {
-    const { submitThread } = this;
-    const { events } = submitThread;
+  /** Follows the buckets' stages, for as long as the engine lives. */
+  private async followFrames(): Promise<void> {
+    const { submitThread, buckets, frames, framesInFlight } = this;
+    const { messages } = submitThread;
     while (!submitThread.isStopped) {
-      events.takeSignal();
       let start = now();
-      const event = events.take();
-      if (!event) {
-        await events.waitAsync();
-      } else if (event.type === 'submitted') {
-        const lateWorkers = this.recording?.pool.whenWorkersLeave();
+      messages.takeSignal();
+      const { recording } = this;
+      const oldest = this.dispatched > 0 && frames[0] !== recording ? frames[0] : undefined;
+      const isCompleted = oldest && buckets[oldest.number % framesInFlight].stage === Stage.completed;
+      const isSubmitted = recording && buckets[recording.number % framesInFlight].stage !== Stage.dispatched;
+      // After the stages, since a message is posted before the stage that it bears on.
+      for (let message = messages.take(); message; message = messages.take()) this.receive(message);
+
+      if (isCompleted && oldest === frames[0]) {
+        this.complete(oldest, start);
+      } else if (isSubmitted) {
+        const lateWorkers = this.recordingPool.whenWorkersLeave();
         if (lateWorkers) start = await lateWorkers.then(now);
-        this.endRecording(event, start);
-      } else if (event.type === 'completed') {
-        this.complete(event, start);
-      } else if (event.type === 'logged') {
-        this.listener?.logged(event.entries);
+        if (recording === this.recording) this.endRecording(recording, start);
       } else {
-        this.stop(fromPortable(event.error));
+        await messages.waitAsync();
       }
     }
   }
 
+  private receive(message: SubmitMessage): void {
+    if (message.type === 'logged') this.listener?.logged(message.entries);
+    if (message.type === 'fatal') this.stop(fromPortable(message.error));
+    if (message.type === 'unsent' && this.recording) {
+      this.recording.unsent = message.unsent;
+      this.recording.submitError = message.error;
+    }
+    const frame = 'frame' in message ? this.frameOf(message.frame) : undefined;
+    if (frame && message.type === 'names') frame.names = message.names;
+    if (frame && message.type === 'gpuTimes') frame.gpuTimes = message.gpuTimes;
+  }
+
   /** The frame's jobs have ended and its batches are on their queues, so `frame()` settles and the next may start. */
-  private endRecording({ at, unsent, error, figures }: FrameSubmitted, start: number): void {
-    if (!this.recording) return;
-    const { frame, pool } = this.recording;
-    const { report } = frame;
-    const jobError = pool.finish();
-    frame.error ??= jobError ?? (error && fromPortable(error));
-    Object.assign(report, figures);
-    report.cpuMs = at - frame.freezeStart - report.slotWaitMs;
-    this.tellListener();
+  private endRecording(frame: PendingFrame, start: number): void {
+    const jobError = this.recordingPool.finish();
+    const error = frame.error ?? jobError ?? (frame.submitError && fromPortable(frame.submitError));
+    frame.error = error;
+    frame.isObserved = error !== undefined;
+    if (this.listener) this.tellListener(this.listener, frame);
     this.recording = undefined;
 
-    const outcome = this.dispatcher.outcomeOf(frame, unsent);
+    const outcome = error ? this.dispatcher.failureOf(frame) : SUCCESS;
     for (const hooks of frame.hooks) hooks.recorded?.(outcome);
-    frame.isObserved = frame.error !== undefined;
-    if (frame.error) frame.submitted.reject(frame.error);
-    else frame.submitted.resolve(handleOf(frame));
-    report.appThreadMs += now() - start;
+    if (error) frame.submitted.reject(error);
+    else frame.submitted.resolve(new FrameHandle(frame));
+    frame.returnMs = now() - start;
     this.dispatchNext();
   }
 
   /** The oldest frame's fence points have completed, so its bucket is free and `done` settles. */
-  private complete({ figures, gpuTimes }: FrameCompleted, start: number): void {
-    const frame = this.frames.shift();
-    if (!frame) return;
+  private complete(frame: PendingFrame, start: number): void {
+    const bucket = this.buckets[frame.number % this.framesInFlight];
+    this.frames.shift();
     this.dispatched--;
-    if (gpuTimes) this.listener?.completed(frame.number, gpuTimes);
+    if (frame.gpuTimes) this.listener?.completed(frame.number, frame.gpuTimes);
     this.monitor?.frameCompleted(new FramePlan(frame.outline as FrameOutline));
-    const error = frame.error ?? this.findings();
-    for (const hooks of frame.hooks.splice(0)) hooks.completed?.(error);
-    this.bucketOf(frame).releaseRetired();
+    const error = frame.error ?? (this.device.info.validating ? this.findings() : undefined);
+    for (const hooks of frame.hooks) hooks.completed?.(error);
+    for (const destroy of bucket.retired) destroy();
     // The caller may keep the frame for long, and must not keep its scene with it.
+    frame.hooks.length = bucket.retired.length = 0;
     frame.work = frame.outline = undefined;
+    if (this.frames.length === 0) this.submitThread.holdProcess(false);
 
-    const report = Object.assign(frame.report, figures);
+    if (frame.names) this.figures = new FigureReader(frame.names);
     if (error) {
       frame.done.reject(error);
       this.unreported.push({ frame, error });
     } else {
+      const report = this.figures.read(bucket.figures, frame);
       this.latestReport = report;
       frame.done.resolve(report);
+      report.appThreadMs += now() - start;
     }
-    if (this.frames.length === 0) this.submitThread.holdProcess(false);
-    report.appThreadMs += now() - start;
     this.dispatchNext();
   }
 
@@ -371,8 +404,8 @@ export class FrameLoop {
     this.stopped ??= error;
     this.device.quarantine();
     this.monitor?.close();
-    this.tellListener();
-    this.recording?.pool.finish();
+    if (this.listener && this.recording) this.tellListener(this.listener, this.recording);
+    this.recordingPool.finish();
     this.recording = undefined;
     this.dispatched = 0;
     for (const frame of this.frames.splice(0)) {
@@ -384,27 +417,24 @@ export class FrameLoop {
     this.submitThread.holdProcess(false);
   }
 
-  private tellListener(): void {
-    if (!this.listener || !this.recording) return;
-    const { frame, dispatch } = this.recording;
-    this.listener.recorded({
+  private tellListener(listener: FrameListener, frame: PendingFrame): void {
+    listener.recorded({
       plan: new FramePlan(frame.outline as FrameOutline),
       freeze: { start: frame.freezeStart, end: frame.freezeEnd },
-      dispatch,
+      dispatch: { start: frame.dispatchStart, end: frame.dispatchEnd },
       table: new JobTable(this.shared.jobs),
-      overflowBytes: frame.report.overflowBytes,
     });
   }
 
   /** Runs `action` once that frame has completed. A loop that has stopped leaves all freeing to the device. */
   private afterFrame(number: number, action: () => void): void {
-    const frame = this.frames[number - (this.frameNumber - this.frames.length)];
+    const frame = this.frameOf(number);
     if (frame) frame.retired.push(action);
     else if (!this.stopped) action();
   }
 
-  private bucketOf({ number }: PendingFrame): Bucket {
-    return this.buckets[number % this.buckets.length];
+  private frameOf(number: number): PendingFrame | undefined {
+    return this.frames[number - (this.frameNumber - this.frames.length)];
   }
 
   private createPool(size: number): FramePool {
@@ -412,7 +442,6 @@ export class FrameLoop {
   }
 
   private throwUnreported(): void {
-    if (this.unreported.length === 0) return;
     // One error can fail several frames, and it is enough that one of them shows it.
     const seen = new Set(this.unreported.flatMap(({ frame, error }) => (frame.isObserved ? error : [])));
     this.unreported = this.unreported.filter(({ error }) => !seen.has(error));
@@ -422,7 +451,7 @@ export class FrameLoop {
 
   private findings(): Error | undefined {
     try {
-      if (this.device.info.validating) this.device.checkFindings();
+      this.device.checkFindings();
       return undefined;
     } catch (error) {
       return error as Error;

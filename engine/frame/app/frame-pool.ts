@@ -21,7 +21,7 @@ import type { SharedState } from '../plan/shared-state.js';
 const SPINS_WITH_A_CORE_EACH = 20_000;
 /** A worker that dies again and again in one frame is dying of something that the next will not cure. */
 const MOST_RESTARTS = 3;
-/** Workers that wait for a frame hold the process open, so after this long with none they go back to the pool. */
+/** Workers that wait for a frame hold the process open, so after one to two times this long with none they go back to the pool. */
 const LONGEST_STANDBY_MS = 100;
 
 interface RunningFrame {
@@ -45,7 +45,9 @@ export class FramePool {
   private readonly watchdog: Watchdog;
   private readonly standby = new Standby();
   private readonly channel: BroadcastChannel;
-  private readonly idleTimer = setTimeout(() => this.dismiss(), LONGEST_STANDBY_MS).unref();
+  /** Runs while any worker is in a task. Resetting a timeout would cost every frame more. */
+  private idleTimer: NodeJS.Timeout | undefined;
+  private hasHadFrame = false;
   /** For each worker, its task, until that has ended. */
   private readonly tasks: (Promise<void> | undefined)[] = [];
   /** For each worker whose last task is still ending, the task that follows it. */
@@ -106,7 +108,6 @@ export class FramePool {
     this.running = { outline, writer, error: this.lateError };
     if (this.lateError) this.table.fail();
     this.lateError = undefined;
-    this.watchdog.guard();
     let waiting = 0;
     for (let workerIndex = 0; workerIndex < this.size; workerIndex++)
       if (this.standby.isWaiting(workerIndex)) waiting++;
@@ -129,15 +130,14 @@ export class FramePool {
   finish(): FrameplanError | undefined {
     const error = this.running?.error;
     this.running = undefined;
-    this.restWatchdogIfIdle();
-    this.idleTimer.refresh();
+    this.hasHadFrame = true;
     if (this.standby.hasOtherTasks) this.dismiss();
     return error;
   }
 
   async destroy(): Promise<void> {
     this.isDestroyed = true;
-    clearTimeout(this.idleTimer);
+    clearInterval(this.idleTimer);
     this.channel.close();
     await this.pool.destroy();
   }
@@ -166,11 +166,13 @@ export class FramePool {
 
   private giveTask(workerIndex: number, message: PlanMessage): void {
     this.queuedTasks[workerIndex] = undefined;
+    this.idleTimer ??= setInterval(() => this.dismissIfIdle(), LONGEST_STANDBY_MS).unref();
+    this.watchdog.guard();
     this.standby.call(workerIndex);
     this.tasks[workerIndex] = this.runTask(workerIndex, message).finally(() => {
       this.tasks[workerIndex] = undefined;
       this.standby.vacate(workerIndex);
-      this.restWatchdogIfIdle();
+      if (!this.tasks.some(Boolean)) this.rest();
     });
   }
 
@@ -227,8 +229,16 @@ export class FramePool {
     this.pool.terminate(job.thread);
   }
 
-  private restWatchdogIfIdle(): void {
-    if (!this.running && !this.tasks.some(Boolean)) this.watchdog.rest();
+  /** No worker is in a task. */
+  private rest(): void {
+    this.watchdog.rest();
+    clearInterval(this.idleTimer);
+    this.idleTimer = undefined;
+  }
+
+  private dismissIfIdle(): void {
+    if (!this.hasHadFrame && !this.running) this.dismiss();
+    this.hasHadFrame = false;
   }
 
   private dismiss(): void {

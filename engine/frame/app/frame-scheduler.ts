@@ -1,13 +1,13 @@
 import { packBarrier } from '../../gpu/command-encoder.js';
-import { pin } from '../../gpu/pin.js';
 import type { GpuResource } from '../../gpu/resources.js';
 import type { PassNode, Use } from '../../graph/declarations.js';
 import type { Batch, Step } from '../../graph/schedule.js';
 import { schedule } from '../../graph/schedule.js';
+import type { TrackedResources } from '../../graph/schedule-cache.js';
 import type { FencePoints } from '../../graph/state-history.js';
 import { StateHistory } from '../../graph/state-history.js';
 import { isMapped } from '../plan/declarations.js';
-import type { FrameOutline, Schedule } from '../plan/plan-outline.js';
+import type { BindingOutline, FrameOutline, Schedule } from '../plan/plan-outline.js';
 import type { Plan } from './plan.js';
 import type { Prologue } from './prologue.js';
 
@@ -17,7 +17,7 @@ export interface ScheduledPass extends PassNode<GpuResource> {
 }
 
 /** The part of a frame that its barriers and waits depend on. */
-type ScheduleInput = Pick<FrameOutline, 'plan' | 'prologue' | 'bindlessUses' | 'chunks' | 'resources'>;
+type ScheduleInput = Pick<FrameOutline, 'plan' | 'prologue' | 'binding'>;
 
 /** The plan's passes, with the prologue's among them. */
 function orderOf({ order, outline }: Plan<never>, prologue: Prologue | undefined): readonly number[] {
@@ -28,29 +28,34 @@ function orderOf({ order, outline }: Plan<never>, prologue: Prologue | undefined
 }
 
 function passesOf(frame: ScheduleInput, order: readonly number[], aliasedSlots: readonly number[]): ScheduledPass[] {
-  const { plan, prologue, bindlessUses, chunks, resources } = frame;
+  const { plan, prologue } = frame;
+  const { chunks, resources } = frame.binding;
   const inactive = new Set(aliasedSlots);
   const passes: ScheduledPass[] = [];
   for (const task of order) {
-    const { name, pass } = plan.tasks[task] ?? prologue[task - plan.tasks.length];
+    const { name, pass } = plan.tasks[task] ?? prologue?.tasks[task - plan.tasks.length];
     if (!pass || chunks[task] === 0) continue;
     const uses: Use<GpuResource>[] = [];
-    const added = (pass.bindless && bindlessUses?.[pass.bindless]) ?? [];
+    const added = (pass.bindless && prologue?.bindlessUses?.[pass.bindless]) ?? [];
     for (const { slot, purpose, reads, writes, mip, mipCount, layer, layerCount } of [...pass.uses, ...added]) {
       const resource = resources[slot] as GpuResource;
       if (isMapped(resource)) continue;
       const activates = inactive.delete(slot);
       uses.push({ resource, purpose, reads, writes, mip, mipCount, layer, layerCount, activates });
     }
-    passes.push({ name, queue: pass.queue, uses, startsBatch: chunks[task] > 1, task });
+    passes.push({ name, queue: pass.queue, uses, startsBatch: pass.startsBatch ?? chunks[task] > 1, task });
   }
   return passes;
 }
 
 /** Names resources by slot, and fence values by offset. */
-function toSchedule(batches: readonly Batch<ScheduledPass>[], frame: ScheduleInput, base: FencePoints): Schedule {
-  const slots = new Map(frame.resources.map((resource, slot) => [resource, slot]));
-  const barriers: (number[] | undefined)[] = frame.chunks.map(() => undefined);
+function toSchedule(
+  batches: readonly Batch<ScheduledPass>[],
+  { chunks, resources }: BindingOutline,
+  base: FencePoints,
+): Schedule {
+  const slots = new Map(resources.map((resource, slot) => [resource, slot]));
+  const barriers: (number[] | undefined)[] = chunks.map(() => undefined);
   const taskOf = (step: Step<ScheduledPass>) => {
     const task = step.pass?.task ?? barriers.length;
     const words: number[] = [];
@@ -64,7 +69,7 @@ function toSchedule(batches: readonly Batch<ScheduledPass>[], frame: ScheduleInp
     tasks: steps.map(taskOf),
     signal: signal - base[queue],
   }));
-  return { batches: outlines, barriers, handOvers: barriers.length - frame.chunks.length };
+  return { batches: outlines, barriers, handOvers: barriers.length - chunks.length };
 }
 
 /** Gives each frame its barriers and waits, and keeps the state history from one frame to the next. App thread. */
@@ -73,6 +78,12 @@ export class FrameScheduler {
 
   /** `edit` injects a fault. */
   constructor(private readonly edit?: (batches: Batch<ScheduledPass>[]) => void) {}
+
+  /** Whether a pass is left out, or is split, decides the batches. */
+  track(plan: Plan<never>, { chunks, resources }: BindingOutline): TrackedResources {
+    const variant = plan.variableChunks.map(({ task }) => Math.min(chunks[task], 2));
+    return plan.schedules.track(this.history, resources, variant);
+  }
 
   /** The history advances, so the frame must be sent. `completed` holds already. */
   schedule(
@@ -83,15 +94,9 @@ export class FrameScheduler {
     completed: FencePoints,
   ): Schedule {
     const { history } = this;
-    const scheduleAnew = () => {
-      const base = { ...history.promised };
-      const batches = schedule(passesOf(frame, orderOf(plan, prologue), aliasedSlots), history, completed);
-      this.edit?.(batches);
-      return toSchedule(batches, frame, base);
-    };
-    if (prologue) return scheduleAnew();
-    // Whether a pass is left out, or is split, decides the batches.
-    const key = plan.variableChunks.map(({ task }) => Math.min(frame.chunks[task], 2));
-    return plan.schedules.get(history, frame.resources, completed, key, () => pin(scheduleAnew()));
+    const base = { ...history.promised };
+    const batches = schedule(passesOf(frame, orderOf(plan, prologue), aliasedSlots), history, completed);
+    this.edit?.(batches);
+    return toSchedule(batches, frame.binding, base);
   }
 }

@@ -124,6 +124,7 @@ export class GraphRecorder {
 
   addConstants(data: NodeJS.TypedArray): FrameBufferRange {
     this.checkOpen();
+    this.frame.constantBlocks ??= [];
     const { constantBlocks } = this.frame;
     const last = constantBlocks.at(-1);
     const padded = (bytes: number) => alignUp(bytes, limits.bufferBindingAlignment);

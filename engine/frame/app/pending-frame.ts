@@ -1,10 +1,12 @@
 import { Deferred } from '../../common/deferred.js';
+import type { PortableError } from '../../common/errors.js';
 import type { GpuTexture } from '../../gpu/resources.js';
 import type { TaskId } from '../plan/declarations.js';
 import type { FrameReport } from '../plan/frame-report.js';
-import { emptyReport } from '../plan/frame-report.js';
 import type { FrameOutline } from '../plan/plan-outline.js';
+import type { FigureNames } from '../plan/report-encoding.js';
 import type { Plan } from './plan.js';
+import type { BindingCache, PlanBinding } from './plan-binding.js';
 import type { Prologue } from './prologue.js';
 
 /** A frame that has been submitted. */
@@ -19,6 +21,8 @@ export interface RecordingOutcome {
   /** Whether an essential task took effect. In a frame that has not failed, all did. */
   wasSent(task: TaskId): boolean;
 }
+
+export const SUCCESS: RecordingOutcome = { failed: false, wasSent: () => true };
 
 /** How an owner of resources follows a frame after its freeze. Each is called on the app thread, in frame order. */
 export interface FrameHooks {
@@ -38,6 +42,9 @@ export interface FrozenWork<Inputs> {
   plan: Plan<Inputs>;
   /** Takes GPU memory as the frame is dispatched. If that runs out, it may be called again. */
   acquire(): Inputs;
+  /** After `acquire`. Frames with the same key get the same resources and chunks, so they share a binding. */
+  readonly bindings?: BindingCache;
+  readonly bindingKey?: readonly unknown[];
 }
 
 /** The app thread's record of a frame, from its freeze to its fence points. */
@@ -45,7 +52,7 @@ export class PendingFrame {
   work: FrozenWork<unknown> | undefined;
   readonly hooks: FrameHooks[] = [];
   /** Uniform blocks that go into the bucket's constants. */
-  readonly constantBlocks: { offset: number; bytes: Uint8Array }[] = [];
+  constantBlocks: { offset: number; bytes: Uint8Array }[] | undefined;
   /** Its bucket takes these over, and runs them when the frame has completed. */
   readonly retired: (() => void)[] = [];
   /** For the validator: textures that its shaders may sample with no barrier. */
@@ -54,9 +61,17 @@ export class PendingFrame {
   outline: FrameOutline | undefined;
   /** Why it failed, as soon as that is known. */
   error: Error | undefined;
-  /** Filled in as the frame goes. */
-  readonly report = emptyReport();
-  freezeEnd = 0;
+  /** From the submit thread's messages. */
+  unsent: readonly number[] | undefined;
+  submitError: PortableError | undefined;
+  names: FigureNames | undefined;
+  gpuTimes: Float64Array | undefined;
+  freezeEnd = Number.NaN;
+  dispatchStart = Number.NaN;
+  dispatchEnd = Number.NaN;
+  /** What handling its submission has cost the app thread. */
+  returnMs = 0;
+  layout: PlanBinding['layout'] | undefined;
   /** The caller has a promise that will carry the frame's error. */
   isObserved = true;
   /** What `frame()` returns, and then what `Frame.done` gives. */
@@ -71,10 +86,17 @@ export class PendingFrame {
 }
 
 /** What the caller of `frame()` gets. */
-export const handleOf = (frame: PendingFrame): Frame => ({
-  number: frame.number,
-  get done() {
-    frame.isObserved = true;
-    return frame.done.promise;
-  },
-});
+export class FrameHandle implements Frame {
+  readonly number: number;
+  readonly #frame: PendingFrame;
+
+  constructor(frame: PendingFrame) {
+    this.number = frame.number;
+    this.#frame = frame;
+  }
+
+  get done(): Promise<FrameReport> {
+    this.#frame.isObserved = true;
+    return this.#frame.done.promise;
+  }
+}

@@ -51,6 +51,7 @@ export class PlanBuilder<Inputs> {
   private readonly slots = new Map<FrameResource, number>();
   private readonly resolvers = new Map<FrameResource, ResolveResource<Inputs>>();
   private readonly values: ((inputs: Inputs) => unknown)[] = [];
+  private readonly lightMasks: { slot: number; size: number }[] = [];
   private presentation: Plan<Inputs>['presentation'];
   private jobCount = 0;
 
@@ -73,10 +74,11 @@ export class PlanBuilder<Inputs> {
   addPass(declaration: PassDeclaration<Inputs>): TaskId {
     if (this.passes.length >= MAX_PASSES)
       throw new FrameplanError('LIMIT_EXCEEDED', `a frame has at most ${MAX_PASSES} passes`);
-    const { name, queue = 'graphics', alsoUses = [], bindless } = declaration;
+    const { name, queue = 'graphics', alsoUses = [], bindless, splitsItself = false, startsBatch } = declaration;
     const uses = [...Object.values(declaration.uses), ...alsoUses];
     const names = Object.keys(declaration.uses);
-    const task = this.addTask(declaration, { queue, names, uses: uses.map((use) => this.slotUseOf(use)), bindless });
+    const slotUses = uses.map((use) => this.slotUseOf(use));
+    const task = this.addTask(declaration, { queue, names, uses: slotUses, bindless, splitsItself, startsBatch });
     const isReadByCpu = uses.some(({ writes, resource }) => writes && isMapped(resource));
     const tracked = uses.filter(({ resource }) => !isMapped(resource));
     this.passes.push({ name, queue, uses: tracked, keep: declaration.keep || isReadByCpu, task });
@@ -112,6 +114,11 @@ export class PlanBuilder<Inputs> {
     this.presentation = (inputs) => ({ task, ...resolve(inputs) });
   }
 
+  /** Has the report count the bits that a pass leaves in this readback buffer, as `visibleLights`. */
+  addLightMask(buffer: ImportedBuffer, size: number): void {
+    this.lightMasks.push({ slot: this.slotOf(buffer), size });
+  }
+
   /** Throws for passes that no schedule could satisfy. Leaves out those whose results nothing needs. */
   compile(): Plan<Inputs> {
     checkPasses(this.passes, isTransient);
@@ -123,7 +130,7 @@ export class PlanBuilder<Inputs> {
 
     const slots = [...this.slots];
     return {
-      outline: pin({ tasks: this.tasks }),
+      outline: pin({ tasks: this.tasks, lightMasks: this.lightMasks }),
       order,
       chunks,
       variableChunks: this.variableChunks.filter(({ task }) => chunks[task - this.first.task] > 0),

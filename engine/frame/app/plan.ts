@@ -2,7 +2,7 @@ import type { GpuResource } from '../../gpu/resources.js';
 import type { Lifetime } from '../../graph/aliasing.js';
 import type { ScheduleCache } from '../../graph/schedule-cache.js';
 import type { TransientTexture } from '../plan/declarations.js';
-import type { FrameOutline, Presentation, Schedule } from '../plan/plan-outline.js';
+import type { PlanOutline, Presentation, Schedule } from '../plan/plan-outline.js';
 
 /** Gives the resource for a slot, as its frame is dispatched. It may make one, and so may run out of memory. */
 export type ResolveResource<Inputs> = (inputs: Inputs) => GpuResource;
@@ -17,7 +17,7 @@ export interface TransientRequest extends Lifetime {
  * frame's inputs all that differs between those frames. App thread.
  */
 export interface Plan<Inputs> {
-  readonly outline: FrameOutline['plan'];
+  readonly outline: PlanOutline;
   /** The passes whose results are needed, in the order that they take effect. */
   readonly order: readonly number[];
   /** By task. */

@@ -1,5 +1,5 @@
 import type { BindlessScope, JobDeclaration, PassDeclaration, ResourceUse, TaskId } from '../plan/declarations.js';
-import type { FrameOutline } from '../plan/plan-outline.js';
+import type { PrologueOutline } from '../plan/plan-outline.js';
 import type { Plan } from './plan.js';
 import { PlanBuilder } from './plan-builder.js';
 
@@ -12,7 +12,7 @@ export type ProloguePlace = 'first' | 'afterCopies' | 'last';
 /** The work of one frame alone: uploads, clears and picks. A steady frame has none. */
 export class Prologue extends PlanBuilder<undefined> {
   readonly places: Record<ProloguePlace, TaskId[]> = { first: [], afterCopies: [], last: [] };
-  bindlessUses: FrameOutline['bindlessUses'];
+  bindlessUses: PrologueOutline['bindlessUses'];
 
   constructor(workers: number, plan: Plan<never>) {
     super(workers, { task: plan.chunks.length, slot: plan.resources.length, value: plan.values.length });

@@ -2,7 +2,6 @@
 const IDLE_BYTES = 256 * 2 ** 20;
 /** An entry that no frame has taken for this many frames is freed, however small it is. */
 const LONGEST_IDLE_FRAMES = 1024;
-const FRAMES_BETWEEN_TRIMS = 64;
 
 export interface Pooled {
   /** By its size in texels and bytes, and not by what the driver takes, so that every adapter evicts alike. */
@@ -18,18 +17,17 @@ export interface PoolEntry<Value extends Pooled = Pooled> {
   keptUntil: number;
 }
 
+export interface PoolHost {
+  /** The frame that is taking its resources, or was the last to. */
+  readonly acquiringFrame: number;
+  retireAfter(frame: number, destroy: () => void): void;
+}
+
 /** GPU memory that frames take as they are dispatched. What is idle stays within a budget, least recent first out. */
 export class ResourcePool {
   private readonly entries = new Map<string, PoolEntry>();
-  /** The frame that is taking its resources, or was the last to. */
-  private frame = 0;
-  private hasGrown = false;
 
-  constructor(private readonly afterFrame: (frame: number, action: () => void) => void) {}
-
-  beginFrame(frame: number): void {
-    this.frame = frame;
-  }
+  constructor(private readonly host: PoolHost) {}
 
   peek<Value extends Pooled>(key: string): PoolEntry<Value> | undefined {
     return this.entries.get(key) as PoolEntry<Value> | undefined;
@@ -40,21 +38,18 @@ export class ResourcePool {
     if (!entry) {
       entry = { value: create(), lastFrame: 0, keptUntil: 0 };
       this.entries.set(key, entry);
-      this.hasGrown = true;
     }
-    entry.lastFrame = this.frame;
+    entry.lastFrame = this.host.acquiringFrame;
     return entry;
   }
 
-  /** When the frame has taken all that it needs. */
-  endFrame(): void {
-    if (!this.hasGrown && this.frame % FRAMES_BETWEEN_TRIMS !== 0) return;
-    this.hasGrown = false;
-    const idle = this.idleEntries().filter(([, { keptUntil }]) => keptUntil < this.frame);
+  /** When a frame has taken all that it needs. */
+  trim(): void {
+    const idle = this.idleEntries().filter(([, { keptUntil }]) => keptUntil < this.host.acquiringFrame);
     const largest = [...this.entries.values()].reduce((most, { value }) => Math.max(most, value.bytes), 0);
     let excess = idle.reduce((sum, [, { value }]) => sum + value.bytes, 0) - Math.max(IDLE_BYTES, 2 * largest);
     for (const [key, { value, lastFrame }] of idle) {
-      if (excess <= 0 && this.frame - lastFrame < LONGEST_IDLE_FRAMES) break;
+      if (excess <= 0 && this.host.acquiringFrame - lastFrame < LONGEST_IDLE_FRAMES) break;
       excess -= value.bytes;
       this.evict(key);
     }
@@ -74,13 +69,13 @@ export class ResourcePool {
   /** Oldest first. */
   private idleEntries(): [string, PoolEntry][] {
     return [...this.entries]
-      .filter(([, { lastFrame }]) => lastFrame < this.frame)
+      .filter(([, { lastFrame }]) => lastFrame < this.host.acquiringFrame)
       .sort(([, a], [, b]) => a.lastFrame - b.lastFrame);
   }
 
   private evict(key: string): void {
     const { value, lastFrame } = this.entries.get(key) as PoolEntry;
     this.entries.delete(key);
-    this.afterFrame(lastFrame, () => value.destroy());
+    this.host.retireAfter(lastFrame, () => value.destroy());
   }
 }

@@ -6,13 +6,13 @@ import { createMailbox, Mailbox } from '../../jobs/mailbox.js';
 import type { PlanWriter } from '../../jobs/plan-codec.js';
 import type { PlanMessage } from '../plan/plan-encoding.js';
 import type { SharedState } from '../plan/shared-state.js';
-import type { SubmitEvent } from '../plan/submit-events.js';
+import type { SubmitMessage } from '../plan/submit-messages.js';
 
 /** The app thread's end of the submit thread. */
 export class SubmitThread {
   readonly ready: Promise<unknown>;
-  /** What it reports, in order. */
-  readonly events: Mailbox<SubmitEvent>;
+  /** It signals after each change of a bucket's stage. */
+  readonly messages: Mailbox<SubmitMessage>;
   isStopped = false;
   private readonly frames: Mailbox<PlanMessage>;
   private readonly worker: Worker;
@@ -21,13 +21,13 @@ export class SubmitThread {
   private known: { planBuffer?: Float64Array; version: number } = { version: 0 };
 
   constructor(shared: SharedState, onDeath: (error: FrameplanError) => void) {
-    const [frames, events] = [createMailbox(), createMailbox()];
+    const [frames, messages] = [createMailbox(), createMailbox()];
     this.frames = new Mailbox(frames.sender);
-    this.events = new Mailbox(events.receiver);
+    this.messages = new Mailbox(messages.receiver);
     this.doorbell = new Doorbell(shared.doorbell);
     this.worker = new Worker(new URL('../../../workers/submit-thread.js', import.meta.url), {
-      workerData: { shared, mailboxes: { frames: frames.receiver, events: events.sender } },
-      transferList: [frames.receiver.port, events.sender.port],
+      workerData: { shared, mailboxes: { frames: frames.receiver, messages: messages.sender } },
+      transferList: [frames.receiver.port, messages.sender.port],
       name: 'submit',
       execArgv: [],
     });
@@ -59,8 +59,8 @@ export class SubmitThread {
 
   async stop(): Promise<void> {
     this.isStopped = true;
-    // Ends the app thread's own wait for events.
-    this.events.signal();
+    // Ends the app thread's own wait for messages.
+    this.messages.signal();
     await this.worker.terminate();
   }
 }

@@ -4,7 +4,7 @@ import type { Device } from '../../gpu/device.js';
 import type { Placement } from '../../gpu/heaps.js';
 import type { GpuResource, GpuTexture } from '../../gpu/resources.js';
 import type { Plan } from './plan.js';
-import type { Pooled, ResourcePool } from './resource-pool.js';
+import type { PoolEntry, Pooled, ResourcePool } from './resource-pool.js';
 import type { TransientLayout } from './transient-layout.js';
 import { layOutTransients } from './transient-layout.js';
 
@@ -74,8 +74,8 @@ export class TransientTargets {
     private readonly retire: (texture: GpuTexture) => void,
   ) {}
 
-  /** Fills the plan's transient slots in `resources`. */
-  acquire(plan: Plan<never>, resources: (GpuResource | undefined)[]): TransientLayout {
+  /** Fills the plan's transient slots in `resources`, and adds the entries that it takes to `taken`. */
+  acquire(plan: Plan<never>, resources: (GpuResource | undefined)[], taken: PoolEntry[]): TransientLayout {
     const { device, pool } = this;
     let known = this.plans.get(plan);
     if (!known) {
@@ -86,12 +86,15 @@ export class TransientTargets {
 
     if (layout.placed.length > 0) {
       if (!pool.peek(known.blockKey)) known.blockKey = this.chooseBlock(layout);
-      const block = pool.take(known.blockKey, () => new Block(device, layout.block, this.retire)).value;
-      const textures = block.texturesOf(layout);
+      const block = pool.take(known.blockKey, () => new Block(device, layout.block, this.retire));
+      const textures = block.value.texturesOf(layout);
+      taken.push(block);
       for (const { slot, index } of layout.placedSlots) resources[slot] = textures[index];
     }
     if (layout.separate.length > 0) {
-      const { textures } = pool.take(layout.separateKey, () => this.createSeparate(layout)).value;
+      const entry = pool.take(layout.separateKey, () => this.createSeparate(layout));
+      const { textures } = entry.value;
+      taken.push(entry);
       for (const [index, slot] of layout.separateSlots.entries()) resources[slot] = textures[index];
     }
     return layout;

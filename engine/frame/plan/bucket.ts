@@ -6,6 +6,7 @@ import { limits, type QueueType } from '../../gpu/protocol.js';
 import type { GpuBuffer } from '../../gpu/resources.js';
 import { createStandaloneBuffer, destroyStandaloneBuffer } from '../../gpu/resources.js';
 import { noFencePoints } from '../../graph/state-history.js';
+import { MOST_FIGURES } from './report-encoding.js';
 
 export const MAX_FRAMES_IN_FLIGHT = 4;
 export const TABLES_PER_BUCKET = limits.tables / MAX_FRAMES_IN_FLIGHT;
@@ -20,6 +21,10 @@ export const MAX_OVERFLOW_BYTES = (MAX_OVERFLOW_BLOCKS * SMALLEST_OVERFLOW_BLOCK
 
 const [TABLES_TAKEN, OVERFLOW_KIB, OVERFLOW_COUNT, UPLOADED_BYTES, OVERFLOW_BLOCKS] = [0, 1, 2, 3, 4];
 
+/** How far the bucket's frame has come. The app thread sets the first, and the submit thread the others. */
+export const Stage = { dispatched: 0, submitted: 1, completed: 2 } as const;
+export type Stage = (typeof Stage)[keyof typeof Stage];
+
 /** The part of a bucket that all threads see. */
 export interface BucketMemory {
   readonly device: Handle<'device'>;
@@ -27,6 +32,8 @@ export interface BucketMemory {
   readonly constants: GpuBuffer;
   /** Counts what workers have taken. */
   readonly claims: Int32Array;
+  readonly stage: Int32Array;
+  readonly figures: Float64Array;
 }
 
 export const createBucketMemory = (device: Device, slot: number): BucketMemory => ({
@@ -34,6 +41,8 @@ export const createBucketMemory = (device: Device, slot: number): BucketMemory =
   slot,
   constants: device.createBuffer({ name: `constants ${slot}`, size: CONSTANT_BYTES_PER_BUCKET, memory: 'upload' }),
   claims: new Int32Array(new SharedArrayBuffer((OVERFLOW_BLOCKS + MAX_OVERFLOW_BLOCKS) * 4)),
+  stage: new Int32Array(new SharedArrayBuffer(4)),
+  figures: new Float64Array(new SharedArrayBuffer(MOST_FIGURES * 8)),
 });
 
 /**
@@ -44,6 +53,8 @@ export class Bucket {
   readonly slot: number;
   /** The frame's uniform blocks. */
   readonly constants: GpuBuffer;
+  /** What the frame cost, as report-encoding.ts lays it out. The submit thread writes it before `completed`. */
+  readonly figures: Float64Array;
   /** App and submit threads. When these have completed, so have the frame and every earlier one. */
   fencePoints = noFencePoints();
   /** Submit thread. Where the frame's share of each ring ends. The copy fence alone retires `staging`. */
@@ -52,16 +63,27 @@ export class Bucket {
   retired: (() => void)[] = [];
   protected readonly device: Handle<'device'>;
   private readonly claims: Int32Array;
+  private readonly stageWord: Int32Array;
   private readonly allocators: Partial<Record<QueueType, { allocator: CommandAllocator; frame: number }>> = {};
 
   constructor(
-    { device, slot, constants, claims }: BucketMemory,
+    { device, slot, constants, claims, stage, figures }: BucketMemory,
     private readonly threadName: string,
   ) {
     this.device = device;
     this.slot = slot;
     this.constants = constants;
     this.claims = claims;
+    this.stageWord = stage;
+    this.figures = figures;
+  }
+
+  get stage(): Stage {
+    return Atomics.load(this.stageWord, 0) as Stage;
+  }
+
+  set stage(stage: Stage) {
+    Atomics.store(this.stageWord, 0, stage);
   }
 
   /** Any thread that records. The bucket was reclaimed before the frame took it, so the first use resets it. */
@@ -123,11 +145,6 @@ export class Bucket {
     for (const block of this.claims.subarray(OVERFLOW_BLOCKS, OVERFLOW_BLOCKS + count))
       destroyStandaloneBuffer(block as Handle<'buffer'>);
     this.claims.fill(0, 0, OVERFLOW_BLOCKS);
-  }
-
-  /** App thread, once it has heard of the fence points. */
-  releaseRetired(): void {
-    for (const release of this.retired.splice(0)) release();
   }
 
   protected createAllocator(queue: QueueType, name: string): CommandAllocator {

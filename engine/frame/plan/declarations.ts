@@ -86,7 +86,7 @@ export interface JobDeclaration<Inputs = unknown> {
   values?: FrameValue;
   /** With `chunksIn`, the most that there can be. */
   chunks?: number;
-  /** How many there are in one frame. 0 leaves the task out of it. */
+  /** How many there are with one binding of the plan. 0 leaves the task out of it. */
   chunksIn?(inputs: Inputs): number;
   after?: readonly TaskId[];
   /** Runs even in a failed frame, because later frames rely on it. */
@@ -105,6 +105,10 @@ export interface PassDeclaration<Inputs = unknown> extends JobDeclaration<Inputs
   bindless?: BindlessScope;
   /** Runs even if nothing reads its results. */
   keep?: boolean;
+  /** Its `imports` is given the job's context, and says how many of the chunks to record in this frame. */
+  splitsItself?: boolean;
+  /** Whether the passes before it go to the GPU without waiting for its recording. By default they do if it is split. */
+  startsBatch?: boolean;
 }
 
 export interface JobContext<Params, Values = unknown> {

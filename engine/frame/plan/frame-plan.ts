@@ -27,7 +27,7 @@ const HAND_OVER: TaskOutline = {
   after: [],
   essential: false,
   writesConstants: false,
-  pass: { queue: 'graphics', names: [], uses: [], bindless: undefined },
+  pass: { queue: 'graphics', names: [], uses: [], bindless: undefined, splitsItself: false, startsBatch: false },
 };
 
 /** A pass with this frame's resources in its slots. Only a thread that records it looks them up. */
@@ -67,7 +67,7 @@ export class PlannedPass {
   /** The named ones come first. */
   get uses(): Use<GpuResource>[] {
     const { uses, bindless } = this.outline;
-    const added = (bindless && this.frame.bindlessUses?.[bindless]) ?? [];
+    const added = (bindless && this.frame.prologue?.bindlessUses?.[bindless]) ?? [];
     return [...uses, ...added].map((use) => ({ ...use, resource: this.resourceIn(use.slot) }));
   }
 
@@ -81,7 +81,7 @@ export class PlannedPass {
   }
 
   private resourceIn(slot: number): GpuResource {
-    return this.frame.resources[slot] as GpuResource;
+    return this.frame.binding.resources[slot] as GpuResource;
   }
 }
 
@@ -98,12 +98,13 @@ export class FramePlan {
   readonly tasks: PlannedTask[] = [];
 
   constructor(readonly outline: FrameOutline) {
-    const { number, slot, plan, prologue, chunks, schedule } = outline;
+    const { number, plan, prologue, binding, schedule } = outline;
+    const { slot, chunks } = binding;
     this.number = number;
     this.slot = slot;
     let [firstJob, timestamps] = [0, 0];
     for (let index = 0; index < chunks.length + schedule.handOvers; index++) {
-      const task = plan.tasks[index] ?? prologue[index - plan.tasks.length] ?? HAND_OVER;
+      const task = plan.tasks[index] ?? prologue?.tasks[index - plan.tasks.length] ?? HAND_OVER;
       const count = chunks[index] ?? 1;
       const timestamp = timestamps < TIMESTAMPS_PER_BUCKET ? slot * TIMESTAMPS_PER_BUCKET + timestamps : undefined;
       const pass = task.pass && count > 0 ? new PlannedPass(task.pass, outline, index, timestamp) : undefined;

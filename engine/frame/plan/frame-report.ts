@@ -29,22 +29,3 @@ export interface FrameReport {
   transientBytes: number;
   transientSavedBytes: number;
 }
-
-export const emptyReport = (): FrameReport => ({
-  cpuMs: 0,
-  slotWaitMs: 0,
-  appThreadMs: 0,
-  gpuMs: 0,
-  drawCalls: 0,
-  uploadedBytes: 0,
-  overflowBytes: 0,
-  perWorker: [],
-  phaseMs: {},
-  passMs: {},
-  visibleLights: 0,
-  transientBytes: 0,
-  transientSavedBytes: 0,
-});
-
-export type JobFigures = Pick<FrameReport, 'drawCalls' | 'uploadedBytes' | 'overflowBytes' | 'perWorker' | 'phaseMs'>;
-export type PassFigures = Pick<FrameReport, 'gpuMs' | 'passMs'>;

@@ -20,6 +20,8 @@ export interface PassOutline {
   names: readonly string[];
   uses: readonly SlotUse[];
   bindless: BindlessScope | undefined;
+  splitsItself: boolean;
+  startsBatch: boolean | undefined;
 }
 
 export interface TaskOutline {
@@ -38,7 +40,7 @@ export interface TaskOutline {
   pass: PassOutline | undefined;
 }
 
-/** Its fence values are offsets from `Frame.fenceBase`. */
+/** Its fence values are offsets from `FrameOutline.fenceBase`. */
 export interface BatchOutline {
   queue: QueueType;
   waits: readonly { queue: QueueType; value: number }[];
@@ -63,24 +65,40 @@ export interface Presentation {
   task: number;
 }
 
-/** One frame, but for its values. */
-export interface FrameOutline {
-  number: number;
+/** What fills a plan's slots and says how its tasks are split. Steady frames take turns with a few of these. */
+export interface BindingOutline {
+  /** Of the bucket. */
   slot: number;
   workers: number;
-  plan: { readonly tasks: readonly TaskOutline[] };
-  /** This frame's alone. Its tasks and slots are numbered after the plan's. */
-  prologue: readonly TaskOutline[];
-  /** What passes with a bindless scope use besides, in this frame. */
-  bindlessUses: Record<BindlessScope, readonly SlotUse[]> | undefined;
-  /** The other textures that they may sample, which need no barrier. Only the validator is sent them. */
-  settledTextures: readonly GpuTexture[] | undefined;
   /** By task. */
   chunks: readonly number[];
   /** By slot. */
   resources: readonly (GpuResource | undefined)[];
+  presentation: Presentation | undefined;
+}
+
+export interface PlanOutline {
+  readonly tasks: readonly TaskOutline[];
+  /** Readback buffers with a bit for each light that is seen, for the report. */
+  readonly lightMasks: readonly { slot: number; size: number }[];
+}
+
+/** The work of one frame alone. Its tasks and slots are numbered after the plan's. */
+export interface PrologueOutline {
+  tasks: readonly TaskOutline[];
+  /** What passes with a bindless scope use besides. */
+  bindlessUses: Record<BindlessScope, readonly SlotUse[]> | undefined;
+}
+
+/** One frame, but for its values. */
+export interface FrameOutline {
+  number: number;
+  plan: PlanOutline;
+  prologue: PrologueOutline | undefined;
+  binding: BindingOutline;
   schedule: Schedule;
   /** The last value that each queue had promised before this frame. */
   fenceBase: FencePoints;
-  presentation: Presentation | undefined;
+  /** The textures that bindless passes may sample with no barrier. Only the validator is sent them. */
+  settledTextures: readonly GpuTexture[] | undefined;
 }

@@ -1,9 +1,11 @@
 // Submit thread: sums up what a frame's jobs and passes took, so that the app thread need not.
 
+import type { GpuBuffer } from '../../gpu/resources.js';
+import { readBuffer } from '../../gpu/resources.js';
 import type { JobTable } from '../../jobs/job-table.js';
 import type { Bucket } from '../plan/bucket.js';
 import type { FramePlan } from '../plan/frame-plan.js';
-import type { JobFigures, PassFigures } from '../plan/frame-report.js';
+import type { GpuFigures, JobFigures } from '../plan/report-encoding.js';
 
 function coveredMs(spans: { start: number; end: number }[]): number {
   let [total, reached] = [0, 0];
@@ -15,8 +17,13 @@ function coveredMs(spans: { start: number; end: number }[]): number {
 }
 
 /** After the frame's last job, and before the table is reset. */
-export function reportJobs({ tasks, outline }: FramePlan, table: JobTable, bucket: Bucket): JobFigures {
-  const perWorker = Array.from({ length: outline.workers }, () => ({ jobs: 0, lists: 0, draws: 0, busyMs: 0 }));
+export function reportJobs(
+  { tasks, outline }: FramePlan,
+  table: JobTable,
+  bucket: Bucket,
+  submittedAt: number,
+): JobFigures {
+  const perWorker = Array.from({ length: outline.binding.workers }, () => ({ jobs: 0, lists: 0, draws: 0, busyMs: 0 }));
   const spans = new Map<string, { start: number; end: number }[]>();
   let drawCalls = 0;
   for (const { firstJob, chunks, outline: task } of tasks) {
@@ -34,15 +41,27 @@ export function reportJobs({ tasks, outline }: FramePlan, table: JobTable, bucke
     }
   }
   return {
+    submittedAt,
     drawCalls,
     uploadedBytes: bucket.uploadedBytes,
     overflowBytes: bucket.overflowBytes,
     perWorker,
-    phaseMs: Object.fromEntries(Array.from(spans, ([phase, jobs]) => [phase, coveredMs(jobs)])),
+    phaseMs: new Map(Array.from(spans, ([phase, jobs]) => [phase, coveredMs(jobs)])),
   };
 }
 
-export function reportPasses(plan: FramePlan, gpuTimes: Float64Array): PassFigures {
+function countLightsSeen({ outline }: FramePlan): number {
+  let count = 0;
+  for (const { slot, size } of outline.plan.lightMasks) {
+    const words = new Int32Array(size / 4);
+    readBuffer(outline.binding.resources[slot] as GpuBuffer, 0, words);
+    for (const word of words) for (let bits = word; bits !== 0; bits &= bits - 1) count++;
+  }
+  return count;
+}
+
+/** After the frame's fence points. */
+export function reportGpu(plan: FramePlan, gpuTimes: Float64Array): GpuFigures {
   const passMs = new Map<string, number>();
   let gpuMs = 0;
   plan.tasks.forEach(({ name, pass }, task) => {
@@ -51,5 +70,5 @@ export function reportPasses(plan: FramePlan, gpuTimes: Float64Array): PassFigur
     passMs.set(name, (passMs.get(name) ?? 0) + ms);
     if (pass.queue === 'graphics') gpuMs += ms;
   });
-  return { gpuMs, passMs: Object.fromEntries(passMs) };
+  return { gpuMs, passMs, visibleLights: countLightsSeen(plan) };
 }

@@ -6,19 +6,16 @@ import type { QueueType } from '../../gpu/protocol.js';
 import { queueTypes } from '../../gpu/protocol.js';
 import type { Queues } from '../../gpu/queues.js';
 import type { Bucket } from '../plan/bucket.js';
-import type { FramePlan } from '../plan/frame-plan.js';
 import type { SubmitMonitor } from '../plan/monitors.js';
 import type { SharedState } from '../plan/shared-state.js';
 import { UploadRing } from '../upload/upload-ring.js';
+import type { SubmittedFrame } from './submitter.js';
 
-interface FrameInFlight {
-  plan: FramePlan;
+interface FrameInFlight extends SubmittedFrame {
   bucket: Bucket;
-  unsent: readonly number[];
 }
 
-export interface ReclaimedFrame {
-  plan: FramePlan;
+export interface ReclaimedFrame extends FrameInFlight {
   /** Two for each task: when the GPU started and ended it, or NaN. */
   gpuTimes: Float64Array;
 }
@@ -47,11 +44,12 @@ export class Reclaimer {
   }
 
   /** After the frame's last job, and before the next frame is dispatched. */
-  hold(plan: FramePlan, unsent: readonly number[]): void {
+  hold(frame: SubmittedFrame): void {
+    const { plan } = frame;
     const bucket = this.buckets[plan.slot];
     bucket.fencePoints = plan.fencePoints();
     bucket.ringMarks = { staging: this.rings.staging.mark, scratch: this.rings.scratch.mark };
-    this.held.push({ plan, bucket, unsent });
+    this.held.push({ ...frame, bucket });
   }
 
   /** Returns the frames that have completed, and has the doorbell rung when there is more to do. */
@@ -89,7 +87,8 @@ export class Reclaimer {
     ringMarks[ring] = undefined;
   }
 
-  private release({ plan, bucket, unsent }: FrameInFlight): ReclaimedFrame {
+  private release(frame: FrameInFlight): ReclaimedFrame {
+    const { plan, bucket, unsent } = frame;
     this.shared.monitor?.releasing(
       plan,
       Object.fromEntries(this.awaitedQueues.map((queue) => [queue, bucket.fencePoints[queue]])),
@@ -101,6 +100,6 @@ export class Reclaimer {
       if (pass?.timestamp === undefined || unsent.includes(task)) return;
       for (const end of [0, 1]) gpuTimes[task * 2 + end] = this.queues.readTimestamp(pass.queue, pass.timestamp + end);
     });
-    return { plan, gpuTimes };
+    return { ...frame, gpuTimes };
   }
 }

@@ -4,7 +4,7 @@ import { Fence } from '../../gpu/fence.js';
 import type { QueueType } from '../../gpu/protocol.js';
 import { now } from '../../jobs/clock.js';
 import type { RingMemory, SharedState } from '../plan/shared-state.js';
-import type { LogEntry, QueueCall } from '../plan/submit-events.js';
+import type { LogEntry, QueueCall } from '../plan/submit-messages.js';
 import { UploadRing } from '../upload/upload-ring.js';
 
 const usedBytes = ({ buffer, counters }: RingMemory) => new UploadRing(buffer.size, counters).usedBytes;
@@ -24,6 +24,10 @@ export class SubmitLog {
     return () => {
       call.end = now();
     };
+  }
+
+  noteOverflow(bytes: number): void {
+    this.entries.push({ type: 'overflow', bytes });
   }
 
   /** Returns the function to call with the frames that were reclaimed. */

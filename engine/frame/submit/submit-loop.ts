@@ -1,19 +1,23 @@
 // What runs on the submit thread.
 
+import { isDeepStrictEqual } from 'node:util';
 import { toPortable } from '../../common/errors.js';
 import { Doorbell } from '../../gpu/doorbell.js';
 import { Queues } from '../../gpu/queues.js';
 import type { MailboxEnd } from '../../jobs/mailbox.js';
 import { Mailbox } from '../../jobs/mailbox.js';
 import { PlanReader } from '../../jobs/plan-codec.js';
-import { Bucket } from '../plan/bucket.js';
+import { Bucket, Stage } from '../plan/bucket.js';
 import type { FramePlan } from '../plan/frame-plan.js';
 import type { SubmitMonitor } from '../plan/monitors.js';
 import type { PlanMessage } from '../plan/plan-encoding.js';
 import { readPlan } from '../plan/plan-encoding.js';
+import type { FigureNames } from '../plan/report-encoding.js';
+import { writeFigures } from '../plan/report-encoding.js';
 import type { SharedState } from '../plan/shared-state.js';
-import type { SubmitEvent } from '../plan/submit-events.js';
-import { reportPasses } from './frame-figures.js';
+import type { SubmitMessage } from '../plan/submit-messages.js';
+import { reportGpu } from './frame-figures.js';
+import type { ReclaimedFrame } from './reclaimer.js';
 import { Reclaimer } from './reclaimer.js';
 import { SubmitLog } from './submit-log.js';
 import { Submitter } from './submitter.js';
@@ -30,22 +34,26 @@ const LONGEST_SLEEP_MS = 100;
 export class SubmitLoop {
   /** Each signal is a frame in the plan buffer. */
   private readonly frames: Mailbox<PlanMessage>;
-  private readonly events: Mailbox<SubmitEvent>;
+  private readonly messages: Mailbox<SubmitMessage>;
+  private readonly buckets: Bucket[];
   private readonly doorbell: Doorbell;
   private readonly log: SubmitLog | undefined;
   private readonly submitter: Submitter;
   private readonly reclaimer: Reclaimer;
   private readonly reader = new PlanReader();
   private planBuffer: Float64Array = new Float64Array(0);
+  /** Of the last frame's figures. */
+  private names: FigureNames | undefined;
 
   constructor(
     private readonly shared: SubmitState,
-    ends: Record<'frames' | 'events', MailboxEnd>,
+    ends: Record<'frames' | 'messages', MailboxEnd>,
   ) {
     const queues = new Queues(shared.device);
     const buckets = shared.buckets.map((memory) => new Bucket(memory, 'submit thread'));
+    this.buckets = buckets;
     this.frames = new Mailbox(ends.frames);
-    this.events = new Mailbox(ends.events);
+    this.messages = new Mailbox(ends.messages);
     this.doorbell = new Doorbell(shared.doorbell);
     this.log = shared.keepsLog ? new SubmitLog(shared) : undefined;
     this.submitter = new Submitter(shared, buckets, queues, this.log);
@@ -57,7 +65,9 @@ export class SubmitLoop {
     try {
       for (;;) this.turn();
     } catch (error) {
-      this.post({ type: 'fatal', error: toPortable(error, 'the submit thread', 'THREAD_DIED') });
+      this.postLog();
+      this.messages.post({ type: 'fatal', error: toPortable(error, 'the submit thread', 'THREAD_DIED') });
+      this.messages.signal();
     }
     for (;;) {
       this.frames.takeSignal();
@@ -68,12 +78,14 @@ export class SubmitLoop {
   private turn(): void {
     const { submitter, reclaimer } = this;
     if (!submitter.plan && this.frames.takeSignal()) submitter.begin(this.readFrame());
-    const { plan } = submitter;
     const submitted = submitter.advance();
-    if (plan && submitted) {
+    if (submitted) {
+      const { plan, unsent, error } = submitted;
       this.shared.monitor?.leaveFrame();
-      reclaimer.hold(plan, submitted.unsent);
-      this.post(submitted);
+      reclaimer.hold(submitted);
+      this.log?.noteOverflow(submitted.figures.overflowBytes);
+      if (unsent.length > 0 || error) this.messages.post({ type: 'unsent', unsent, error });
+      this.announce(this.buckets[plan.slot], Stage.submitted);
       // Present may block until the display is ready, and meanwhile the next frame can be recorded.
       submitter.presenter.presentWhatIsDue();
     }
@@ -81,8 +93,7 @@ export class SubmitLoop {
     const endReclaim = this.log?.beginReclaim();
     const completed = reclaimer.reclaim();
     endReclaim?.(completed.map((frame) => frame.plan));
-    for (const { plan, gpuTimes } of completed)
-      this.post({ type: 'completed', figures: reportPasses(plan, gpuTimes), gpuTimes: this.log && gpuTimes });
+    for (const frame of completed) this.report(frame);
 
     if (!submitter.plan && reclaimer.isIdle) this.frames.wait();
     else this.doorbell.wait(LONGEST_SLEEP_MS);
@@ -99,10 +110,22 @@ export class SubmitLoop {
     return plan;
   }
 
-  private post(event: SubmitEvent): void {
+  private report({ plan, bucket, figures, gpuTimes }: ReclaimedFrame): void {
+    const names = writeFigures(bucket.figures, figures, reportGpu(plan, gpuTimes));
+    if (!isDeepStrictEqual(names, this.names)) this.messages.post({ type: 'names', frame: plan.number, names });
+    this.names = names;
+    if (this.log) this.messages.post({ type: 'gpuTimes', frame: plan.number, gpuTimes });
+    this.announce(bucket, Stage.completed);
+  }
+
+  private announce(bucket: Bucket, stage: Stage): void {
+    this.postLog();
+    bucket.stage = stage;
+    this.messages.signal();
+  }
+
+  private postLog(): void {
     const entries = this.log?.take();
-    if (entries?.length) this.events.post({ type: 'logged', entries });
-    this.events.post(event);
-    this.events.signal();
+    if (entries?.length) this.messages.post({ type: 'logged', entries });
   }
 }

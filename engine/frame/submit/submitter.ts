@@ -10,11 +10,20 @@ import { JobTable } from '../../jobs/job-table.js';
 import type { Bucket } from '../plan/bucket.js';
 import type { FramePlan } from '../plan/frame-plan.js';
 import type { BatchOutline } from '../plan/plan-outline.js';
+import type { JobFigures } from '../plan/report-encoding.js';
 import type { SharedState } from '../plan/shared-state.js';
-import type { FrameSubmitted } from '../plan/submit-events.js';
 import { reportJobs } from './frame-figures.js';
 import { Presenter } from './presenter.js';
 import type { SubmitLog } from './submit-log.js';
+
+/** A frame whose last job has ended, and whose last batch has gone to its queue. */
+export interface SubmittedFrame {
+  plan: FramePlan;
+  /** Passes of which only the barriers were sent. */
+  unsent: number[];
+  error: PortableError | undefined;
+  figures: JobFigures;
+}
 
 export class Submitter {
   readonly presenter: Presenter;
@@ -49,7 +58,7 @@ export class Submitter {
   }
 
   /** Sends each batch that is ready, in plan order. Returns the outcome once the frame's last job has ended. */
-  advance(): FrameSubmitted | undefined {
+  advance(): SubmittedFrame | undefined {
     const { plan, table } = this;
     if (!plan || !table.areFinished(plan.tasks, this.constantWriters)) return undefined;
     for (; this.nextBatch < this.batches.length; this.nextBatch++) {
@@ -66,7 +75,7 @@ export class Submitter {
     if (table.failed) this.presenter.cancel();
     this.plan = undefined;
     const { lastSubmitAt: at = now(), unsent, error } = this;
-    return { type: 'submitted', at, unsent, error, figures: reportJobs(plan, table, this.buckets[plan.slot]) };
+    return { plan, unsent, error, figures: reportJobs(plan, table, this.buckets[plan.slot], at) };
   }
 
   private send(plan: FramePlan, batch: BatchOutline): void {
@@ -97,12 +106,14 @@ export class Submitter {
           allocator.record(`abandoned ${name}`, this.encoder, (commands) => commands.barriers(pass?.barriers ?? [])),
         );
       } else {
-        for (let chunk = 0; chunk < chunks; chunk++) lists.push(this.table.listOf(firstJob + chunk) as Handle<'list'>);
+        // A pass that splits itself leaves its last chunks without a list.
+        for (let job = firstJob; job < firstJob + chunks && this.table.listOf(job) !== 0; job++)
+          lists.push(this.table.listOf(job) as Handle<'list'>);
       }
     }
     const waits = batch.waits.map((wait) => ({ fence: fences[wait.queue], value: wait.value }));
     const end = { fence: fences[queue], value: batch.signal };
-    const { presentation } = plan.outline;
+    const { presentation } = plan.outline.binding;
     const presents = presentation && tasks.includes(presentation.task) && !unsent.includes(presentation.task);
     this.queues.submit(queue, { waits, lists, signals: presents ? [] : [end] });
     if (presents) this.presenter.due = { ...presentation, frame: plan.number, end };

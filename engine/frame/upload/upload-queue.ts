@@ -50,8 +50,8 @@ export class UploadQueue {
   private streamed: Piece[] = [];
   /** What a failed frame did not send. The next to be dispatched sends it, since that may have been frozen long ago. */
   private unsent: Piece[] = [];
-  /** The urgent pieces of the frame that is being frozen. */
-  private taking: Piece[] = [];
+  /** The shares of the frames that are frozen and not yet dispatched. */
+  private readonly taken = new Map<number, { urgent: Piece[]; streamed: Piece[] }>();
   /** For each destroyed resource, the number of the first frame that does not use it. */
   private readonly cancelledAt = new WeakMap<GpuResource, number>();
   private nextFrame = 0;
@@ -181,41 +181,47 @@ export class UploadQueue {
   /** During a freeze: that frame takes all that the resource still awaits, whatever the budget. */
   expedite(resource: GpuResource): void {
     if (this.isEmpty) return;
+    const frame = this.nextFrame - 1;
     const isFor = ({ destination }: Piece) => destination === resource;
     for (const piece of [...this.urgent, ...this.streamed].filter(isFor)) {
       if (this.urgent.delete(piece)) this.urgentBytes -= piece.cost;
-      this.taking.push(piece);
+      const share = this.taken.get(frame) ?? { urgent: [], streamed: [] };
+      this.taken.set(frame, share);
+      share.urgent.push(piece);
       piece.onSent?.();
     }
     this.streamed = this.streamed.filter((piece) => !isFor(piece));
   }
 
-  /** As a frame is frozen: takes its share. The hooks send that, after whatever the frames before it failed to. */
-  take(frame: number): FrameHooks {
-    const urgent = this.urgent.size > 0 ? [...this.urgent] : [];
-    const streamed = this.streamed.length > 0 ? this.takeStreamed() : [];
-    if (urgent.length > 0) this.urgent.clear();
-    this.urgentBytes = 0;
+  /** As a frame is frozen: sets its share aside. */
+  take(frame: number): void {
     this.nextFrame = frame + 1;
-    this.taking = urgent;
+    if (this.urgent.size === 0 && this.streamed.length === 0) return;
+    this.taken.set(frame, { urgent: [...this.urgent], streamed: this.takeStreamed() });
+    this.urgent.clear();
+    this.urgentBytes = 0;
+  }
 
+  /** For the frame that is being dispatched: sends whatever the frames before it failed to, and then its share. */
+  hooksFor(frame: number): FrameHooks | undefined {
+    if (this.unsent.length === 0 && !this.taken.has(frame)) return undefined;
+    const { urgent = [], streamed = [] } = this.taken.get(frame) ?? {};
+    this.taken.delete(frame);
+    const isNeeded = ({ destination, withdrawnAt = Number.POSITIVE_INFINITY }: Piece) =>
+      frame < Math.min(withdrawnAt, this.cancelledAt.get(destination) ?? withdrawnAt);
+    const first = [...this.unsent.splice(0).filter(isNeeded), ...urgent];
     let passes: { task: TaskId; pieces: Piece[] }[] = [];
     return {
-      dispatched: (prologue) => {
-        if (this.taking === urgent) this.taking = [];
-        if (this.unsent.length + urgent.length + streamed.length === 0) return;
-        const isNeeded = ({ destination, withdrawnAt = Number.POSITIVE_INFINITY }: Piece) =>
-          frame < Math.min(withdrawnAt, this.cancelledAt.get(destination) ?? withdrawnAt);
-        const first = [...this.unsent.splice(0).filter(isNeeded), ...urgent];
+      dispatched(prologue) {
         passes = [
           ...addUploadPasses(prologue(), 'upload', first, 'first'),
           ...addUploadPasses(prologue(), 'stream', streamed, 'afterCopies'),
         ];
       },
-      recorded: ({ failed, wasSent }) => {
+      recorded: ({ wasSent }) => {
         // From the first pass that was not sent, so that their order holds.
-        const first = failed ? passes.findIndex(({ task }) => !wasSent(task)) : -1;
-        if (first >= 0) this.unsent = passes.slice(first).flatMap(({ pieces }) => pieces);
+        const lost = passes.findIndex(({ task }) => !wasSent(task));
+        if (lost >= 0) this.unsent = passes.slice(lost).flatMap(({ pieces }) => pieces);
       },
     };
   }

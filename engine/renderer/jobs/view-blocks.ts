@@ -24,3 +24,15 @@ export const lightBlocksFor = (lights: number): number => Math.max(Math.ceil(lig
 
 /** Of the spot lights' shadow atlas. */
 export const atlasColumnsFor = (lights: number): number => Math.ceil(Math.sqrt(lights));
+
+/** The size of a workgroup in the rain's shaders. */
+export const RAIN_GROUP_DROPS = 256;
+const MOST_DROPS = 2 ** 20;
+
+/** The drops within `reach` of the camera, in whole workgroups. */
+export const rainDropsFor = (density: number, reach: number): number =>
+  Math.ceil(Math.min(density * (2 * reach) ** 3, MOST_DROPS) / RAIN_GROUP_DROPS) * RAIN_GROUP_DROPS;
+
+/** A power of two, so that rain which thickens seldom needs another plan. 0 for no rain. */
+export const rainCapacityFor = (density: number, reach: number): number =>
+  2 ** Math.ceil(Math.log2(rainDropsFor(density, reach)));

@@ -36,11 +36,15 @@ export interface ViewValues {
   age: number;
   /** The frame is one of those that a still is averaged from. */
   isStill: boolean;
-  /** Of the view's frame before. At an age of 0 they are this frame's, and it had no objects. */
+  /** Seconds of the scene's time since the end of the view's frame before. */
+  elapsed: number;
+  /** Of the view's frame before. At an age of 0 they are this frame's, and it had no objects or rain. */
   previousPose: CameraPose;
   previousOrigin: Vec3;
   previousCapacity: number;
   previousPoseRows: number;
+  previousRainDensity: number;
+  previousRainReach: number;
 }
 
 /** Works something out once on each worker that needs it in a frame. */

@@ -1,5 +1,7 @@
 import { FrameplanError } from '../../common/errors.js';
+import { pinIfItRecurs } from '../../gpu/pin.js';
 import type { DirectionalLight } from '../../scene/light.js';
+import type { LayeredDirectional } from '../../scene/object-tree.js';
 
 /** The sun, and `View.directionals`. */
 export const MAX_DIRECTIONALS = 16;
@@ -7,7 +9,7 @@ export const MAX_DIRECTIONALS = 16;
 const brightnessOf = ({ color, illuminance }: DirectionalLight) => illuminance * Math.max(...color);
 
 /** The first casts the shadows: the scene's sun if it shines, or else the brightest. There is always a first. */
-export function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight[]): DirectionalLight[] {
+function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight[]): DirectionalLight[] {
   const shining = lights.filter(brightnessOf).sort((a, b) => brightnessOf(b) - brightnessOf(a));
   if (brightnessOf(sun) > 0 || shining.length === 0) shining.unshift(sun);
   if (shining.length > MAX_DIRECTIONALS) {
@@ -17,4 +19,22 @@ export function directionalsOf(sun: DirectionalLight, lights: readonly Direction
     );
   }
   return shining;
+}
+
+/** The directional lights of one view. It gives the same list while the scene's are unchanged. */
+export class DirectionalChoice {
+  private sun: DirectionalLight | undefined;
+  private lights: readonly LayeredDirectional[] | undefined;
+  private chosen: readonly DirectionalLight[] = [];
+
+  constructor(private readonly layers: number) {}
+
+  of(sun: DirectionalLight, lights: readonly LayeredDirectional[]): readonly DirectionalLight[] {
+    if (sun === this.sun && lights === this.lights) return this.chosen;
+    const shown = lights.flatMap(({ light, layers }) => (layers & this.layers ? light : []));
+    this.chosen = pinIfItRecurs(directionalsOf(sun, shown));
+    this.sun = sun;
+    this.lights = lights;
+    return this.chosen;
+  }
 }

@@ -1,14 +1,14 @@
-import { vec3d } from 'wgpu-matrix';
-import type { Vec3 } from '../../common/values.js';
-import { asArgument, relativeTo } from '../../common/values.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
-import type { Pooled } from '../../frame/app/resource-pool.js';
+import type { PoolEntry, Pooled } from '../../frame/app/resource-pool.js';
 import type { GpuTexture } from '../../gpu/resources.js';
 import type { BufferCopy } from '../../scene/buffer-copies.js';
+import type { Camera } from '../../scene/camera.js';
 import type { CameraPose } from '../../scene/camera-view.js';
 import type { SceneCore } from '../../scene/scene-core.js';
+import type { ActiveEffects } from '../effects.js';
+import type { ViewValues } from '../jobs/view-values.js';
 import { KeptResources } from '../kept-resources.js';
-import type { ViewSetup } from './view-setup.js';
+import type { ViewConfig } from './frame-config.js';
 
 /** A camera that turns by 30 degrees, or moves by this share of its far distance, in one frame has made a cut. */
 const [CUT_COSINE, CUT_DISTANCE] = [Math.cos(Math.PI / 6), 0.02];
@@ -17,25 +17,27 @@ const LEAST_BYTES = 256 * 1024;
 
 /** What a view's next frame needs to know of one of its frames. */
 export interface TemporalState {
-  /** How many frames of the view came before it, since the last cut. */
-  age: number;
-  pose: CameraPose;
-  origin: Vec3;
+  values: ViewValues;
   /** The scene's, at the frame's end. */
   time: number;
-  hasAntiAliasing: boolean;
   /** Where the objects were, for motion vectors. Only anti-aliasing needs them, and not in a still. */
   transforms: { objects: BufferCopy; capacity: number; poses: BufferCopy; poseRows: number } | undefined;
 }
 
 function isCut(before: CameraPose, after: CameraPose): boolean {
-  const [was, is] = [relativeTo(before.position, before.lookAt), relativeTo(after.position, after.lookAt)];
-  const cosine =
-    vec3d.dot(asArgument(was), asArgument(is)) / (vec3d.length(asArgument(was)) * vec3d.length(asArgument(is)));
-  return (
-    cosine < CUT_COSINE ||
-    vec3d.distance(asArgument(before.position), asArgument(after.position)) > CUT_DISTANCE * after.far
-  );
+  let dot = 0;
+  let wasSquared = 0;
+  let isSquared = 0;
+  let movedSquared = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const was = before.lookAt[axis] - before.position[axis];
+    const is = after.lookAt[axis] - after.position[axis];
+    dot += was * is;
+    wasSquared += was * was;
+    isSquared += is * is;
+    movedSquared += (after.position[axis] - before.position[axis]) ** 2;
+  }
+  return dot < CUT_COSINE * Math.sqrt(wasSquared * isSquared) || movedSquared > (CUT_DISTANCE * after.far) ** 2;
 }
 
 /** What one view keeps from frame to frame. App thread, as frames are dispatched and recorded. */
@@ -54,17 +56,18 @@ export class ViewHistory implements Pooled {
   }
 
   /** The last frame, if this one goes on from it. Otherwise nothing in `kept` can be read. */
-  continueWith({ pose, effects }: ViewSetup, isCutByCaller: boolean): TemporalState | undefined {
+  continueWith(pose: CameraPose, effects: ActiveEffects, isCutByCaller: boolean): TemporalState | undefined {
     const { last } = this;
-    const isAlike = last?.hasAntiAliasing === (effects.antiAliasing !== undefined);
-    if (last && isAlike && !isCutByCaller && !isCut(last.pose, pose)) return last;
+    const isAlike = !last?.values.effects.antiAliasing === !effects.antiAliasing;
+    if (last && isAlike && !isCutByCaller && !isCut(last.values.pose, pose)) return last;
     this.clearedTextures = new WeakSet();
     return undefined;
   }
 
   /** With no state, as after a frame that failed, the next frame starts afresh. */
   recorded(frame: number, state: TemporalState | undefined): void {
-    const [before, after] = [this.last?.transforms, state?.transforms];
+    const before = this.last?.transforms;
+    const after = state?.transforms;
     if (before) {
       before.objects.lastFrame = before.poses.lastFrame = frame;
       hold(before, -1);
@@ -85,53 +88,57 @@ function hold({ objects, poses }: NonNullable<TemporalState['transforms']>, chan
   poses.holders += change;
 }
 
+/** How often a camera is drawn. However many take turns, one that comes back as it did before finds its history. */
+export class CameraTurns {
+  private lastFrame = -1;
+  private interval = 0;
+
+  /** Notes that this frame draws the camera. Returns the frame up to which its histories must be kept. */
+  next(frame: number): number {
+    if (this.lastFrame !== frame) this.interval = this.lastFrame < 0 ? 0 : frame - this.lastFrame;
+    this.lastFrame = frame;
+    return frame + 2 * this.interval;
+  }
+}
+
 /** Finds each view's history in the loop's pools. */
 export class ViewHistories {
-  private readonly ids = new WeakMap<object, { id: number; lastFrame: number; interval: number }>();
+  private readonly ids = new WeakMap<object, number>();
+  private readonly turns = new WeakMap<Camera, CameraTurns>();
   private nextId = 1;
 
   constructor(private readonly loop: FrameLoop) {}
 
   /** A view is known by its scene, camera, size, layers and target. Views that have all those alike go by their order. */
   take(
-    frame: number,
     scene: SceneCore,
-    { camera, width, height, layers, target }: ViewSetup,
+    { camera, width, height, layers, target }: ViewConfig,
     taken: string[],
-  ): ViewHistory {
-    const { historyPool } = this.loop;
-    const seen = this.recordOf(camera);
-    let key = `${this.prefixOf(scene)}${seen.id} ${width} ${height} ${layers} ${target ? this.recordOf(target).id : 0}`;
+  ): PoolEntry<ViewHistory> {
+    let key = `${this.idOf(scene)}:${this.idOf(camera)} ${width} ${height} ${layers} ${target ? this.idOf(target) : 0}`;
     while (taken.includes(key)) key += '+';
     taken.push(key);
-    const entry = historyPool.take(key, () => new ViewHistory(this.loop));
-
-    // However many cameras take turns, one that comes back as it did before finds its history.
-    if (seen.lastFrame !== frame) seen.interval = seen.lastFrame < 0 ? 0 : frame - seen.lastFrame;
-    seen.lastFrame = frame;
-    entry.keptUntil = frame + 2 * seen.interval;
-    return entry.value;
+    return this.loop.historyPool.take(key, () => new ViewHistory(this.loop));
   }
 
   /** The frames of one still follow each other, so all stills take turns with these, as do unlit views. */
-  takeForStill({ index, width, height }: ViewSetup): ViewHistory {
-    return this.loop.scratchPool.take(`still ${index} ${width} ${height}`, () => new ViewHistory(this.loop)).value;
+  takeForStill({ index, width, height }: ViewConfig): PoolEntry<ViewHistory> {
+    return this.loop.scratchPool.take(`still ${index} ${width} ${height}`, () => new ViewHistory(this.loop));
+  }
+
+  turnsOf(camera: Camera): CameraTurns {
+    const turns = this.turns.get(camera) ?? new CameraTurns();
+    this.turns.set(camera, turns);
+    return turns;
   }
 
   forget(scene: SceneCore): void {
-    this.loop.historyPool.evictAllOf(this.prefixOf(scene));
+    this.loop.historyPool.evictAllOf(`${this.idOf(scene)}:`);
   }
 
-  private prefixOf(scene: SceneCore): string {
-    return `${this.recordOf(scene).id}:`;
-  }
-
-  private recordOf(object: object) {
-    let record = this.ids.get(object);
-    if (!record) {
-      record = { id: this.nextId++, lastFrame: -1, interval: 0 };
-      this.ids.set(object, record);
-    }
-    return record;
+  private idOf(object: object): number {
+    const id = this.ids.get(object) ?? this.nextId++;
+    this.ids.set(object, id);
+    return id;
   }
 }

@@ -20,16 +20,20 @@ export interface ViewLists {
 }
 
 export interface ListNeeds {
-  hasBlended: boolean;
   cascades: number;
   spotShadows: number;
 }
 
 /** Returns `previous` if it serves. The lists are large, so none is dropped for a frame that does without it. */
-export function fitViewLists(previous: ViewLists | undefined, source: CullSource, needs: ListNeeds): ViewLists {
+export function fitViewLists(
+  previous: ViewLists | undefined,
+  source: CullSource,
+  needs: ListNeeds,
+  needsBlended: boolean,
+): ViewLists {
   const cascades = Math.max(needs.cascades, previous?.cascades.length ?? 0);
   const spots = Math.max(needs.spotShadows, previous?.spots?.partitions ?? 0);
-  const hasBlended = needs.hasBlended || previous?.blended !== undefined;
+  const hasBlended = needsBlended || previous?.blended !== undefined;
   if (
     previous?.source === source &&
     cascades === previous.cascades.length &&

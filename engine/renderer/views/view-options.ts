@@ -78,6 +78,24 @@ const viewKeys: Keys<ViewOptions> = {
   cut: 0,
 };
 
+/** A still takes them all too, so that one object can serve both calls. */
+const frameKeys: Keys<RenderOptions & { readback: boolean }> = {
+  scene: 0,
+  camera: 0,
+  views: 0,
+  size: 0,
+  view: 0,
+  deltaTime: 0,
+  quality: 0,
+  effects: 0,
+  layers: 0,
+  cut: 0,
+  overlay: 0,
+  readback: 0,
+};
+
+export const checkFrameKeys = (name: string, options: RenderOptions): void => checkKeys(name, options, frameKeys);
+
 const refusal = (detail: string, remedy?: string) => new FrameplanError('BAD_ARGUMENT', detail, { remedy });
 
 /** Where a view's pixels go: a rectangle of the picture, or the whole of a target. */

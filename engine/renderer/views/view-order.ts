@@ -9,15 +9,17 @@ import type { ViewSetup } from './view-setup.js';
 
 interface OrderedView {
   setup: ViewSetup;
-  /** The render targets that its own passes use. */
-  passTargets: ReadonlySet<LastingTexture> | undefined;
+  /** With the render targets that users' passes use for it. */
+  custom: { targets: ReadonlySet<LastingTexture> } | undefined;
 }
 
 /** Whether a view may show the target: through its overlay, a pass, or a material that it sees. */
 function visibilityOf(scene: Scene, target: RenderTarget): (view: OrderedView, planes: Float32Array) => boolean {
   const materials = target.users.size > 0 ? new MaterialVisibility(scene.tree, scene.groups, target.users) : undefined;
-  return ({ setup: { overlay, layers }, passTargets }, planes) =>
-    Boolean(overlay?.textures.includes(target) || passTargets?.has(target) || materials?.mayBeSeen(layers, planes));
+  return ({ setup: { overlay, config }, custom }, planes) =>
+    Boolean(
+      overlay?.textures.includes(target) || custom?.targets.has(target) || materials?.mayBeSeen(config.layers, planes),
+    );
 }
 
 /**
@@ -25,13 +27,14 @@ function visibilityOf(scene: Scene, target: RenderTarget): (view: OrderedView, p
  * first, and gets the others' previous frame. A view that shows itself always does.
  */
 export function orderViews<View extends OrderedView>(scene: Scene, views: View[]): View[] {
-  if (views.length === 1) return views;
-  const offscreen = views.filter(({ setup }) => setup.target);
-  const viewports = views.filter(({ setup }) => !setup.target);
+  const offscreen = views.filter(({ setup }) => setup.config.target);
+  const viewports = views.filter(({ setup }) => !setup.config.target);
   if (offscreen.length < 2) return [...offscreen, ...viewports];
 
-  const shows = offscreen.map(({ setup }) => visibilityOf(scene, setup.target as RenderTarget));
-  const planes = offscreen.map(({ setup }) => cameraViewOf(setup.pose, setup.width / setup.height).planes);
+  const shows = offscreen.map(({ setup }) => visibilityOf(scene, setup.config.target as RenderTarget));
+  const planes = offscreen.map(
+    ({ setup }) => cameraViewOf(setup.pose, setup.config.width / setup.config.height).planes,
+  );
   const readersOf = (writer: number) =>
     offscreen.flatMap((view, at) => (at !== writer && shows[writer](view, planes[at]) ? at : []));
   // A depth-first search along "is shown by", whose reversed finishing order is topological wherever there is no cycle.

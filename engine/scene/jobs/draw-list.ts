@@ -65,11 +65,8 @@ export function partitionAsList(list: DrawList, partition: number): DrawList {
   };
 }
 
-/**
- * Roughly what recording the list took when it was last filled, in draws. Workers may be filling it again, so this
- * must decide nothing but how the work is shared.
- */
-export function latestWorkOf({ counts }: DrawList): number {
+/** Roughly what recording the list takes, in draws. It must decide nothing but how the work is shared. */
+export function workOf({ counts }: DrawList): number {
   let work = 0;
   for (let at = 0; at < counts.length; at += 2) work += counts[at] + counts[at + 1] / INSTANCES_WORTH_A_DRAW;
   return work;

@@ -78,6 +78,7 @@ export function requestSpawn(requests: Requests, most: number, chunk: number, va
 /** Empties the queue. What a failed frame asked for is dropped, since it is only a part, and timing chose it. */
 export function applyRequests(requests: Requests, failed: boolean, own: GroupRows, target?: GroupRows): void {
   const { counts, removed, spawns, spawnWords, fields } = requests;
+  if (counts[SPAWNS] === 0 && counts[REMOVALS] === 0) return;
   for (let row = counts[REMOVALS] ? removed.indexOf(1) : -1; row >= 0; row = removed.indexOf(1, row)) {
     removed[row] = 0;
     if (!failed) own.remove(row);

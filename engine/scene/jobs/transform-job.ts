@@ -14,7 +14,7 @@ import { isInvalidated } from './live-rows.js';
 import { CELLS_A_CALL, cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
 
 export interface TransformParams {
-  groups: GroupView[];
+  groups: readonly GroupView[];
   world: WorldView;
   source: DrawSource;
   invalidation: Invalidation;

@@ -32,7 +32,7 @@ export async function loadBlits(compile: Compile) {
   return {
     addToViewport({ plan, viewOf }: RenderContext, source: FrameTexture, picture: FrameTexture): void {
       const values = plan.addValue((inputs): DispatchChanges => {
-        const { x, y } = viewOf(inputs).setup;
+        const { x, y } = viewOf(inputs).setup.config;
         return { constants: { corner: [x, y] } };
       });
       plan.addPass({ ...blit(toViewport, source, use.modify(picture)), values, keep: true });
@@ -40,7 +40,7 @@ export async function loadBlits(compile: Compile) {
 
     addToTarget({ plan, viewOf, width, height }: RenderContext, source: FrameTexture): void {
       const desc = { name: 'render target', format: 'rgba16float', width, height, usage: COMPUTED } as const;
-      const target = plan.importTexture(desc, (inputs) => viewOf(inputs).setup.target?.resource as GpuTexture);
+      const target = plan.importTexture(desc, (inputs) => viewOf(inputs).setup.config.target?.resource as GpuTexture);
       plan.addPass(blit(toTarget, source, use.write(target)));
     },
 

@@ -26,8 +26,8 @@ import type { CustomShape } from '../../frame-shape.js';
 import { viewBlockOf } from '../../jobs/view-blocks.js';
 import type { Compile } from '../../render-context.js';
 import { beside, COMPUTED, DRAWN, PICTURE_FORMAT } from '../../render-context.js';
+import type { ViewConfig } from '../../views/frame-config.js';
 import type { ViewHistory } from '../../views/view-history.js';
-import type { ViewSetup } from '../../views/view-setup.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import { gBufferFormats } from '../g-buffer/g-buffer.js';
 
@@ -59,7 +59,7 @@ export class RecordedCustomPasses {
 
   constructor(
     private readonly recorder: GraphRecorder,
-    private readonly view: ViewSetup,
+    private readonly view: ViewConfig,
     private readonly tick: SceneTick,
     private readonly copyColor: Pipeline,
   ) {
@@ -180,7 +180,7 @@ export class RecordedCustomPasses {
 export type RecordCustomPasses = (
   frame: PendingFrame,
   passes: readonly ScenePass[],
-  view: ViewSetup,
+  view: ViewConfig,
   tick: SceneTick,
 ) => RecordedCustomPasses;
 

@@ -1,7 +1,5 @@
 import type { PassContext, TaskId } from '../../../frame/plan/declarations.js';
 import type { TextureView } from '../../../gpu/resources.js';
-import { latestWorkOf } from '../../../scene/jobs/draw-list.js';
-import type { FrameInputs } from '../../frame-shape.js';
 import type { CullJobParams } from '../../jobs/cull-job.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { cascadesOf } from '../../jobs/view-values.js';
@@ -11,11 +9,7 @@ import type { ListName } from '../../views/view-lists.js';
 import { listOf } from '../../views/view-lists.js';
 import type { MeshPass } from './mesh-pass.js';
 import { MeshRecorder } from './mesh-recorder.js';
-
-/** Opening a list, and binding all that it needs, costs as much as recording this many. */
-const DRAWS_WORTH_A_LIST = 600;
-/** While one pass is recorded the other workers cull for the next, so only the last is split as far as that pays. */
-const DRAWS_A_LIST_OF_EARLIER_PASSES = 4 * DRAWS_WORTH_A_LIST;
+import { splitOf } from './split.js';
 
 const CULL_JOB = beside(import.meta.url, '../../jobs/cull-job.js');
 
@@ -27,16 +21,6 @@ export function addCulling(
   split = { chunks: frame.partitions, after: [scene.objectsReady] },
 ): TaskId {
   return plan.addJob({ name, phase: 'cull', module: CULL_JOB, params, values, ...split });
-}
-
-/** Splits a pass over the workers by what its list last held. Other views are work enough for their share of them. */
-export function splitOf({ plan, frame, shape, viewOf }: RenderContext, list: ListName, partitions: number) {
-  const isLast = list === 'camera' && shape === frame.views.at(-1);
-  const chunks = Math.min(partitions, isLast ? plan.workers : Math.ceil(plan.workers / frame.views.length));
-  const drawsEach = isLast ? DRAWS_WORTH_A_LIST : DRAWS_A_LIST_OF_EARLIER_PASSES;
-  const chunksIn = (inputs: FrameInputs) =>
-    Math.min(1 + Math.floor(latestWorkOf(listOf(viewOf(inputs).values.lists, list)) / drawsEach), chunks);
-  return { chunks, chunksIn: chunks > 1 ? chunksIn : undefined };
 }
 
 interface DrawParams {
@@ -55,12 +39,13 @@ interface DrawPass extends DrawParams {
 
 /** Declares a pass that clears its targets and draws one of the view's lists, split over the workers. */
 export function addDrawPass(context: RenderContext, { culled, uses, ...params }: DrawPass): void {
+  const { split, params: splitParams } = splitOf(context, params.list, context.frame.partitions);
   context.plan.addPass({
     name: params.meshPass.name,
     module: import.meta.url,
-    params,
+    params: { ...params, ...splitParams },
     values: context.values,
-    ...splitOf(context, params.list, context.frame.partitions),
+    ...split,
     after: [culled],
     uses: { ...uses, ...context.meshUses },
     alsoUses: context.shownTargets,

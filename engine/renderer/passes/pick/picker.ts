@@ -10,9 +10,10 @@ import type { GpuTexture } from '../../../gpu/resources.js';
 import { readBuffer, rowPitchOf } from '../../../gpu/resources.js';
 import type { Group } from '../../../scene/group.js';
 import type { SceneObject } from '../../../scene/scene-object.js';
-import { jitterAt } from '../../jobs/jitter.js';
+import { jitterAt, phaseOf } from '../../jobs/jitter.js';
 import { KeptResources } from '../../kept-resources.js';
 import { beside } from '../../render-context.js';
+import type { ViewConfig } from '../../views/frame-config.js';
 import type { ViewArea } from '../../views/view-options.js';
 import type { FrameSetup, ViewSetup } from '../../views/view-setup.js';
 import { BAND_ROWS, PICK_FORMAT, pickMapDesc } from './pick-map.js';
@@ -29,17 +30,19 @@ export type Hit =
   | { position: Vec3; view?: number; object: SceneObject; group?: undefined; row?: undefined }
   | { position: Vec3; view?: number; object?: undefined; group: Group; row: number };
 
+export interface PickMap {
+  entry: PoolEntry<KeptResources>;
+  texture: GpuTexture;
+}
+
 /** One view's pick map, and what is needed to make sense of it. */
 export interface PickSource {
   frame: FrameSetup;
   view: ViewSetup;
   /** These are known once its frame is dispatched. There is no map if that has failed. */
-  map: { entry: PoolEntry<KeptResources>; texture: GpuTexture } | undefined;
-  phase: number;
+  map: PickMap | undefined;
+  age: number;
 }
-
-export const pickSourcesOf = (frame: FrameSetup): PickSource[] =>
-  frame.views.map((view) => ({ frame, view, map: undefined, phase: 0 }));
 
 interface Request {
   source: PickSource;
@@ -51,20 +54,21 @@ interface Request {
 
 const contains = ({ width, height }: ViewArea, x: number, y: number) => x >= 0 && y >= 0 && x < width && y < height;
 
-function hitOf({ source: { frame, view, phase }, x, y }: Request, [number, depth]: Float32Array): Hit | undefined {
-  const owner = number > 0 && frame.scene.identify(number - 1);
+function hitOf({ source: { frame, view, age }, x, y }: Request, [number, depth]: Float32Array): Hit | undefined {
+  const owner = number > 0 && frame.config.scene.identify(number - 1);
   if (!owner) return undefined;
-  const jitter = jitterAt(phase);
-  const screen = new ScreenSpace(view.pose, view.width, view.height);
+  const { index, width, height, effects } = view.config;
+  const jitter = jitterAt(phaseOf(effects, age));
+  const screen = new ScreenSpace(view.pose, width, height);
   const position = screen.toWorld([x + 0.5 + jitter[0], y + 0.5 + jitter[1], depth]);
-  return frame.hasViews ? { ...owner, position, view: view.index } : { ...owner, position };
+  return frame.config.hasViews ? { ...owner, position, view: index } : { ...owner, position };
 }
 
 /** Reads the bands of one map that hold its requests, and answers those when the frame has completed. */
 function readHooks(loop: FrameLoop, source: PickSource, requests: readonly Request[]): FrameHooks {
   const bandOf = ({ y }: Request) => Math.floor(y / BAND_ROWS);
   const bands = [...new Set(requests.map(bandOf))];
-  const rowPitch = rowPitchOf(PICK_FORMAT, source.view.width);
+  const rowPitch = rowPitchOf(PICK_FORMAT, source.view.config.width);
   const buffer = loop.device.createBuffer({
     name: 'picks',
     size: bands.length * BAND_ROWS * rowPitch,
@@ -91,6 +95,15 @@ function readHooks(loop: FrameLoop, source: PickSource, requests: readonly Reque
   };
 }
 
+function keep(sources: readonly PickSource[], keptUntil: number, frame: number): void {
+  for (const { map } of sources) {
+    if (!map) continue;
+    map.entry.keptUntil = keptUntil;
+    // This frame may be reading it.
+    map.entry.lastFrame = frame;
+  }
+}
+
 let pickers = 0;
 
 /**
@@ -109,8 +122,8 @@ export class Picker {
   constructor(private readonly loop: FrameLoop) {}
 
   /** Those of the latest frame. */
-  get views(): ViewSetup[] {
-    return this.latest.map(({ view }) => view);
+  get views(): ViewConfig[] {
+    return this.latest.map(({ view }) => view.config);
   }
 
   /** With the index of a view, the place is in that view's own pixels. Otherwise it is in the picture's. */
@@ -120,10 +133,10 @@ export class Picker {
     if (this.latest.length === 0) return undefined;
     const source =
       index === undefined
-        ? this.latest.findLast(({ view }) => !view.target && contains(view, x - view.x, y - view.y))
+        ? this.latest.findLast(({ view: { config } }) => !config.target && contains(config, x - config.x, y - config.y))
         : chooseView(this.latest, index);
-    const [left, top] = source && index === undefined ? [source.view.x, source.view.y] : [0, 0];
-    if (!source || !contains(source.view, x - left, y - top)) return undefined;
+    const [left, top] = source && index === undefined ? [source.view.config.x, source.view.config.y] : [0, 0];
+    if (!source || !contains(source.view.config, x - left, y - top)) return undefined;
 
     // A frame that is frozen in this turn of the event loop takes the requests along.
     if (this.requests.length === 0) setImmediate(() => this.readInOwnFrame());
@@ -136,43 +149,31 @@ export class Picker {
   addTo(frame: PendingFrame, sources: readonly PickSource[]): void {
     if (this.requests.length > 0) this.addReads(frame);
     this.latest = sources;
-    frame.hooks.push({
-      dispatched: () => {
-        this.hold(this.held, 0, frame);
-        this.hold(sources, Number.POSITIVE_INFINITY, frame);
-        this.held = sources;
-      },
-      recorded: ({ failed }) => {
-        if (!failed) return;
-        this.hold(sources, 0, frame);
-        for (const source of sources) source.map = undefined;
-      },
-    });
   }
 
-  /** As the source's frame is dispatched. */
-  acquireMap(source: PickSource, phase: number): GpuTexture {
+  takeMap({ index, width, height }: ViewConfig): PickMap {
     const { loop } = this;
-    const { index, width, height } = source.view;
     const entry = loop.scratchPool.take(`${this.keyPrefix}${index} ${width} ${height}`, () => new KeptResources(loop));
-    source.map = { entry, texture: entry.value.texture(pickMapDesc(width, height)) };
-    source.phase = phase;
-    return source.map.texture;
+    return { entry, texture: entry.value.texture(pickMapDesc(width, height)) };
+  }
+
+  /** As the frame that draws their maps is dispatched. */
+  hold(sources: readonly PickSource[], frame: number): void {
+    keep(this.held, 0, frame);
+    keep(sources, Number.POSITIVE_INFINITY, frame);
+    this.held = sources;
+  }
+
+  /** That frame has failed. */
+  drop(sources: readonly PickSource[], frame: number): void {
+    keep(sources, 0, frame);
+    for (const source of sources) source.map = undefined;
   }
 
   dispose(): void {
     for (const { result } of this.requests.splice(0)) result.resolve(undefined);
     this.latest = [];
     this.loop.afterFramesInFlight(() => this.loop.scratchPool.evictAllOf(this.keyPrefix));
-  }
-
-  private hold(sources: readonly PickSource[], keptUntil: number, { number }: PendingFrame): void {
-    for (const { map } of sources) {
-      if (!map) continue;
-      map.entry.keptUntil = keptUntil;
-      // This frame may be reading it.
-      map.entry.lastFrame = number;
-    }
   }
 
   private readInOwnFrame(): void {

@@ -1,8 +1,9 @@
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { atlasColumnsFor } from '../../jobs/view-blocks.js';
 import { beside, DRAWN, type RenderContext } from '../../render-context.js';
-import { addCulling, splitOf } from '../draws/draw-pass.js';
+import { addCulling } from '../draws/draw-pass.js';
 import { defineMeshPass } from '../draws/mesh-pass.js';
+import { splitOf } from '../draws/split.js';
 import type { ViewLights } from '../lighting/lighting.js';
 import type { AtlasParams } from './record-atlas.js';
 
@@ -31,12 +32,13 @@ export function addSpotShadows(context: RenderContext, { lights, task }: ViewLig
     { list: 'spots', pipelineKeys: 'depthKey' },
     { chunks: Math.min(Math.ceil(count / CONES_A_CHUNK), plan.workers), after: [task, scene.objectsReady] },
   );
+  const { split, params } = splitOf(context, 'spots', count);
   plan.addPass({
     name: meshPass.name,
     module: RECORD_ATLAS,
-    params: { meshPass, columns, size } satisfies AtlasParams,
+    params: { ...params, ...({ meshPass, columns, size } satisfies AtlasParams) },
     values,
-    ...splitOf(context, 'spots', count),
+    ...split,
     after: [culled],
     uses: { ...context.meshUses, lights, atlas: use.clearedDepth(atlas) },
     alsoUses: context.shownTargets,

@@ -1,0 +1,50 @@
+import { CycleCache } from '../../common/cycle-cache.js';
+import { pinIfItRecurs } from '../../gpu/pin.js';
+import type { TrackedResources } from '../../graph/schedule-cache.js';
+import type { Bucket } from '../plan/bucket.js';
+import type { BindingOutline } from '../plan/plan-outline.js';
+import type { Plan } from './plan.js';
+import type { PoolEntry } from './resource-pool.js';
+import type { TransientLayout } from './transient-layout.js';
+import type { TransientTargets } from './transient-targets.js';
+
+/** Enough for the longest cycle of frame slots and rotating buffers, and a few frames that edits make different. */
+const MOST_BINDINGS = 48;
+
+/** A plan with resources in its slots. */
+export interface PlanBinding {
+  readonly outline: BindingOutline;
+  readonly jobs: number;
+  readonly layout: Pick<TransientLayout, 'aliasedSlots' | 'bytes' | 'savedBytes'>;
+  /** What holds its transient textures. */
+  readonly entries: readonly PoolEntry[];
+  /** Absent until a frame with no prologue has had it. */
+  tracked: TrackedResources | undefined;
+}
+
+/** The bindings that frames of one plan take turns with, by a key that stands for all that the plan's slots depend on. */
+export class BindingCache extends CycleCache<PlanBinding> {
+  constructor() {
+    super(MOST_BINDINGS);
+  }
+}
+
+/** Fills the plan's slots, which may run out of memory. */
+export function bindPlan<Inputs>(
+  plan: Plan<Inputs>,
+  inputs: Inputs,
+  bucket: Bucket,
+  workers: number,
+  transients: TransientTargets,
+): PlanBinding {
+  const resources = plan.resources.slice();
+  if (plan.constantsSlot !== undefined) resources[plan.constantsSlot] = bucket.constants;
+  for (const { slot, resolve } of plan.imports) resources[slot] = resolve(inputs);
+  const entries: PoolEntry[] = [];
+  const layout = transients.acquire(plan, resources, entries);
+  const chunks = plan.chunks.slice();
+  for (const { task, chunksIn } of plan.variableChunks) chunks[task] = chunksIn(inputs);
+  const presentation = plan.presentation?.(inputs);
+  const outline = pinIfItRecurs({ slot: bucket.slot, workers, chunks, resources, presentation });
+  return { outline, jobs: chunks.reduce((sum, count) => sum + count, 0), layout, entries, tracked: undefined };
+}

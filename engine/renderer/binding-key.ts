@@ -1,0 +1,22 @@
+import type { Plan } from '../frame/app/plan.js';
+import type { FrameInputs } from './frame-shape.js';
+
+/**
+ * All of a frame's inputs that its plan's imports and chunk counts may depend on, besides what FrameResources holds.
+ * Frames with the same key share one binding. A pass that imports by anything else must add that here.
+ */
+export function bindingKeyOf(plan: Plan<FrameInputs>, inputs: FrameInputs): unknown[] {
+  const { tick, placed, materials, poses } = inputs.scene;
+  const { library } = tick;
+  const key: unknown[] = [inputs.slot];
+  for (const { copy, transform, lights } of placed) key.push(copy, transform?.groups, lights?.groups);
+  for (const { values, previous } of inputs.views) {
+    const transforms = previous?.transforms;
+    key.push(values.age && 1 + (values.age % 2), transforms?.objects, transforms?.poses);
+  }
+  key.push(plan, inputs.environmentMap, inputs.swapChain, library.vertices, library.indices, library.morphs);
+  key.push(!tick.edits, materials.copy, !materials.upload, poses.copy, !poses.upload);
+  for (const system of tick.systems) key.push(system?.count);
+  for (const target of inputs.shownTargets) key.push(target);
+  return key;
+}

@@ -1,0 +1,76 @@
+// Works out the shape of a frame, when no frame before it had the same settings.
+
+import type { Environment } from '../scene/environment.js';
+import { partitionsFor } from '../scene/jobs/draw-list.js';
+import type { SceneTick } from '../scene/scene-ticker.js';
+import type { CustomShape, FrameShape, ViewShape } from './frame-shape.js';
+import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
+import { castsSunShadow } from './jobs/view-values.js';
+import type { FrameSetup, ViewSetup } from './views/view-setup.js';
+
+export interface ShapedView {
+  setup: ViewSetup;
+  /** Which of the frame's origins it is drawn about. */
+  origin: number;
+  custom: { shape: CustomShape } | undefined;
+}
+
+type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets'> & {
+  isPresented: boolean;
+  isReadBack: boolean;
+};
+
+function shapeOfView(
+  { setup, origin, custom }: ShapedView,
+  { fog, rain }: Environment,
+  hasLights: boolean,
+  isWhole: boolean,
+): ViewShape {
+  const { index, width, height, shading, target, effects } = setup.config;
+  const sun = castsSunShadow({ effects, directionals: setup.directionals }) ? effects.shadows : undefined;
+  const spots = hasLights ? effects.spotShadows : undefined;
+  return {
+    index,
+    width,
+    height,
+    shading,
+    output: target ? 'target' : isWhole ? 'picture' : 'viewport',
+    origin,
+    cascades: sun?.cascades ?? 0,
+    shadowSize: sun?.size ?? 0,
+    spotShadows: spots?.count ?? 0,
+    spotShadowSize: spots?.size ?? 0,
+    reflectionSpacing: effects.reflections?.spacing ?? 0,
+    rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
+    hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
+    hasFog: effects.volumetricFog !== undefined && fog.density > 0 && hasLights,
+    hasAntiAliasing: effects.antiAliasing !== undefined,
+    hasBloom: effects.bloom !== undefined,
+    hasOverlay: setup.overlay !== undefined,
+    custom: custom?.shape,
+  };
+}
+
+/** `views` are in drawing order. */
+export function shapeOfFrame(
+  setup: FrameSetup,
+  views: readonly ShapedView[],
+  tick: SceneTick,
+  { isPresented, isReadBack, ...counts }: Outputs,
+): FrameShape {
+  const { size } = setup.config;
+  const viewports = views.map((view) => view.setup.config).filter(({ target }) => !target);
+  const isWhole = viewports.length === 1 && viewports[0].width === size?.[0] && viewports[0].height === size[1];
+  const hasLights = tick.lightCount > 0;
+  const hasOverlay = setup.overlay !== undefined;
+  return {
+    ...counts,
+    systems: tick.systemShapes,
+    partitions: partitionsFor(tick.source.world.cellCount),
+    hasLights,
+    lightBlocks: lightBlocksFor(tick.lightCount),
+    hasBlended: tick.library.hasBlendedMaterials,
+    picture: size && { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay },
+    views: views.map((view) => shapeOfView(view, setup.environment, hasLights, isWhole)),
+  };
+}

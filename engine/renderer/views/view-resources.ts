@@ -1,0 +1,65 @@
+import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import { BindingCache } from '../../frame/app/plan-binding.js';
+import type { PoolEntry } from '../../frame/app/resource-pool.js';
+import { KeptResources } from '../kept-resources.js';
+import type { Picker, PickMap } from '../passes/pick/picker.js';
+import type { FrameConfig, ViewConfig } from './frame-config.js';
+import type { CameraTurns, ViewHistories, ViewHistory } from './view-history.js';
+
+/** What one view has from the pools. */
+export interface ViewResources {
+  history: PoolEntry<ViewHistory>;
+  /** Absent if the history is one that stills share. */
+  turns: CameraTurns | undefined;
+  scratch: PoolEntry<KeptResources>;
+  pickMap: PickMap;
+}
+
+/**
+ * What the frames of one FrameConfig take from the pools. While nothing is retired, a frame gets what the one before it
+ * got without searching, and may share its binding. App thread, as frames are dispatched.
+ */
+export class FrameResources {
+  private readonly keptBindings = new BindingCache();
+  /** By view index. */
+  private views: ViewResources[] = [];
+  private retirements = -1;
+  private picker: Picker | undefined;
+
+  constructor(
+    private readonly loop: FrameLoop,
+    private readonly histories: ViewHistories,
+    private readonly config: FrameConfig,
+    private readonly isStill: boolean,
+  ) {}
+
+  /** None if something has been retired since `take`, as when memory ran out: a binding may hold it. */
+  get bindings(): BindingCache | undefined {
+    return this.retirements === this.loop.retirements ? this.keptBindings : undefined;
+  }
+
+  take(frame: number, picker: Picker): readonly ViewResources[] {
+    if (this.retirements !== this.loop.retirements || this.picker !== picker) this.search(picker);
+    for (const { history, turns, scratch, pickMap } of this.views) {
+      history.lastFrame = scratch.lastFrame = pickMap.entry.lastFrame = frame;
+      if (turns) history.keptUntil = turns.next(frame);
+    }
+    return this.views;
+  }
+
+  private search(picker: Picker): void {
+    const { loop, histories, config } = this;
+    const taken: string[] = [];
+    const isShared = (view: ViewConfig) => this.isStill || view.shading !== 'lit';
+    // These come first and take no memory, so that no allocation for one view can evict another's.
+    const entries = config.views.map((view) => ({
+      history: isShared(view) ? histories.takeForStill(view) : histories.take(config.scene.core, view, taken),
+      turns: isShared(view) ? undefined : histories.turnsOf(view.camera),
+      scratch: loop.scratchPool.take(`view ${view.index}`, () => new KeptResources(loop)),
+    }));
+    this.views = entries.map((each, index) => ({ ...each, pickMap: picker.takeMap(config.views[index]) }));
+    this.keptBindings.clear();
+    this.picker = picker;
+    this.retirements = loop.retirements;
+  }
+}
