@@ -20,8 +20,6 @@ const FRAMES_AN_ARRAY_LASTS = 8;
 /** Longer than any cycle of frame slots and rotating buffers. */
 const FRAMES_AN_OBJECT_LASTS = 24;
 const FRAMES_BETWEEN_SWEEPS = 16;
-/** Keys that are used once, such as those of uploads, would otherwise pile up. */
-const FRAMES_A_SHAPE_LASTS = 1024;
 
 /** Brings a worker's dictionary from version `since` to `version`. */
 export interface DictionaryUpdate {
@@ -43,32 +41,9 @@ interface Entry {
 }
 
 /** The keys of an object, in order. They are sent once for all objects that have them. */
-class Shape {
-  private readonly longer = new Map<string, Shape>();
-  private lastKey: string | undefined;
-  private last: Shape = this;
-  private allKeys: string[] | undefined;
-
-  constructor(
-    private readonly shorter?: Shape,
-    private readonly key = '',
-  ) {}
-
-  get keys(): readonly string[] {
-    if (this.allKeys) return this.allKeys;
-    const keys: string[] = [];
-    for (let shape: Shape = this; shape.shorter; shape = shape.shorter) keys.push(shape.key);
-    this.allKeys = keys.reverse();
-    return keys;
-  }
-
-  with(key: string): Shape {
-    if (key === this.lastKey) return this.last;
-    this.last = this.longer.get(key) ?? new Shape(this, key);
-    this.longer.set(key, this.last);
-    this.lastKey = key;
-    return this.last;
-  }
+interface Shape {
+  keys: readonly string[];
+  entry: Entry;
 }
 
 const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(count * 8));
@@ -82,13 +57,16 @@ export class PlanWriter {
   private readonly entries = new Map<unknown, Entry>();
   private readonly sentBuffers = new WeakSet<SharedArrayBuffer>();
   private sharedBytes = 0;
-  private emptyShape = new Shape();
+  private readonly shapes = new Map<string, Shape>();
+  /** Those of the last frame's objects, in order. Most frames have the same. */
+  private readonly expectedShapes: Shape[] = [];
+  private objects = 0;
   private frame = 0;
   private length = 0;
 
   begin(frame: number): void {
     this.frame = frame;
-    if (frame % FRAMES_A_SHAPE_LASTS === 0) this.emptyShape = new Shape();
+    this.objects = 0;
     this.length = 0;
   }
 
@@ -110,7 +88,7 @@ export class PlanWriter {
   /** Plain data, as `copyPlainData` accepts it. */
   put(value: unknown): void {
     if (typeof value === 'number') this.pair(Tag.number, value);
-    else if (typeof value === 'string') this.pair(Tag.sent, this.idOf(value));
+    else if (typeof value === 'string') this.pair(Tag.sent, this.entryOf(value).id);
     else if (typeof value === 'boolean') this.pair(value ? Tag.true : Tag.false, 0);
     else if (value === undefined) this.pair(Tag.undefined, 0);
     else if (value === null) this.pair(Tag.null, 0);
@@ -127,6 +105,9 @@ export class PlanWriter {
       this.entries.delete(value);
       hasChanged ||= id !== NOT_SENT;
     }
+    for (const [name, { keys }] of this.shapes) if (!this.entries.has(keys)) this.shapes.delete(name);
+    // The others may be among those that have just been forgotten.
+    this.expectedShapes.length = this.objects;
     if (hasChanged) this.version++;
   }
 
@@ -142,7 +123,7 @@ export class PlanWriter {
     return { since, version, added, sharedBytes, live: new Float64Array(live) };
   }
 
-  private idOf(value: unknown): number {
+  private entryOf(value: unknown): Entry {
     let entry = this.entries.get(value);
     if (!entry || entry.id === NOT_SENT) {
       entry = { id: ++this.version, lastUsed: 0 };
@@ -150,7 +131,7 @@ export class PlanWriter {
       if (ArrayBuffer.isView(value)) this.count(value.buffer as SharedArrayBuffer);
     }
     entry.lastUsed = this.frame;
-    return entry.id;
+    return entry;
   }
 
   private count(buffer: SharedArrayBuffer): void {
@@ -181,7 +162,7 @@ export class PlanWriter {
       return;
     }
     if (entry ? entry.lastUsed !== this.frame : isPinned(value)) {
-      this.pair(Tag.sent, this.idOf(value));
+      this.pair(Tag.sent, this.entryOf(value).id);
       return;
     }
     if (!entry && isPinnedIfItRecurs(value)) this.entries.set(value, { id: NOT_SENT, lastUsed: this.frame });
@@ -198,19 +179,33 @@ export class PlanWriter {
   private putFields(object: Record<string, unknown>): void {
     this.pair(Tag.object, 0);
     const shapeAt = this.length - 1;
-    let shape = this.emptyShape;
+    const position = this.objects++;
+    const expected: Shape | undefined = this.expectedShapes[position];
+    let isExpected = expected !== undefined;
+    let count = 0;
     for (const key in object) {
-      shape = shape.with(key);
+      isExpected &&= expected.keys[count++] === key;
       this.put(object[key]);
     }
-    this.buffer[shapeAt] = this.idOf(shape.keys);
+    const shape = isExpected && count === expected.keys.length ? expected : this.shapeOf(object);
+    this.expectedShapes[position] = shape;
+    shape.entry.lastUsed = this.frame;
+    this.buffer[shapeAt] = shape.entry.id;
+  }
+
+  private shapeOf(object: object): Shape {
+    const keys = Object.keys(object);
+    const name = JSON.stringify(keys);
+    const shape = this.shapes.get(name) ?? { keys, entry: this.entryOf(keys) };
+    this.shapes.set(name, shape);
+    return shape;
   }
 
   private putTypedArray(value: object): void {
     const type = typedArrays.indexOf(value.constructor as Float32ArrayConstructor);
     const elements = value as Float64Array;
     if (elements.buffer instanceof SharedArrayBuffer) {
-      this.pair(Tag.sent, this.idOf(value));
+      this.pair(Tag.sent, this.entryOf(value).id);
       return;
     }
     this.pair(Tag.typedArray + type, elements.length);

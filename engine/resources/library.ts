@@ -74,9 +74,7 @@ export class Library {
   readonly pipelines: PipelineLog;
   private readonly atlases = new Set<Atlas>();
   private surfaces = 0;
-  private drawSource: DrawSource | undefined;
-  private materialTable: TableSnapshot | undefined;
-  private poseTable: TableSnapshot | undefined;
+  private sealed: LibraryFrame | undefined;
 
   constructor(private readonly loop: FrameLoop) {
     this.meshes = new Meshes(loop);
@@ -94,23 +92,22 @@ export class Library {
     return { owner: this.materials, url, id: ++this.surfaces };
   }
 
+  /** Returns the same object while nothing is edited. */
   seal(edits: EditList, frame: PendingFrame): LibraryFrame {
     const { meshes, materials, pipelines } = this;
     const version = frame.number + 1;
     const hasNewMaterials = materials.seal(edits);
     const hasNewPoses = meshes.poses.table.seal(edits);
-    const materialTable = snapshotOf(this.materialTable, materials, MATERIAL_WORDS, hasNewMaterials && version);
-    const poseTable = snapshotOf(this.poseTable, meshes.poses, POSE_ROW_WORDS, hasNewPoses && version);
-    this.materialTable = materialTable;
-    this.poseTable = poseTable;
-    meshes.table.seal(edits);
-
+    const hasNewMeshes = meshes.table.seal(edits);
     for (const atlas of this.atlases) {
       if (atlas.isDisposed) this.atlases.delete(atlas);
-      else atlas.recycle(frame.number);
+      else if (hasNewMaterials || atlas.hasStreamingPages) atlas.recycle(frame.number);
     }
     materials.textures.addTo(frame, this.loop.isValidating);
-    this.drawSource = repin(this.drawSource, {
+    const last = this.sealed;
+    if (last && !hasNewMaterials && !hasNewPoses && !hasNewMeshes) return last;
+
+    const drawSource = repin(last?.drawSource, {
       meshes: meshes.table.columns,
       meshCount: meshes.count,
       featureSets: meshes.featureSets,
@@ -118,17 +115,18 @@ export class Library {
       pipelineKeys: materials.pipelineKeys,
       pipelines,
     });
-    return {
+    this.sealed = {
       vertices: meshes.vertices.buffer,
       indices: meshes.indices.buffer,
       morphs: meshes.morphs.buffer,
-      drawSource: this.drawSource,
-      materialTable,
-      poseTable,
+      drawSource,
+      materialTable: snapshotOf(last?.materialTable, materials, MATERIAL_WORDS, hasNewMaterials && version),
+      poseTable: snapshotOf(last?.poseTable, meshes.poses, POSE_ROW_WORDS, hasNewPoses && version),
       removedAt: Math.max(meshes.removedAt, materials.removedAt),
       posedAt: meshes.invalidatedAt,
       shownTargets: materials.textures.shownTargets(),
       hasBlendedMaterials: materials.blended.size > 0,
     };
+    return this.sealed;
   }
 }

@@ -88,6 +88,7 @@ export class GroupRows {
   /** Fills `rows` with the new rows. */
   add(rows: number[] | Uint32Array, numbers: RowNumbers): void {
     const placed = cellsFor(this.pool.end);
+    this.world.isEdited = true;
     for (let index = 0; index < rows.length; index++) rows[index] = this.pool.take();
     this.table.reserve(this.pool.end);
     for (let cell = placed; cell < cellsFor(this.pool.end); cell++) {
@@ -100,6 +101,7 @@ export class GroupRows {
   }
 
   set(rows: ArrayLike<number>, numbers: RowNumbers): void {
+    this.world.isEdited = true;
     for (const name in numbers) this.table.writeRows(name, rows, numbers[name]);
   }
 
@@ -125,6 +127,7 @@ export class GroupRows {
   /** `seals` counts the scene's ticks. */
   seal(edits: EditList, seals: number, version: number): void {
     this.pool.enterFrame(seals);
+    if (this.pool.hasRestingRows) this.world.isEdited = true;
     this.places.seal(edits);
     if (!this.table.seal(edits)) return;
     this.sealed = this.view(this.sealed);
@@ -151,6 +154,7 @@ export class GroupRows {
 
   private tally(row: number, change: 1 | -1): void {
     const { world, liveRows } = this;
+    world.isEdited = true;
     this.count += change;
     world.objectCount += change * this.objectsEach;
     world.lightCount += change * this.lightsEach;

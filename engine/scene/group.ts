@@ -134,6 +134,7 @@ export class Group {
     if (writes.includes('alive')) throw groupRefusal(this.name, 'lets no system write "alive": call `remove`');
     const system = new System(this, spawnsInto, module, options);
     this.systems.add(system);
+    this.scene.world.isEdited = true;
     return system;
   }
 
@@ -156,6 +157,7 @@ export class Group {
     if (this.isDisposed) return;
     this.isDisposed = true;
     this.systems.clear();
+    this.scene.world.isEdited = true;
     this.rows.removeAll();
   }
 

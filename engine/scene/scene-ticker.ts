@@ -3,7 +3,7 @@ import type { FrameHooks, PendingFrame } from '../frame/app/pending-frame.js';
 import { pin } from '../gpu/pin.js';
 import type { DrawSource, LibraryFrame } from '../resources/library.js';
 import type { Group } from './group.js';
-import type { GroupView } from './group-rows.js';
+import type { GroupRows, GroupView } from './group-rows.js';
 import type { CullSource } from './jobs/culling.js';
 import type { SystemParams } from './jobs/system-job.js';
 import type { ObjectTree } from './object-tree.js';
@@ -11,6 +11,7 @@ import type { SceneCore } from './scene-core.js';
 import type { SealedEdits } from './storage/edit-list.js';
 import { EditList, LARGEST_KEPT_WORDS } from './storage/edit-list.js';
 import { RESTING_FRAMES } from './storage/row-pool.js';
+import type { WorldView } from './storage/world.js';
 import type { System } from './system.js';
 
 export const editJob = {
@@ -41,7 +42,7 @@ export interface SceneTick {
   /** Undefined for a system that takes no step. */
   systems: (SystemParams | undefined)[];
   /** Those that have had a row, and the version that last changed each. */
-  groups: GroupView[];
+  groups: readonly GroupView[];
   groupVersions: number[];
   /** The cells of no group, and the version that last added to them. */
   vacantCells: readonly number[];
@@ -61,6 +62,10 @@ export class SceneTicker {
   private seals = 0;
   private source: CullSource | undefined;
   private drawSource: DrawSource | undefined;
+  private worldView: WorldView | undefined;
+  /** The groups that have had a row. */
+  private filled: readonly GroupRows[] = [];
+  private groupViews: readonly GroupView[] = [];
   private systems: readonly System[] = [];
   private systemShapes: readonly SystemShape[] = [];
   private vacatedAt = 0;
@@ -84,31 +89,19 @@ export class SceneTicker {
 
     const editList = new EditList();
     this.tree.update();
-    const allRows = [this.tree.meshes.rows, this.tree.lights.rows];
-    for (const group of this.groups)
-      if (!group.isDisposed || !this.letGo(group, seal, version)) allRows.push(group.rows);
-    for (const rows of allRows) rows.seal(editList, seal, version);
-    const worldView = world.seal(editList);
+    if (world.isEdited) this.sealGroups(editList, seal, version);
     const shared = library.seal(editList, frame);
     const edits = editList.seal(version, this.spareJournals);
     if (edits) frame.hooks.push(this.hooksFor(edits));
-    if (this.source?.world !== worldView || this.drawSource !== shared.drawSource)
-      this.source = pin({ world: worldView, ...shared.drawSource });
+    const { filled, worldView } = this;
+    if (!this.source || this.source.world !== worldView || this.drawSource !== shared.drawSource)
+      this.source = pin({ world: worldView as WorldView, ...shared.drawSource });
     this.drawSource = shared.drawSource;
 
-    const running: System[] = [];
-    for (const group of this.groups) if (group.systems.size > 0) running.push(...group.systems);
-    if (!isSameList(running, this.systems)) this.reshapeSystems(running);
     const systems: SceneTick['systems'] = [];
-    for (const system of running) systems.push(step === undefined ? undefined : system.freeze(frame, clock));
-
-    const groups: GroupView[] = [];
+    for (const system of this.systems) systems.push(step === undefined ? undefined : system.freeze(frame, clock));
     const groupVersions: number[] = [];
-    for (const { sealed, changedAt } of allRows) {
-      if (sealed.count === 0) continue;
-      groups.push(sealed);
-      groupVersions.push(changedAt);
-    }
+    for (const { changedAt } of filled) groupVersions.push(changedAt);
     return {
       version,
       time: clock.time,
@@ -116,7 +109,7 @@ export class SceneTicker {
       edits,
       systemShapes: this.systemShapes,
       systems,
-      groups,
+      groups: this.groupViews,
       groupVersions,
       vacantCells: world.vacantCells,
       vacatedAt: this.vacatedAt,
@@ -127,7 +120,20 @@ export class SceneTicker {
     };
   }
 
-  private reshapeSystems(systems: readonly System[]): void {
+  private sealGroups(edits: EditList, seal: number, version: number): void {
+    const { world } = this.scene;
+    const allRows = [this.tree.meshes.rows, this.tree.lights.rows];
+    for (const group of this.groups)
+      if (!group.isDisposed || !this.letGo(group, seal, version)) allRows.push(group.rows);
+    // What is resting needs the next ticks too.
+    world.isEdited = this.leaving.size > 0;
+    for (const rows of allRows) rows.seal(edits, seal, version);
+    this.worldView = world.seal(edits);
+    this.filled = allRows.filter(({ sealed }) => sealed.count > 0);
+    this.groupViews = this.filled.map(({ sealed }) => sealed);
+
+    const systems = [...this.groups].flatMap((group) => [...group.systems]);
+    if (isSameList(systems, this.systems)) return;
     this.systems = systems;
     this.systemShapes = systems.map(({ name, module, group }, at) => ({
       name,

@@ -83,6 +83,7 @@ export class System<Params = unknown> {
   /** It does not run in later frames. */
   remove(): void {
     this.group.systems.delete(this);
+    this.group.scene.world.isEdited = true;
   }
 
   /** @internal What its jobs get in this frame. Nothing if the frame holds no step. */

@@ -36,7 +36,7 @@ test.each([1, 2, 5])(
 );
 
 test('workers wait for the next frame in their tasks, and go back to the pool when none comes', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   onTestFinished(() => vi.useRealTimers());
   const loop = await startLoop({ workers: 3 });
   const run = vi.spyOn(loop.pool.pool, 'run');
@@ -44,6 +44,8 @@ test('workers wait for the next frame in their tasks, and go back to the pool wh
   for (let frame = 0; frame < 10; frame++) await runChain(loop);
   expect(run).toHaveBeenCalledTimes(3);
 
+  // The first tick finds that there have been frames, and the second that there has been none since.
+  vi.runOnlyPendingTimers();
   vi.runOnlyPendingTimers();
   const dismissed = run.mock.results.map(({ value }) => value);
   await runChain(loop);

@@ -76,8 +76,12 @@ const fromHalf = (bits) => (bits >> 15 ? -1 : 1) * (1 + (bits & 1023) / 1024) * 
  */
 export async function motionIn({ loop, renderer }, options) {
   const pictures = [];
-  const { plans } = renderer;
-  renderer.plans = new PlanCache((plan, shape) => {
+  renderer.parts ??= renderer.createParts();
+  const { plans } = renderer.parts;
+  // A plan of its own, which no frame before or after finds.
+  const forgetPlans = () => renderer.scenes.get(options.scene.core)?.plans.clear();
+  forgetPlans();
+  renderer.parts.plans = new PlanCache((plan, shape) => {
     const addPass = plan.addPass.bind(plan);
     plan.addPass = (pass) => {
       const task = addPass(pass);
@@ -91,8 +95,9 @@ export async function motionIn({ loop, renderer }, options) {
     };
     plans.declare(plan, shape);
   });
-  const frame = renderer.frame(options, false, {}, 0);
-  renderer.plans = plans;
+  const frame = renderer.frame(options, undefined, 0);
+  renderer.parts.plans = plans;
+  forgetPlans();
   await frame;
   return (await Promise.all(pictures)).map(({ width, height, pixels }) =>
     Array.from(new Uint16Array(pixels.buffer, ((height >> 1) * width + (width >> 1)) * 4, 2), fromHalf),

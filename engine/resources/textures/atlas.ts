@@ -19,6 +19,8 @@ export class AtlasPage extends SampledImage {}
 
 /** Pages of one size that stream through the copy queue while frames go on. */
 export class Atlas {
+  /** @internal Without any, only an edit of a material can give `recycle` work. */
+  hasStreamingPages = false;
   private readonly size: { width: number; height: number };
   /** Oldest first, each with the number of the first frame that may overwrite it. */
   private readonly free: { resource: GpuTexture; slot: number; from: number }[] = [];
@@ -71,6 +73,7 @@ export class Atlas {
     this.loop.uploads.streamTexture(page.resource, 0, inColorSpace(image, 'srgb').mipChain, () => page.arrive());
     this.free.shift();
     this.pages.add(page);
+    this.hasStreamingPages = true;
     return page;
   }
 
@@ -89,7 +92,9 @@ export class Atlas {
   /** @internal As a frame is frozen: has it wait for the pages that it is first to show, and frees those that it is not. */
   recycle(frameNumber: number): void {
     const { textures } = this.owner;
+    this.hasStreamingPages = false;
     for (const page of this.pages) {
+      if (page.phase !== 'resident') this.hasStreamingPages = true;
       if (page.phase !== 'resident' || !page.wasUsed) continue;
       if (page.users.size > 0) {
         if (!textures.has(page)) textures.add(page);

@@ -14,6 +14,10 @@ export class RowPool {
   private returned: number[] = [];
   private readonly resting: { rows: number[]; until: number }[] = [];
 
+  get hasRestingRows(): boolean {
+    return this.resting.length > 0;
+  }
+
   take(): number {
     return this.free.pop() ?? this.end++;
   }

@@ -64,6 +64,8 @@ class CellRuns {
 }
 
 export class World {
+  /** A row, group or system has come, gone or changed, so the next tick must look at them all. */
+  isEdited = true;
   objectCount = 0;
   lightCount = 0;
   /** One past the last cell that has an object. The GPU needs no more. */
