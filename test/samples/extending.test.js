@@ -10,17 +10,18 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 // Each sample starts an engine and compiles its shaders.
 vi.setConfig({ testTimeout: 180_000 });
 
-/** Gives what the sample printed, and counts the pixels of its picture that pass a test. */
-async function runSample(name) {
+/** Gives what the sample printed, and counts the pixels of its picture, or of a rectangle, that pass a test. */
+async function runSample(name, ...flags) {
   const cwd = mkdtempSync(join(tmpdir(), 'sample '));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   const main = fileURLToPath(new URL(`../../dist/samples/${name}/main.js`, import.meta.url));
-  const { stdout } = await promisify(execFile)(process.execPath, [main], { cwd });
-  const bytes = await sharp(readFileSync(join(cwd, `${name}.png`)))
-    .raw()
-    .toBuffer();
-  const count = (passes) => bytes.filter((red, at) => at % 3 === 0 && passes(red, bytes[at + 1], bytes[at + 2])).length;
-  return { stdout, count };
+  const { stdout } = await promisify(execFile)(process.execPath, [main, ...flags], { cwd });
+  const picture = sharp(readFileSync(join(cwd, `${name}.png`))).raw();
+  const counterOf = (bytes) => (passes) =>
+    bytes.filter((red, at) => at % 3 === 0 && passes(red, bytes[at + 1], bytes[at + 2])).length;
+  const countIn = async ([left, top, width, height], passes) =>
+    counterOf(await picture.clone().extract({ left, top, width, height }).toBuffer())(passes);
+  return { stdout, count: counterOf(await picture.toBuffer()), countIn };
 }
 
 test('the custom passes ink the box and ring it with blue', async () => {
@@ -42,4 +43,19 @@ test('the system throws its drops as gravity would, and removes those that land'
   expect(height).toBeCloseTo(9 - 9.81 / 2, 1);
   expect(Math.abs(flying - (9 - 9.81 / 2) * 50)).toBeLessThan(2);
   expect(count((red, _, blue) => blue > red + 60)).toBeGreaterThan(500);
+});
+
+test('each player has a kart in view and a marker on the map, and the mirror has the rival on the right side', async () => {
+  const { countIn } = await runSample('views', '--headless');
+  const isRed = (red, green, blue) => red > green + 100 && red > blue + 100;
+  const isBlue = (red, _, blue) => blue > red + 130;
+  expect(await countIn([130, 240, 140, 100], isRed)).toBeGreaterThan(2000);
+  expect(await countIn([530, 240, 140, 100], isBlue)).toBeGreaterThan(2000);
+  for (const color of [isRed, isBlue]) expect(await countIn([340, 268, 120, 120], color)).toBeGreaterThan(20);
+
+  // Blue is behind red and to its right.
+  expect(await countIn([200, 20, 90, 58], isBlue)).toBeGreaterThan(50);
+  expect(await countIn([110, 20, 90, 58], isBlue)).toBe(0);
+  // Red's marker floats above it, and blue's view leaves that layer out.
+  expect(await countIn([400, 0, 400, 170], isRed)).toBe(0);
 });
