@@ -25,7 +25,7 @@ export function costsOf(frame: FrameTimeline): FrameCosts {
   const stall = Math.max(...queueTypes.map((queue) => sumOn(queue, stallOf)));
   // What another queue did while graphics waited for it is counted once, as the wait.
   const busy = Math.max(busyOn('graphics'), busyOn('compute') - stall, busyOn('copy') - stall);
-  const jobs = lengthOf(frame.freeze) + jobsEndOf(frame) - frame.dispatch.start;
+  const jobs = lengthOf(frame.freeze) + lengthOf(frame.prepare) + jobsEndOf(frame) - frame.dispatch.start;
   const fenceWait = lengthOf(frame.fenceWait);
   // Some drivers block in Present until the GPU finishes the frame. That part of the call counts as GPU time.
   const drawnAt = frame.batches.reduce((end, { run }) => Math.max(end, run?.end ?? 0), 0);

@@ -58,6 +58,7 @@ export interface FrameTimeline {
   number: number;
   slot: number;
   freeze: Span;
+  prepare: Span;
   /** From the freeze until the last frame of the same slot was reclaimed, if that came later. */
   fenceWait: Span & { frame: number; points: FencePoints; reclaimMs: number };
   dispatch: Span;
@@ -102,13 +103,14 @@ export function startTimeline(
   submits: readonly TimedSubmit[],
   predecessor: FrameTimeline | undefined,
 ): FrameTimeline {
-  const { plan, freeze, dispatch } = recording;
+  const { plan, freeze, prepare, dispatch } = recording;
   const { number, slot, tasks } = plan;
   const fencePoints = plan.fencePoints();
   return {
     number,
     slot,
     freeze,
+    prepare,
     fenceWait: {
       start: freeze.end,
       end: Math.max(freeze.end, predecessor?.reclaim?.end ?? 0),

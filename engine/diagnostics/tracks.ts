@@ -72,9 +72,10 @@ class LayoutBuilder {
 type ThreadSlice = [Span, Pick<Slice, 'name' | 'kind' | 'track'>, Slice['details']?];
 
 function threadSlicesOf(frame: FrameTimeline, next: FrameTimeline | undefined): ThreadSlice[] {
-  const { freeze, fenceWait, dispatch, jobs, batches, presentCalls, reclaim } = frame;
+  const { freeze, prepare, fenceWait, dispatch, jobs, batches, presentCalls, reclaim } = frame;
   const slices: ThreadSlice[] = [
     [freeze, { name: 'freeze', kind: 'app', track: APP }],
+    [prepare, { name: 'prepare', kind: 'app', track: APP }],
     [dispatch, { name: 'dispatch', kind: 'app', track: APP }],
   ];
   if (fenceWait.end > fenceWait.start) {

@@ -22,6 +22,8 @@ const isWithin = ({ position }: Eye, origin: Vec3, reach: number) =>
 
 /** Moving the origin transforms every object again, so `current` is kept while it will do. */
 export function originFor(camera: Eye, current: Vec3 | undefined, isShared = false): Vec3 {
+  // No step is shorter than this, and most frames need look no further.
+  if (current && isWithin(camera, current, camera.near * REACH)) return current;
   const step = stepOf(camera);
   if (current && isWithin(camera, current, isShared ? step * SHARED_STEPS : step)) return current;
   const snap = (axis: number) => Math.round(camera.position[axis] / step) * step + 0;

@@ -31,7 +31,7 @@ export interface ObjectOptions extends Placement {
   data?: Vec2;
 }
 
-/** @internal What an object needs of the tree that holds it. */
+/** What an object needs of the tree that holds it. */
 export interface Hierarchy {
   readonly scene: SceneCore;
   checkRoomFor(kind: 'meshes' | 'lights'): void;

@@ -68,6 +68,7 @@ export class SceneTicker {
   private groupViews: readonly GroupView[] = [];
   private systems: readonly System[] = [];
   private systemShapes: readonly SystemShape[] = [];
+  private editList = new EditList();
   private vacatedAt = 0;
   private readonly spareJournals: Uint32Array[] = [];
   /** Disposed of groups, each with the number of the seal from which others may have its cells. */
@@ -87,12 +88,15 @@ export class SceneTicker {
     const clock = { time: this.time, deltaTime: step ?? 0, frame: step === undefined ? this.number : this.number++ };
     this.time += clock.deltaTime;
 
-    const editList = new EditList();
+    const { editList } = this;
     this.tree.update();
     if (world.isEdited) this.sealGroups(editList, seal, version);
     const shared = library.seal(editList, frame);
     const edits = editList.seal(version, this.spareJournals);
-    if (edits) frame.hooks.push(this.hooksFor(edits));
+    if (edits) {
+      this.editList = new EditList();
+      frame.hooks.push(this.hooksFor(edits));
+    }
     const { filled, worldView } = this;
     if (!this.source || this.source.world !== worldView || this.drawSource !== shared.drawSource)
       this.source = pin({ world: worldView as WorldView, ...shared.drawSource });

@@ -5,6 +5,8 @@ import type { LogEntry } from '../plan/submit-messages.js';
 export interface Recording {
   plan: FramePlan;
   freeze: { start: number; end: number };
+  /** When it took its GPU memory and was written to the plan buffer. */
+  prepare: { start: number; end: number };
   /** When the app thread handed the plan to the pool and the submit thread. */
   dispatch: { start: number; end: number };
   /** Holds the frame's job times until the listener returns. */

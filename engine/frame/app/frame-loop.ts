@@ -88,9 +88,10 @@ export class FrameLoop {
   private pool: FramePool;
   /** Those that `setWorkers` has replaced, until their last pipeline is compiled. */
   private readonly leavingPools = new Set<FramePool>();
-  /** Frozen and not yet completed, oldest first. The first `dispatched` of them have a bucket. */
+  /** Frozen and not yet completed, oldest first. The first `dispatched` of them have their GPU memory. */
   private readonly frames: PendingFrame[] = [];
   private dispatched = 0;
+  /** From when it is prepared until its jobs have ended. */
   private recording: PendingFrame | undefined;
   private recordingPool: FramePool;
   private figures = new FigureReader();
@@ -270,32 +271,41 @@ export class FrameLoop {
     if (this.stopped) this.checkRunning();
   }
 
-  /** A frame starts when the previous one's jobs have ended, and its bucket's last frame has completed. */
+  /** A frame is prepared when the previous one's jobs have ended, and starts when its bucket's last frame has completed. */
   private dispatchNext(): void {
-    const frame = this.frames[this.dispatched];
-    if (!frame || this.recording || this.dispatched >= this.framesInFlight) return;
-    const { dispatcher, pool } = this;
-    const bucket = this.buckets[frame.number % this.framesInFlight];
-    frame.dispatchStart = now();
-    this.acquiringFrame = frame.number;
     try {
-      const work = this.acquire(frame, bucket);
-      if (!work) return;
-      const uploads = this.uploads.hooksFor(frame.number);
-      if (!this.clears.isEmpty) frame.hooks.unshift(this.clears.hooksFor(frame.number));
-      if (uploads) frame.hooks.unshift(uploads);
-
-      const outline = dispatcher.write(frame, bucket, work);
-      frame.outline = outline;
-      this.dispatched++;
-      this.recording = frame;
-      this.recordingPool = pool;
-      this.monitor?.enterFrame(new FramePlan(outline));
-      dispatcher.start(frame, outline, bucket, pool);
-      frame.dispatchEnd = now();
+      if (!this.recording && this.frames.length > this.dispatched) this.prepare(this.frames[this.dispatched]);
+      if (this.recording?.isStarted === false && this.dispatched <= this.framesInFlight) this.start(this.recording);
     } catch (error) {
       this.stop(asError(error));
     }
+  }
+
+  /** It touches nothing of the bucket's, so it need not wait for that. What the freeze has made is still in the cache. */
+  private prepare(frame: PendingFrame): void {
+    const bucket = this.buckets[frame.number % this.framesInFlight];
+    frame.prepareStart = now();
+    this.acquiringFrame = frame.number;
+    const work = this.acquire(frame, bucket);
+    if (!work) return;
+    const uploads = this.uploads.hooksFor(frame.number);
+    if (!this.clears.isEmpty) frame.hooks.unshift(this.clears.hooksFor(frame.number));
+    if (uploads) frame.hooks.unshift(uploads);
+
+    frame.outline = this.dispatcher.write(frame, bucket, work);
+    this.dispatched++;
+    this.recording = frame;
+    this.recordingPool = this.pool;
+    frame.prepareEnd = now();
+  }
+
+  private start(frame: PendingFrame): void {
+    const outline = frame.outline as FrameOutline;
+    frame.dispatchStart = now();
+    frame.isStarted = true;
+    this.monitor?.enterFrame(new FramePlan(outline));
+    this.dispatcher.start(frame, outline, this.buckets[outline.binding.slot], this.recordingPool);
+    frame.dispatchEnd = now();
   }
 
   /** Nothing, if the frame must wait. One that cannot have its memory fails, and runs its prologue alone. */
@@ -326,7 +336,7 @@ export class FrameLoop {
       const { recording } = this;
       const oldest = this.dispatched > 0 && frames[0] !== recording ? frames[0] : undefined;
       const isCompleted = oldest && buckets[oldest.number % framesInFlight].stage === Stage.completed;
-      const isSubmitted = recording && buckets[recording.number % framesInFlight].stage !== Stage.dispatched;
+      const isSubmitted = recording?.isStarted && buckets[recording.number % framesInFlight].stage !== Stage.dispatched;
       // After the stages, since a message is posted before the stage that it bears on.
       for (let message = messages.take(); message; message = messages.take()) this.receive(message);
 
@@ -382,7 +392,8 @@ export class FrameLoop {
     for (const hooks of frame.hooks) hooks.completed?.(error);
     for (const destroy of bucket.retired) destroy();
     // The caller may keep the frame for long, and must not keep its scene with it.
-    frame.hooks.length = bucket.retired.length = 0;
+    frame.hooks = [];
+    frame.retired = bucket.retired = [];
     frame.work = frame.outline = undefined;
     if (this.frames.length === 0) this.submitThread.holdProcess(false);
 
@@ -404,7 +415,7 @@ export class FrameLoop {
     this.stopped ??= error;
     this.device.quarantine();
     this.monitor?.close();
-    if (this.listener && this.recording) this.tellListener(this.listener, this.recording);
+    if (this.listener && this.recording?.isStarted) this.tellListener(this.listener, this.recording);
     this.recordingPool.finish();
     this.recording = undefined;
     this.dispatched = 0;
@@ -421,6 +432,7 @@ export class FrameLoop {
     listener.recorded({
       plan: new FramePlan(frame.outline as FrameOutline),
       freeze: { start: frame.freezeStart, end: frame.freezeEnd },
+      prepare: { start: frame.prepareStart, end: frame.prepareEnd },
       dispatch: { start: frame.dispatchStart, end: frame.dispatchEnd },
       table: new JobTable(this.shared.jobs),
     });

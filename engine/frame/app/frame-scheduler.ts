@@ -30,10 +30,11 @@ function orderOf({ order, outline }: Plan<never>, prologue: Prologue | undefined
 function passesOf(frame: ScheduleInput, order: readonly number[], aliasedSlots: readonly number[]): ScheduledPass[] {
   const { plan, prologue } = frame;
   const { chunks, resources } = frame.binding;
+  const tasks = [...plan.tasks, ...(prologue?.tasks ?? [])];
   const inactive = new Set(aliasedSlots);
   const passes: ScheduledPass[] = [];
   for (const task of order) {
-    const { name, pass } = plan.tasks[task] ?? prologue?.tasks[task - plan.tasks.length];
+    const { name, pass } = tasks[task];
     if (!pass || chunks[task] === 0) continue;
     const uses: Use<GpuResource>[] = [];
     const added = (pass.bindless && prologue?.bindlessUses?.[pass.bindless]) ?? [];

@@ -50,15 +50,17 @@ export interface FrozenWork<Inputs> {
 /** The app thread's record of a frame, from its freeze to its fence points. */
 export class PendingFrame {
   work: FrozenWork<unknown> | undefined;
-  readonly hooks: FrameHooks[] = [];
+  hooks: FrameHooks[] = [];
   /** Uniform blocks that go into the bucket's constants. */
   constantBlocks: { offset: number; bytes: Uint8Array }[] | undefined;
   /** Its bucket takes these over, and runs them when the frame has completed. */
-  readonly retired: (() => void)[] = [];
+  retired: (() => void)[] = [];
   /** For the validator: textures that its shaders may sample with no barrier. */
   settledTextures: GpuTexture[] | undefined;
   /** Once it is dispatched. */
   outline: FrameOutline | undefined;
+  /** It has its bucket, and the workers have been called. */
+  isStarted = false;
   /** Why it failed, as soon as that is known. */
   error: Error | undefined;
   /** From the submit thread's messages. */
@@ -67,6 +69,8 @@ export class PendingFrame {
   names: FigureNames | undefined;
   gpuTimes: Float64Array | undefined;
   freezeEnd = Number.NaN;
+  prepareStart = Number.NaN;
+  prepareEnd = Number.NaN;
   dispatchStart = Number.NaN;
   dispatchEnd = Number.NaN;
   /** What handling its submission has cost the app thread. */

@@ -27,6 +27,7 @@ export function computePass({
   return { ...pass, module: DISPATCH_MODULE, params: { pipeline, threads, constants } satisfies Dispatch };
 }
 
+/** @internal */
 export default function recordDispatch({ commands, resources, params, values, imported }: PassContext<Dispatch>): void {
   const update = (imported ? imported(values) : values) as DispatchChanges | undefined;
   commands.setPipeline(params.pipeline);

@@ -20,7 +20,10 @@ export interface FigureNames {
 
 /** What the app thread has noted of a frame by itself. */
 export interface AppFigures
-  extends Record<'freezeStart' | 'freezeEnd' | 'dispatchStart' | 'dispatchEnd' | 'returnMs', number> {
+  extends Record<
+    'freezeStart' | 'freezeEnd' | 'prepareStart' | 'prepareEnd' | 'dispatchStart' | 'dispatchEnd' | 'returnMs',
+    number
+  > {
   layout: { bytes: number; savedBytes: number } | undefined;
 }
 
@@ -50,7 +53,7 @@ export class FigureReader {
   }
 
   read(numbers: Float64Array, own: AppFigures): FrameReport {
-    const slotWaitMs = own.dispatchStart - own.freezeEnd;
+    const slotWaitMs = own.prepareStart - own.freezeEnd + own.dispatchStart - own.prepareEnd;
     const { phases, passes } = this.names;
     const perWorker: WorkerReport[] = [];
     const phaseMs = { ...this.phaseMs };

@@ -35,9 +35,10 @@ function isCut(before: CameraPose, after: CameraPose): boolean {
     dot += was * is;
     wasSquared += was * was;
     isSquared += is * is;
-    movedSquared += (after.position[axis] - before.position[axis]) ** 2;
+    const moved = after.position[axis] - before.position[axis];
+    movedSquared += moved * moved;
   }
-  return dot < CUT_COSINE * Math.sqrt(wasSquared * isSquared) || movedSquared > (CUT_DISTANCE * after.far) ** 2;
+  return dot < CUT_COSINE * Math.sqrt(wasSquared * isSquared) || Math.sqrt(movedSquared) > CUT_DISTANCE * after.far;
 }
 
 /** What one view keeps from frame to frame. App thread, as frames are dispatched and recorded. */
