@@ -1,9 +1,8 @@
-const pinned = new WeakSet<object>();
-const mayRecur = new WeakSet<object>();
+const pins = new WeakMap<object, 'always' | 'ifItRecurs'>();
 
 /** Promises that an object never changes, so that it is sent to each worker once instead of in every plan. */
 export function pin<Value extends object>(value: Value): Readonly<Value> {
-  pinned.add(value);
+  pins.set(value, 'always');
   return Object.freeze(value);
 }
 
@@ -14,12 +13,12 @@ export function repin<Value extends object>(previous: Value | undefined, next: V
   return previous;
 }
 
-export const isPinned = (value: object): boolean => pinned.has(value);
+export const isPinned = (value: object): boolean => pins.get(value) === 'always';
 
 /** Like `pin`, for plain data that may well be new in each frame. It is sent only once a second frame has it too. */
 export function pinIfItRecurs<Value extends object>(value: Value): Value {
-  mayRecur.add(value);
+  pins.set(value, 'ifItRecurs');
   return value;
 }
 
-export const isPinnedIfItRecurs = (value: object): boolean => mayRecur.has(value);
+export const pinOf = (value: object) => pins.get(value);

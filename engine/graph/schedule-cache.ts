@@ -1,7 +1,6 @@
 // Memoizes `schedule`. The same passes get the same barriers and waits whenever their resources start in the same
 // states, with the same work outstanding. Fence values are counted from the start of the frame, so they recur too.
 
-import { isSameList } from '../common/cycle-cache.js';
 import { LruCache } from '../common/lru-cache.js';
 import type { QueueType, ResourceState } from '../gpu/protocol.js';
 import { queueTypes } from '../gpu/protocol.js';
@@ -38,31 +37,56 @@ interface Entry<Schedule> {
 const flagsOf = ({ defined, justWritten }: SubresourceHistory) =>
   (defined ? DEFINED : 0) | (justWritten ? JUST_WRITTEN : 0);
 
-/** All that `schedule` reads of the history. A fence value is how far back it lies, unless it has completed. */
-function describeBefore(history: StateHistory, subresources: readonly SubresourceHistory[], completed: FencePoints) {
-  const { promised, awaited } = history;
-  const fields: Entry<unknown>['before'] = [];
-  for (const queue of queueTypes) pushAges(fields, awaited[queue], promised, completed);
+/** How far back a fence value lies, unless it has completed. */
+const ageOf = (value: number, promised: number, completed: number) =>
+  value > completed ? promised - value : COMPLETED;
+
+/** All that `schedule` reads of the history. */
+function describeBefore(
+  { promised, awaited }: StateHistory,
+  subresources: readonly SubresourceHistory[],
+  completed: FencePoints,
+) {
+  const agesOf = (points: FencePoints) =>
+    (['graphics', 'compute', 'copy'] as const).map((on) => ageOf(points[on], promised[on], completed[on]));
+  const fields: Entry<unknown>['before'] = queueTypes.flatMap((queue) => agesOf(awaited[queue]));
   for (const each of subresources) {
     const { writeQueue, writeValue } = each;
-    const writeAge = writeValue > completed[writeQueue] ? promised[writeQueue] - writeValue : COMPLETED;
-    fields.push(each.state, flagsOf(each), writeQueue, writeAge);
-    pushAges(fields, each, promised, completed);
+    fields.push(each.state, flagsOf(each), writeQueue, ageOf(writeValue, promised[writeQueue], completed[writeQueue]));
+    fields.push(...agesOf(each));
   }
   return fields;
 }
 
-function pushAges(
-  fields: unknown[],
-  { graphics, compute, copy }: FencePoints,
+const hasAges = (
+  fields: readonly unknown[],
+  at: number,
+  points: FencePoints,
   promised: FencePoints,
   completed: FencePoints,
-) {
-  fields.push(
-    graphics > completed.graphics ? promised.graphics - graphics : COMPLETED,
-    compute > completed.compute ? promised.compute - compute : COMPLETED,
-    copy > completed.copy ? promised.copy - copy : COMPLETED,
-  );
+) =>
+  fields[at] === ageOf(points.graphics, promised.graphics, completed.graphics) &&
+  fields[at + 1] === ageOf(points.compute, promised.compute, completed.compute) &&
+  fields[at + 2] === ageOf(points.copy, promised.copy, completed.copy);
+
+/** Whether `describeBefore` would give these fields. Every frame asks, so it builds nothing. */
+function isDescribedBy(
+  fields: readonly unknown[],
+  { promised, awaited }: StateHistory,
+  subresources: readonly SubresourceHistory[],
+  completed: FencePoints,
+): boolean {
+  let at = 0;
+  for (let index = 0; index < queueTypes.length; index++, at += queueTypes.length)
+    if (!hasAges(fields, at, awaited[queueTypes[index]], promised, completed)) return false;
+  for (let index = 0; index < subresources.length; index++, at += FIELDS) {
+    const each = subresources[index];
+    const { writeQueue } = each;
+    if (fields[at] !== each.state || fields[at + 1] !== flagsOf(each) || fields[at + 2] !== writeQueue) return false;
+    if (fields[at + 3] !== ageOf(each.writeValue, promised[writeQueue], completed[writeQueue])) return false;
+    if (!hasAges(fields, at + 4, each, promised, completed)) return false;
+  }
+  return true;
 }
 
 /** All that `schedule` has left in the subresources. A fence value is an offset from `base`, or UNTOUCHED. */
@@ -94,7 +118,10 @@ function replay(
     if (after[at + 5] !== UNTOUCHED) each.compute = promised.compute + after[at + 5];
     if (after[at + 6] !== UNTOUCHED) each.copy = promised.copy + after[at + 6];
   }
-  for (const { queue, on, offset } of entry.waits) awaited[queue][on] = promised[on] + offset;
+  for (let at = 0; at < entry.waits.length; at++) {
+    const { queue, on, offset } = entry.waits[at];
+    awaited[queue][on] = promised[on] + offset;
+  }
   promised.graphics += entry.signals.graphics;
   promised.compute += entry.signals.compute;
   promised.copy += entry.signals.copy;
@@ -135,10 +162,9 @@ export class ScheduleCache<Schedule> {
     schedule: () => Schedule,
   ): Schedule {
     const { entries } = this;
-    const before = describeBefore(history, subresources, completed);
     for (let at = 0; at < entries.length; at++) {
       const entry = entries[at];
-      if (entry.kind !== kind || !isSameList(entry.before, before)) continue;
+      if (entry.kind !== kind || !isDescribedBy(entry.before, history, subresources, completed)) continue;
       if (at > 0) entries.unshift(...entries.splice(at, 1));
       replay(entry, history, subresources);
       return entry.schedule;
@@ -146,6 +172,7 @@ export class ScheduleCache<Schedule> {
 
     const { promised, awaited } = history;
     const [base, awaitedBefore] = [{ ...promised }, structuredClone(awaited)];
+    const before = describeBefore(history, subresources, completed);
     const result = schedule();
     const signals = noFencePoints();
     for (const queue of queueTypes) signals[queue] = promised[queue] - base[queue];

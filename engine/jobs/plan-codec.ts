@@ -1,6 +1,6 @@
 // A plan is written once, as numbers in shared memory, where posting it would clone it once for every worker.
 // Strings, shared arrays and pinned objects are sent to each worker once, and the plan buffer holds only their numbers.
-import { isPinned, isPinnedIfItRecurs } from '../gpu/pin.js';
+import { pinOf } from '../gpu/pin.js';
 import { typedArrays } from './plain-data.js';
 import { noteSharedBytes } from './shared-garbage.js';
 
@@ -149,7 +149,7 @@ export class PlanWriter {
   }
 
   private pair(tag: number, payload: number): void {
-    this.reserve(2);
+    if (this.length + 2 > this.buffer.length) this.reserve(2);
     this.buffer[this.length++] = tag;
     this.buffer[this.length++] = payload;
   }
@@ -161,11 +161,12 @@ export class PlanWriter {
       this.pair(Tag.sent, entry.id);
       return;
     }
-    if (entry ? entry.lastUsed !== this.frame : isPinned(value)) {
+    const pin = entry ? undefined : pinOf(value);
+    if (entry ? entry.lastUsed !== this.frame : pin === 'always') {
       this.pair(Tag.sent, this.entryOf(value).id);
       return;
     }
-    if (!entry && isPinnedIfItRecurs(value)) this.entries.set(value, { id: NOT_SENT, lastUsed: this.frame });
+    if (pin) this.entries.set(value, { id: NOT_SENT, lastUsed: this.frame });
     if (Array.isArray(value)) {
       this.pair(Tag.array, value.length);
       for (let index = 0; index < value.length; index++) this.put(value[index]);

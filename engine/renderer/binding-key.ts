@@ -9,14 +9,17 @@ export function bindingKeyOf(plan: Plan<FrameInputs>, inputs: FrameInputs): unkn
   const { tick, placed, materials, poses } = inputs.scene;
   const { library } = tick;
   const key: unknown[] = [inputs.slot];
-  for (const { copy, transform, lights } of placed) key.push(copy, transform?.groups, lights?.groups);
-  for (const { values, previous } of inputs.views) {
+  for (let at = 0; at < placed.length; at++) {
+    const { copy, transform, lights } = placed[at];
+    key.push(copy, transform?.groups, lights?.groups);
+  }
+  for (let at = 0; at < inputs.views.length; at++) {
+    const { values, previous } = inputs.views[at];
     const transforms = previous?.transforms;
     key.push(values.age && 1 + (values.age % 2), transforms?.objects, transforms?.poses);
   }
   key.push(plan, inputs.environmentMap, inputs.swapChain, library.vertices, library.indices, library.morphs);
   key.push(!tick.edits, materials.copy, !materials.upload, poses.copy, !poses.upload);
-  for (const system of tick.systems) key.push(system?.count);
-  for (const target of inputs.shownTargets) key.push(target);
-  return key;
+  for (let at = 0; at < tick.systems.length; at++) key.push(tick.systems[at]?.count);
+  return inputs.shownTargets.length > 0 ? key.concat(inputs.shownTargets) : key;
 }

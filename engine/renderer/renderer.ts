@@ -148,7 +148,8 @@ export class Renderer {
     const { core } = setup.config.scene;
     const picks: PickSource[] = [];
     let isLit = false;
-    for (const view of setup.views) {
+    for (let at = 0; at < setup.views.length; at++) {
+      const view = setup.views[at];
       picks.push({ frame: setup, view, map: undefined, age: 0 });
       isLit ||= view.config.shading === 'lit';
     }

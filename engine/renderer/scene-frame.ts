@@ -109,7 +109,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     request.environmentMap?.addTo(frame);
     request.picker.addTo(frame, request.picks);
 
-    for (const view of views) this.views.push({ setup: view, custom: undefined, origin: 0 });
+    for (let at = 0; at < views.length; at++) this.views.push({ setup: views[at], custom: undefined, origin: 0 });
     this.hasCustomPasses = scene.passes.size > 0;
     // Users' code runs here, when all that it could edit has been sealed.
     if (this.hasCustomPasses) this.recordCustomPasses();
@@ -138,8 +138,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       swapChain: request.swapChain,
       readback: this.readback,
     };
-    for (const view of this.views)
-      inputs.views.push(this.acquireView(view, inputs.views.length, pooled[view.setup.config.index]));
+    for (let position = 0; position < this.views.length; position++)
+      inputs.views.push(this.acquireView(position, pooled));
     this.inputs = inputs;
     // Users' passes and readbacks bring resources of their own to each frame.
     if (this.hasCustomPasses || this.readback) return inputs;
@@ -197,7 +197,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
   private chooseOrigins(): void {
     const { origins, request } = this;
     let last: Vec3 | undefined;
-    for (const view of this.views) {
+    for (let at = 0; at < this.views.length; at++) {
+      const view = this.views[at];
       const isFresh = view.setup.config.cut || request.starting !== undefined;
       const origin = originFor(
         view.setup.pose,
@@ -217,11 +218,16 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const environmentMips = request.environmentMap?.texture.mips ?? 0;
     const shownTargets = this.shownTargets.length;
     const isPresented = request.swapChain !== undefined;
-    const key: unknown[] = [setup.config, setup.environment, !setup.overlay, tick.systemShapes, tick.source];
-    key.push(tick.lightCount, tick.library.hasBlendedMaterials);
-    key.push(workers, environmentMips, shownTargets, isPresented, isReadBack);
-    for (const view of this.views)
-      key.push(view.setup.config, view.setup.directionals, !view.setup.overlay, view.origin);
+    // biome-ignore format: it reads better by kind
+    const key: unknown[] = [
+      setup.config, setup.environment, !setup.overlay,
+      tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials,
+      workers, environmentMips, shownTargets, isPresented, isReadBack,
+    ];
+    for (let at = 0; at < this.views.length; at++) {
+      const { setup: view, origin } = this.views[at];
+      key.push(view.config, view.directionals, !view.overlay, origin);
+    }
     const known = this.hasCustomPasses ? undefined : state.plans.get(key);
     if (known) return known;
 
@@ -232,11 +238,9 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     return found;
   }
 
-  private acquireView(
-    { setup, custom, origin: originIndex }: FrozenView,
-    position: number,
-    pooled: ViewResources,
-  ): ViewInputs {
+  private acquireView(position: number, resources: readonly ViewResources[]): ViewInputs {
+    const { setup, custom, origin: originIndex } = this.views[position];
+    const pooled = resources[setup.config.index];
     const { tick, request, shape } = this;
     const { state, starting } = request;
     const { config, pose } = setup;

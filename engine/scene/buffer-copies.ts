@@ -28,9 +28,10 @@ export class BufferCopies {
 
   /** One that holds version `changedAt` already, or else the newest that the frame may write and has not `taken`. */
   take(frame: number, size: number, changedAt: number, taken: readonly BufferCopy[] = []): BufferCopy {
-    const { loop } = this;
+    const { loop, copies } = this;
     let best: BufferCopy | undefined;
-    for (const copy of this.copies) {
+    for (let at = 0; at < copies.length; at++) {
+      const copy = copies[at];
       const fits = isGoodFit(copy.buffer, size);
       const isSpare = copy.holders === 0 && !taken.includes(copy);
       const isSurplus = this.copies.length > this.steadyCount && frame - copy.lastFrame > LONGEST_SPARE_FRAMES;

@@ -81,13 +81,16 @@ export class GpuScene {
     const { origin, originVersion, allChangedAt, version } = this.world;
     const after = { origin, originVersion, allChangedAt, version };
     const placed: PlacedObjects[] = [];
-    for (const each of origins) placed.push(this.place(frame, tick, each, after, placed));
+    for (let at = 0; at < origins.length; at++) placed.push(this.place(frame, tick, origins[at], after, placed));
     const materials = mirror(this.materials, frame, tick.library.materialTable);
     return { tick, placed, materials, poses: mirror(this.poses, frame, tick.library.poseTable), after };
   }
 
   recorded(frame: number, { tick, placed, materials, poses, after }: SceneInputs, failed: boolean): void {
-    for (const { copy, transform } of placed) noteUse(copy, frame, transform && (failed ? 0 : transform.version));
+    for (let at = 0; at < placed.length; at++) {
+      const { copy, transform } = placed[at];
+      noteUse(copy, frame, transform && (failed ? 0 : transform.version));
+    }
     noteUse(materials.copy, frame, materials.upload && (failed ? 0 : tick.version));
     noteUse(poses.copy, frame, poses.upload && (failed ? 0 : tick.version));
     if (!failed) this.world = after;
@@ -125,7 +128,7 @@ export class GpuScene {
     state.version = version;
 
     let changedAt = Math.max(state.allChangedAt, tick.vacatedAt);
-    for (const each of groupVersions) changedAt = Math.max(changedAt, each);
+    for (let at = 0; at < groupVersions.length; at++) changedAt = Math.max(changedAt, groupVersions[at]);
     const taken = earlier.length > 0 ? earlier.map(({ copy }) => copy) : undefined;
     const copy = this.objects.take(frame, tick.occupiedCells * CELL_BYTES, changedAt, taken);
     const capacity = Math.min(world.cellCount, cellsIn(copy.buffer)) * CELL_ROWS;

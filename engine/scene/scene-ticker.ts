@@ -103,9 +103,10 @@ export class SceneTicker {
     this.drawSource = shared.drawSource;
 
     const systems: SceneTick['systems'] = [];
-    for (const system of this.systems) systems.push(step === undefined ? undefined : system.freeze(frame, clock));
+    for (let at = 0; at < this.systems.length; at++)
+      systems.push(step === undefined ? undefined : this.systems[at].freeze(frame, clock));
     const groupVersions: number[] = [];
-    for (const { changedAt } of filled) groupVersions.push(changedAt);
+    for (let at = 0; at < filled.length; at++) groupVersions.push(filled[at].changedAt);
     return {
       version,
       time: clock.time,

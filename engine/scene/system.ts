@@ -1,6 +1,6 @@
 import { checkInteger, FrameplanError } from '../common/errors.js';
 import { sourceUrl } from '../common/options.js';
-import type { PendingFrame } from '../frame/app/pending-frame.js';
+import type { FrameHooks, PendingFrame, RecordingOutcome } from '../frame/app/pending-frame.js';
 import { pin } from '../gpu/pin.js';
 import { copyPlainData } from '../jobs/plain-data.js';
 import type { GroupRows } from './group-rows.js';
@@ -36,6 +36,15 @@ export interface SystemHost {
 
 type Columns = SystemParams['columns'];
 
+/** What a system's frames share until its group grows, so that workers need not be sent it again. */
+interface Fitted {
+  columns: Columns;
+  count: number;
+  declared: Columns;
+  requests: Requests;
+  hooks: FrameHooks;
+}
+
 export interface SceneClock {
   time: number;
   deltaTime: number;
@@ -54,8 +63,7 @@ export class System<Params = unknown> {
   private readonly writes: boolean;
   private readonly step: number | undefined;
   private readonly maxSpawns: number;
-  private chosen: { all: Columns; declared: Columns } | undefined;
-  private requests: Requests | undefined;
+  private fitted: Fitted | undefined;
   /** The seconds that no step has covered yet. */
   private behind = 0;
 
@@ -93,15 +101,12 @@ export class System<Params = unknown> {
     const steps = this.advance(clock);
     if (steps.count === 0 || count === 0) return undefined;
 
-    const requests = fitRequests(this.requests, count, target.rows.layout, this.maxSpawns);
-    this.requests = requests;
-    frame.hooks.push({
-      recorded: ({ failed }) =>
-        applyRequests(requests, failed, group.rows, target.isDisposed ? undefined : target.rows),
-    });
+    if (this.fitted?.columns !== columns || this.fitted.count !== count) this.fitted = this.fit(columns, count);
+    const { declared, requests, hooks } = this.fitted;
+    frame.hooks.push(hooks);
     if (this.writes) group.rows.changedAt = frame.number + 1;
     return {
-      columns: this.declaredOf(columns),
+      columns: declared,
       params: copyPlainData(this.params),
       frame: clock.frame,
       steps,
@@ -113,11 +118,16 @@ export class System<Params = unknown> {
     };
   }
 
-  /** The same object until the group grows, so that workers need not be sent it again. */
-  private declaredOf(all: Columns): Columns {
-    if (this.chosen?.all !== all)
-      this.chosen = { all, declared: pin(Object.fromEntries(this.columns.map((name) => [name, all[name]]))) };
-    return this.chosen.declared;
+  private fit(columns: Columns, count: number): Fitted {
+    const { group, target, fitted } = this;
+    const declared =
+      fitted?.columns === columns
+        ? fitted.declared
+        : pin(Object.fromEntries(this.columns.map((name) => [name, columns[name]])));
+    const requests = fitRequests(fitted?.requests, count, target.rows.layout, this.maxSpawns);
+    const recorded = ({ failed }: RecordingOutcome) =>
+      applyRequests(requests, failed, group.rows, target.isDisposed ? undefined : target.rows);
+    return { columns, count, declared, requests, hooks: { recorded } };
   }
 
   private advance({ time, deltaTime }: SceneClock): SystemParams['steps'] {

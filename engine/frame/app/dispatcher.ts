@@ -78,7 +78,7 @@ export class Dispatcher {
     const { bindings, bindingKey } = work;
     let binding = bindingKey && bindings?.get(bindingKey);
     if (binding?.outline.workers === workers) {
-      for (const entry of binding.entries) entry.lastFrame = frame.number;
+      for (let at = 0; at < binding.entries.length; at++) binding.entries[at].lastFrame = frame.number;
     } else {
       if (binding) bindings?.clear();
       binding = bindPlan(plan, inputs, bucket, workers, this.transients);
@@ -93,7 +93,7 @@ export class Dispatcher {
     const { scheduler } = this;
     const { promised } = scheduler.history;
     const values: unknown[] = [];
-    for (const resolve of plan.values) values.push(resolve(inputs));
+    for (let at = 0; at < plan.values.length; at++) values.push(plan.values[at](inputs));
     const outline: FrameOutline = {
       number: frame.number,
       plan: plan.outline,
@@ -145,7 +145,8 @@ export class Dispatcher {
       prologue ??= new Prologue(frame.workers, plan);
       return prologue;
     };
-    for (const hooks of frame.hooks) hooks.dispatched?.(getPrologue, frame.error !== undefined);
+    for (let at = 0; at < frame.hooks.length; at++)
+      frame.hooks[at].dispatched?.(getPrologue, frame.error !== undefined);
     this.faults.addToPrologue?.(getPrologue(), this.device, frame);
     return prologue;
   }

@@ -374,7 +374,7 @@ export class FrameLoop {
     this.recording = undefined;
 
     const outcome = error ? this.dispatcher.failureOf(frame) : SUCCESS;
-    for (const hooks of frame.hooks) hooks.recorded?.(outcome);
+    for (let at = 0; at < frame.hooks.length; at++) frame.hooks[at].recorded?.(outcome);
     if (error) frame.submitted.reject(error);
     else frame.submitted.resolve(new FrameHandle(frame));
     frame.returnMs = now() - start;
@@ -389,8 +389,8 @@ export class FrameLoop {
     if (frame.gpuTimes) this.listener?.completed(frame.number, frame.gpuTimes);
     this.monitor?.frameCompleted(new FramePlan(frame.outline as FrameOutline));
     const error = frame.error ?? (this.device.info.validating ? this.findings() : undefined);
-    for (const hooks of frame.hooks) hooks.completed?.(error);
-    for (const destroy of bucket.retired) destroy();
+    for (let at = 0; at < frame.hooks.length; at++) frame.hooks[at].completed?.(error);
+    for (let at = 0; at < bucket.retired.length; at++) bucket.retired[at]();
     // The caller may keep the frame for long, and must not keep its scene with it.
     frame.hooks = [];
     frame.retired = bucket.retired = [];

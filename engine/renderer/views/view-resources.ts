@@ -40,7 +40,8 @@ export class FrameResources {
 
   take(frame: number, picker: Picker): readonly ViewResources[] {
     if (this.retirements !== this.loop.retirements || this.picker !== picker) this.search(picker);
-    for (const { history, turns, scratch, pickMap } of this.views) {
+    for (let at = 0; at < this.views.length; at++) {
+      const { history, turns, scratch, pickMap } = this.views[at];
       history.lastFrame = scratch.lastFrame = pickMap.entry.lastFrame = frame;
       if (turns) history.keptUntil = turns.next(frame);
     }

@@ -30,7 +30,8 @@ export function setUpFrame(config: FrameConfig): FrameSetup {
   const { environment, tree, owner } = scene;
   tree.update();
   const views: ViewSetup[] = [];
-  for (const view of config.views) {
+  for (let at = 0; at < config.views.length; at++) {
+    const view = config.views[at];
     const pose = poseOfCamera(view.camera, scene.core);
     const source = view.overlaySource;
     views.push({
@@ -51,7 +52,8 @@ export function checkAlive({ config: { scene }, environment, views, overlay }: F
   if (environment.map !== 'studio') environment.map?.checkAlive();
   if (scene.core.isDisposed) scene.core.checkUsable();
   overlay?.checkAlive();
-  for (const view of views) {
+  for (let at = 0; at < views.length; at++) {
+    const view = views[at];
     view.overlay?.checkAlive();
     view.config.target?.checkDrawable(scene.core.library);
   }

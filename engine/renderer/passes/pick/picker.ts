@@ -96,7 +96,8 @@ function readHooks(loop: FrameLoop, source: PickSource, requests: readonly Reque
 }
 
 function keep(sources: readonly PickSource[], keptUntil: number, frame: number): void {
-  for (const { map } of sources) {
+  for (let at = 0; at < sources.length; at++) {
+    const { map } = sources[at];
     if (!map) continue;
     map.entry.keptUntil = keptUntil;
     // This frame may be reading it.
