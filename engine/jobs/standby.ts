@@ -43,7 +43,7 @@ export class Standby {
     return Atomics.load(this.memory, WANTED_ELSEWHERE) > 0;
   }
 
-  /** App thread. Resolves when the worker's worker is waiting or gone. */
+  /** App thread. Resolves when the worker is waiting or gone. */
   async whenDone(workerIndex: number): Promise<void> {
     while (this.isWorking(workerIndex)) await Atomics.waitAsync(this.memory, workerIndex * LINE, WORKING).value;
   }

@@ -1,4 +1,5 @@
 import { CycleCache } from '../common/cycle-cache.js';
+import { FrameplanError } from '../common/errors.js';
 import { checkAmounts } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { PassRunner } from '../frame/app/graph-replay.js';
@@ -29,7 +30,6 @@ import type { FrameConfig } from './views/frame-config.js';
 import { FrameConfigs } from './views/frame-config.js';
 import { ViewHistories } from './views/view-history.js';
 import type { RenderOptions } from './views/view-options.js';
-import { checkSize } from './views/view-options.js';
 import { FrameResources } from './views/view-resources.js';
 import type { FrameSetup, ViewSetup } from './views/view-setup.js';
 import { checkAlive, setUpFrame } from './views/view-setup.js';
@@ -55,6 +55,11 @@ const MOST_PLAN_KEYS_A_SCENE = 16;
 type Loaded = Awaited<ReturnType<typeof loadFramePasses>>;
 
 const samplesOf = ({ config }: ViewSetup) => config.effects.antiAliasing?.frames ?? 1;
+
+function checkHasPicture(name: string, { size }: FrameConfig): void {
+  const remedy = "To draw render targets alone, call `frame`. A target's `read` gives its picture.";
+  if (!size) throw new FrameplanError('BAD_ARGUMENT', `${name} needs a size`, { remedy });
+}
 
 /** Turns a scene and its views into frames. App thread. */
 export class Renderer {
@@ -96,7 +101,7 @@ export class Renderer {
     const { deltaTime = 1 / 60, readback } = options;
     if (!(deltaTime >= 0 && Number.isFinite(deltaTime))) checkAmounts('deltaTime', deltaTime, 1);
     const setup = setUpFrame(config);
-    if (readback) checkSize(config.size);
+    if (readback) checkHasPicture('a frame with readback', config);
     const resources = this.resources.get(config) ?? this.keepResources(config);
     const request = this.requestFor(setup, resources, canvas);
     request.deltaTime = deltaTime;
@@ -109,7 +114,7 @@ export class Renderer {
     const { loop } = this;
     const config = this.configs.get('a still', options);
     const setup = setUpFrame(config);
-    checkSize(config.size);
+    checkHasPicture('a still', config);
     const request = this.requestFor(setup, new FrameResources(loop, this.histories, config, true), undefined);
     const frames: Promise<RenderedFrame>[] = [];
     // Streaming keeps to its budget, so what is queued may take frames of its own.

@@ -1,4 +1,4 @@
-import { vec3d } from 'wgpu-matrix';
+import { quatd, vec3d } from 'wgpu-matrix';
 import type { Vec3 } from '../common/values.js';
 import { toVec3 } from '../common/values.js';
 import type { Camera } from '../scene/camera.js';
@@ -16,8 +16,10 @@ interface Pose {
   pitch: number;
 }
 
-function poseOf({ position, lookAt }: Camera): Pose {
-  const [x, y, z] = vec3d.subtract([...lookAt], [...position]);
+function poseOf({ position, lookAt, rotation }: Camera): Pose {
+  const [x, y, z] = rotation
+    ? vec3d.transformQuat([0, 0, -1], quatd.normalize([...rotation]))
+    : vec3d.subtract([...lookAt], [...position]);
   return { position, yaw: Math.atan2(x, -z), pitch: Math.atan2(y, Math.hypot(x, z)) };
 }
 

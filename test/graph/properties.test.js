@@ -4,6 +4,7 @@ import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { packByLifetime } from '../../dist/engine/graph/aliasing.js';
 import { queueCanName, stateFor } from '../../dist/engine/graph/declarations.js';
 import { schedule } from '../../dist/engine/graph/schedule.js';
+import { ScheduleCache } from '../../dist/engine/graph/schedule-cache.js';
 import { noFencePoints, StateHistory } from '../../dist/engine/graph/state-history.js';
 import { seeded } from '../support/common.js';
 
@@ -116,6 +117,41 @@ test('every schedule runs each pass once, in the right states, with every confli
     }),
     seeded,
   );
+});
+
+test('a kept schedule is the one that the frame would have got anew, whatever ran between', () => {
+  const relative = (batches, base) =>
+    batches.map(({ queue, waits, steps, signal }) => ({
+      queue,
+      steps,
+      signal: signal - base[queue],
+      waits: waits.map((wait) => [wait.queue, wait.value - base[wait.queue]]),
+    }));
+  const somePlans = fc.array(fc.array(somePass, { minLength: 1, maxLength: 5 }), { minLength: 2, maxLength: 2 });
+  const someTurns = fc.array(fc.constantFrom(0, 0, 0, 1), { minLength: 16, maxLength: 16 });
+  let replays = 0;
+  fc.assert(
+    fc.property(somePlans, someTurns, fc.integer({ min: 1, max: 3 }), (plans, turns, framesInFlight) => {
+      const [kept, fresh] = [new StateHistory(), new StateHistory()];
+      const caches = plans.map(() => new ScheduleCache());
+      const fencePoints = [];
+      for (const turn of turns) {
+        const completed = fencePoints.at(-framesInFlight) ?? noFencePoints();
+        const base = { ...fresh.promised };
+        const tracked = caches[turn].track(kept, resources, []);
+        replays++;
+        const got = caches[turn].get(kept, tracked, completed, () => {
+          replays--;
+          return relative(schedule(plans[turn], kept, completed), base);
+        });
+        expect(got).toEqual(relative(schedule(plans[turn], fresh, completed), base));
+        expect(kept.promised).toEqual(fresh.promised);
+        fencePoints.push({ ...fresh.promised });
+      }
+    }),
+    seeded,
+  );
+  expect(replays).toBeGreaterThan(100);
 });
 
 test('targets whose lifetimes meet never share a byte', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pin } from '../../dist/engine/gpu/pin.js';
+import { pin, pinIfItRecurs } from '../../dist/engine/gpu/pin.js';
 import { copyPlainData } from '../../dist/engine/jobs/plain-data.js';
 import { PlanReader, PlanWriter } from '../../dist/engine/jobs/plan-codec.js';
 import { failure, seeded } from '../support/common.js';
@@ -47,6 +47,29 @@ test('shared arrays and pinned objects are sent once, keep their identity, and a
   expect(second.value[1]).toBe(first.value[1]);
   expect(send(writer, new PlanReader(), plan, 2, first.update.version).accepted).toBe(false);
   expect([...send(writer, reader, 1, 64, first.update.version).update.live]).toEqual([]);
+});
+
+test('frames of different data follow each other through one writer', () => {
+  const object = fc.dictionary(fc.constantFrom('a', 'b', 'c'), fc.oneof(fc.integer(), fc.constant({ b: 1 })), {
+    noNullPrototype: true,
+  });
+  fc.assert(
+    fc.property(fc.array(fc.array(object, { maxLength: 3 }), { minLength: 12, maxLength: 12 }), (frames) => {
+      const [writer, reader] = [new PlanWriter(), new PlanReader()];
+      // Far enough apart that the writer forgets some of their keys.
+      for (const [index, value] of frames.entries())
+        expect(send(writer, reader, value, index * 8, writer.version).value).toEqual(value);
+    }),
+    seeded,
+  );
+});
+
+test('what may recur is sent only when a second frame has it', () => {
+  const [writer, reader] = [new PlanWriter(), new PlanReader()];
+  const list = pinIfItRecurs([1, 2]);
+  const frames = [1, 2, 3].map((frame) => send(writer, reader, list, frame, writer.version));
+  expect(frames.map(({ update }) => update.added.length)).toEqual([0, 1, 0]);
+  expect(frames.map(({ value }) => value)).toEqual([list, list, list]);
 });
 
 test('a reader lets go of what the writer has forgotten, and keeps the rest', () => {

@@ -11,8 +11,8 @@ const move = (x, y) => ({ type: 'move', x, y });
 const near = (vector) => vector.map((value) => expect.closeTo(value, 2));
 
 /** Looks along +x at 2 units a second. Each step is one second with those events. */
-function flight() {
-  const camera = { position: [0, 0, 0], lookAt: [10, 0, 0] };
+function flight(aim = { lookAt: [10, 0, 0] }) {
+  const camera = { position: [0, 0, 0], ...aim };
   const [input, flyCamera] = [new Input(), new FlyCamera(camera, 2)];
   return (...events) => {
     input.beginFrame(events);
@@ -53,4 +53,9 @@ test('the cursor turns the camera only with a button held, and never over the to
 
 test('a misspelt key is an error', () => {
   expect(() => new Input().down('w')).toThrow(failure('BAD_ARGUMENT', /named w/));
+});
+
+test('a camera that has a rotation flies the way that it faces', () => {
+  const fly = flight({ lookAt: [10, 0, 0], rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] });
+  expect(fly(W).position).toEqual(near([-2, 0, 0]));
 });

@@ -27,6 +27,7 @@ import { type Frame, FrameHandle, PendingFrame, SUCCESS } from './pending-frame.
 import { ResourcePool } from './resource-pool.js';
 import { SubmitThread } from './submit-thread.js';
 import { TransientTargets } from './transient-targets.js';
+import { UnreportedErrors } from './unreported-errors.js';
 
 export const MAX_UPLOAD_RING_MIB = 1024;
 /** The pools are trimmed by each frame that is not steady, and this often by those that are. */
@@ -60,7 +61,10 @@ export interface FrameLoopOptions {
   instruments?: AppInstruments;
 }
 
-/** Runs frames on the app thread: `frame` and `dispatchNext` are the way out, and `endRecording` and `complete` the way back. */
+/**
+ * Runs frames on the app thread. `frame`, `prepare` and `start` are the way out, and `endRecording` and `complete` are
+ * the way back.
+ */
 export class FrameLoop {
   readonly framesInFlight: number;
   readonly shared: SharedState;
@@ -96,7 +100,7 @@ export class FrameLoop {
   private recordingPool: FramePool;
   private figures = new FigureReader();
   private isFreezing = false;
-  private unreported: { frame: PendingFrame; error: Error }[] = [];
+  private readonly unreported = new UnreportedErrors();
   /** Once set, every later frame fails with it. */
   private stopped: Error | undefined;
   private isDisposed = false;
@@ -163,7 +167,7 @@ export class FrameLoop {
   frame<Inputs>(freeze?: (frame: PendingFrame) => FrozenWork<Inputs> | undefined, start = now()): Promise<Frame> {
     try {
       this.checkCanStartFrame('a frame');
-      if (this.unreported.length > 0) this.throwUnreported();
+      this.unreported.throwFirst();
     } catch (error) {
       return Promise.reject(error);
     }
@@ -246,7 +250,7 @@ export class FrameLoop {
     const pools = [this.pool, ...this.leavingPools];
     this.leavingPools.clear();
     await Promise.all([...pools.map((pool) => pool.destroy()), this.submitThread.stop()]);
-    this.throwUnreported();
+    this.unreported.throwFirst();
   }
 
   /** For edits that need no GPU. They may go on after a device loss, which the next frame reports. */
@@ -257,7 +261,7 @@ export class FrameLoop {
   checkRunning(): void {
     const { stopped } = this;
     if (!stopped) return;
-    this.unreported = this.unreported.filter(({ error }) => error !== stopped);
+    this.unreported.forget(stopped);
     throw stopped;
   }
 
@@ -400,7 +404,7 @@ export class FrameLoop {
     if (frame.names) this.figures = new FigureReader(frame.names);
     if (error) {
       frame.done.reject(error);
-      this.unreported.push({ frame, error });
+      this.unreported.add(frame, error);
     } else {
       const report = this.figures.read(bucket.figures, frame);
       this.latestReport = report;
@@ -423,7 +427,7 @@ export class FrameLoop {
       frame.submitted.reject(error);
       frame.done.reject(error);
       for (const hooks of frame.hooks.splice(0)) hooks.completed?.(error);
-      this.unreported.push({ frame, error });
+      this.unreported.add(frame, error);
     }
     this.submitThread.holdProcess(false);
   }
@@ -451,14 +455,6 @@ export class FrameLoop {
 
   private createPool(size: number): FramePool {
     return new FramePool(this.shared, size, this.jobTimeoutMs, (error) => this.stop(error));
-  }
-
-  private throwUnreported(): void {
-    // One error can fail several frames, and it is enough that one of them shows it.
-    const seen = new Set(this.unreported.flatMap(({ frame, error }) => (frame.isObserved ? error : [])));
-    this.unreported = this.unreported.filter(({ error }) => !seen.has(error));
-    const first = this.unreported.shift();
-    if (first) throw first.error;
   }
 
   private findings(): Error | undefined {
