@@ -6,7 +6,7 @@ import { Device, type DeviceOptions } from './gpu/device.js';
 import { Renderer, type RendererOptions } from './renderer/renderer.js';
 
 export interface EngineOptions extends Omit<DeviceOptions, 'validate'>, FrameLoopOptions, RendererOptions {
-  /** Runs the contract validator and the API's validation layer. `contract` leaves out the layer, which is far slower. */
+  /** Runs the contract validator and the API's validation layer. `contract` omits the layer, which is far slower. */
   validate?: boolean | 'contract';
   /** @internal With `validate`. */
   fault?: Fault;

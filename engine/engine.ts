@@ -39,11 +39,11 @@ interface ReadbackOption {
   readback?: boolean;
 }
 
-/** Of a frame with one camera. */
+/** Options for a frame with one camera. */
 export interface FrameOptions extends CameraRenderOptions, ReadbackOption {}
 export interface ViewsFrameOptions extends ViewsRenderOptions, ReadbackOption {}
 
-/** A still takes no time and has no past. */
+/** A still does not advance time and uses no history. */
 export type StillOptions = Omit<CameraRenderOptions, 'deltaTime' | 'cut'>;
 export type ViewsStillOptions = Omit<ViewsRenderOptions, 'deltaTime' | 'cut'>;
 
@@ -67,7 +67,7 @@ export class Engine {
   /** @internal */
   readonly models: ModelLoader;
   private readonly library: Library;
-  /** What `destroy` may take. */
+  /** The objects that `destroy` accepts. */
   private readonly made = new WeakSet<GpuBuffer | Pipeline>();
   private disposal: Promise<void> | undefined;
 
@@ -257,7 +257,9 @@ export class Engine {
     return this.renderer.loadOverlay(options);
   }
 
-  /** Compiles on a worker, for a pass of your own. Shaders are named by file URL, and may include `<frameplan/pass.glsl>`. */
+  /**
+   * Compiles on a worker, for a custom pass. Shaders are named by file URL, and may include `<frameplan/pass.glsl>`.
+   */
   async createPipeline(options: PipelineOptions): Promise<Pipeline> {
     const pipeline = await this.loop.createPipeline(describePipeline(options));
     this.made.add(pipeline);

@@ -1,4 +1,4 @@
-/** How many items come before a point, in a list that is sorted so that those are first. */
+/** Binary search: the number of leading items for which `isBefore` is true. All such items must come first. */
 export function bisect<Item>(sorted: ArrayLike<Item>, isBefore: (item: Item) => boolean): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {

@@ -1,6 +1,6 @@
 import type { Vec3 } from './values.js';
 
-/** A box along the axes. */
+/** An axis-aligned bounding box. */
 export interface Bounds {
   readonly min: Vec3;
   readonly max: Vec3;
@@ -33,7 +33,7 @@ export class BoundsBuilder {
     }
   }
 
-  /** The origin alone, if nothing was added. */
+  /** An empty box at the origin, if nothing was added. */
   get bounds(): Bounds {
     return this.min[0] <= this.max[0] ? { min: this.min, max: this.max } : { min: [0, 0, 0], max: [0, 0, 0] };
   }

@@ -4,7 +4,7 @@ export function isSameList(a: readonly unknown[], b: readonly unknown[]): boolea
   return true;
 }
 
-/** A few values by lists of things. It looks first after its last hit, since frames ask for them in a cycle. */
+/** A small cache keyed by lists. A search starts after the last hit, since frames repeat keys in a cycle. */
 export class CycleCache<Value> {
   private readonly entries: { key: readonly unknown[]; value: Value }[] = [];
   private next = 0;
@@ -22,7 +22,7 @@ export class CycleCache<Value> {
     return undefined;
   }
 
-  /** The oldest makes room. */
+  /** Evicts the oldest entry if the cache is full. */
   add(key: readonly unknown[], value: Value): void {
     if (this.entries.push({ key, value }) > this.capacity) this.entries.shift();
   }

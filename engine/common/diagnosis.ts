@@ -17,7 +17,7 @@ export interface Diagnosis {
   symptom: string;
   cpu?: {
     slowestJob?: { name: string; thread: string; ms: number };
-    /** From dispatch to the last submit, outside the submits: how long the queues waited for lists. */
+    /** From the frame's start to its last submit, outside the submits: how long the queues waited for lists. */
     submitWaitMs?: number;
     /** How long the frozen frame waited for the fence points of its slot. */
     fenceWaitMs?: number;

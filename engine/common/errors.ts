@@ -52,7 +52,7 @@ export function fromPortable({ code, detail, remedy, stack, diagnosis }: Portabl
   return error;
 }
 
-/** A wrong value, for a message: text in quotes, so that '2' does not read as 2, and no function's source. */
+/** Formats a value for an error message. Strings are quoted, so '2' differs from 2, and function source is omitted. */
 export function shown(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   return typeof value === 'string' ? `'${value.split('\n')[0]}'` : textOf(value);

@@ -16,7 +16,7 @@ function isSameData(a: unknown, b: unknown): boolean {
   return keys === 0 && a.constructor === b.constructor;
 }
 
-/** A few values by keys of plain data. A key must not change once it is added. */
+/** A small least-recently-used cache keyed by plain data. A key must not change once it is added. */
 export class LruCache<Key, Value> {
   /** The latest comes first. */
   private readonly entries: { key: Key; value: Value }[] = [];

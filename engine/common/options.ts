@@ -1,4 +1,4 @@
-// Checks for the mistakes that any call is open to, since its caller may have no types.
+// Argument checks for public calls, whose callers may not use TypeScript.
 import { FrameplanError, shown } from './errors.js';
 
 /** Lists every key of a type, so that one cannot be added to the type alone. */
@@ -23,7 +23,7 @@ export function checkKeys(name: string, given: unknown, known: object): void {
     throw new FrameplanError('BAD_ARGUMENT', `${name} has no "${unknown}"; it has ${Object.keys(known).join(', ')}`);
 }
 
-/** A shader or a module, as workers load it. A path would not say which folder it starts from. */
+/** The URL of a shader or module for workers to load. Paths are refused, since their base folder is unknown. */
 export function sourceUrl(name: string, given: URL | string | undefined): string {
   const url = String(given);
   if (/^(file|data):/.test(url)) return url;

@@ -16,7 +16,7 @@ export const relativeTo = (origin: Vec3, point: Vec3): Vec3 => [
 /** The matrix library does not write to its arguments, though its types do not say so. */
 export const asArgument = (vector: readonly number[]): number[] => vector as number[];
 
-/** Throws unless the value is `width` finite numbers. One number stands alone, not in an array. */
+/** Throws unless the value is `width` finite numbers. For a width of 1 it must be a number, not an array. */
 export function checkNumbers(name: string, value: unknown, width: number): void {
   const numbers = value as ArrayLike<number> | undefined;
   let valid = width === 1 ? Number.isFinite(value) : numbers?.length === width;

@@ -1,5 +1,5 @@
-// Ten ways to break a real frame. Each replaces a little of the component that would own the bug, from the first
-// frame on, and the validator is not told.
+// Ten injected faults. Each replaces part of the component that would have the bug, from the first frame on, without
+// telling the validator.
 
 import type { DispatchFaults } from '../frame/app/dispatcher.js';
 import type { ScheduledPass } from '../frame/app/frame-scheduler.js';
@@ -16,13 +16,13 @@ import type { Batch, PlannedBarrier } from '../graph/schedule.js';
 
 type Batches = Batch<ScheduledPass>[];
 
-/** What a fault replaces, on whichever thread that is. */
+/** The parts that a fault replaces, on any thread. */
 export interface FaultParts extends DispatchFaults {
   Bucket?: typeof Bucket;
   Reclaimer?: typeof Reclaimer;
 }
 
-/** The batch that streams textures goes after the first one that samples them, which no longer waits for it. */
+/** Moves the texture streaming batch after the first batch that samples the textures, and removes that wait. */
 function streamLate(batches: Batches): void {
   const stream = batches.findLast(({ queue }) => queue === 'copy');
   if (stream?.steps[0].pass?.name !== 'stream') return;
@@ -51,7 +51,7 @@ function forgetAliasing(batches: Batches): void {
     for (const barrier of steps.flatMap((step) => step.barriers)) barrier.aliasing = false;
 }
 
-/** The frame's last batch waits for a copy value that no frame will promise. */
+/** The frame's last batch waits for a copy fence value that is never signalled. */
 function waitForNothing(batches: Batches): void {
   const last = batches.at(-1);
   if (last) last.waits = [...last.waits.filter(({ queue }) => queue !== 'copy'), { queue: 'copy', value: 2 ** 40 }];
@@ -94,7 +94,7 @@ class IgnoresCopyFence extends Reclaimer {
   protected override readonly awaitedQueues: readonly QueueType[] = ['graphics', 'compute'];
 }
 
-/** An asset that is dropped while it is on its way, so that graphics never waits for it. That alone is sound. */
+/** An asset that is destroyed during its upload, so graphics never waits for the copy. By itself this is valid. */
 export const dropAnUpload: DispatchFaults['addToPrologue'] = (prologue, device, frame) => {
   const size = 256;
   const buffer = device.createBuffer({ name: 'dropped asset', size });

@@ -24,7 +24,7 @@ const withoutAbsent = <Part extends object>(part: Part | undefined) =>
 
 /** Keeps the timelines of a run's last frames, and its last diagnoses with their frames. App thread. */
 export class FlightRecorder implements FrameListener {
-  /** Over the whole run, kept or not. */
+  /** Counts the whole run, including diagnoses that are no longer kept. */
   diagnosisCount = 0;
   private readonly diagnosed: { diagnosis: Diagnosis; timeline: FrameTimeline | undefined }[] = [];
   private readonly timelines: FrameTimeline[] = [];
@@ -35,7 +35,7 @@ export class FlightRecorder implements FrameListener {
   private readonly submits: TimedSubmit[] = [];
   private presentCalls: QueueCall[] = [];
   private reclaims: Reclaim[] = [];
-  /** Since the oldest frame in flight was dispatched. */
+  /** The samples since the oldest frame in flight started. */
   private samples: Sample[] = [];
   private unassigned: Sample[] = [];
   private readonly queues = new QueueHistory();
@@ -86,7 +86,7 @@ export class FlightRecorder implements FrameListener {
 
   recorded(recording: Recording): void {
     const { plan } = recording;
-    // One frame records at a time, so the submits so far are all its own.
+    // One frame records at a time, so all the submits so far belong to this frame.
     const timeline = startTimeline(recording, this.submits.splice(0), this.slots[plan.slot]?.timeline);
     [timeline.overflowBytes, this.overflowBytes] = [this.overflowBytes, 0];
     this.slots[timeline.slot] = { timeline, plan };
@@ -108,7 +108,7 @@ export class FlightRecorder implements FrameListener {
     this.unassigned = [];
     this.reclaims = this.reclaims.filter(({ frame }) => frame > number);
     this.presentCalls = this.presentCalls.filter(({ frame }) => frame > number);
-    // The newest stays, since a sample is taken only when something changes.
+    // Keep the newest sample, since a sample is taken only when something changes.
     this.samples = this.samples.filter(
       (sample) => sample.at >= timeline.dispatch.start || sample === this.samples.at(-1),
     );

@@ -3,7 +3,7 @@ import type { QueueType } from '../gpu/protocol.js';
 import { GpuClock } from './gpu-clock.js';
 import type { BatchRun, FenceWait, TimedBatch } from './timeline.js';
 
-/** A wait names a signal of a frame in flight, and those have fewer batches than this. */
+/** A wait refers to a signal of a frame in flight, and the frames in flight have fewer batches than this. */
 const SIGNALS_KEPT = 8192;
 
 class QueueState {
@@ -21,7 +21,7 @@ export class QueueHistory {
     copy: new QueueState(),
   };
 
-  /** Batches come in the order that they were submitted. `samples` reach from then until the batch was seen done. */
+  /** Call in submission order. `samples` must cover the time from the submit until the batch was seen complete. */
   place(batch: TimedBatch, gpuTimes: Float64Array, samples: readonly Sample[]): BatchRun | undefined {
     const { submit, signal } = batch;
     const seenAt = samples.find(({ completed }) => completed[batch.queue] >= signal)?.at;

@@ -29,7 +29,7 @@ export interface FenceWait {
 
 /** A batch's time on its queue. */
 export interface BatchRun extends Span {
-  /** When it had been submitted and its queue was free. From then until `start`, its waits held it. */
+  /** When the batch was submitted and its queue was free. From then until `start`, it waited on fences. */
   ready: number;
   /** How long the queue had stood idle by `start`. */
   gapMs: number;
@@ -39,7 +39,7 @@ export interface BatchRun extends Span {
 }
 
 export interface TimedSubmit extends Span {
-  /** What the fences read just before it. */
+  /** The completed fence values just before the submit. */
   completed: FencePoints;
 }
 
@@ -48,7 +48,7 @@ export interface TimedBatch {
   waits: FenceWait[];
   signal: number;
   passes: { name: string; task: number }[];
-  /** Absent if the engine stopped before it. */
+  /** Absent if the engine stopped before the batch was submitted. */
   submit?: TimedSubmit;
   /** Absent until the frame has completed. */
   run?: BatchRun;
@@ -70,7 +70,7 @@ export interface FrameTimeline {
   /** When the submit thread released its bucket. Frames that it released together share this. */
   reclaim?: Span;
   overflowBytes: number;
-  /** Those that were taken since the frame before it completed. */
+  /** The samples taken since the previous frame completed. */
   samples: Sample[];
 }
 

@@ -5,7 +5,7 @@ export interface Lifetime {
   /** Positions of the first and last pass that use the resource. */
   first: number;
   last: number;
-  /** Only there does pass order say when the memory is free. */
+  /** Pass order determines when memory is free only on the graphics queue. */
   graphicsQueueOnly: boolean;
 }
 
@@ -34,7 +34,7 @@ export interface Tenant extends Pick<Lifetime, 'first' | 'last'> {
   alignment: number;
 }
 
-/** Places tenants in one block, largest first, so that two share bytes only if their lifetimes do not meet. */
+/** Packs resources into one block, largest first. Two share bytes only if their lifetimes do not overlap. */
 export function packByLifetime(tenants: readonly Tenant[]): { offsets: number[]; size: number } {
   const offsets: number[] = [];
   const placed: (Tenant & { offset: number })[] = [];

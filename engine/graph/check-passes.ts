@@ -6,7 +6,7 @@ function problemWith(use: Use, { queue, uses }: PassNode): string | undefined {
   if (use.mipCount < 1 || use.layerCount < 1 || !covers(wholeOf(use.resource), use)) {
     return 'at mips or layers that it does not have';
   }
-  // Any clash has a use that is not of the last one's purpose, and long lists are mostly of one purpose.
+  // A shortcut for long lists of one purpose: in any clash, one use differs in purpose from the last use.
   if (use.purpose === uses[uses.length - 1].purpose) return undefined;
   const clash = uses.find(
     (other) => other.resource === use.resource && other.purpose !== use.purpose && overlaps(other, use),

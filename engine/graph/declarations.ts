@@ -1,4 +1,5 @@
-// What a pass tells the graph. The graph needs no GPU: a resource is any object of this shape.
+// The declarations of the frame graph (O'Donnell, "FrameGraph: Extensible Rendering Architecture in Frostbite"). The
+// graph needs no GPU: a resource is any object of this shape.
 import type { Access } from '../gpu/command-encoder.js';
 import type { QueueType, ResourceState } from '../gpu/protocol.js';
 
@@ -25,7 +26,7 @@ export interface Use<Resource extends GraphResource = GraphResource> extends Par
   /** The pass needs what the resource held before. */
   reads: boolean;
   writes: boolean;
-  /** The texture shares its memory, and takes it over here. */
+  /** The texture is aliased, and becomes the active user of its memory here. */
   activates?: boolean;
 }
 

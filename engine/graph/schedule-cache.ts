@@ -8,16 +8,16 @@ import type { GraphResource } from './declarations.js';
 import type { FencePoints } from './state-history.js';
 import { noFencePoints, type StateHistory, type SubresourceHistory } from './state-history.js';
 
-/** A plan settles on one schedule. The others serve the frames just after an upload, a cut or another plan. */
+/** A steady plan uses one schedule. The others serve the frames just after an upload, a cut or another plan. */
 const MOST_SCHEDULES = 24;
 const [COMPLETED, UNTOUCHED] = [-1, 0];
 const [DEFINED, JUST_WRITTEN] = [1, 2];
 /** A subresource is its state, flags, the queue and value of its last write, and its last use on each queue. */
 const FIELDS = 7;
 
-/** A frame's resources as the history sees them. It holds for as long as the same ones are in the same slots. */
+/** The state history of a frame's resources. Valid while the same resources are in the same slots. */
 export interface TrackedResources {
-  /** Each once. */
+  /** Without duplicates. */
   readonly subresources: readonly SubresourceHistory[];
   /** Equal for two frames that would be scheduled alike from the same states. */
   readonly kind: number;
@@ -41,7 +41,7 @@ const flagsOf = ({ defined, justWritten }: SubresourceHistory) =>
 const ageOf = (value: number, promised: number, completed: number) =>
   value > completed ? promised - value : COMPLETED;
 
-/** All that `schedule` reads of the history. */
+/** Everything that `schedule` reads from the history. */
 function describeBefore(
   { promised, awaited }: StateHistory,
   subresources: readonly SubresourceHistory[],
@@ -69,7 +69,7 @@ const hasAges = (
   fields[at + 1] === ageOf(points.compute, promised.compute, completed.compute) &&
   fields[at + 2] === ageOf(points.copy, promised.copy, completed.copy);
 
-/** Whether `describeBefore` would give these fields. Every frame asks, so it builds nothing. */
+/** Whether `describeBefore` would return these fields. It runs every frame, so it allocates nothing. */
 function isDescribedBy(
   fields: readonly unknown[],
   { promised, awaited }: StateHistory,
@@ -154,7 +154,7 @@ export class ScheduleCache<Schedule> {
     return { subresources, kind: this.kinds.get(key) ?? this.kinds.add(key, this.kindCount++) };
   }
 
-  /** Advances the history as `schedule` would, and calls that only if it has not met this case. */
+  /** Advances the history as `schedule` would, and calls `schedule` only on a cache miss. */
   get(
     history: StateHistory,
     { subresources, kind }: TrackedResources,

@@ -1,4 +1,5 @@
-// Turns passes into batches with barriers and cross-queue waits, by the rules of D3D12.
+// The frame graph's scheduler (O'Donnell, "FrameGraph: Extensible Rendering Architecture in Frostbite"). Turns passes
+// into batches with barriers and cross-queue waits, by the rules of D3D12.
 import { type QueueType, queueTypes, type ResourceState } from '../gpu/protocol.js';
 import {
   type GraphResource,
@@ -158,7 +159,7 @@ class Scheduler<Pass extends PassNode> {
     return batch;
   }
 
-  /** Moves the subresources into the visit's state, and adds the barriers that do it: one, if they all agree. */
+  /** Transitions the subresources to the visit's state. Their barriers are merged into one if they are all alike. */
   private enter(
     visit: Visit<ResourceOf<Pass>>,
     { queue, signal }: Batch<Pass>,
@@ -217,8 +218,9 @@ class Scheduler<Pass extends PassNode> {
 }
 
 /**
- * Two queues read a buffer with no wait between them, but D3D12's debug layer counts a transition as a write. So a
- * batch that only reads one leaves it to be promoted from the common state. Any other batch has it to itself.
+ * Two queues may read a buffer with no wait between them, but D3D12's debug layer counts a transition as a write. So a
+ * batch that only reads a buffer relies on implicit promotion from the common state. A batch that writes it has
+ * exclusive access.
  */
 function markImplicit({ steps }: Batch<PassNode>): void {
   const written = new Set<GraphResource>();

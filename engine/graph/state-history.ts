@@ -20,7 +20,7 @@ export class SubresourceHistory {
   /** The last write. A transition of a texture counts as one. */
   writeQueue: QueueType = 'graphics';
   writeValue = 0;
-  /** The last use on each queue. They are fields, since a steady frame reads them all from cold caches. */
+  /** The fence value of the last use on each queue. Plain fields, since a steady frame reads them from cold caches. */
   graphics = 0;
   compute = 0;
   copy = 0;
@@ -28,7 +28,7 @@ export class SubresourceHistory {
 
 /** What the graph remembers from frame to frame. */
 export class StateHistory {
-  /** The highest value that each queue has promised to signal. */
+  /** The highest fence value that has been scheduled on each queue. */
   readonly promised = noFencePoints();
   /** For each queue, the highest values that it has already waited for. */
   readonly awaited = { graphics: noFencePoints(), compute: noFencePoints(), copy: noFencePoints() };

@@ -17,7 +17,7 @@ const WORDS = RESULTS + MAX_JOBS * RESULT_WORDS;
 
 /** What the table needs to know of a task. Tasks are numbered by their position, and earlier ones go first. */
 export interface TaskShape {
-  /** With 0 the task is left out of the frame, and counts as ended when those before it have. */
+  /** With 0 the task is skipped, and counts as finished when the tasks in `after` have finished. */
   chunks: number;
   /** The number of its first job. */
   firstJob: number;
@@ -29,7 +29,7 @@ export interface JobResult {
   /** 0 if the job did not run to its end. */
   thread: number;
   workerIndex: number;
-  /** 0 if the job recorded none. */
+  /** 0 if the job recorded no command list. */
   list: number;
   draws: number;
   start: number;
@@ -50,7 +50,7 @@ export class JobTable {
   private readonly times: Float64Array;
   /** The chunk that the last `claim` on this thread won. */
   claimedChunk = 0;
-  /** This thread has seen every job of these tasks claimed, up to `firstOpen`, so it need not look at those again. */
+  /** This thread has seen every job of the tasks before `firstOpen` claimed, so it skips those tasks. */
   private tasks: readonly TaskShape[] = [];
   private firstOpen = 0;
 
@@ -71,7 +71,7 @@ export class JobTable {
     };
   }
 
-  /** App thread, when no other thread looks at the previous frame. */
+  /** App thread. Call only when no other thread is reading the previous frame. */
   reset(taskCount: number, jobCount: number): void {
     this.words.fill(0, 0, TASKS + taskCount * LINE);
     this.words.fill(0, RESULTS, RESULTS + jobCount * RESULT_WORDS);
@@ -117,8 +117,8 @@ export class JobTable {
   }
 
   /**
-   * The claim has left one free. Each worker starts at a place of its own, so that it meets the same objects in every
-   * view and every frame, while they are in its cache.
+   * A successful claim guarantees a free chunk. Each worker starts at its own chunk, so that it gets the same objects
+   * in every view and frame, while they are in its cache.
    */
   private takeChunk(task: TaskShape, workerIndex: number): void {
     const { chunks, firstJob } = task;
@@ -141,7 +141,7 @@ export class JobTable {
     return true;
   }
 
-  /** Workers only. Most gaps between phases are shorter than a wake-up, so it looks `spins` times before it sleeps. */
+  /** Workers only. Most gaps between phases are shorter than a wake-up, so it polls `spins` times before it sleeps. */
   waitForChange(epoch: number, spins: number): void {
     if (!this.changesSoon(epoch, spins)) Atomics.wait(this.words, EPOCH, epoch);
   }
@@ -166,7 +166,7 @@ export class JobTable {
     return Atomics.load(this.words, TASKS + task * LINE + DAMAGED) !== 0;
   }
 
-  /** Before `finish`, which publishes it. */
+  /** Call before `finish`, which publishes the result to other threads. */
   report(job: number, { thread, workerIndex, list, draws, start, end }: JobResult): void {
     const at = RESULTS + job * RESULT_WORDS;
     this.words[at + THREAD] = thread;

@@ -11,7 +11,7 @@ const LAST_TURN = 2 ** 30;
 /** In place of a task: the promises and timers that jobs have left behind. */
 export const LEFTOVERS = -1;
 
-/** A job as it was seen running. No two that follow each other on a worker have the same turn. */
+/** A snapshot of a running job. Consecutive jobs on a worker have different `turn` values. */
 export interface RunningJob {
   turn: number;
   task: number;
@@ -31,7 +31,7 @@ export class JobWatch {
     Atomics.store(memory, line + TURN, memory[line + TURNS_TAKEN]);
   }
 
-  /** Worker. One that was condemned a moment ago waits here, since dying halfway through a claim would lose a job. */
+  /** Worker. Blocks here if the watchdog is about to terminate it, since dying during a claim would lose a job. */
   leave(workerIndex: number): void {
     const at = workerIndex * LINE + TURN;
     if (Atomics.exchange(this.memory, at, IDLE) === CONDEMNED) for (;;) Atomics.wait(this.memory, at, IDLE);
@@ -48,7 +48,7 @@ export class JobWatch {
     return turn > IDLE ? { turn, task: this.memory[line + TASK], thread: this.memory[line + THREAD] } : undefined;
   }
 
-  /** True if the job is still running. Its worker will then never go on, and must be terminated. */
+  /** Returns true if the job is still running. Its worker then blocks in `leave`, and must be terminated. */
   condemn(workerIndex: number, { turn }: RunningJob): boolean {
     return Atomics.compareExchange(this.memory, workerIndex * LINE + TURN, turn, CONDEMNED) === turn;
   }

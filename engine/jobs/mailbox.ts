@@ -5,7 +5,7 @@ const [SIGNALS, MESSAGES] = [0, 1];
 /** One end of a one-way channel. It can be handed to another thread, with `port` in the transfer list. */
 export interface MailboxEnd {
   port: MessagePort;
-  /** The signals so far, and the messages. */
+  /** The number of signals and the number of messages sent so far. */
   counts: Int32Array;
 }
 

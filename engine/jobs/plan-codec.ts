@@ -15,7 +15,7 @@ const Tag = {
   object: 7,
   typedArray: 8,
 } as const;
-/** Short enough that a large upload is soon let go. */
+/** Short, so that a large upload's memory is soon released. */
 const FRAMES_AN_ARRAY_LASTS = 8;
 /** Longer than any cycle of frame slots and rotating buffers. */
 const FRAMES_AN_OBJECT_LASTS = 24;
@@ -35,7 +35,7 @@ export interface DictionaryUpdate {
 const NOT_SENT = 0;
 
 interface Entry {
-  /** The version that added it, or NOT_SENT while only one frame has had it. */
+  /** The dictionary version that added the entry, or NOT_SENT while only one frame has used it. */
   id: number;
   lastUsed: number;
 }
@@ -48,17 +48,19 @@ interface Shape {
 
 const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(count * 8));
 
-/** The app thread's end. It writes a frame as that is dispatched, when no thread reads the one before any more. */
+/**
+ * The app thread's end. It writes a frame when that frame is prepared, after all threads have read the previous one.
+ */
 export class PlanWriter {
   /** Shared with every thread. It is replaced when it grows. */
   buffer = sharedNumbers(4096);
-  /** Of the dictionary. */
+  /** The dictionary's version. */
   version = 0;
   private readonly entries = new Map<unknown, Entry>();
   private readonly sentBuffers = new WeakSet<SharedArrayBuffer>();
   private sharedBytes = 0;
   private readonly shapes = new Map<string, Shape>();
-  /** Those of the last frame's objects, in order. Most frames have the same. */
+  /** The shapes of the last frame's objects, in order. Most frames repeat them. */
   private readonly expectedShapes: Shape[] = [];
   private objects = 0;
   private frame = 0;
@@ -106,7 +108,7 @@ export class PlanWriter {
       hasChanged ||= id !== NOT_SENT;
     }
     for (const [name, { keys }] of this.shapes) if (!this.entries.has(keys)) this.shapes.delete(name);
-    // The others may be among those that have just been forgotten.
+    // Shapes beyond this frame's objects may have just been deleted.
     this.expectedShapes.length = this.objects;
     if (hasChanged) this.version++;
   }
@@ -247,7 +249,7 @@ export class PlanReader {
     return this;
   }
 
-  /** Returns what to `seek`, in order to read it. */
+  /** Returns the offset to pass to `seek` to read the section. */
   skipSection(): number {
     const section = this.at + 1;
     this.at = this.buffer[this.at] | 0;

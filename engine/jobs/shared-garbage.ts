@@ -7,11 +7,11 @@ const BALLAST_BYTES = 65 * 2 ** 20;
 
 let uncounted = 0;
 
-/** Tells this thread's collector of shared memory that is new to it. */
+/** Reports shared memory that is new to this thread, and triggers a collection when enough has built up. */
 export function noteSharedBytes(bytes: number): void {
   uncounted += bytes;
   if (uncounted < BYTES_A_COLLECTION) return;
   uncounted = 0;
-  // Nothing touches it, so it takes no memory.
+  // The buffer is never touched, so it takes no physical memory.
   Buffer.allocUnsafeSlow(BALLAST_BYTES);
 }

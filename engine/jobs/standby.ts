@@ -8,7 +8,7 @@ const [EMPTY, WORKING, WAITING] = [0, 1, 2];
 export class Standby {
   constructor(readonly memory: Int32Array = new Int32Array(new SharedArrayBuffer((WANTED_ELSEWHERE + 1) * 4))) {}
 
-  /** App thread. Only it takes a worker out of waiting, so the answer holds. */
+  /** App thread. No other thread takes a worker out of waiting, so a true result stays true. */
   isWaiting(workerIndex: number): boolean {
     return Atomics.load(this.memory, workerIndex * LINE) === WAITING;
   }
@@ -17,12 +17,12 @@ export class Standby {
     return Atomics.load(this.memory, workerIndex * LINE) === WORKING;
   }
 
-  /** App thread. Wakes the worker that waits there. If none does, a task must follow. */
+  /** App thread. Wakes the worker at this index. If none is waiting, the caller must then start a task. */
   call(workerIndex: number): void {
     this.enter(workerIndex, WORKING);
   }
 
-  /** App thread, when all `count` workers wait. Each wake-up is a system call, so it makes one and they make the rest. */
+  /** App thread, when all `count` workers wait. A wake-up is a system call, so it wakes one, which wakes others. */
   callAll(count: number): void {
     for (let workerIndex = count - 1; workerIndex > 0; workerIndex--)
       Atomics.store(this.memory, workerIndex * LINE, WORKING);
@@ -34,7 +34,7 @@ export class Standby {
     this.enter(workerIndex, EMPTY);
   }
 
-  /** App thread. While it is above 0, workers go back to the pool after a frame. */
+  /** App thread. While the count is above 0, workers return to the pool after a frame. */
   addOtherTasks(count: number): void {
     Atomics.add(this.memory, WANTED_ELSEWHERE, count);
   }
@@ -48,7 +48,7 @@ export class Standby {
     while (this.isWorking(workerIndex)) await Atomics.waitAsync(this.memory, workerIndex * LINE, WORKING).value;
   }
 
-  /** Worker, after a frame. True when it is called to the next, and false if it must end its task. */
+  /** Worker, after a frame. Returns true when woken for the next frame, and false if it must end its task. */
   waitForCall(workerIndex: number): boolean {
     if (this.hasOtherTasks) return false;
     this.enter(workerIndex, WAITING);

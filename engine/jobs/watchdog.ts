@@ -1,6 +1,6 @@
 import type { JobWatch, RunningJob } from './job-watch.js';
 
-/** Checks are counted, not milliseconds, so a machine that wakes from sleep condemns nothing. */
+/** The watchdog counts checks, not milliseconds, so that waking the machine from sleep times no job out. */
 const CHECKS_PER_LIMIT = 4;
 export const MAX_JOB_TIMEOUT_MS = 2 ** 31 - 1;
 
@@ -20,7 +20,7 @@ export class Watchdog {
     this.seen = Array.from({ length: workerCount }, () => ({ turn: 0, checks: 0 }));
   }
 
-  /** Until `rest`. */
+  /** Checks for stuck jobs until `rest` is called. */
   guard(): void {
     this.isGuarding = true;
     this.timer ??= setInterval(() => this.check(), Math.ceil(this.limitMs / CHECKS_PER_LIMIT)).unref();

@@ -35,7 +35,7 @@ export class WorkerPool {
     return Promise.all(Array.from({ length: this.size }, () => this.run<Result>(name, task)));
   }
 
-  /** Its task rejects once the thread has really ended, and Piscina starts another. An aborted task would reject at once. */
+  /** The task rejects once the thread has ended, and Piscina starts a new thread. Aborting would reject too early. */
   terminate(threadId: number): void {
     this.piscina.threads.find((thread) => thread.threadId === threadId)?.terminate();
   }

@@ -7,7 +7,7 @@ import type { GpuTexture } from '../../gpu/resources.js';
 export class BindlessSlots {
   private readonly free: number[] = [];
   private neverUsed = 0;
-  /** For free slots, since a slot keeps its texture alive, and the texture its whole heap. Nothing samples it. */
+  /** A placeholder for free slots, which would otherwise keep a texture and its heap alive. It is never sampled. */
   private blank: GpuTexture | undefined;
 
   constructor(
@@ -15,7 +15,7 @@ export class BindlessSlots {
     private readonly afterFramesInFlight: (action: () => void) => void,
   ) {}
 
-  /** Throws unless that many more slots can be added, and then removed. */
+  /** Throws unless `count` more slots can be added, and later removed. */
   makeRoom(count: number): void {
     if (this.neverUsed - this.free.length + count > limits.bindlessTextures)
       throw new FrameplanError(

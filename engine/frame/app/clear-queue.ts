@@ -14,7 +14,7 @@ export function clearPass(textures: readonly FrameTexture[]): PassDeclaration {
   return { name: 'clear', module: CLEAR_PASS, uses };
 }
 
-/** New textures that last between frames. The next frame to be dispatched clears them, so none is read undefined. */
+/** New persistent textures. The next frame to be prepared clears them, so none is read undefined. */
 export class ClearQueue {
   private readonly waiting: GpuTexture[] = [];
 
@@ -28,7 +28,7 @@ export class ClearQueue {
     return this.waiting.length === 0;
   }
 
-  /** For the frame that is being dispatched. */
+  /** For the frame that is being prepared. */
   hooksFor(frame: number): FrameHooks {
     const textures = this.waiting.splice(0).filter((texture) => this.objects.isAliveIn(frame, texture));
     let task: TaskId;

@@ -20,7 +20,7 @@ import { Prologue } from './prologue.js';
 import type { SubmitThread } from './submit-thread.js';
 import type { TransientTargets } from './transient-targets.js';
 
-/** Where a fault can be put in on the app thread. */
+/** Fault injection points on the app thread. */
 export interface DispatchFaults {
   addToPrologue?(prologue: Prologue, device: Device, frame: PendingFrame): void;
   editSchedule?(batches: Batch<ScheduledPass>[]): void;
@@ -33,7 +33,7 @@ export interface AcquiredWork {
   binding: PlanBinding;
 }
 
-/** For a frame that is its prologue alone. */
+/** For a frame that has only a prologue. */
 const NO_WORK: FrozenWork<unknown> = { plan: new PlanBuilder(1).compile(), acquire() {} };
 const NO_SCHEDULE: Schedule = { batches: [], barriers: [], handOvers: 0 };
 
@@ -56,7 +56,7 @@ export class Dispatcher {
   private readonly writer = new PlanWriter();
   private readonly table: JobTable;
   private readonly scheduler: FrameScheduler;
-  /** Of the frame that was last written. */
+  /** The job count of the frame that was last written. */
   private jobs = 0;
 
   constructor(
@@ -70,7 +70,7 @@ export class Dispatcher {
     this.scheduler = new FrameScheduler(faults.editSchedule);
   }
 
-  /** The half that can fail. It only takes memory, so it can be tried again. */
+  /** The step of preparing that can fail. It only takes memory, so it can be retried. */
   acquire(frame: PendingFrame, bucket: Bucket, workers: number): AcquiredWork {
     const work = frame.work ?? NO_WORK;
     const { plan } = work;
@@ -121,7 +121,7 @@ export class Dispatcher {
     return outline;
   }
 
-  /** The submit thread hears first, so that it knows of the frame by the time a job rings its doorbell. */
+  /** Signals the submit thread before the workers, so that it has the frame when a job rings its doorbell. */
   start(frame: PendingFrame, outline: FrameOutline, bucket: Bucket, pool: FramePool): void {
     const { handOvers } = outline.schedule;
     if (frame.constantBlocks)

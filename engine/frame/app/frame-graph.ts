@@ -84,7 +84,7 @@ function checkDispatch({ name, pipeline, threads, constants }: CustomDispatch): 
   if (unset) throw refusal(name, `gives no value for the constant "${unset.name}"`, 'Add it to `constants`.');
 }
 
-/** What an async function declared after its first `await` would miss the frame. */
+/** Refuses async functions: passes declared after the first `await` would miss the frame. */
 export function checkDeclare(name: string, declare: unknown): void {
   if (typeof declare !== 'function') throw refusal(name, 'needs a function that declares it');
   if (types.isAsyncFunction(declare))

@@ -5,7 +5,7 @@ import type { LogEntry } from '../plan/submit-messages.js';
 export interface Recording {
   plan: FramePlan;
   freeze: { start: number; end: number };
-  /** When it took its GPU memory and was written to the plan buffer. */
+  /** When the frame took its GPU memory and was written to the plan buffer. */
   prepare: { start: number; end: number };
   /** When the app thread handed the plan to the pool and the submit thread. */
   dispatch: { start: number; end: number };
@@ -13,9 +13,9 @@ export interface Recording {
   table: JobTable;
 }
 
-/** Hears what frames did, on the app thread and in frame order. Without one, nothing is logged. */
+/** Receives frame events on the app thread, in frame order. Without a listener, nothing is logged. */
 export interface FrameListener {
-  /** What the submit thread has done and seen. It arrives before the calls that it bears on. */
+  /** The submit thread's log. Entries arrive before the `recorded` and `completed` calls for their frame. */
   logged(entries: readonly LogEntry[]): void;
   /** The frame's jobs have ended, or the engine has stopped. */
   recorded(recording: Recording): void;

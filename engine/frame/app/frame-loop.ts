@@ -30,7 +30,7 @@ import { TransientTargets } from './transient-targets.js';
 import { UnreportedErrors } from './unreported-errors.js';
 
 export const MAX_UPLOAD_RING_MIB = 1024;
-/** The pools are trimmed by each frame that is not steady, and this often by those that are. */
+/** Steady frames trim the pools this often. Every other frame trims them. */
 const FRAMES_BETWEEN_TRIMS = 64;
 
 const disposal = () => new FrameplanError('DISPOSED', 'the engine has been disposed of');
@@ -62,8 +62,8 @@ export interface FrameLoopOptions {
 }
 
 /**
- * Runs frames on the app thread. `frame`, `prepare` and `start` are the way out, and `endRecording` and `complete` are
- * the way back.
+ * Runs frames on the app thread. `frame`, `prepare` and `start` send a frame out. `endRecording` and `complete` handle
+ * its submission and its completion.
  */
 export class FrameLoop {
   readonly framesInFlight: number;
@@ -72,16 +72,16 @@ export class FrameLoop {
   readonly clears: ClearQueue;
   readonly bindless: BindlessSlots;
   readonly objects: LiveObjects;
-  /** Memory that holds nothing between uses, and memory that holds what views drew before. */
+  /** The scratch pool's contents are discarded between uses. The history pool keeps what views drew before. */
   readonly scratchPool = new ResourcePool(this);
   readonly historyPool = new ResourcePool(this);
   /** The number of the next frame to be frozen. */
   frameNumber = 0;
-  /** The frame that is taking its resources, or was the last to. */
+  /** The number of the frame that is acquiring its resources, or last did. */
   acquiringFrame = 0;
-  /** Counts the times that something was retired. While it stands, all that frames have taken from the pools is there. */
+  /** Counts retirements. While it is unchanged, every resource that frames took from the pools still exists. */
   retirements = 0;
-  /** Of the last frame that completed. */
+  /** The report of the last frame that completed. */
   latestReport: FrameReport | undefined;
   private readonly buckets: Bucket[];
   private readonly dispatcher: Dispatcher;
@@ -90,12 +90,12 @@ export class FrameLoop {
   private readonly monitor: AppMonitor | undefined;
   private readonly jobTimeoutMs: number;
   private pool: FramePool;
-  /** Those that `setWorkers` has replaced, until their last pipeline is compiled. */
+  /** Pools that `setWorkers` has replaced, kept until their last pipeline is compiled. */
   private readonly leavingPools = new Set<FramePool>();
   /** Frozen and not yet completed, oldest first. The first `dispatched` of them have their GPU memory. */
   private readonly frames: PendingFrame[] = [];
   private dispatched = 0;
-  /** From when it is prepared until its jobs have ended. */
+  /** The frame that has been prepared and whose jobs have not ended. */
   private recording: PendingFrame | undefined;
   private recordingPool: FramePool;
   private figures = new FigureReader();
@@ -200,7 +200,7 @@ export class FrameLoop {
     });
   }
 
-  /** Frames that are already frozen can still use it. When the loop has stopped, the device frees them all. */
+  /** Frames that are already frozen can still use the object. After the loop stops, the device frees every object. */
   destroy(object: GpuResource | Pipeline): void {
     if (this.stopped) return;
     this.objects.remove(object, this.frameNumber);
@@ -208,7 +208,7 @@ export class FrameLoop {
     this.afterFramesInFlight(() => this.device.destroy(object));
   }
 
-  /** Destroys what frames take as they are dispatched, so that only those dispatched so far can be using it. */
+  /** Destroys a resource that frames take when they are prepared, once the frames prepared so far have completed. */
   retire(resource: GpuResource): void {
     this.retireAfter(this.frameNumber - this.frames.length + this.dispatched - 1, () => this.device.destroy(resource));
   }
@@ -275,7 +275,9 @@ export class FrameLoop {
     if (this.stopped) this.checkRunning();
   }
 
-  /** A frame is prepared when the previous one's jobs have ended, and starts when its bucket's last frame has completed. */
+  /**
+   * A frame is prepared when the previous one's jobs have ended, and starts when its bucket's last frame has completed.
+   */
   private dispatchNext(): void {
     try {
       if (!this.recording && this.frames.length > this.dispatched) this.prepare(this.frames[this.dispatched]);
@@ -285,7 +287,7 @@ export class FrameLoop {
     }
   }
 
-  /** It touches nothing of the bucket's, so it need not wait for that. What the freeze has made is still in the cache. */
+  /** Writes nothing to the bucket, so it can run before the bucket is free, while the freeze's data is in the cache. */
   private prepare(frame: PendingFrame): void {
     const bucket = this.buckets[frame.number % this.framesInFlight];
     frame.prepareStart = now();
@@ -312,7 +314,7 @@ export class FrameLoop {
     frame.dispatchEnd = now();
   }
 
-  /** Nothing, if the frame must wait. One that cannot have its memory fails, and runs its prologue alone. */
+  /** Undefined if the frame must wait for memory. A frame that cannot get memory fails, and runs only its prologue. */
   private acquire(frame: PendingFrame, bucket: Bucket): AcquiredWork | undefined {
     const { dispatcher, pool } = this;
     try {
@@ -322,7 +324,7 @@ export class FrameLoop {
       this.historyPool.trim();
       return work;
     } catch (error) {
-      // The frames in flight may give memory back, and each one's completion brings another try.
+      // The frames in flight may free memory, so retry as each of them completes.
       if (this.dispatched > 0 && error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY') return undefined;
       frame.error = asError(error);
       frame.work = undefined;
@@ -341,7 +343,7 @@ export class FrameLoop {
       const oldest = this.dispatched > 0 && frames[0] !== recording ? frames[0] : undefined;
       const isCompleted = oldest && buckets[oldest.number % framesInFlight].stage === Stage.completed;
       const isSubmitted = recording?.isStarted && buckets[recording.number % framesInFlight].stage !== Stage.dispatched;
-      // After the stages, since a message is posted before the stage that it bears on.
+      // Read messages after the stages, since a message is posted before the stage change that it belongs to.
       for (let message = messages.take(); message; message = messages.take()) this.receive(message);
 
       if (isCompleted && oldest === frames[0]) {
@@ -368,7 +370,7 @@ export class FrameLoop {
     if (frame && message.type === 'gpuTimes') frame.gpuTimes = message.gpuTimes;
   }
 
-  /** The frame's jobs have ended and its batches are on their queues, so `frame()` settles and the next may start. */
+  /** The frame's jobs have ended and its batches are on their queues, so `frame()` settles and the next is prepared. */
   private endRecording(frame: PendingFrame, start: number): void {
     const jobError = this.recordingPool.finish();
     const error = frame.error ?? jobError ?? (frame.submitError && fromPortable(frame.submitError));
@@ -395,7 +397,7 @@ export class FrameLoop {
     const error = frame.error ?? (this.device.info.validating ? this.findings() : undefined);
     for (let at = 0; at < frame.hooks.length; at++) frame.hooks[at].completed?.(error);
     for (let at = 0; at < bucket.retired.length; at++) bucket.retired[at]();
-    // The caller may keep the frame for long, and must not keep its scene with it.
+    // The caller may hold the frame for a long time, and that must not keep the scene alive.
     frame.hooks = [];
     frame.retired = bucket.retired = [];
     frame.work = frame.outline = undefined;
@@ -442,7 +444,7 @@ export class FrameLoop {
     });
   }
 
-  /** Runs `action` once that frame has completed. A loop that has stopped leaves all freeing to the device. */
+  /** Runs `action` once that frame has completed. After the loop stops, the device frees everything instead. */
   private afterFrame(number: number, action: () => void): void {
     const frame = this.frameOf(number);
     if (frame) frame.retired.push(action);

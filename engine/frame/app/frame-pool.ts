@@ -19,9 +19,11 @@ import type { SharedState } from '../plan/shared-state.js';
 
 /** About 0.2 ms. */
 const SPINS_WITH_A_CORE_EACH = 20_000;
-/** A worker that dies again and again in one frame is dying of something that the next will not cure. */
+/** A worker that dies more often than this in one frame would fail in later frames too, so the engine stops. */
 const MOST_RESTARTS = 3;
-/** Workers that wait for a frame hold the process open, so after one to two times this long with none they go back to the pool. */
+/**
+ * Waiting workers keep the process alive, so they return to the pool after one to two times this long with no frame.
+ */
 const LONGEST_STANDBY_MS = 100;
 
 interface RunningFrame {
@@ -45,27 +47,27 @@ export class FramePool {
   private readonly watchdog: Watchdog;
   private readonly standby = new Standby();
   private readonly channel: BroadcastChannel;
-  /** Runs while any worker is in a task. Resetting a timeout would cost every frame more. */
+  /** Runs while any worker is in a task. An interval is cheaper than resetting a timeout every frame. */
   private idleTimer: NodeJS.Timeout | undefined;
   private hasHadFrame = false;
-  /** For each worker, its task, until that has ended. */
+  /** Each worker's running Piscina task. */
   private readonly tasks: (Promise<void> | undefined)[] = [];
   /** For each worker whose last task is still ending, the task that follows it. */
   private readonly queuedTasks: (Promise<void> | undefined)[] = [];
   /** The dictionary version that each worker had when its last task ended, by thread id. */
   private readonly versions = new Map<number, number>();
-  /** What every waiting worker has. */
+  /** The plan buffer and dictionary version that every waiting worker has. */
   private known: { planBuffer?: Float64Array; version: number } = { version: 0 };
   private running: RunningFrame | undefined;
   private isDestroyed = false;
-  /** The watchdog's, from between two frames. The next one fails with it. */
+  /** A watchdog error raised between two frames. The next frame fails with it. */
   private lateError: FrameplanError | undefined;
 
   constructor(
     private readonly shared: SharedState,
     readonly size: number,
     private readonly jobTimeoutMs: number,
-    /** Workers cannot run at all, so the frame will never end. */
+    /** Called when workers cannot run at all, so the frame would never end. */
     private readonly onFatal: (error: FrameplanError) => void,
   ) {
     const settings: PoolSettings = {
@@ -103,7 +105,7 @@ export class FramePool {
     return pin(result.pipeline);
   }
 
-  /** Calls every worker to the frame in the plan buffer. */
+  /** Starts every worker on the frame in the plan buffer. */
   start(outline: FrameOutline, writer: PlanWriter): void {
     this.running = { outline, writer, error: this.lateError };
     if (this.lateError) this.table.fail();
@@ -116,7 +118,7 @@ export class FramePool {
     else this.callEach(writer);
   }
 
-  /** A worker may still be in the frame after its last job has ended. Then this resolves when none is. */
+  /** A worker may still be in the frame after the last job ends. If so, the promise resolves when all have left. */
   whenWorkersLeave(): Promise<unknown> | undefined {
     for (let workerIndex = 0; workerIndex < this.size; workerIndex++) {
       const busy =
@@ -126,7 +128,7 @@ export class FramePool {
     return undefined;
   }
 
-  /** When every worker has left the frame. Returns the error of a job, if one failed. */
+  /** Call when every worker has left the frame. Returns the error of a job, if one failed. */
   finish(): FrameplanError | undefined {
     const error = this.running?.error;
     this.running = undefined;
@@ -151,7 +153,7 @@ export class FramePool {
     this.known = { planBuffer, version };
   }
 
-  /** Wakes the workers that wait, and gives each other one a task. */
+  /** Wakes the waiting workers, and gives each of the others a Piscina task. */
   private callEach(writer: PlanWriter): void {
     const oldest = Math.min(...this.pool.threadIds.map((id) => this.versions.get(id) ?? 0), Number.MAX_SAFE_INTEGER);
     const message = { planBuffer: writer.buffer, dictionary: writer.updateFor(oldest) };
@@ -159,7 +161,7 @@ export class FramePool {
       const previous = this.tasks[workerIndex];
       if (this.standby.isWaiting(workerIndex)) this.standby.call(workerIndex);
       else if (!previous) this.giveTask(workerIndex, message);
-      // A worker that was dismissed a moment ago would take the call for its own.
+      // Wait for the old task to end: a worker that was just dismissed would mistake the call for its own.
       else this.queuedTasks[workerIndex] = previous.then(() => this.giveTask(workerIndex, message));
     }
   }
@@ -229,7 +231,7 @@ export class FramePool {
     this.pool.terminate(job.thread);
   }
 
-  /** No worker is in a task. */
+  /** Stops the timers, once no worker is in a task. */
   private rest(): void {
     this.watchdog.rest();
     clearInterval(this.idleTimer);

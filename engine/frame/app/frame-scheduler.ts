@@ -86,7 +86,7 @@ export class FrameScheduler {
     return plan.schedules.track(this.history, resources, variant);
   }
 
-  /** The history advances, so the frame must be sent. `completed` holds already. */
+  /** Advances the state history, so the frame must be submitted. The fences have already reached `completed`. */
   schedule(
     plan: Plan<never>,
     prologue: Prologue | undefined,

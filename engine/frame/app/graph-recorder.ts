@@ -1,5 +1,5 @@
-// Users' passes declare themselves in every frame. What they declare is split into a shape, by which a kept plan is
-// found, and the inputs that fill it in.
+// Users' passes are declared in every frame. The declarations are split into a shape, which is the key of a cached
+// plan, and the inputs that fill the plan in.
 
 import { FrameplanError } from '../../common/errors.js';
 import type { TextureDesc } from '../../gpu/addon.js';
@@ -54,7 +54,7 @@ export interface GraphShape {
 export interface GraphInputs {
   /** By pass. */
   params: unknown[];
-  /** By recorded resource, for imports. They are called as the frame is dispatched. */
+  /** Indexed by recorded resource, for imports. They are called when the frame is prepared. */
   acquirers: (() => GpuResource)[];
 }
 
@@ -96,7 +96,7 @@ export class GraphRecorder {
     this.inputs.params.push(copyPlainData(params));
     this.shape.passes.push(pass);
 
-    // Materials sample their textures with no barrier, so those go straight back to the state for that.
+    // Materials sample their textures with no barrier, so transition those textures straight back to shader read.
     const isMoved = ({ owner, purpose }: ResourceUse) =>
       owner && !owner.isRenderTarget && (queue !== 'graphics' || purpose !== 'sampled');
     const moved = named.filter(isMoved).map(({ resource }, index) => [`texture ${index}`, use.read(resource)]);
@@ -108,7 +108,7 @@ export class GraphRecorder {
     return { ...shapeOf(desc), transient: true };
   }
 
-  /** Stands for the texture that the plan has under that name where the passes are replayed. */
+  /** A placeholder for the plan's texture of the same name, resolved when the passes are replayed. */
   builtInTexture(desc: TextureDesc): TransientTexture {
     const texture = this.createTexture(desc);
     this.add(texture, 'built-in');
@@ -149,7 +149,7 @@ export class GraphRecorder {
     return readback.picture;
   }
 
-  /** Its position among the recorded resources. */
+  /** The resource's index among the recorded resources. */
   slotOf(user: string, resource: FrameResource): number {
     const known = this.slots.get(resource);
     if (known !== undefined) return known;
@@ -157,7 +157,7 @@ export class GraphRecorder {
     if ('transient' in resource) return this.add(resource, 'transient');
     if ('imported' in resource) throw refusal(`${user} uses "${resource.name}" of another frame or view`);
     this.loop.objects.check(user, resource);
-    // What a pass names must be whole in this frame, however recently it was made.
+    // A resource that a pass names must be fully uploaded in this frame, even if it was just created.
     this.loop.uploads.expedite(resource);
     return this.add(resource, 'import', () => resource);
   }

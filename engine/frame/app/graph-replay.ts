@@ -9,9 +9,9 @@ import type { Frame } from './pending-frame.js';
 import type { PlanBuilder } from './plan-builder.js';
 import { PlanCache } from './plan-cache.js';
 
-/** Declares recorded passes in a plan, a run at a time. */
+/** Declares recorded passes in a plan, one range at a time. */
 export class GraphReplay<Inputs> {
-  /** By name: what the recorder's built-in textures stand for. They must be set before a pass uses them. */
+  /** The plan's resource for each built-in texture name. Set an entry before a pass uses it. */
   readonly builtIns = new Map<string, FrameResource>();
   private readonly resources: FrameResource[] = [];
   private replayed = 0;
@@ -22,7 +22,7 @@ export class GraphReplay<Inputs> {
     private readonly inputsOf: (inputs: Inputs) => GraphInputs,
   ) {}
 
-  /** Declares the next passes, up to that many in all. */
+  /** Declares the next passes, up to index `end`. */
   replay(end = this.shape.passes.length): void {
     const { plan, inputsOf } = this;
     for (; this.replayed < end; this.replayed++) {

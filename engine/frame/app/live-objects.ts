@@ -9,12 +9,12 @@ type GpuObject = GpuResource | Pipeline;
 const isGpuObject = (value: object): value is GpuObject => isPinned(value) && 'handle' in value;
 
 /**
- * What a frame that is frozen now may use. The addon cannot tell: a destroyed object keeps its handle until the earlier
- * frames complete, and is then freed under any later frame that took it.
+ * Tracks which objects a newly frozen frame may use. The addon cannot tell: a destroyed object keeps its handle until
+ * earlier frames complete, and would then be freed while a later frame uses it.
  */
 export class LiveObjects {
   private readonly pipelines = new WeakSet<Pipeline>();
-  /** Each with the number of the first frame that may not use it. */
+  /** For each destroyed object, the number of the first frame that may not use it. */
   private readonly destroyed = new WeakMap<GpuObject, number>();
 
   constructor(private readonly device: Device) {}

@@ -27,8 +27,8 @@ export const SUCCESS: RecordingOutcome = { failed: false, wasSent: () => true };
 /** How an owner of resources follows a frame after its freeze. Each is called on the app thread, in frame order. */
 export interface FrameHooks {
   /**
-   * The frame is being dispatched, and every earlier one has been recorded. `prologue` makes one on first use.
-   * An abandoned frame has failed already, and runs only the essential tasks of its prologue.
+   * The frame is being prepared, and every earlier frame has been recorded. `prologue` creates the prologue on first
+   * use. An abandoned frame has already failed, and runs only its prologue's essential tasks.
    */
   dispatched?(prologue: () => Prologue, isAbandoned: boolean): void;
   /** Its jobs have ended, and no later frame's have begun. */
@@ -40,9 +40,9 @@ export interface FrameHooks {
 /** What a frame runs. */
 export interface FrozenWork<Inputs> {
   plan: Plan<Inputs>;
-  /** Takes GPU memory as the frame is dispatched. If that runs out, it may be called again. */
+  /** Takes GPU memory when the frame is prepared. It may be called again after running out of memory. */
   acquire(): Inputs;
-  /** After `acquire`. Frames with the same key get the same resources and chunks, so they share a binding. */
+  /** Read after `acquire`. Frames with the same key get the same resources and chunks, so they share a binding. */
   readonly bindings?: BindingCache;
   readonly bindingKey?: readonly unknown[];
 }
@@ -53,13 +53,13 @@ export class PendingFrame {
   hooks: FrameHooks[] = [];
   /** Uniform blocks that go into the bucket's constants. */
   constantBlocks: { offset: number; bytes: Uint8Array }[] | undefined;
-  /** Its bucket takes these over, and runs them when the frame has completed. */
+  /** Deferred destruction. The bucket takes the list over, and it runs when the frame has completed. */
   retired: (() => void)[] = [];
   /** For the validator: textures that its shaders may sample with no barrier. */
   settledTextures: GpuTexture[] | undefined;
-  /** Once it is dispatched. */
+  /** Set when the frame is prepared. */
   outline: FrameOutline | undefined;
-  /** It has its bucket, and the workers have been called. */
+  /** The frame has its bucket, and the workers have been woken. */
   isStarted = false;
   /** Why it failed, as soon as that is known. */
   error: Error | undefined;
@@ -73,7 +73,7 @@ export class PendingFrame {
   prepareEnd = Number.NaN;
   dispatchStart = Number.NaN;
   dispatchEnd = Number.NaN;
-  /** What handling its submission has cost the app thread. */
+  /** The app thread's time in `endRecording`. */
   returnMs = 0;
   layout: PlanBinding['layout'] | undefined;
   /** The caller has a promise that will carry the frame's error. */

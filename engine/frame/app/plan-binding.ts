@@ -16,13 +16,13 @@ export interface PlanBinding {
   readonly outline: BindingOutline;
   readonly jobs: number;
   readonly layout: Pick<TransientLayout, 'aliasedSlots' | 'bytes' | 'savedBytes'>;
-  /** What holds its transient textures. */
+  /** The pool entries that hold its transient textures. */
   readonly entries: readonly PoolEntry[];
-  /** Absent until a frame with no prologue has had it. */
+  /** Absent until a frame with no prologue has used this binding. */
   tracked: TrackedResources | undefined;
 }
 
-/** The bindings that frames of one plan take turns with, by a key that stands for all that the plan's slots depend on. */
+/** The bindings that a plan's frames cycle through, keyed by everything that the plan's slots depend on. */
 export class BindingCache extends CycleCache<PlanBinding> {
   constructor() {
     super(MOST_BINDINGS);

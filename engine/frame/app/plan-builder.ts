@@ -33,7 +33,7 @@ interface DeclaredPass extends PassNode<FrameResource> {
   task: TaskId;
 }
 
-/** Where a builder's numbers start. A prologue's follow its plan's. */
+/** A builder's first task, slot and value indices. A prologue's follow those of its plan. */
 export interface FirstNumbers {
   task: number;
   slot: number;
@@ -90,7 +90,7 @@ export class PlanBuilder<Inputs> {
     return { ...shapeOf(desc), transient: true };
   }
 
-  /** What `resolve` gives must have the mips and layers of `desc`, which is all that the plan goes by. */
+  /** The texture from `resolve` must have the mips and layers of `desc`. The plan depends on nothing else. */
   importTexture(desc: TextureDesc, resolve: (inputs: Inputs) => GpuTexture): ImportedTexture {
     const texture: ImportedTexture = { ...shapeOf(desc), imported: true };
     this.resolvers.set(texture, resolve);

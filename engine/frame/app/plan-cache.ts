@@ -4,7 +4,7 @@ import { PlanBuilder } from './plan-builder.js';
 
 const MOST_PLANS = 32;
 
-/** Keeps plans by their shapes. `declare` sees nothing but the shape, so no plan can hold what a later frame changes. */
+/** Caches plans by shape. `declare` sees only the shape, so no plan can hold what a later frame changes. */
 export class PlanCache<Shape extends { workers: number }, Inputs> {
   private readonly plans = new LruCache<Shape, Plan<Inputs>>(MOST_PLANS);
 

@@ -4,7 +4,7 @@ import type { ScheduleCache } from '../../graph/schedule-cache.js';
 import type { TransientTexture } from '../plan/declarations.js';
 import type { PlanOutline, Presentation, Schedule } from '../plan/plan-outline.js';
 
-/** Gives the resource for a slot, as its frame is dispatched. It may make one, and so may run out of memory. */
+/** Returns a slot's resource when its frame is prepared. It may create one, and so may run out of memory. */
 export type ResolveResource<Inputs> = (inputs: Inputs) => GpuResource;
 
 export interface TransientRequest extends Lifetime {
@@ -13,8 +13,8 @@ export interface TransientRequest extends Lifetime {
 }
 
 /**
- * Jobs and passes that are compiled once, and serve every frame of the same shape. The functions in it take from a
- * frame's inputs all that differs between those frames. App thread.
+ * Jobs and passes that are compiled once and serve every frame of the same shape. The plan's functions read whatever
+ * differs between those frames from the frame's inputs. App thread.
  */
 export interface Plan<Inputs> {
   readonly outline: PlanOutline;

@@ -4,8 +4,8 @@ import type { Plan } from './plan.js';
 import { PlanBuilder } from './plan-builder.js';
 
 /**
- * Where a pass takes effect: before the plan, or after the copies that the plan starts with, or after the plan.
- * Passes that need only those copies then do not wait for it.
+ * Where a prologue pass runs: before the plan, after the plan's leading copies, or after the plan. With `afterCopies`,
+ * passes that need only those copies do not wait for the prologue pass.
  */
 export type ProloguePlace = 'first' | 'afterCopies' | 'last';
 

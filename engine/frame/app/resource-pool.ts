@@ -4,26 +4,26 @@ const IDLE_BYTES = 256 * 2 ** 20;
 const LONGEST_IDLE_FRAMES = 1024;
 
 export interface Pooled {
-  /** By its size in texels and bytes, and not by what the driver takes, so that every adapter evicts alike. */
+  /** Computed from texels, not from the driver's allocation size, so that eviction is the same on every adapter. */
   readonly bytes: number;
-  /** No frame in flight uses it. */
+  /** Called when no frame in flight uses the resource. */
   destroy(): void;
 }
 
 export interface PoolEntry<Value extends Pooled = Pooled> {
   readonly value: Value;
   lastFrame: number;
-  /** Up to this frame it is given up only when memory runs out, and with Infinity not even then. */
+  /** Until this frame, the entry is evicted only when memory runs out. With Infinity it is never evicted. */
   keptUntil: number;
 }
 
 export interface PoolHost {
-  /** The frame that is taking its resources, or was the last to. */
+  /** The number of the frame that is acquiring its resources, or last did. */
   readonly acquiringFrame: number;
   retireAfter(frame: number, destroy: () => void): void;
 }
 
-/** GPU memory that frames take as they are dispatched. What is idle stays within a budget, least recent first out. */
+/** GPU memory that frames take when they are prepared. Idle entries over a budget are evicted, oldest use first. */
 export class ResourcePool {
   private readonly entries = new Map<string, PoolEntry>();
 
@@ -43,7 +43,7 @@ export class ResourcePool {
     return entry;
   }
 
-  /** When a frame has taken all that it needs. */
+  /** Call after a frame has taken all its resources. */
   trim(): void {
     const idle = this.idleEntries().filter(([, { keptUntil }]) => keptUntil < this.host.acquiringFrame);
     const largest = [...this.entries.values()].reduce((most, { value }) => Math.max(most, value.bytes), 0);
@@ -55,7 +55,7 @@ export class ResourcePool {
     }
   }
 
-  /** For when memory has run out. Returns false if there is nothing left to give up. */
+  /** Call when memory has run out. Returns false if there is nothing left to evict. */
   evictOldest(): boolean {
     const oldest = this.idleEntries().find(([, { keptUntil }]) => keptUntil !== Number.POSITIVE_INFINITY);
     if (oldest) this.evict(oldest[0]);

@@ -11,13 +11,13 @@ import type { SubmitMessage } from '../plan/submit-messages.js';
 /** The app thread's end of the submit thread. */
 export class SubmitThread {
   readonly ready: Promise<unknown>;
-  /** It signals after each change of a bucket's stage. */
+  /** The submit thread signals this after each change of a bucket's stage. */
   readonly messages: Mailbox<SubmitMessage>;
   isStopped = false;
   private readonly frames: Mailbox<PlanMessage>;
   private readonly worker: Worker;
   private readonly doorbell: Doorbell;
-  /** What it has been sent. */
+  /** The plan buffer and dictionary version that the submit thread has. */
   private known: { planBuffer?: Float64Array; version: number } = { version: 0 };
 
   constructor(shared: SharedState, onDeath: (error: FrameplanError) => void) {
@@ -40,7 +40,7 @@ export class SubmitThread {
     this.worker.on('exit', () => died('exited'));
   }
 
-  /** Tells it of the frame in the plan buffer. A steady frame needs no message, and its first job wakes the thread. */
+  /** Signals a new frame in the plan buffer. A steady frame needs no message, and its first job wakes the thread. */
   send(writer: PlanWriter, hasJobs: boolean): void {
     const { buffer: planBuffer, version } = writer;
     if (planBuffer !== this.known.planBuffer || version !== this.known.version) {

@@ -2,7 +2,10 @@ import type { Handle, TextureDesc, WindowLink } from '../../gpu/addon.js';
 import type { GpuTexture } from '../../gpu/resources.js';
 import type { FrameLoop } from './frame-loop.js';
 
-/** The app thread's end of a swap chain: the offscreen picture that frames write. Back buffers are the submit thread's. */
+/**
+ * The app thread's end of a swap chain: the offscreen picture that frames write. The submit thread owns the back
+ * buffers.
+ */
 export class SwapChain {
   readonly handle: Handle<'swap chain'>;
   private picture: GpuTexture | undefined;
@@ -15,7 +18,10 @@ export class SwapChain {
     this.handle = loop.device.createSwapChain(window, vsync);
   }
 
-  /** As a frame is dispatched. It is the same texture until the size changes, since the copies to the back buffers are recorded once. */
+  /**
+   * Called when a frame is prepared. The texture changes only with the size, since the copies to the back buffers are
+   * recorded once.
+   */
   pictureOf(desc: TextureDesc): GpuTexture {
     const previous = this.picture;
     if (previous?.width === desc.width && previous.height === desc.height) return previous;

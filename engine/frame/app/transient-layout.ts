@@ -7,12 +7,12 @@ import type { TransientRequest } from './plan.js';
 
 /** Where the transient textures of one plan go. */
 export interface TransientLayout {
-  /** Those that lie in one block of memory. Views of one size take turns with the same ones. */
+  /** The textures placed in one block of memory. Views of the same size reuse the same textures. */
   readonly placed: readonly { desc: TextureDesc; offset: number }[];
   readonly block: MemoryRequirements;
-  /** Those that cannot share memory. */
+  /** The textures that cannot share memory. */
   readonly separate: readonly TextureDesc[];
-  /** Equal for two layouts that the same textures serve. */
+  /** Equal for two layouts that can use the same textures. */
   readonly placedKey: string;
   readonly separateKey: string;
   /** Pairs of a slot and a position in `placed`, and the slots of `separate`. */
@@ -20,7 +20,7 @@ export interface TransientLayout {
   readonly separateSlots: readonly number[];
   readonly aliasedSlots: readonly number[];
   readonly bytes: number;
-  /** How much more they would need without aliasing. */
+  /** The extra memory that the textures would need without aliasing. */
   readonly savedBytes: number;
 }
 

@@ -8,11 +8,11 @@ import type { PoolEntry, Pooled, ResourcePool } from './resource-pool.js';
 import type { TransientLayout } from './transient-layout.js';
 import { layOutTransients } from './transient-layout.js';
 
-/** A layout takes a larger block than it needs up to this factor, so that one huge picture's memory can be freed. */
+/** A layout may use a block up to this many times the size it needs. The limit lets a huge block be freed. */
 const MOST_EXCESS = 4;
 const MOST_LAYOUTS_A_BLOCK = 32;
 
-/** Makes all of them or none. */
+/** Creates all of the textures, or none if one fails. */
 function createAll<Item>(device: Device, items: readonly Item[], create: (item: Item) => GpuTexture): GpuTexture[] {
   const textures: GpuTexture[] = [];
   try {
@@ -61,7 +61,7 @@ class Block implements Pooled {
   }
 }
 
-/** Gives transient textures their memory as a frame is dispatched. The graph's history orders the frames that share it. */
+/** Gives transient textures memory when a frame is prepared. The state history orders the frames that share it. */
 export class TransientTargets {
   /** Each plan's layout, and the pool's key of the block that it last had. */
   private readonly plans = new WeakMap<Plan<never>, { layout: TransientLayout; blockKey: string }>();
@@ -100,7 +100,7 @@ export class TransientTargets {
     return layout;
   }
 
-  /** One that has these textures already, or else one that fits them, or else a new one. */
+  /** Prefers a block that already has these textures, then any block that fits, then a new block. */
   private chooseBlock({ block, placedKey }: TransientLayout): string {
     const fitting: { key: string; hasLayout: boolean }[] = [];
     for (const key of this.blockKeys) {

@@ -8,14 +8,14 @@ export class UnreportedErrors {
     this.errors.push({ frame, error });
   }
 
-  /** The caller has it by another way. */
+  /** Drops an error that the caller has already received. */
   forget(seen: Error): void {
     this.errors = this.errors.filter(({ error }) => error !== seen);
   }
 
   throwFirst(): void {
     if (this.errors.length === 0) return;
-    // One error can fail several frames, and it is enough that one of them shows it.
+    // One error can fail several frames, and needs to be reported only once.
     for (const { frame, error } of this.errors) if (frame.isObserved) this.forget(error);
     const first = this.errors.shift();
     if (first) throw first.error;

@@ -30,7 +30,7 @@ export interface BucketMemory {
   readonly device: Handle<'device'>;
   readonly slot: number;
   readonly constants: GpuBuffer;
-  /** Counts what workers have taken. */
+  /** Atomic counters of what workers have allocated. */
   readonly claims: Int32Array;
   readonly stage: Int32Array;
   readonly figures: Float64Array;
@@ -46,8 +46,8 @@ export const createBucketMemory = (device: Device, slot: number): BucketMemory =
 });
 
 /**
- * All that one frame holds until its fence points have completed. Frame n takes the bucket of slot
- * n % framesInFlight. Each thread has its own Bucket over the same memory, and uses the members that name it.
+ * Everything that a frame holds until its fence points complete. Frame n uses the bucket of slot n % framesInFlight.
+ * Each thread has its own Bucket over the same memory, and uses only the members marked for that thread.
  */
 export class Bucket {
   readonly slot: number;
@@ -100,7 +100,7 @@ export class Bucket {
     return entry.allocator;
   }
 
-  /** Worker. Returns the first of TABLES_PER_RANGE tables that are now its own. */
+  /** Worker. Allocates TABLES_PER_RANGE descriptor tables, and returns the index of the first. */
   takeTables(): number {
     const first = Atomics.add(this.claims, TABLES_TAKEN, TABLES_PER_RANGE);
     if (first >= TABLES_PER_BUCKET) {

@@ -12,7 +12,7 @@ export interface Dispatch {
 /** What differs from frame to frame. It is the pass's `values`, unless the pass `imports` a DispatchUpdate. */
 export type DispatchChanges = Partial<Omit<Dispatch, 'pipeline'>>;
 
-/** Works the changes out from the pass's `values`, on the worker. */
+/** Computes the changes from the pass's `values`, on the worker. */
 export type DispatchUpdate<Values> = (values: Values) => DispatchChanges;
 
 export const DISPATCH_MODULE = import.meta.url;

@@ -8,7 +8,7 @@ import { subresourcesOf } from '../../gpu/resources.js';
 import type { Purpose, Use } from '../../graph/declarations.js';
 import { CONSTANT_BYTES_PER_BUCKET } from './bucket.js';
 
-/** A texture that lives within one frame. It gets memory, perhaps shared, when the frame is dispatched. */
+/** A texture that lives within one frame. It gets memory, perhaps shared, when the frame is prepared. */
 export interface TransientTexture extends TextureShape {
   readonly transient: true;
 }
@@ -69,24 +69,27 @@ export class FrameValue {
   constructor(readonly index: number) {}
 }
 
-/** Which textures a pass reaches through bindless descriptors: any, or those that cut holes in shadows. */
+/** Which bindless textures a pass samples: any, or only the alpha masks of shadow casters. */
 export type BindlessScope = 'all' | 'cutouts';
 
 export interface JobDeclaration<Inputs = unknown> {
   name: string;
   /** Groups tasks in the statistics. */
   phase?: string;
-  /** The URL of an ES module. Its default export runs on a worker, once for each chunk. A pass without one is only barriers. */
+  /**
+   * The URL of an ES module. Its default export runs on a worker, once for each chunk. A pass without a module is only
+   * barriers.
+   */
   module?: string;
   /** The URL of a second module, whose default export the job gets as `imported`. */
   imports?: string;
   /** Plain data that is the same in every frame, or a FrameValue. */
   params?: unknown;
-  /** Beside fixed `params`, for what several tasks share. */
+  /** Per-frame values that several tasks share, in addition to the fixed `params`. */
   values?: FrameValue;
-  /** With `chunksIn`, the most that there can be. */
+  /** With `chunksIn`, this is the maximum. */
   chunks?: number;
-  /** How many there are with one binding of the plan. 0 leaves the task out of it. */
+  /** The chunk count for one binding of the plan. 0 skips the task. */
   chunksIn?(inputs: Inputs): number;
   after?: readonly TaskId[];
   /** Runs even in a failed frame, because later frames rely on it. */
@@ -97,17 +100,17 @@ export interface JobDeclaration<Inputs = unknown> {
 
 export interface PassDeclaration<Inputs = unknown> extends JobDeclaration<Inputs> {
   queue?: QueueType;
-  /** By the names that the pass's code and shaders know them by. */
+  /** Keyed by the names that the pass's code and shaders use. */
   uses: Readonly<Record<string, ResourceUse>>;
-  /** What its shaders reach through bindless descriptors, or what it only moves to another state. */
+  /** Resources that its shaders reach through bindless descriptors, or that it only transitions. */
   alsoUses?: readonly ResourceUse[];
-  /** A frame adds to its uses the textures of that scope which have just arrived. */
+  /** Each frame adds the newly uploaded textures of this scope to the pass's uses. */
   bindless?: BindlessScope;
   /** Runs even if nothing reads its results. */
   keep?: boolean;
-  /** Its `imports` is given the job's context, and says how many of the chunks to record in this frame. */
+  /** The `imports` function takes the job's context, and returns how many chunks to record in this frame. */
   splitsItself?: boolean;
-  /** Whether the passes before it go to the GPU without waiting for its recording. By default they do if it is split. */
+  /** Whether earlier passes are submitted without waiting for this one's recording. Default: true if it is split. */
   startsBatch?: boolean;
 }
 
@@ -178,5 +181,5 @@ export const use = {
   copyDest: declare('copyDest', false, true),
 };
 
-/** @internal Only moves it to the state that any queue can take it from. */
+/** @internal Only transitions the resource to the common state, which any queue can use. */
 export const useIdle = declare('idle', false, false);

@@ -13,7 +13,7 @@ import type { BatchOutline, FrameOutline, PassOutline, TaskOutline } from './pla
 
 export type DeclaredBinding = Binding & { purpose: Purpose };
 
-/** As errors name it. */
+/** The task's name in error messages. */
 export const describeTask = ({ pass, name }: PlannedTask): string => `${pass ? 'pass' : 'job'} "${name}"`;
 
 const HAND_OVER: TaskOutline = {
@@ -39,7 +39,7 @@ export class PlannedPass {
     private readonly outline: PassOutline,
     private readonly frame: FrameOutline,
     private readonly task: number,
-    /** This one marks the pass's start, and the next its end. Absent if the bucket has no more. */
+    /** The index of the start timestamp. The end timestamp follows it. Absent if the bucket has none left. */
     readonly timestamp: number | undefined,
   ) {
     this.queue = outline.queue;

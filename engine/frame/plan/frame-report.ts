@@ -10,7 +10,7 @@ export interface FrameReport {
   /** From the start of the freeze to the return of the last submit, less `slotWaitMs`. */
   cpuMs: number;
   slotWaitMs: number;
-  /** Freezing and dispatching it, and handling its submission and its completion. */
+  /** The time to freeze, prepare and start the frame, and to handle its submission and its completion. */
   appThreadMs: number;
   /** The sum of the graphics queue's passes. */
   gpuMs: number;

@@ -1,11 +1,11 @@
-// All that the frame knows of the validator. An engine without validation has no monitor.
+// The frame loop's interface to the validator. An engine without validation has no monitor.
 
 import type { Handle } from '../../gpu/addon.js';
 import type { BufferRange } from '../../gpu/resources.js';
 import type { FencePoints } from '../../graph/state-history.js';
 import type { FramePlan, PlannedTask } from './frame-plan.js';
 
-/** A monitor sees its thread's calls to the addon by itself. These tell it what those calls do not show. */
+/** A monitor intercepts its thread's addon calls. These methods tell it what those calls do not show. */
 export interface ThreadMonitor {
   enterFrame(plan: FramePlan): void;
   enterPass(task: PlannedTask): void;
@@ -26,6 +26,6 @@ export interface SubmitMonitor extends ThreadMonitor {
   fencesSeen(points: Partial<FencePoints>): void;
   /** Before these parts of one ring are freed. Throws to forbid it. */
   retiring(ranges: readonly BufferRange[]): void;
-  /** Before the frame's bucket is freed, on the strength of these fence values. */
+  /** Called before the frame's bucket is freed, with the fence values that justify freeing it. */
   releasing(plan: FramePlan, seen: Partial<FencePoints>): void;
 }

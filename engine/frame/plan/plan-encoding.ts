@@ -1,4 +1,4 @@
-// How a frame lies in the plan buffer. Every thread reads the outline. A value is read only by a worker that needs it.
+// The layout of a frame in the plan buffer. Every thread reads the outline. A worker reads only the values it needs.
 import type { DictionaryUpdate, PlanReader, PlanWriter } from '../../jobs/plan-codec.js';
 import { FramePlan } from './frame-plan.js';
 import type { FrameOutline } from './plan-outline.js';
@@ -30,7 +30,7 @@ export class FrameValues {
   private readonly sections: number[] = [];
   private readonly decoded: unknown[] = [];
 
-  /** Straight after `readPlan`. */
+  /** Call straight after `readPlan`. */
   constructor(private readonly reader: PlanReader) {
     for (let left = reader.takeNumber(); left > 0; left--) this.sections.push(reader.skipSection());
   }

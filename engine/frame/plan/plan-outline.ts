@@ -10,13 +10,13 @@ import type { BindlessScope } from './declarations.js';
 
 export interface SlotUse extends Omit<Use, 'resource' | 'activates'> {
   slot: number;
-  /** Of a buffer. Without it the whole is bound. */
+  /** The bound range of a buffer. Without it the whole buffer is bound. */
   range: { offset: number; size: number } | undefined;
 }
 
 export interface PassOutline {
   queue: QueueType;
-  /** Of its first uses, as the pass's code and shaders know them. */
+  /** The names of the first entries of `uses`, for the pass's code and shaders. */
   names: readonly string[];
   uses: readonly SlotUse[];
   bindless: BindlessScope | undefined;
@@ -54,7 +54,7 @@ export interface Schedule {
   batches: readonly BatchOutline[];
   /** By task: the barrier packets that come before its first command, with slots in place of handles. */
   barriers: readonly (readonly number[] | undefined)[];
-  /** How many passes of barriers alone follow the declared tasks. Each hands textures from graphics to another queue. */
+  /** The number of barrier-only passes after the declared tasks. Each hands textures from graphics to another queue. */
   handOvers: number;
 }
 
@@ -65,9 +65,9 @@ export interface Presentation {
   task: number;
 }
 
-/** What fills a plan's slots and says how its tasks are split. Steady frames take turns with a few of these. */
+/** A plan's resources and chunk counts. Steady frames cycle through a few bindings. */
 export interface BindingOutline {
-  /** Of the bucket. */
+  /** The bucket's slot. */
   slot: number;
   workers: number;
   /** By task. */
@@ -86,18 +86,18 @@ export interface PlanOutline {
 /** The work of one frame alone. Its tasks and slots are numbered after the plan's. */
 export interface PrologueOutline {
   tasks: readonly TaskOutline[];
-  /** What passes with a bindless scope use besides. */
+  /** Extra uses for the passes with each bindless scope. */
   bindlessUses: Record<BindlessScope, readonly SlotUse[]> | undefined;
 }
 
-/** One frame, but for its values. */
+/** One frame, without its values. */
 export interface FrameOutline {
   number: number;
   plan: PlanOutline;
   prologue: PrologueOutline | undefined;
   binding: BindingOutline;
   schedule: Schedule;
-  /** The last value that each queue had promised before this frame. */
+  /** The last fence value that was scheduled on each queue before this frame. */
   fenceBase: FencePoints;
   /** The textures that bindless passes may sample with no barrier. Only the validator is sent them. */
   settledTextures: readonly GpuTexture[] | undefined;

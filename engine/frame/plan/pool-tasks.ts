@@ -14,15 +14,15 @@ export interface PoolSettings {
   spins: number;
 }
 
-/** A Piscina task: one frame, and then each that its worker is called to while it waits. */
+/** A Piscina task: the worker runs one frame, then waits and runs each later frame that it is woken for. */
 export interface FrameTask extends PlanMessage {
-  /** Its place in the job table, where the app thread can see which job a dead worker held. */
+  /** The worker's index in the job table, where the app thread can see which job a dead worker held. */
   workerIndex: number;
 }
 
 export interface FrameTaskResult {
   worker: number;
-  /** Of its dictionary. Absent if the worker is new, could not read the plan, and ran nothing. */
+  /** The worker's dictionary version. Absent if the worker is new, could not read the plan, and ran nothing. */
   version?: number;
   error?: PortableError;
 }

@@ -1,4 +1,4 @@
-// How a frame's figures travel from the submit thread: as numbers in its bucket. Their names go only when they change.
+// The submit thread writes a frame's statistics into its bucket as numbers. Names are sent only when they change.
 
 import { MAX_TASKS, MAX_WORKERS } from '../../jobs/job-table.js';
 import type { FrameReport, WorkerReport } from './frame-report.js';
@@ -18,7 +18,7 @@ export interface FigureNames {
   passes: string[];
 }
 
-/** What the app thread has noted of a frame by itself. */
+/** The statistics that the app thread records itself. */
 export interface AppFigures
   extends Record<
     'freezeStart' | 'freezeEnd' | 'prepareStart' | 'prepareEnd' | 'dispatchStart' | 'dispatchEnd' | 'returnMs',

@@ -35,11 +35,11 @@ export interface Overflow {
 export type LogEntry = QueueCall | Reclaim | Sample | Overflow;
 
 export type SubmitMessage =
-  /** Before the stage of the frame that is being recorded. `unsent` are passes of which only the barriers were sent. */
+  /** Posted before the recording frame's `submitted` stage. Only the barriers of the `unsent` passes were sent. */
   | { type: 'unsent'; unsent: number[]; error: PortableError | undefined }
-  /** Before the stage of a frame whose figures have other names than the last one's. */
+  /** Posted before a frame's `completed` stage, if its phase or pass names differ from the previous frame's. */
   | { type: 'names'; frame: number; names: FigureNames }
-  /** These two are for a FrameListener. There are two times for each task: when the GPU started and ended it, or NaN. */
+  /** This and `logged` are for a FrameListener. Each task has two times, its GPU start and end, or NaN. */
   | { type: 'gpuTimes'; frame: number; gpuTimes: Float64Array }
   | { type: 'logged'; entries: LogEntry[] }
   | { type: 'fatal'; error: PortableError };

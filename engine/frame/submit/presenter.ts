@@ -1,4 +1,4 @@
-// Submit thread: shows the pictures of frames that were sent whole.
+// Submit thread: presents the frames that were fully submitted.
 
 import type { FenceValue, Handle } from '../../gpu/addon.js';
 import type { Queues } from '../../gpu/queues.js';
@@ -27,13 +27,13 @@ export class Presenter {
     this.due = undefined;
   }
 
-  /** Comes before any later submit. */
+  /** Call before any later submit. */
   presentWhatIsDue(): void {
     if (!this.due) return;
     const { swapChain, picture, frame, end } = this.due;
     this.due = undefined;
     const endCall = this.log?.begin('present', frame);
-    // Only a resize leads here, and this is its flush.
+    // Configuring flushes the GPU. It is needed only at first and after a resize.
     if (this.configured.get(swapChain) !== picture) this.queues.configure(swapChain, picture);
     if (this.queues.present(swapChain)) this.configured.set(swapChain, picture);
     else this.configured.delete(swapChain);

@@ -1,4 +1,4 @@
-// Submit thread: takes back what frames held, by completed fence value and by nothing else.
+// Submit thread: frees what frames held, based only on completed fence values.
 
 import type { Doorbell } from '../../gpu/doorbell.js';
 import { Fence } from '../../gpu/fence.js';
@@ -43,7 +43,7 @@ export class Reclaimer {
     return this.held.length === 0;
   }
 
-  /** After the frame's last job, and before the next frame is dispatched. */
+  /** After the frame's last job, and before the next frame is started. */
   hold(frame: SubmittedFrame): void {
     const { plan } = frame;
     const bucket = this.buckets[plan.slot];
@@ -52,7 +52,7 @@ export class Reclaimer {
     this.held.push({ ...frame, bucket });
   }
 
-  /** Returns the frames that have completed, and has the doorbell rung when there is more to do. */
+  /** Returns the frames that have completed, and sets the doorbell to ring at the next awaited fence values. */
   reclaim(): ReclaimedFrame[] {
     if (this.isIdle) return [];
     const completedOn = (queue: QueueType) => new Fence(this.shared.fences[queue]).completedValue;

@@ -24,11 +24,11 @@ import { Submitter } from './submitter.js';
 
 export interface SubmitState extends SharedState {
   monitor?: SubmitMonitor;
-  /** In place of the real one, to inject a fault. */
+  /** Replaces the real Reclaimer, to inject a fault. */
   Reclaimer?: typeof Reclaimer;
 }
 
-/** A thread inside a native call cannot be terminated, so it comes up this often when nothing rings. */
+/** A thread inside a native call cannot be terminated, so the doorbell wait times out this often. */
 const LONGEST_SLEEP_MS = 100;
 
 export class SubmitLoop {
@@ -42,7 +42,7 @@ export class SubmitLoop {
   private readonly reclaimer: Reclaimer;
   private readonly reader = new PlanReader();
   private planBuffer: Float64Array = new Float64Array(0);
-  /** Of the last frame's figures. */
+  /** The names of the last frame's statistics. */
   private names: FigureNames | undefined;
 
   constructor(

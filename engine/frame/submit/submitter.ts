@@ -84,7 +84,7 @@ export class Submitter {
     try {
       this.submit(plan, batch, isSent);
     } catch (error) {
-      // The addon refuses a batch whole, as when a list's worker has died. Anything else is the device's failure.
+      // The addon rejects a whole batch with a stale list, as after a worker dies. Other errors are device failures.
       if (!(error instanceof FrameplanError) || error.code !== 'STALE_HANDLE') throw error;
       this.error ??= toPortable(error, `frame ${plan.number}`, error.code);
       this.table.fail();

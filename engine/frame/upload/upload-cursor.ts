@@ -5,7 +5,7 @@ import { SMALLEST_OVERFLOW_BLOCK } from '../plan/bucket.js';
 import type { RingMemory } from '../plan/shared-state.js';
 import { SEGMENT_BYTES, UploadRing } from './upload-ring.js';
 
-/** One worker's place in a ring. It takes whole segments, so most allocations touch no shared memory. */
+/** One worker's allocator in a ring. It takes whole segments, so most allocations touch no shared memory. */
 export class UploadCursor {
   private readonly ring: UploadRing;
   private buffer: GpuBuffer;

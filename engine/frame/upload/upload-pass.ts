@@ -9,7 +9,7 @@ import {
 } from '../../gpu/resources.js';
 import type { PassContext } from '../plan/declarations.js';
 
-/** Bytes for one of the pass's resources: at an offset in a buffer, as packed rows from a first row, or as whole mips. */
+/** Bytes for one of the pass's resources: at a buffer offset, as packed rows from a first row, or as whole mips. */
 export interface PlannedCopy {
   resource: string;
   start: number;

@@ -9,12 +9,12 @@ const [MANY_PIECES, SMALL_PIECE] = [1024, 2 ** 16];
 export interface Piece extends Omit<PlannedCopy, 'resource'> {
   destination: GpuResource;
   mip: number;
-  /** Above 1, its mips are whole. */
+  /** If above 1, the piece holds whole mips. */
   mipCount: number;
   layer: number;
   /** Past its last byte or row. */
   end: number;
-  /** What it takes in the ring. */
+  /** The piece's size in the upload ring, with row padding. */
   cost: number;
   onSent?: () => void;
   /** The number of the first frame that no longer needs it. */
@@ -36,7 +36,7 @@ export function joinMip(piece: Piece | undefined, mip: Piece, largest: number): 
 /** Copies in one pass are not ordered, so a piece that overwrites an earlier one starts another pass. */
 export function splitAtOverwrites(pieces: readonly Piece[]): Piece[][] {
   const groups: Piece[][] = [];
-  // Each list is sorted, and its pieces are apart.
+  // Each list is sorted, and its pieces do not overlap.
   const written = new Map<string, Piece[]>();
   for (const piece of pieces) {
     const earlier = written.get(keyOf(piece)) ?? [];

@@ -43,14 +43,18 @@ function addUploadPasses(prologue: Prologue, name: string, all: readonly Piece[]
   });
 }
 
-/** Decides which frame carries which bytes to the copy queue. Only the frame number and the ring's size count. */
+/**
+ * Decides which frame uploads which bytes on the copy queue. That depends only on frame numbers and the ring's size.
+ */
 export class UploadQueue {
   private urgent = new Set<Piece>();
   private urgentBytes = 0;
   private streamed: Piece[] = [];
-  /** What a failed frame did not send. The next to be dispatched sends it, since that may have been frozen long ago. */
+  /**
+   * Pieces that a failed frame did not send. The next frame to be prepared sends them, even if it is already frozen.
+   */
   private unsent: Piece[] = [];
-  /** The shares of the frames that are frozen and not yet dispatched. */
+  /** The pieces assigned to each frame that is frozen and not yet prepared. */
   private readonly taken = new Map<number, { urgent: Piece[]; streamed: Piece[] }>();
   /** For each destroyed resource, the number of the first frame that does not use it. */
   private readonly cancelledAt = new WeakMap<GpuResource, number>();
@@ -73,12 +77,15 @@ export class UploadQueue {
     return this.streamed.length > 0;
   }
 
-  /** More waits to go whole with the next frame than streaming would send in one. */
+  /** Whether the next frame's urgent uploads exceed one frame's streaming budget. */
   get isOverBudget(): boolean {
     return this.urgentBytes > this.budget;
   }
 
-  /** Throws unless the next frame can take that many more bytes. They may stand in for all that `destination` awaits. */
+  /**
+   * Throws unless the next frame can upload `bytes` more. With `replaces`, pending writes to `destination` do not
+   * count.
+   */
   checkRoom(destination: GpuBuffer, bytes: number, replaces = false): void {
     const saved = replaces ? costOf([...this.urgent].filter((piece) => piece.destination === destination)) : 0;
     if (this.urgentBytes - saved + bytes <= this.overflowCap) return;
@@ -88,7 +95,7 @@ export class UploadQueue {
     );
   }
 
-  /** Goes whole with the next frame, spilling out of the ring if it must. */
+  /** Uploads all of `data` with the next frame, in overflow blocks if the ring is full. */
   writeBuffer(destination: GpuBuffer, offset: number, data: NodeJS.TypedArray): BufferWrite {
     if (!Number.isInteger(offset) || offset < 0 || offset + data.byteLength > destination.size) {
       throw new FrameplanError(
@@ -170,7 +177,7 @@ export class UploadQueue {
     this.streamed = this.streamed.filter(({ destination }) => destination !== resource);
   }
 
-  /** For a range of a buffer that is given up. It goes only with frames that are frozen already. */
+  /** Cancels a write to a buffer range that is being freed. Frames that are already frozen still send it. */
   withdraw(write: BufferWrite): void {
     for (const piece of write) {
       piece.withdrawnAt ??= this.nextFrame;
@@ -178,7 +185,7 @@ export class UploadQueue {
     }
   }
 
-  /** During a freeze: that frame takes all that the resource still awaits, whatever the budget. */
+  /** Call during a freeze: that frame uploads all of the resource's pending pieces, ignoring the budget. */
   expedite(resource: GpuResource): void {
     if (this.isEmpty) return;
     const frame = this.nextFrame - 1;
@@ -193,7 +200,7 @@ export class UploadQueue {
     this.streamed = this.streamed.filter((piece) => !isFor(piece));
   }
 
-  /** As a frame is frozen: sets its share aside. */
+  /** Call when a frame is frozen, to assign it its pieces. */
   take(frame: number): void {
     this.nextFrame = frame + 1;
     if (this.urgent.size === 0 && this.streamed.length === 0) return;
@@ -202,7 +209,7 @@ export class UploadQueue {
     this.urgentBytes = 0;
   }
 
-  /** For the frame that is being dispatched: sends whatever the frames before it failed to, and then its share. */
+  /** For the frame that is being prepared: sends the pieces that earlier frames failed to send, then its own. */
   hooksFor(frame: number): FrameHooks | undefined {
     if (this.unsent.length === 0 && !this.taken.has(frame)) return undefined;
     const { urgent = [], streamed = [] } = this.taken.get(frame) ?? {};
@@ -219,7 +226,7 @@ export class UploadQueue {
         ];
       },
       recorded: ({ wasSent }) => {
-        // From the first pass that was not sent, so that their order holds.
+        // Resend everything from the first unsent pass on, to keep the writes in order.
         const lost = passes.findIndex(({ task }) => !wasSent(task));
         if (lost >= 0) this.unsent = passes.slice(lost).flatMap(({ pieces }) => pieces);
       },

@@ -4,8 +4,8 @@ export const SEGMENT_BYTES = 64 * 1024;
 const [HEAD, TAIL] = [0, 8];
 
 /**
- * Which segments of an upload buffer are in use. Workers take from the head, and the submit thread moves the tail
- * when a fence completes. Nobody waits: a full ring says so.
+ * Tracks the used segments of an upload buffer. Workers allocate at the head, and the submit thread moves the tail when
+ * a fence completes. Allocation never blocks: it fails if the ring is full.
  */
 export class UploadRing {
   private readonly segments: bigint;
@@ -33,7 +33,7 @@ export class UploadRing {
     }
   }
 
-  /** Covers everything taken so far. */
+  /** The current head. Retiring this mark frees everything allocated so far. */
   get mark(): bigint {
     return Atomics.load(this.counters, HEAD);
   }

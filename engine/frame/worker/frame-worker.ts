@@ -18,7 +18,7 @@ import type { CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '..
 import type { WorkerState } from './pass-recorder.js';
 import { PassRecorder } from './pass-recorder.js';
 
-/** A phase's last jobs end close together, and filler that is begun just before would hold the next phase up. */
+/** Spin before taking a filler job: a phase's last jobs end close together, and filler would delay the next phase. */
 const SHARE_OF_SPINS_BEFORE_FILLER = 1 / 4;
 
 type JobFunction = (argument: unknown) => unknown;
@@ -29,7 +29,7 @@ async function importJob(url: string): Promise<JobFunction> {
     if (typeof run !== 'function') throw new TypeError(`${url} has no function as its default export`);
     return run;
   } catch (error) {
-    // It is the job that fails, so the frame is abandoned in the usual way.
+    // Throw from the job instead, so that the frame is abandoned in the usual way.
     return () => {
       throw error;
     };
@@ -68,7 +68,7 @@ export class FrameWorker {
 
   async runFrames(first: FrameTask): Promise<FrameTaskResult> {
     const { workerIndex } = first;
-    // Whatever was broadcast before the task was meant for others.
+    // Discard earlier broadcasts, which were meant for other workers.
     this.latestBroadcast();
     for (let message: PlanMessage = first; ; message = this.latestBroadcast() ?? message) {
       const { planBuffer, dictionary } = message;
@@ -78,7 +78,7 @@ export class FrameWorker {
       const values = new FrameValues(this.reader);
       for (let task = 0; task < plan.tasks.length; task++) {
         const { module, imports, essential } = plan.tasks[task].outline;
-        // A module may end the worker that loads it, and its replacement must get through the failed frame.
+        // Loading a module can kill a worker, so its replacement skips inessential modules in the failed frame.
         if (plan.tasks[task].chunks === 0 || (!essential && this.table.failed)) continue;
         if (module && !this.functions.has(module)) await this.load(module, workerIndex, task);
         if (imports && !this.functions.has(imports)) await this.load(imports, workerIndex, task);
@@ -88,7 +88,7 @@ export class FrameWorker {
       // Errors, and what a job has printed, leave the thread only when its task ends.
       const mustReturn = this.table.failed || process.stdout.writableLength + process.stderr.writableLength > 0;
       if (!mustReturn && this.standby.waitForCall(workerIndex)) continue;
-      // What jobs left behind runs now, watched until the app thread sees the task end. An error goes first.
+      // Run leftover promises and timers, watched until the app thread sees the task end. Skip them after a failure.
       this.watch.enter(workerIndex, LEFTOVERS);
       if (!this.table.failed) await setImmediate();
       return { worker: threadId, version: dictionary.version, error };

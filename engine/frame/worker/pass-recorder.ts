@@ -15,14 +15,14 @@ const resourceOf = (binding: Binding) => ('texture' in binding ? binding.texture
 
 export interface WorkerState extends SharedState {
   monitor?: ThreadMonitor;
-  /** In place of the real one, to inject a fault. */
+  /** Replaces the real Bucket, to inject a fault. */
   Bucket?: typeof Bucket;
 }
 
-/** What one worker owns in order to record: its side of each bucket, upload segments and a range of tables. */
+/** One worker's recording state: its Bucket objects, upload segments and a range of descriptor tables. */
 export class PassRecorder implements EncoderHost {
   readonly encoder = new CommandEncoder(this);
-  /** Of the frame that is being recorded. */
+  /** The bucket of the frame that is being recorded. */
   bucket: Bucket;
   private readonly buckets: Bucket[];
   private readonly staging: UploadCursor;
