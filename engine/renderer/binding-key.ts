@@ -2,8 +2,8 @@ import type { Plan } from '../frame/app/plan.js';
 import type { FrameInputs } from './frame-shape.js';
 
 /**
- * All of a frame's inputs that its plan's imports and chunk counts may depend on, besides what FrameResources holds.
- * Frames with the same key share one binding. A pass that imports by anything else must add that here.
+ * The frame inputs that a plan's imports and chunk counts may depend on, besides what FrameResources holds. Frames with
+ * the same key share one binding. A pass whose imports depend on any other input must add it here.
  */
 export function bindingKeyOf(plan: Plan<FrameInputs>, inputs: FrameInputs): unknown[] {
   const { tick, placed, materials, poses } = inputs.scene;

@@ -9,7 +9,7 @@ export const qualities = ['low', 'high'] as const;
 export type Quality = (typeof qualities)[number];
 
 interface Settings {
-  /** The sun's: 1 to 4 cascades, each `size` texels wide. */
+  /** The sun's shadows: 1 to 4 cascades, each `size` texels wide. */
   shadows: { cascades: number; size: number };
   /** For the `count` nearest spot lights, up to 16, each `size` texels wide. */
   spotShadows: { count: number; size: number };
@@ -18,13 +18,13 @@ interface Settings {
    * `direct` is how much it also dims the point and spot lights that cast no shadow, from 0 to 1.
    */
   ambientOcclusion: { radius: number; samples: number; direct: number };
-  /** Surfaces rougher than `roughness` reflect the environment alone. One pixel in `spacing` traces, along each axis. */
+  /** Surfaces rougher than `roughness` reflect only the environment. One pixel in `spacing` traces, along each axis. */
   reflections: { roughness: number; rays: number; steps: number; spacing: number };
   /** Lights show in the scene's fog. A `strength` of 1 is physical. */
   volumetricFog: { strength: number; samples: number };
   /** The scene's rain is drawn within `distance` metres of the camera. */
   rain: { distance: number };
-  /** Temporal. A still picture is the mean of about this many frames. */
+  /** Temporal anti-aliasing (TAA). A still picture is the mean of about this many frames. */
   antiAliasing: { frames: number };
   /** `strength` is the share of all light that spreads, from 0 to 1. */
   bloom: { strength: number };
@@ -115,7 +115,7 @@ function resolveSettings(name: string, preset: Values, given: Values): Values {
   return settings;
 }
 
-/** The choices of `over` come before those of `effects`, setting by setting. */
+/** Settings in `over` override those in `effects`, one by one. */
 export function resolveEffects(quality: Quality, effects?: Effects | null, over?: Effects | null): ActiveEffects {
   if (!qualities.includes(quality)) throw refusal(`quality must be one of ${qualities.join(', ')}, not ${quality}`);
   const preset = presets[quality];

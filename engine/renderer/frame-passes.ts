@@ -23,7 +23,7 @@ import { beside, pictureDesc } from './render-context.js';
 
 const VIEW_CONSTANTS = beside(import.meta.url, 'jobs/view-constants.js');
 
-/** A stand-in for an imported texture. The plan goes by its mips alone. */
+/** A placeholder for an imported texture. The plan depends only on its mip count. */
 const importedAs = (name: string, format: Format, mips = 1): TextureDesc => ({
   name,
   format,
@@ -53,7 +53,7 @@ function sharedContextOf(plan: PlanBuilder<FrameInputs>, frame: FrameShape, asyn
   };
 }
 
-/** Returns what the views' mesh passes bind, but for the objects and the view. */
+/** Returns the resources that mesh passes bind, except the objects and the view. */
 function addLibrary(plan: PlanBuilder<FrameInputs>, edited: TaskId): Uses {
   const buffer = (name: 'vertices' | 'indices' | 'morphs') =>
     plan.importBuffer(name, ({ scene }) => scene.tick.library[name]);
@@ -115,7 +115,7 @@ export async function loadFramePasses(compile: Compile, asyncQueue: QueueType) {
     };
 
     for (const [position, shape] of frame.views.entries()) {
-      // The world holds one origin at a time, so it moves when the views about the last one have done with it.
+      // The world has one origin at a time, so the transform to a new origin waits for the previous origin's views.
       if (position > 0 && shape.origin !== frame.views[position - 1].origin) {
         const earlier = tasksSince(firstTask, plan);
         firstTask = plan.nextTask;

@@ -16,11 +16,13 @@ import type { ViewSetup } from './views/view-setup.js';
 /** Where users' passes go, and what they leave there. */
 export interface CustomShape {
   graph: GraphShape;
-  /** By place: how many passes have been recorded by its end, and the recorded resource that is then the colour. */
+  /**
+   * For each insertion point: the number of passes recorded so far, and the recorded resource that holds the colour.
+   */
   places: ({ end: number; color: number | undefined } | undefined)[];
 }
 
-/** All of a view that decides its passes. A count or size is 0 where its effect is off. */
+/** Everything about a view that decides its passes. A count or size is 0 where its effect is off. */
 export interface ViewShape {
   /** Its position in the caller's list. */
   index: number;
@@ -29,7 +31,7 @@ export interface ViewShape {
   shading: Shading;
   /** `picture` is a viewport that is the whole picture, and is drawn straight to it. */
   output: 'picture' | 'viewport' | 'target';
-  /** Which of the frame's origins it is drawn about. */
+  /** The index of the view's origin among the frame's origins. */
   origin: number;
   cascades: number;
   shadowSize: number;
@@ -56,7 +58,7 @@ export interface PictureShape {
 export interface FrameShape {
   workers: number;
   systems: readonly SystemShape[];
-  /** Of each draw list. */
+  /** The number of partitions in each draw list. */
   partitions: number;
   hasLights: boolean;
   lightBlocks: number;
@@ -73,21 +75,21 @@ export interface ViewInputs {
   setup: ViewSetup;
   values: ViewValues;
   history: ViewHistory;
-  /** The view's frame before, if this one goes on from it. */
+  /** The view's previous frame, or undefined after a cut. */
   previous: TemporalState | undefined;
-  /** What holds nothing from one frame to the next. */
+  /** Resources whose contents do not last from one frame to the next. */
   scratch: KeptResources;
   pickMap: GpuTexture;
   custom: GraphInputs | undefined;
 }
 
 export interface FrameInputs {
-  /** Its bucket's. */
+  /** The slot of the frame's bucket. */
   slot: number;
   scene: SceneInputs;
-  /** In the order of the shape's. */
+  /** In the order of `FrameShape.views`. */
   views: ViewInputs[];
-  /** One texel, for the bindings of what is switched off. It is depth, since it also stands in for shadow maps. */
+  /** A 1x1 texture to bind for disabled effects. It has a depth format, since it also replaces shadow maps. */
   blank: GpuTexture;
   environmentMap: GpuTexture | undefined;
   shownTargets: readonly SampledImage[];

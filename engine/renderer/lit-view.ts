@@ -66,7 +66,7 @@ export async function loadLitView(compile: Compile) {
   return (context: RenderContext, picture: FrameTexture): GBuffer => {
     const { environmentMap } = context;
     const viewLights = addLightUpload(context);
-    // These two need no depth, so the compute queue runs them while the graphics queue draws.
+    // Light culling and rain simulation need no depth, so the compute queue runs them while graphics draws.
     const { clusters, lightsSeen } = add.clusters(context, viewLights.lights);
     const drawRain = add.rain(context, clusters);
 

@@ -9,7 +9,7 @@ import type { Format, QueueType, TextureUsage } from '../gpu/protocol.js';
 import type { PlacedScene } from '../scene/tick-plan.js';
 import type { FrameInputs, FrameShape, ViewInputs, ViewShape } from './frame-shape.js';
 
-/** By the names that shaders know them by. */
+/** Keyed by the names that shaders use. */
 export type Uses = Record<string, ResourceUse>;
 
 /** What every pass of a view is given when it is declared, which is once for each shape of frame. */
@@ -30,7 +30,7 @@ export interface RenderContext {
   meshUses: Uses;
   /** For every pass that samples through bindless descriptors. */
   shownTargets: readonly ResourceUse[];
-  /** Every binding must be filled. This fills those of what is switched off, and no shader reads it. */
+  /** A placeholder for the bindings of disabled effects, since every binding must be filled. No shader reads it. */
   blank: ResourceUse;
   environmentMap: ResourceUse;
   /** Every pass that draws objects also writes this, as pick/picker.ts describes. */
@@ -64,9 +64,9 @@ export const beside = (moduleUrl: string, file: string): string => new URL(file,
 interface ImagePass {
   pipeline: Pipeline;
   uses: Uses;
-  /** Those that are the same in every frame. */
+  /** The push constants that are the same in every frame. */
   constants?: Constants;
-  /** For the others: a module whose default export is a DispatchUpdate of the view's values. */
+  /** For per-frame constants: a module whose default export is a DispatchUpdate of the view's values. */
   imports?: string;
   format?: Format;
   /** One texel for this many pixels of the picture, along each axis. */

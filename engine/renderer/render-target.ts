@@ -11,7 +11,7 @@ import { Texture } from '../resources/textures/texture.js';
 import { Still } from './still.js';
 
 const DEFAULT_FORMAT = 'rgba16float';
-/** Those that every adapter can sample, store to and draw to. */
+/** The formats that every adapter can sample, store to and draw to. */
 const targetFormats = [DEFAULT_FORMAT, 'rgba8unorm', 'rgba32float', 'r32float', 'r32uint'] as const;
 
 export interface RenderTargetOptions {
@@ -49,7 +49,7 @@ export class RenderTarget extends Texture {
     this.arrive();
   }
 
-  /** What the frames so far leave in it, as 8-bit sRGB. It arrives by fence, with no flush. */
+  /** The target's contents after the frames so far, as 8-bit sRGB. It arrives by fence, with no flush. */
   async read(): Promise<Still> {
     this.checkFilterable('read');
     return new Still(await this.readPicture(this));

@@ -63,7 +63,7 @@ function checkHasPicture(name: string, { size }: FrameConfig): void {
 
 /** Turns a scene and its views into frames. App thread. */
 export class Renderer {
-  /** For frames that bring none. */
+  /** The picker for frames that have no canvas. */
   readonly picker: Picker;
   readonly passRunner: PassRunner;
   private readonly configs: FrameConfigs;
@@ -120,7 +120,7 @@ export class Renderer {
     // Streaming keeps to its budget, so what is queued may take frames of its own.
     while (loop.uploads.isStreaming) frames.push(loop.frame());
 
-    // Each view takes as many frames as it would alone. Targets take the first, so that the others can show them.
+    // Each view gets as many frames as it would alone. Render targets go first, so that other views can sample them.
     const count = Math.max(...setup.views.map(samplesOf));
     const firstOf = (view: ViewSetup) => (view.config.target ? 0 : count - samplesOf(view));
     for (let step = 0; step < count; step++) {

@@ -34,9 +34,9 @@ export interface SceneState {
   gpu: GpuScene;
   /** By view index. */
   lists: ViewLists[];
-  /** Of its latest frame's last view. Stills leave it alone. */
+  /** The origin of the last view of the scene's latest frame. Stills do not change it. */
   origin: Vec3 | undefined;
-  /** By a list of all that decides the shape, which is quicker to make than the shape. */
+  /** Keyed by a list of everything that decides the shape, which is faster to build than the shape. */
   plans: CycleCache<{ shape: FrameShape; plan: Plan<FrameInputs> }>;
   surroundings: { environment: Environment; values: Surroundings } | undefined;
 }
@@ -45,7 +45,7 @@ export interface SceneState {
 export interface FrameRequest {
   setup: FrameSetup;
   views: ViewSetup[];
-  /** Absent in a still, where the scene's time stands. */
+  /** Absent in a still, where the scene's time does not advance. */
   deltaTime: number | undefined;
   /** In a still: the views that start with this frame. */
   starting: readonly ViewSetup[] | undefined;
@@ -69,7 +69,7 @@ export interface RendererParts {
 interface FrozenView {
   setup: ViewSetup;
   custom: RecordedCustomPasses | undefined;
-  /** Which of the frame's origins it is drawn about. */
+  /** The index of the view's origin among the frame's origins. */
   origin: number;
 }
 
@@ -79,7 +79,7 @@ function surroundingsOf(environment: Environment): SceneState['surroundings'] {
   return { environment, values: pinIfItRecurs({ lighting, ...rest }) };
 }
 
-/** A frame of a scene. Its constructor is the freeze, and `acquire` takes its GPU memory when it is dispatched. */
+/** A frame of a scene. Its constructor is the freeze, and `acquire` takes its GPU memory when it is prepared. */
 export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
   readonly plan: Plan<FrameInputs>;
   readonly readback: Readback | undefined;
@@ -111,7 +111,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
 
     for (let at = 0; at < views.length; at++) this.views.push({ setup: views[at], custom: undefined, origin: 0 });
     this.hasCustomPasses = scene.passes.size > 0;
-    // Users' code runs here, when all that it could edit has been sealed.
+    // Users' code runs here, after everything that it could edit has been sealed.
     if (this.hasCustomPasses) this.recordCustomPasses();
     if (views.length > 1) this.views = orderViews(scene, this.views);
     this.chooseOrigins();
@@ -172,7 +172,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     }
   }
 
-  /** The overlays' images must be whole in this frame. Returns those that are render targets. */
+  /** Uploads the overlays' images fully in this frame. Returns the images that are render targets. */
   private expediteOverlays(): SampledImage[] {
     const { setup, views } = this.request;
     const targets: SampledImage[] = [];

@@ -10,7 +10,7 @@ import type { FrameSetup, ViewSetup } from './views/view-setup.js';
 
 export interface ShapedView {
   setup: ViewSetup;
-  /** Which of the frame's origins it is drawn about. */
+  /** The index of the view's origin among the frame's origins. */
   origin: number;
   custom: { shape: CustomShape } | undefined;
 }

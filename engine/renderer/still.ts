@@ -3,7 +3,7 @@ import { FrameplanError } from '../common/errors.js';
 import type { Picture } from '../frame/app/readback.js';
 import type { FrameReport } from '../frame/plan/frame-report.js';
 
-/** @internal Whether a file's name promises something else than the PNG that would be in it. */
+/** @internal Whether the file's extension names a format other than PNG. */
 export const namesOtherFormat = (path: string): boolean => /\.(jpe?g|webp|avif|gif|tiff?|bmp|exr|hdr|mp4)$/i.test(path);
 
 function isOpaque(pixels: Uint8Array): boolean {
@@ -20,7 +20,7 @@ export class Still implements Picture {
   /** @internal */
   constructor(
     { width, height, pixels }: Picture,
-    /** @internal Of the frames that made it. */
+    /** @internal The reports of the frames that made the picture. */
     readonly reports: readonly FrameReport[] = [],
   ) {
     this.width = width;

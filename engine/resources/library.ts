@@ -11,7 +11,7 @@ import { POSE_ROW_WORDS, type PoseTable } from './meshes/poses.js';
 import { Atlas, type AtlasOptions } from './textures/atlas.js';
 import type { SampledImage } from './textures/sampled-image.js';
 
-/** The most that has happened to meshes and materials since a scene's last frame. */
+/** The most severe change to meshes and materials since a scene's last frame. */
 export type Invalidation = 'none' | 'posed' | 'disposed';
 
 /** What workers need to turn objects into draws. */
@@ -30,7 +30,7 @@ export interface TableSnapshot {
   records: Float32Array | Uint32Array;
   rowWords: number;
   rows: number;
-  /** For each cell, and for the whole: the last version that changed it. */
+  /** The last version that changed each cell, and then the last that changed any. */
   versions: Float64Array;
   changedAt: number;
 }
@@ -43,7 +43,7 @@ export interface LibraryFrame {
   drawSource: DrawSource;
   materialTable: TableSnapshot;
   poseTable: TableSnapshot;
-  /** The last versions before which a mesh or material was disposed of, and a mesh was posed. */
+  /** The versions of the last disposal of a mesh or material, and of the last change of a pose. */
   removedAt: number;
   posedAt: number;
   /** The render targets that materials sample. */

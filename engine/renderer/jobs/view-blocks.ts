@@ -18,11 +18,11 @@ const MOST_TILES = 96;
 /** Also in glsl/clusters.glsl. */
 export const BLOCK_LIGHTS = 1024;
 
-/** Of the light clusters. */
+/** The number of light cluster tiles along one axis. */
 export const tilesAlong = (pixels: number): number => Math.min(Math.ceil(pixels / TILE_PIXELS), MOST_TILES);
 export const lightBlocksFor = (lights: number): number => Math.max(Math.ceil(lights / BLOCK_LIGHTS), 1);
 
-/** Of the spot lights' shadow atlas. */
+/** The number of tile columns in the spot lights' shadow atlas. */
 export const atlasColumnsFor = (lights: number): number => Math.ceil(Math.sqrt(lights));
 
 /** The size of a workgroup in the rain's shaders. */
@@ -33,6 +33,6 @@ const MOST_DROPS = 2 ** 20;
 export const rainDropsFor = (density: number, reach: number): number =>
   Math.ceil(Math.min(density * (2 * reach) ** 3, MOST_DROPS) / RAIN_GROUP_DROPS) * RAIN_GROUP_DROPS;
 
-/** A power of two, so that rain which thickens seldom needs another plan. 0 for no rain. */
+/** A power of two, so that heavier rain seldom needs a new plan. 0 for no rain. */
 export const rainCapacityFor = (density: number, reach: number): number =>
   2 ** Math.ceil(Math.log2(rainDropsFor(density, reach)));

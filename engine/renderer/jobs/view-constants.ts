@@ -15,7 +15,7 @@ import { atlasColumnsFor, tilesAlong, viewBlockOf } from './view-blocks.js';
 import type { Surroundings, ViewValues } from './view-values.js';
 import { cameraOf, cascadesOf } from './view-values.js';
 
-/** Those of `View` before its directional lights. */
+/** The size of `View` before its directional lights, in words. */
 const FIXED_WORDS = 100;
 /** Seconds. After a day, a float could no longer tell one frame's time from the next. */
 const SHADER_CLOCK_PERIOD = 3600;
@@ -78,7 +78,7 @@ function packView(values: ViewValues, phase: number): Float32Array {
   return block.fill(0, at);
 }
 
-/** The last cascade fills the places that are left. */
+/** The last cascade's end distance is repeated in the unused entries. */
 function packCascades(cascades: readonly Cascade[]): Float32Array {
   const block = new Float32Array(MAX_CASCADES * 18 + 1);
   cascades.forEach(({ matrix, end, texel }, index) => {

@@ -1,4 +1,4 @@
-// What a frame tells the workers of one view, and what they work out from it. The app thread does none of that maths.
+// The per-view values that a frame sends to the workers, and what the workers, not the app thread, derive from them.
 
 import type { Vec3 } from '../../common/values.js';
 import type { CameraPose } from '../../scene/camera-view.js';
@@ -36,9 +36,9 @@ export interface ViewValues {
   age: number;
   /** The frame is one of those that a still is averaged from. */
   isStill: boolean;
-  /** Seconds of the scene's time since the end of the view's frame before. */
+  /** Seconds of scene time since the end of the view's previous frame. */
   elapsed: number;
-  /** Of the view's frame before. At an age of 0 they are this frame's, and it had no objects or rain. */
+  /** Values of the view's previous frame. At age 0, the pose and origin are this frame's, and the rest are 0. */
   previousPose: CameraPose;
   previousOrigin: Vec3;
   previousCapacity: number;
@@ -47,7 +47,7 @@ export interface ViewValues {
   previousRainReach: number;
 }
 
-/** Works something out once on each worker that needs it in a frame. */
+/** Memoizes `derive`, so that it runs at most once for each view and frame on each worker. */
 function derived<Result>(derive: (values: ViewValues) => Result): (values: ViewValues) => Result {
   const results = new WeakMap<ViewValues, Result>();
   return (values) => {

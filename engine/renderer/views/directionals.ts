@@ -8,7 +8,7 @@ export const MAX_DIRECTIONALS = 16;
 
 const brightnessOf = ({ color, illuminance }: DirectionalLight) => illuminance * Math.max(...color);
 
-/** The first casts the shadows: the scene's sun if it shines, or else the brightest. There is always a first. */
+/** The first light casts the shadows: the sun if it is on, or else the brightest. The list is never empty. */
 function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight[]): DirectionalLight[] {
   const shining = lights.filter(brightnessOf).sort((a, b) => brightnessOf(b) - brightnessOf(a));
   if (brightnessOf(sun) > 0 || shining.length === 0) shining.unshift(sun);

@@ -1,4 +1,4 @@
-// Checks a call's options. Most frames repeat the options of one before them, so the result is kept.
+// Checks a call's options. Most frames repeat an earlier frame's options, so the result is cached.
 
 import { CycleCache } from '../../common/cycle-cache.js';
 import { FrameplanError } from '../../common/errors.js';
@@ -22,7 +22,7 @@ const DEEPEST_OPTION = 5;
 const NO_EFFECTS: ActiveEffects = pin({});
 const [OPEN, CLOSE] = [Symbol('open'), Symbol('close')];
 
-/** All of a view that its options decide. */
+/** The part of a view that its options decide. */
 export interface ViewConfig extends ViewArea {
   /** Its position in the caller's list. */
   index: number;
@@ -83,7 +83,9 @@ function configure(loop: FrameLoop, name: string, options: RenderOptions): Frame
   return { scene, size, views, hasViews, overlaySource: hasViews ? overlay : undefined };
 }
 
-/** Lists the keys and values of the options. What it cannot look into gets an item that equals no other. */
+/**
+ * Flattens the options into a cache key. A value that cannot be inspected adds a unique item, so the key never matches.
+ */
 function flatten(value: unknown, list: unknown[], depth: number): void {
   if (typeof value !== 'object' || value === null) {
     list.push(value);

@@ -12,13 +12,13 @@ import type { ViewConfig } from './frame-config.js';
 
 /** A camera that turns by 30 degrees, or moves by this share of its far distance, in one frame has made a cut. */
 const [CUT_COSINE, CUT_DISTANCE] = [Math.cos(Math.PI / 6), 0.02];
-/** Counted for each history at least, which bounds their number too. */
+/** The minimum size counted for a history, so that the pool's budget also limits their number. */
 const LEAST_BYTES = 256 * 1024;
 
-/** What a view's next frame needs to know of one of its frames. */
+/** The state that a view's next frame needs from its previous frame. */
 export interface TemporalState {
   values: ViewValues;
-  /** The scene's, at the frame's end. */
+  /** The scene's time at the end of the frame. */
   time: number;
   /** Where the objects were, for motion vectors. Only anti-aliasing needs them, and not in a still. */
   transforms: { objects: BufferCopy; capacity: number; poses: BufferCopy; poseRows: number } | undefined;
@@ -41,7 +41,7 @@ function isCut(before: CameraPose, after: CameraPose): boolean {
   return dot < CUT_COSINE * Math.sqrt(wasSquared * isSquared) || Math.sqrt(movedSquared) > CUT_DISTANCE * after.far;
 }
 
-/** What one view keeps from frame to frame. App thread, as frames are dispatched and recorded. */
+/** What one view keeps from frame to frame. App thread, as frames are prepared and recorded. */
 export class ViewHistory implements Pooled {
   readonly kept: KeptResources;
   /** The kept textures of users' passes that have been cleared since the last cut. */
@@ -56,7 +56,7 @@ export class ViewHistory implements Pooled {
     return Math.max(this.kept.bytes + (this.last?.transforms?.objects.buffer.size ?? 0), LEAST_BYTES);
   }
 
-  /** The last frame, if this one goes on from it. Otherwise nothing in `kept` can be read. */
+  /** Returns the previous frame's state, or undefined after a cut, when nothing in `kept` is valid. */
   continueWith(pose: CameraPose, effects: ActiveEffects, isCutByCaller: boolean): TemporalState | undefined {
     const { last } = this;
     const isAlike = !last?.values.effects.antiAliasing === !effects.antiAliasing;
@@ -89,7 +89,7 @@ function hold({ objects, poses }: NonNullable<TemporalState['transforms']>, chan
   poses.holders += change;
 }
 
-/** How often a camera is drawn. However many take turns, one that comes back as it did before finds its history. */
+/** Tracks how often a camera is drawn, so that one drawn at a regular interval keeps its history. */
 export class CameraTurns {
   private lastFrame = -1;
   private interval = 0;
@@ -110,7 +110,7 @@ export class ViewHistories {
 
   constructor(private readonly loop: FrameLoop) {}
 
-  /** A view is known by its scene, camera, size, layers and target. Views that have all those alike go by their order. */
+  /** A view's key is its scene, camera, size, layers and target. Views with equal keys are told apart by order. */
   take(
     scene: SceneCore,
     { camera, width, height, layers, target }: ViewConfig,
@@ -122,7 +122,7 @@ export class ViewHistories {
     return this.loop.historyPool.take(key, () => new ViewHistory(this.loop));
   }
 
-  /** The frames of one still follow each other, so all stills take turns with these, as do unlit views. */
+  /** A still's frames are consecutive, so all stills share these histories, as do unlit views. */
   takeForStill({ index, width, height }: ViewConfig): PoolEntry<ViewHistory> {
     return this.loop.scratchPool.take(`still ${index} ${width} ${height}`, () => new ViewHistory(this.loop));
   }

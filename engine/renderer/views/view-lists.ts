@@ -6,8 +6,8 @@ import type { ShadowedLights } from '../../scene/jobs/visible-lights.js';
 import { createShadowedLights } from '../../scene/jobs/visible-lights.js';
 
 /**
- * What one view's cull jobs fill and its passes draw. One serves the view of that index in every frame of the scene,
- * since one frame's jobs run at a time. A list is absent until a frame needs it.
+ * The draw lists that one view's cull jobs fill and its passes draw. Every frame of the scene reuses them for the view
+ * of that index, since one frame's jobs run at a time. A list is absent until a frame needs it.
  */
 export interface ViewLists {
   readonly source: CullSource;
@@ -24,7 +24,7 @@ export interface ListNeeds {
   spotShadows: number;
 }
 
-/** Returns `previous` if it serves. The lists are large, so none is dropped for a frame that does without it. */
+/** Returns `previous` if it still fits. The lists are large, so one is kept even when a frame does not need it. */
 export function fitViewLists(
   previous: ViewLists | undefined,
   source: CullSource,

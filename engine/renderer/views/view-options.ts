@@ -15,17 +15,17 @@ export type DebugView = (typeof debugViews)[number];
 export const shadings = ['lit', ...debugViews] as const;
 export type Shading = (typeof shadings)[number];
 
-/** What a view may set for itself. A frame's own are the defaults of its views. */
+/** Settings for one view. Those given for the frame are the defaults of its views. */
 export interface ViewSettings {
   /** `albedo` is the sRGB base colour, with no lighting. Only `lit` has effects. */
   view?: Shading;
   /** `low` suits a software adapter. The default is `high`. */
   quality?: Quality;
-  /** A view's are laid over the frame's, setting by setting. */
+  /** A view's effects override the frame's, setting by setting. */
   effects?: Effects;
   /** A mask of 32 bits: the objects and lights that share a bit with it are shown. By default all are. */
   layers?: number;
-  /** It takes nothing from the view's earlier frames. A sudden turn or leap counts as a cut by itself. */
+  /** Discards the view's history. A sudden turn or jump of the camera is detected as a cut automatically. */
   cut?: boolean;
 }
 
@@ -78,7 +78,7 @@ const viewKeys: Keys<ViewOptions> = {
   cut: 0,
 };
 
-/** A still takes them all too, so that one object can serve both calls. */
+/** A still accepts all these keys too, so that one options object can serve both calls. */
 const frameKeys: Keys<RenderOptions & { readback: boolean }> = {
   scene: 0,
   camera: 0,

@@ -9,7 +9,7 @@ import type { ViewSetup } from './view-setup.js';
 
 interface OrderedView {
   setup: ViewSetup;
-  /** With the render targets that users' passes use for it. */
+  /** Has the render targets that users' passes use in this view. */
   custom: { targets: ReadonlySet<LastingTexture> } | undefined;
 }
 
@@ -23,8 +23,8 @@ function visibilityOf(scene: Scene, target: RenderTarget): (view: OrderedView, p
 }
 
 /**
- * Views with a target come first, and viewports keep their order. Where views show each other, one of them is drawn
- * first, and gets the others' previous frame. A view that shows itself always does.
+ * Views with a target come first, and viewports keep their order. In a cycle, the view that is drawn first samples the
+ * others' previous frame. A view that shows its own target always samples its previous frame.
  */
 export function orderViews<View extends OrderedView>(scene: Scene, views: View[]): View[] {
   const offscreen = views.filter(({ setup }) => setup.config.target);

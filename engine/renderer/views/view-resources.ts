@@ -16,8 +16,8 @@ export interface ViewResources {
 }
 
 /**
- * What the frames of one FrameConfig take from the pools. While nothing is retired, a frame gets what the one before it
- * got without searching, and may share its binding. App thread, as frames are dispatched.
+ * The pool entries for the frames of one FrameConfig. While nothing is retired, a frame reuses the previous frame's
+ * entries without a search, and may share its binding. App thread, when frames are prepared.
  */
 export class FrameResources {
   private readonly keptBindings = new BindingCache();
@@ -33,7 +33,7 @@ export class FrameResources {
     private readonly isStill: boolean,
   ) {}
 
-  /** None if something has been retired since `take`, as when memory ran out: a binding may hold it. */
+  /** Undefined if a resource was retired since `take`, as when memory ran out, since a binding may refer to it. */
   get bindings(): BindingCache | undefined {
     return this.retirements === this.loop.retirements ? this.keptBindings : undefined;
   }
@@ -52,7 +52,7 @@ export class FrameResources {
     const { loop, histories, config } = this;
     const taken: string[] = [];
     const isShared = (view: ViewConfig) => this.isStill || view.shading !== 'lit';
-    // These come first and take no memory, so that no allocation for one view can evict another's.
+    // Take these entries first. They allocate nothing, and then no view's allocation can evict another view's entry.
     const entries = config.views.map((view) => ({
       history: isShared(view) ? histories.takeForStill(view) : histories.take(config.scene.core, view, taken),
       turns: isShared(view) ? undefined : histories.turnsOf(view.camera),

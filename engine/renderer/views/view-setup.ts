@@ -1,4 +1,4 @@
-// Takes a call's cameras, overlays and surroundings as they are now. It changes nothing.
+// Takes a snapshot of a call's cameras, overlays and environment. It changes nothing.
 
 import { poseOfCamera } from '../../scene/camera.js';
 import type { CameraPose } from '../../scene/camera-view.js';
@@ -47,7 +47,7 @@ export function setUpFrame(config: FrameConfig): FrameSetup {
   return setup;
 }
 
-/** Again for each frame of a still, since a pass's `declare` may dispose of things between them. */
+/** Called again for each frame of a still, since a pass's `declare` may dispose of objects between frames. */
 export function checkAlive({ config: { scene }, environment, views, overlay }: FrameSetup): void {
   if (environment.map !== 'studio') environment.map?.checkAlive();
   if (scene.core.isDisposed) scene.core.checkUsable();

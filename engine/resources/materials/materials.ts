@@ -25,7 +25,7 @@ export interface PipelineKey {
   readonly features: number;
 }
 
-/** In a column of keys: views of that kind leave the material out. */
+/** In a key column: views of that kind do not draw the material. */
 export const NO_KEY = 0xffffffff;
 
 /** `Material` in scene.glsl. */
@@ -33,12 +33,12 @@ export const MATERIAL_WORDS = 56;
 const materialLayout = {
   id: [Uint32Array, 1],
   record: [Float32Array, MATERIAL_WORDS],
-  /** Positions in `pipelineKeys`: in a view of everything, of what is not blended, of what is, and of depth alone. */
+  /** Indices into `pipelineKeys`, for passes that draw everything, opaque only, blended only, and depth only. */
   anyKey: [Uint32Array, 1],
   opaqueKey: [Uint32Array, 1],
   blendedKey: [Uint32Array, 1],
   depthKey: [Uint32Array, 1],
-  /** The version of the last frame before which the row's material was disposed of. */
+  /** The version of the first frame after the last disposal of a material in this row. */
   invalidatedAt: [Float64Array, 1],
 } as const;
 export type MaterialColumns = Columns<typeof materialLayout>;
@@ -75,9 +75,9 @@ const imageOf = (values: MaterialValues, name: (typeof imageNames)[number]) =>
 /** How objects look, from `engine.createMaterial`. Any number of objects in any of the engine's scenes can have it. */
 export class Material {
   private values = defaultValues;
-  /** What frames draw: `values`, with the last image in place of each that has not arrived. */
+  /** The values that frames draw: `values`, but an image that is still uploading is replaced by the previous one. */
   private shown = defaultValues;
-  /** Those that have it among their users. */
+  /** The images that list this material among their users. */
   private images: SampledImage[] = [];
   private isLive = true;
 
@@ -136,7 +136,7 @@ export class Material {
     this.owner.changed.add(this);
   }
 
-  /** @internal What the frame that is being frozen draws. */
+  /** @internal The values for the frame that is being frozen. */
   show(): MaterialValues {
     const shown = { ...this.values };
     for (const name of imageNames) {
@@ -193,7 +193,7 @@ export class Materials {
     this.removedAt = this.loop.frameNumber + 1;
     this.table.write('id', rowOf(material.index), NO_ID);
     this.table.write('invalidatedAt', rowOf(material.index), this.removedAt);
-    // Its row may leave the GPU, so nothing must draw it even if its objects miss their transform.
+    // The row may be dropped from the GPU table, so clear its keys: objects must not draw it even if a transform fails.
     for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
     this.rows.give(material.index);
     this.changed.delete(material);
@@ -214,7 +214,7 @@ export class Materials {
     else this.blended.delete(material);
 
     const sides = doubleSided ? Feature.doubleSided : 0;
-    // It follows the maps that were asked for, so that their arrival needs no other pipeline.
+    // The key depends on the requested maps, so that the pipeline does not change when they finish uploading.
     const isPlain = !material.wantsMaps && !hasMaps && !unlit && alphaMode === 'opaque';
     const pipelineKey = this.keyIndexOf(surface, sides | alphaFeatures[alphaMode] | (isPlain ? 0 : Feature.detailed));
     const depthKey =

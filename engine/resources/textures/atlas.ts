@@ -14,12 +14,12 @@ export interface AtlasOptions {
   pages: number;
 }
 
-/** One image in an atlas, for a material's `texture`. It is recycled after the last material lets go of it. */
+/** One image in an atlas, for a material's `texture`. It is recycled after the last material stops using it. */
 export class AtlasPage extends SampledImage {}
 
 /** Pages of one size that stream through the copy queue while frames go on. */
 export class Atlas {
-  /** @internal Without any, only an edit of a material can give `recycle` work. */
+  /** @internal When this is false, only a material edit can give `recycle` work. */
   hasStreamingPages = false;
   private readonly size: { width: number; height: number };
   /** Oldest first, each with the number of the first frame that may overwrite it. */
@@ -55,7 +55,7 @@ export class Atlas {
     return !this.isLive;
   }
 
-  /** Starts sending the image. Returns `undefined` while no page is free, which follows the frame number alone. */
+  /** Starts uploading the image. Returns `undefined` if no page is free, which depends only on the frame number. */
   stream(image: Image): AtlasPage | undefined {
     this.loop.checkNotDisposed();
     if (!this.isLive) throw new FrameplanError('STALE_HANDLE', 'the atlas has been disposed of');
@@ -77,7 +77,7 @@ export class Atlas {
     return page;
   }
 
-  /** Frees it after the frames that are already frozen. Materials that still have a page of it do without. */
+  /** Frees the atlas after the frames that are already frozen. Materials that still have a page draw without it. */
   dispose(): void {
     if (!this.isLive) return;
     this.isLive = false;
@@ -89,7 +89,7 @@ export class Atlas {
     this.pages.clear();
   }
 
-  /** @internal As a frame is frozen: has it wait for the pages that it is first to show, and frees those that it is not. */
+  /** @internal At a freeze: makes the frame wait for pages that it is first to show, and frees pages no longer used. */
   recycle(frameNumber: number): void {
     const { textures } = this.owner;
     this.hasStreamingPages = false;

@@ -6,7 +6,7 @@ import type { ViewValues } from '../../jobs/view-values.js';
 import { beside, COMPUTED, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
-/** Frames take turns with the two textures of each. */
+/** Each is a ping-pong pair of textures. */
 const HISTORY = { names: ['history 0', 'history 1'], format: 'rgba16float' } as const;
 const SPEEDS = { names: ['speeds 0', 'speeds 1'], format: 'r16float' } as const;
 

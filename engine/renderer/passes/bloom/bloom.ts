@@ -3,10 +3,10 @@ import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { fullMipCount, sizeAtMip } from '../../../gpu/resources.js';
 import { addImagePass, beside, COMPUTED, type Compile, type RenderContext } from '../../render-context.js';
 
-/** The coarsest level has about this many mips left below it, so the glow is the same share of any picture. */
+/** The chain omits this many of the smallest mips, so the glow covers the same fraction of any picture. */
 const LEVELS_LEFT_OUT = 4;
 
-/** Returns what declares the bloom: a chain of mips, and one pass that sums them at half size. */
+/** Returns a function that declares bloom: a mip chain, and one pass that sums the mips at half resolution. */
 export async function loadBloom(compile: Compile) {
   const [downsample, gather] = await Promise.all([
     compile({ name: 'bloom chain', compute: beside(import.meta.url, 'downsample.comp.glsl') }),

@@ -10,7 +10,10 @@ import { beside } from '../../render-context.js';
 const SLICES = 128;
 const BLOCK_WORDS = 1 + BLOCK_LIGHTS / 32;
 
-/** Returns what declares the light culling. That gives the uses that glsl/clusters.glsl needs, and a cleared bit a light. */
+/**
+ * Returns a function that declares light culling. Its result has the uses that glsl/clusters.glsl needs, and a cleared
+ * visibility bit for each light.
+ */
 export async function loadClusters(compile: Compile) {
   const pipeline = await compile({ name: 'light clusters', compute: beside(import.meta.url, 'clusters.comp.glsl') });
 

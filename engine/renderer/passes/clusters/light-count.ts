@@ -1,4 +1,4 @@
-// Brings back the bits that the lighting set, by fence. The submit thread counts them for the frame's report.
+// Reads back the light visibility bits that the lighting pass set. The submit thread counts them for the report.
 
 import type { FrameBufferRange, PassContext } from '../../../frame/plan/declarations.js';
 import { use } from '../../../frame/plan/declarations.js';

@@ -12,7 +12,7 @@ import { beside, pictureDesc } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import { colorNameAt } from './custom-recorder.js';
 
-/** Puts what users' passes recorded for one view into the plan. Each call is for one place, and they come in order. */
+/** Adds one view's recorded custom passes to the plan. Call once for each insertion point, in order. */
 export class CustomPasses {
   private readonly graph: GraphReplay<FrameInputs> | undefined;
 
@@ -34,7 +34,7 @@ export class CustomPasses {
     this.replay(placeAfter('G-buffer'));
   }
 
-  /** Returns the colour as they leave it. */
+  /** Returns the colour after the custom passes at this point. */
   after(pass: Exclude<BuiltInPass, 'G-buffer'>, color: ResourceUse): ResourceUse {
     this.graph?.builtIns.set(colorNameAt(placeAfter(pass)), color.resource);
     return use.read(this.replay(placeAfter(pass)) ?? color.resource);
@@ -54,7 +54,7 @@ export class CustomPasses {
     plan.addPass(computePass({ name: pipeline.name, pipeline, threads: [width, height], uses, keep: true }));
   }
 
-  /** Returns the colour, if they have replaced it. */
+  /** Returns the new colour, if the custom passes replaced it. */
   private replay(place: number): FrameResource | undefined {
     const recorded = this.context.shape.custom?.places[place];
     if (!recorded) return undefined;

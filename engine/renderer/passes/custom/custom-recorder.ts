@@ -33,7 +33,7 @@ import { gBufferFormats } from '../g-buffer/g-buffer.js';
 
 export const colorNameAt = (place: number): string => `color after ${builtInPasses[place - 1]}`;
 
-/** The caller gets back the very error that its code threw, so the pass's name goes into the stack. */
+/** The caller gets the same error object that its code threw, so the pass's name is added to the stack. */
 function declareNamed(pass: ScenePass, graph: SceneGraph): void {
   try {
     pass.declare(graph);
@@ -50,7 +50,7 @@ export class RecordedCustomPasses {
   readonly inputs: GraphInputs;
   readonly targets: ReadonlySet<LastingTexture>;
   private readonly keptTextures = new Map<string, ImportedTexture>();
-  /** These are known once the frame is dispatched. */
+  /** `history` and `acquired` are set when the frame is prepared. */
   private history: ViewHistory | undefined;
   private readonly acquired = new Set<GpuTexture>();
   private surfaces: GBuffer | undefined;
@@ -80,7 +80,7 @@ export class RecordedCustomPasses {
     }
   }
 
-  /** As the frame takes its resources. */
+  /** Called when the frame acquires its resources. */
   bind(history: ViewHistory): void {
     this.history = history;
     this.acquired.clear();
@@ -114,7 +114,7 @@ export class RecordedCustomPasses {
       this.color ??= recorder.builtInTexture({ name: colorNameAt(place), format, width, height, usage: COMPUTED });
       return this.color;
     };
-    // What is drawn after the anti-aliasing would shake with the jitter.
+    // Passes after anti-aliasing get the unjittered view, or what they draw would shake.
     const block = viewBlockOf(view.index, place < placeAfter('anti-aliasing') ? 'view' : 'steadyView');
     return {
       ...frameGraphOf(recorder),

@@ -11,7 +11,7 @@ const [VERTEX, CUTOUT, STANDARD_SURFACE] = ['mesh.vert', 'cutout.frag', 'standar
   beside(import.meta.url, `${name}.glsl`),
 );
 
-/** One way of drawing meshes. It has a pipeline for each surface and set of features, compiled when first drawn with. */
+/** One way of drawing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
 export interface MeshPass {
   readonly id: number;
   readonly name: string;
@@ -19,7 +19,7 @@ export interface MeshPass {
   readonly projection: string;
   /** Absent where only depth is written. Lines and points are then left out. */
   readonly fragment?: string;
-  /** Whether it needs to know where each point was a frame ago. */
+  /** Whether the pass needs each vertex's position in the previous frame, for motion vectors. */
   readonly motion?: boolean;
   readonly raster: Omit<RasterState, 'streams' | 'topology' | 'cull'>;
 }
@@ -40,7 +40,7 @@ function simplify({ fragment }: MeshPass, features: number): number {
 export const variantKey = (meshPass: MeshPass, surface: PipelineKey['surface'], features: number): number =>
   ((surface?.id ?? 0) * MAX_MESH_PASSES + meshPass.id) * FEATURE_SETS + simplify(meshPass, features);
 
-/** The object's index comes from a stream, as `gl_InstanceIndex` counts `firstInstance` in one API and not the other. */
+/** The object index comes from a stream, since only Vulkan's `gl_InstanceIndex` includes `firstInstance`. */
 const objectStream: VertexStream = {
   stride: 4,
   perInstance: true,

@@ -11,7 +11,7 @@ import { describeVariant, type MeshPass, variantKey } from './mesh-pass.js';
 /** `uint pose` among the push constants. */
 const POSE_WORD = 0;
 
-/** A table serves any pipeline that finds all its resources at their bindings in it. */
+/** A descriptor table can be reused by any pipeline whose resources it holds at the same bindings. */
 const serves = (table: Pipeline['bindings'], { bindings }: Pipeline) =>
   bindings.every(({ name, binding }) => table.some((bound) => bound.name === name && bound.binding === binding));
 
@@ -43,7 +43,7 @@ export class MeshRecorder {
     this.context.commands.setVertexBuffer(1, range);
   }
 
-  /** Each kind of mesh is drawn in a sweep of its own, so that pipelines change seldom. */
+  /** Draws each mesh feature set in a separate sweep, to reduce pipeline changes. */
   drawPartitions(list: DrawList, firstPartition: number, endPartition: number): void {
     const instances: BufferRange[] = [];
     const { draws, counts } = list;

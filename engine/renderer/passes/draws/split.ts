@@ -1,4 +1,4 @@
-// Splits a pass over the workers by what its list holds. Each chunk works this out for itself, once the list is culled.
+// Splits a pass over the workers by the size of its draw list. Each chunk computes the split itself, after culling.
 
 import type { JobContext } from '../../../frame/plan/declarations.js';
 import { workOf } from '../../../scene/jobs/draw-list.js';
@@ -7,9 +7,9 @@ import type { RenderContext } from '../../render-context.js';
 import type { ListName } from '../../views/view-lists.js';
 import { listOf } from '../../views/view-lists.js';
 
-/** Opening a command list, and binding all that it needs, costs as much as recording this many. */
+/** Opening a command list and binding its state costs as much as recording this many draws. */
 const DRAWS_WORTH_A_LIST = 600;
-/** While one pass is recorded the other workers cull for the next, so only the last is split as far as that pays. */
+/** Other workers cull for the next pass while one is recorded, so only the last pass is split finely. */
 const DRAWS_A_LIST_OF_EARLIER_PASSES = 4 * DRAWS_WORTH_A_LIST;
 
 export interface SplitParams {
@@ -17,7 +17,9 @@ export interface SplitParams {
   drawsEach: number;
 }
 
-/** The pass's own params must include `params`. Other views are work enough for their share of the workers. */
+/**
+ * The pass's own params must include `params`. Every pass but the last is limited to its view's share of the workers.
+ */
 export function splitOf({ plan, frame, shape }: RenderContext, list: ListName, partitions: number) {
   const isLast = list === 'camera' && shape === frame.views.at(-1);
   const chunks = Math.min(partitions, isLast ? plan.workers : Math.ceil(plan.workers / frame.views.length));

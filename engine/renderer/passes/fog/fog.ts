@@ -5,7 +5,7 @@ import { addImagePass, beside, type Compile, type RenderContext } from '../../re
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
 
-/** Returns what declares the light that the fog scatters from lamps to the eye, at half size. */
+/** Returns a function that declares volumetric fog: the in-scattered light of lamps, at half resolution. */
 export async function loadFog(compile: Compile) {
   const pipeline = await compile({ name: 'volumetric fog', compute: beside(import.meta.url, 'fog.comp.glsl') });
 

@@ -1,4 +1,4 @@
-// Sorts and draws the blended objects that culling found. Their order is one whole, so one worker does it all.
+// Sorts and draws the visible blended objects. The sort is global, so one worker does all of it.
 
 import type { Vec3 } from '../../../common/values.js';
 import type { PassContext } from '../../../frame/plan/declarations.js';
@@ -14,7 +14,7 @@ import { MeshRecorder } from '../draws/mesh-recorder.js';
 let [objects, drawOf, ranked] = [0, 1, 2].map(() => new Uint32Array(0));
 let depths = new Float64Array(0);
 
-/** Farthest first, by the centres of their spheres. The scene's order settles a tie. */
+/** Sorts back to front by bounding sphere centre. The object index breaks ties. */
 function rank(list: DrawList, sphere: Float32Array, [x, y, z]: Vec3): Uint32Array {
   const { partitions, draws, instances, counts } = list;
   const total = counts.reduce((sum, count, at) => sum + count * (at % 2), 0);

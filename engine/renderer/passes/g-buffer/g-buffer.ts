@@ -35,7 +35,7 @@ const meshPass = defineMeshPass({
   raster: { colorFormats: [...Object.values(colorFormats), PICK_FORMAT], depthFormat: DEPTH_FORMAT },
 });
 
-/** Those of `GBuffer`, for the passes that users declare before there is a plan. */
+/** The formats of `GBuffer`, for the passes that users declare before there is a plan. */
 export const gBufferFormats = {
   gBufferAlbedo: formats.gBufferAlbedo,
   gBufferNormal: formats.gBufferNormal,
@@ -51,7 +51,7 @@ export async function loadSurface(loop: FrameLoop, library: Library, url: string
   return surface;
 }
 
-/** A view with no forward pass asks for `anyKey`, and gets what is blended as if it were opaque. */
+/** A view with no forward pass uses `anyKey`, which draws blended objects as opaque. */
 export function addGBuffer(context: RenderContext, pipelineKeys: 'anyKey' | 'opaqueKey' = 'opaqueKey'): DrawnView {
   const { plan, shape, viewOf, width, height } = context;
   const target = (name: keyof typeof formats) =>
@@ -62,7 +62,7 @@ export function addGBuffer(context: RenderContext, pipelineKeys: 'anyKey' | 'opa
   const motion = target('gBufferMotion');
   const depth = target('gBufferDepth');
 
-  // With no frame before, the shader reads none of these.
+  // With no previous frame, the current buffers are bound, and the shader does not read them.
   const previousObjects = plan.importBuffer('previous objects', (inputs) => {
     const copy = viewOf(inputs).previous?.transforms?.objects ?? inputs.scene.placed[shape.origin].copy;
     return copy.buffer;

@@ -3,7 +3,7 @@ import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { addImagePass, beside, type Compile, type RenderContext, type Uses } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
-/** The lights that reach into a view, and the task after which those with a shadow are known. */
+/** A view's visible lights, and the task that chooses which of them cast shadows. */
 export interface ViewLights {
   lights: ResourceUse;
   task: TaskId;
@@ -12,7 +12,7 @@ export interface ViewLights {
 /** What glsl/shading.glsl needs, with `view`. */
 export type LightUses = Uses & Record<'shadowMap' | 'sunShadow' | 'spotShadowAtlas' | 'environmentMap', ResourceUse>;
 
-/** Returns what declares the lighting. That gives exposed linear colour, and the ambient occlusion in alpha. */
+/** Returns a function that declares deferred lighting. The output is exposed linear colour, with occlusion in alpha. */
 export async function loadLighting(compile: Compile) {
   const pipeline = await compile({ name: 'lighting', compute: beside(import.meta.url, 'lighting.comp.glsl') });
 

@@ -1,6 +1,6 @@
 import type { Path } from 'fontkit';
 
-/** Each row of pixels is crossed this often. Along a row, coverage is exact. */
+/** Scanlines for each row of pixels. Horizontal coverage is exact. */
 const SCANS_PER_ROW = 8;
 const PIECES_PER_CURVE = 12;
 

@@ -1,4 +1,4 @@
-// Takes an overlay as it is when a frame is frozen.
+// Takes a snapshot of an overlay when a frame is frozen.
 
 import { FrameplanError } from '../../../common/errors.js';
 import { checkOwner } from '../../../common/values.js';
@@ -21,7 +21,7 @@ const NEAREST = [1, 1];
 
 export interface PackedShapes {
   pipeline: Pipeline;
-  /** Whole words travel in the plan exactly, whatever their bits stand for. */
+  /** Sent as integers, so that the plan buffer preserves the floats' and integers' bits exactly. */
   shapes: Uint32Array;
   coverage: Uint32Array;
 }
@@ -29,7 +29,7 @@ export interface PackedShapes {
 export interface OverlayDrawing {
   shapes: PackedShapes;
   mergePipeline: Pipeline;
-  /** Those that its images sample. */
+  /** The textures that the overlay's images sample. */
   textures: readonly Texture[];
   checkAlive(): void;
 }
@@ -79,7 +79,7 @@ function pack(
   };
 }
 
-/** Nothing, if no shape shows. Lines need a camera. */
+/** Undefined if no shape is visible. Lines need a camera. */
 export function packOverlay(
   loop: FrameLoop,
   overlay: Overlay,

@@ -38,7 +38,7 @@ export function addOverlay(
   const { width, height } = picture;
   const under = plan.createTexture(pictureDesc(width, height, 'under the overlay'));
   const gBufferDepth = addUnder(under);
-  // The shapes get a layer of their own, since a picture's colours are not multiplied by its alpha, as blending needs.
+  // The shapes are blended in a separate layer, since blending needs premultiplied alpha and the picture's is straight.
   const layer = plan.createTexture({ name: 'overlay', format: PICTURE_FORMAT, width, height, usage: DRAWN });
   plan.addPass({
     name: 'overlay',

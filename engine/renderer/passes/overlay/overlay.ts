@@ -75,9 +75,9 @@ function checkPixels(name: string, pixels: number): number {
 }
 
 /**
- * Text, rectangles, images and debug lines, drawn over the finished picture. They stay until `clear`, and a frame takes them
- * as they are when it is frozen. Lines lie under the rest, and otherwise what comes later lies on top.
- * Places are in pixels from the picture's top left corner, except those of lines, which are in the world.
+ * Text, rectangles, images and debug lines, drawn over the finished picture. They stay until `clear`, and a frame takes
+ * them as they are when it is frozen. Lines are drawn under the rest, and otherwise later shapes are on top. Positions
+ * are in pixels from the picture's top left corner, except those of lines, which are in world space.
  */
 export class Overlay {
   /** @internal */

@@ -3,9 +3,9 @@ import type { Font, Glyph } from 'fontkit';
 import { FrameplanError } from '../../../common/errors.js';
 import { type GlyphBitmap, rasterize } from './glyph-bitmap.js';
 
-/** It comes with the package, so text is the same on every machine, and on one with no fonts. */
+/** The fallback font ships with the package, so text looks the same on every machine, even one with no fonts. */
 const LAST_RESORT = 'dejavu-fonts-ttf/ttf/DejaVuSans.ttf';
-/** A glyph can start at this many places within a pixel, which keeps small text evenly spaced. */
+/** Sub-pixel glyph positions, which keep small text evenly spaced. */
 const STARTS_PER_PIXEL = 4;
 const [LINES_KEPT, BITMAP_BYTES_KEPT] = [1024, 8 * 2 ** 20];
 
@@ -89,7 +89,7 @@ export class Typesetter {
 
   private layOut(text: string): Line {
     const line: Line = { glyphs: [], width: 0 };
-    // Splitting by a group leaves what it matched at the odd places.
+    // Splitting with a capture group puts the matches at the odd indices.
     for (const [place, phrase] of text.split(rightToLeftPhrase).entries()) {
       const direction = place % 2 === 1 ? 'rtl' : 'ltr';
       const runs = this.runsOf(phrase);
@@ -105,7 +105,7 @@ export class Typesetter {
     return line;
   }
 
-  /** Each letter goes to the first font that has it. One that none has becomes the first font's empty box. */
+  /** Each letter uses the first font that has it, or else the first font's missing-glyph box. */
   private runsOf(phrase: string): { font: Font; letters: string }[] {
     const runs: { font: Font; letters: string }[] = [];
     for (const [letter] of phrase.matchAll(letterWithMarks)) {

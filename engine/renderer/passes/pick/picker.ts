@@ -35,11 +35,11 @@ export interface PickMap {
   texture: GpuTexture;
 }
 
-/** One view's pick map, and what is needed to make sense of it. */
+/** One view's pick map, and the frame data needed to decode it. */
 export interface PickSource {
   frame: FrameSetup;
   view: ViewSetup;
-  /** These are known once its frame is dispatched. There is no map if that has failed. */
+  /** `map` and `age` are set when the frame is prepared. There is no map if the frame failed. */
   map: PickMap | undefined;
   age: number;
 }
@@ -64,7 +64,7 @@ function hitOf({ source: { frame, view, age }, x, y }: Request, [number, depth]:
   return frame.config.hasViews ? { ...owner, position, view: index } : { ...owner, position };
 }
 
-/** Reads the bands of one map that hold its requests, and answers those when the frame has completed. */
+/** Reads back the bands of one pick map that contain requests, and resolves the requests when the frame completes. */
 function readHooks(loop: FrameLoop, source: PickSource, requests: readonly Request[]): FrameHooks {
   const bandOf = ({ y }: Request) => Math.floor(y / BAND_ROWS);
   const bands = [...new Set(requests.map(bandOf))];
@@ -100,7 +100,7 @@ function keep(sources: readonly PickSource[], keptUntil: number, frame: number):
     const { map } = sources[at];
     if (!map) continue;
     map.entry.keptUntil = keptUntil;
-    // This frame may be reading it.
+    // This frame may be reading the map.
     map.entry.lastFrame = frame;
   }
 }
@@ -113,16 +113,16 @@ let pickers = 0;
  */
 export class Picker {
   private readonly keyPrefix = `pick maps ${pickers++}:`;
-  /** Of the latest frame to be frozen, by view index. */
+  /** The sources of the latest frozen frame, by view index. */
   private latest: readonly PickSource[] = [];
-  /** Of the latest to be dispatched. The pool may not evict their maps. */
+  /** The sources of the latest prepared frame. The pool must not evict their maps. */
   private held: readonly PickSource[] = [];
-  /** They are all meant for `latest`. */
+  /** Pending requests, all for `latest`. */
   private requests: Request[] = [];
 
   constructor(private readonly loop: FrameLoop) {}
 
-  /** Those of the latest frame. */
+  /** The views of the latest frame. */
   get views(): ViewConfig[] {
     return this.latest.map(({ view }) => view.config);
   }
@@ -139,14 +139,14 @@ export class Picker {
     const [left, top] = source && index === undefined ? [source.view.config.x, source.view.config.y] : [0, 0];
     if (!source || !contains(source.view.config, x - left, y - top)) return undefined;
 
-    // A frame that is frozen in this turn of the event loop takes the requests along.
+    // A frame frozen in this turn of the event loop takes the requests. Otherwise they get a frame of their own.
     if (this.requests.length === 0) setImmediate(() => this.readInOwnFrame());
     const result = new Deferred<Hit | undefined>();
     this.requests.push({ source, x: Math.floor(x - left), y: Math.floor(y - top), result });
     return result.promise;
   }
 
-  /** At a freeze. The frame answers what was asked of the one before, and then draws these sources' maps. */
+  /** Call at a freeze. The frame reads the previous frame's pending picks, and then draws these sources' maps. */
   addTo(frame: PendingFrame, sources: readonly PickSource[]): void {
     if (this.requests.length > 0) this.addReads(frame);
     this.latest = sources;
@@ -158,14 +158,14 @@ export class Picker {
     return { entry, texture: entry.value.texture(pickMapDesc(width, height)) };
   }
 
-  /** As the frame that draws their maps is dispatched. */
+  /** Call when the frame that draws these maps is prepared. Protects them from eviction. */
   hold(sources: readonly PickSource[], frame: number): void {
     keep(this.held, 0, frame);
     keep(sources, Number.POSITIVE_INFINITY, frame);
     this.held = sources;
   }
 
-  /** That frame has failed. */
+  /** Releases the maps of a frame that failed. */
   drop(sources: readonly PickSource[], frame: number): void {
     keep(sources, 0, frame);
     for (const source of sources) source.map = undefined;
@@ -194,7 +194,7 @@ export class Picker {
       const own = this.requests.filter((request) => request.source === source);
       if (own.length === 0) continue;
       frame.hooks.push(readHooks(this.loop, source, own));
-      // Only now, so that they stay for another frame if there was no memory.
+      // Remove the requests last, so that they stay for another frame if the allocation fails.
       this.requests = this.requests.filter((request) => request.source !== source);
     }
   }

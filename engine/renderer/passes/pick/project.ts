@@ -23,7 +23,7 @@ export function chooseView<View>(views: readonly View[], index: number): View {
   return views[checkInteger('the index of the view', index, 0, views.length - 1)];
 }
 
-/** Labels come by the hundred, and most calls find a camera as one before left it. */
+/** Cached, since an app may project hundreds of labels with the same camera pose. */
 const screens = new LruCache<object, ScreenSpace>(4);
 
 function projectBy(point: Vec3, camera: Camera, width: number, height: number): Vec2 | undefined {
@@ -33,8 +33,8 @@ function projectBy(point: Vec3, camera: Camera, width: number, height: number): 
 }
 
 /**
- * By a view's index, the result is in that view's own pixels. With nothing to go by, it is in the picture's, through
- * the first view that has a viewport.
+ * With a view index, the result is in that view's pixels. Without `by`, it is in the picture's pixels, through the
+ * first view that has a viewport.
  */
 export function project(
   point: Vec3,

@@ -11,7 +11,7 @@ const [start, end, cut] = [0, 1, 2].map(() => vec4d.create());
 /** Between the world and a picture's pixels, in doubles. A point on the screen is its x, its y and its depth. */
 export class ScreenSpace {
   private readonly camera: CameraView;
-  /** Only lines need them. */
+  /** The clip planes, made on first use, since only lines need them. */
   private planes: Float64Array[] | undefined;
 
   constructor(
@@ -37,7 +37,7 @@ export class ScreenSpace {
     return [x, y];
   }
 
-  /** The ends on the screen of the part of a line that the camera can see. */
+  /** Clips a line to the view (Liang-Barsky), and returns its ends in screen space. */
   segmentOf(from: Vec3, to: Vec3): [Vec3, Vec3] | undefined {
     this.toClip(from, start);
     this.toClip(to, end);

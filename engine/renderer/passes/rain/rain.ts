@@ -13,7 +13,7 @@ const [DROP_BYTES, STREAK_BYTES, DRAW_BYTES] = [16, 48, 16];
 
 type DrawRain = (gBuffer: GBuffer) => ResourceUse;
 
-/** Returns what declares the simulation. That returns what declares the drawing, which gives a layer of light to add. */
+/** Returns a function that declares the simulation. That returns one that declares the draw into an additive layer. */
 export async function loadRain(compile: Compile) {
   const [move, gather, draw] = await Promise.all([
     compile({ name: 'rain move', compute: beside(import.meta.url, 'move.comp.glsl') }),

@@ -6,7 +6,7 @@ export default (({ effects, surroundings, elapsed, previousRainDensity, previous
   const { density, velocity } = surroundings.rain;
   const reach = effects.rain?.distance ?? 0;
   const count = rainDropsFor(density, reach);
-  // The rain may have started or thickened since the frame before, and another capacity may be another buffer.
+  // The rain may have started or grown since the previous frame, and a new capacity may mean a new buffer.
   const isKept =
     previousRainReach === reach && rainCapacityFor(previousRainDensity, reach) === rainCapacityFor(density, reach);
   const keptDrops = isKept ? rainDropsFor(previousRainDensity, reach) : 0;

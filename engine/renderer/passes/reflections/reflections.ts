@@ -4,7 +4,7 @@ import type { ViewValues } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
-/** Returns what declares the light that reaches each surface's reflection from others. It is noisy until it is composed. */
+/** Returns a function that declares screen-space reflections. The result is noisy until it is composed. */
 export async function loadReflections(compile: Compile) {
   const pipeline = await compile({ name: 'reflections', compute: beside(import.meta.url, 'reflections.comp.glsl') });
 

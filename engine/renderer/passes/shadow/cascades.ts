@@ -1,12 +1,13 @@
+// Fits stable cascaded shadow maps: Valient, "Stable Rendering of Cascaded Shadow Maps", ShaderX6, 2008.
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { asArgument, toVec3, type Vec3 } from '../../../common/values.js';
 import type { CameraView } from '../../../scene/camera-view.js';
 import { upFor } from '../../../scene/camera-view.js';
 import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
 
-/** Each cascade reaches at most this many times as far as the one before. */
+/** Each cascade reaches at most this many times as far as the previous one. */
 const MOST_GROWTH = 4;
-/** A cascade starts this much before the last one ends, which is where glsl/sun-shadow.glsl blends them. */
+/** A cascade starts at this fraction of the previous one's end. glsl/sun-shadow.glsl blends them in the overlap. */
 const OVERLAP = 0.85;
 /** Texels left round the edge for the snapping, the normal offset and the filter. */
 const MARGIN = 5;
@@ -17,17 +18,17 @@ const spaces = { sunView: mat4d.create(), cameraToSun: mat4d.create() };
 export interface Cascade {
   matrix: Float64Array;
   planes: Float32Array;
-  /** Along the camera's axis. */
+  /** The far distance, along the camera's axis. */
   end: number;
-  /** In metres. */
+  /** The size of a texel, in metres. */
   texel: number;
 }
 
-/** For a scene that gives none. It goes by powers of two of the focus, so that it seldom changes as the camera moves. */
+/** The default shadow distance. It steps by powers of two of the focus, so it seldom changes as the camera moves. */
 export const shadowDistanceFor = ({ scale, focus }: CameraView): number =>
   Math.max(20 * scale, 2 ** Math.ceil(Math.log2(2 * focus)));
 
-/** The smallest sphere about the view between two distances: how far along the axis it is, and its radius. */
+/** The bounding sphere of the frustum slice between two distances: its distance along the axis, and its radius. */
 function sphereAbout({ projection, isOrthographic }: CameraView, start: number, end: number) {
   const cornerSquared = projection[0] ** -2 + projection[5] ** -2;
   const middle = Math.min(((start + end) / 2) * (isOrthographic ? 1 : 1 + cornerSquared), end);
@@ -35,8 +36,8 @@ function sphereAbout({ projection, isOrthographic }: CameraView, start: number, 
 }
 
 /**
- * The map is much larger than the part of the view that it serves, and only what can shade that part is drawn.
- * So these are sides of that part's box in the sun's view: all but the one that faces the sun.
+ * Culling planes for a cascade's casters. The map covers much more than its frustum slice, so these are the sides of
+ * the slice's box in the sun's view space, except the side that faces the sun.
  */
 function casterPlanes(
   { projection, isOrthographic }: CameraView,
@@ -60,7 +61,9 @@ function casterPlanes(
   return planes;
 }
 
-/** A cascade holds a sphere, whose size no turn of the camera changes, and moves by whole texels. So no edge crawls. */
+/**
+ * Each cascade bounds a sphere, whose size is rotation-invariant, and snaps to whole texels, so edges do not shimmer.
+ */
 export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, count: number, size: number): Cascade[] {
   const forward = toVec3(vec3d.negate(asArgument(toSun)));
   const { sunView, cameraToSun } = spaces;

@@ -22,7 +22,7 @@ export default function recordAtlas(context: PassContext<AtlasParams, ViewValues
   beginDrawing(context, [], 'atlas');
   const recorder = new MeshRecorder(context, meshPass, source);
   for (let lightIndex = chunk; lightIndex < list.partitions; lightIndex += chunks) {
-    // Also the partitions for which this frame's atlas has no tile.
+    // This also skips the partitions for which this frame's atlas has no tile.
     if (list.counts[lightIndex * 2] === 0) continue;
     commands.setViewport((lightIndex % columns) * size, Math.floor(lightIndex / columns) * size, size, size);
     recorder.setConstants({ lightIndex });
