@@ -7,7 +7,7 @@ const LONGEST_SPARE_FRAMES = 16;
 
 export interface BufferCopy {
   readonly buffer: GpuBuffer;
-  /** The version that it holds. 0 if it holds nothing. */
+  /** The version of the table that the copy holds, or 0 if it is empty. */
   version: number;
   /** The last frame that used it. */
   lastFrame: number;
@@ -22,11 +22,11 @@ export class BufferCopies {
   constructor(
     private readonly loop: FrameLoop,
     private readonly name: string,
-    /** How many a steady frame needs. The first frames fill them all, so that a later edit costs only what it changes. */
+    /** The copies that steady frames need. The first frames fill them all, so later edits upload only their changes. */
     private readonly steadyCount: number,
   ) {}
 
-  /** One that holds version `changedAt` already, or else the newest that the frame may write and has not `taken`. */
+  /** Returns a copy that is up to date with `changedAt`, or else the newest writable copy that is not in `taken`. */
   take(frame: number, size: number, changedAt: number, taken: readonly BufferCopy[] = []): BufferCopy {
     const { loop, copies } = this;
     let best: BufferCopy | undefined;
@@ -37,7 +37,7 @@ export class BufferCopies {
       const isSurplus = this.copies.length > this.steadyCount && frame - copy.lastFrame > LONGEST_SPARE_FRAMES;
       const isUsable =
         fits && (copy.version >= changedAt || (isSpare && copy.lastFrame <= frame - loop.framesInFlight));
-      // Before another is made: the memory that it gives up may be what that needs.
+      // Free unusable copies before creating one, which may need their memory.
       if (isSpare && (!fits || (isSurplus && copy.version < changedAt))) this.remove(copy);
       else if (isUsable && copy.version >= (best?.version ?? 0)) best = copy;
     }

@@ -16,12 +16,12 @@ export interface CameraPose {
   ev100: number;
 }
 
-/** A camera in one frame. Depth is reversed: `near / distance`, or from 1 to 0 evenly if it is orthographic. */
+/** A camera in one frame. Depth is reversed: `near / distance`, or linear from 1 to 0 if it is orthographic. */
 export interface CameraView extends Omit<CameraPose, 'projection'> {
   isOrthographic: boolean;
-  /** A length typical of what it sees, for the effects that need one. */
+  /** A typical length in the view, the geometric mean of near and far, for effects that need a scale. */
   scale: number;
-  /** How far it is from what it looks at. */
+  /** The distance from the camera to `lookAt`. */
   focus: number;
   forward: Vec3;
   aspect: number;
@@ -31,7 +31,7 @@ export interface CameraView extends Omit<CameraPose, 'projection'> {
   planes: Float32Array;
 }
 
-/** Any up will do but one along the view. */
+/** An up vector that is not parallel to `forward`. */
 export const upFor = (forward: Vec3): Vec3 => (Math.abs(forward[1]) > 0.9999 ? [0, 0, -1] : [0, 1, 0]);
 
 function projectionOf({ projection, fov, height, near, far }: CameraPose, aspect: number): Float64Array {

@@ -34,7 +34,7 @@ export type Camera = Required<Omit<CameraOptions, 'parent' | 'rotation'>> & Pick
 
 const refusal = (detail: string) => new FrameplanError('BAD_ARGUMENT', detail);
 
-/** Stands behind a camera, and is reached only by a field that the camera does not have. */
+/** The prototype of every camera. It throws on assignment to a field that the camera does not have. */
 const unknownFields = new Proxy(
   {},
   {
@@ -67,7 +67,7 @@ export function createCamera(options: CameraOptions, scene: SceneCore): Camera {
   };
   checkKeys('a camera', options, camera);
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  // Mounted on an object, it starts at that object and looks the way that it does.
+  // A camera with a parent starts at the parent's position and orientation.
   if (options.parent && !options.lookAt) Object.assign(camera, { position: [0, 0, 0], rotation: [0, 0, 0, 1] });
   Object.assign(camera, given, options.rotation && { rotation: options.rotation });
   checkFields(camera, scene);

@@ -16,13 +16,13 @@ import { isSamePoint } from './origin.js';
 import type { SceneTick } from './scene-ticker.js';
 import { CELL_ROWS } from './storage/columns.js';
 
-/** A frame's origins get versions between its own and the next frame's. */
+/** Each origin of a frame gets a fractional version, between that frame's and the next frame's. */
 const ORIGIN_VERSION_STEP = 1 / 128;
 
 const MOST_GROUP_LISTS = 4;
 const NO_CELLS: readonly number[] = [];
 
-/** The scene's objects about one origin. */
+/** The scene's objects relative to one origin. */
 export interface PlacedObjects {
   origin: Vec3;
   copy: BufferCopy;
@@ -44,7 +44,7 @@ export interface SceneInputs {
   placed: PlacedObjects[];
   materials: MirroredTable;
   poses: MirroredTable;
-  /** How the world stands if the frame succeeds. */
+  /** The world's state if the frame succeeds. */
   after: WorldState;
 }
 
@@ -60,8 +60,8 @@ interface WorldState {
 }
 
 /**
- * A scene's tables on the GPU. A frame takes its copies as it is dispatched, when every earlier frame has been recorded,
- * so it knows exactly what each one holds. Nothing is noted as done until the frame has been recorded too.
+ * A scene's tables on the GPU. A frame takes its copies when it is prepared, after every earlier frame has been
+ * recorded, so their contents are known. A copy's version is updated only once the frame has been recorded too.
  */
 export class GpuScene {
   private readonly objects: BufferCopies;
@@ -71,7 +71,7 @@ export class GpuScene {
   private world: WorldState = { origin: undefined, originVersion: 0, allChangedAt: 0, version: 0 };
 
   constructor(loop: FrameLoop) {
-    // One more for the frame before, which motion vectors read.
+    // One extra copy for the previous frame, which motion vectors read.
     this.objects = new BufferCopies(loop, 'objects', loop.framesInFlight + 1);
     this.materials = new BufferCopies(loop, 'materials', loop.framesInFlight);
     this.poses = new BufferCopies(loop, 'poses', loop.framesInFlight + 1);
@@ -101,7 +101,7 @@ export class GpuScene {
     for (const copies of [this.objects, this.materials, this.poses]) copies.destroy();
   }
 
-  /** The same list as a frame before had, if one did, so that they can share a binding. */
+  /** Returns an earlier frame's equal list, if there is one, so that the frames can share a binding. */
   private intern(groups: readonly GroupView[]): readonly GroupView[] {
     const known = this.groupLists.get(groups);
     if (!known) this.groupLists.add(groups, pinIfItRecurs(groups));

@@ -62,7 +62,7 @@ export interface ObjectValues {
   [column: string]: number | boolean | ArrayLike<number> | Mesh | Material | null | undefined;
 }
 
-/** For each column, one value for all the objects, or an array of theirs one after another. */
+/** For each column, one value for all the objects, or a flat array with a value for each. */
 export type BulkValues = Readonly<Record<string, ObjectValues[string] | readonly Mesh[] | readonly Material[]>>;
 
 /** Checked values: for each column, the numbers of one row or of every row. */

@@ -32,18 +32,18 @@ export interface GroupView {
   prefab: Prefab;
 }
 
-/** The storage behind a group: its rows, their columns, and their cells in the world. It trusts its callers. */
+/** The storage of a group: its rows, their columns, and their cells in the world. It does not check arguments. */
 export class GroupRows {
   readonly layout: ColumnLayout;
   count = 0;
   /** The version of the last frame that may have changed its objects. */
   changedAt = 0;
-  /** As the latest frame sealed it. */
+  /** The group as the latest frame sealed it. */
   sealed: GroupView;
   private readonly table: StagedTable<typeof builtInLayout & ColumnLayout>;
   private readonly places = new StagedTable(placeLayout);
   private readonly pool = new RowPool();
-  /** For each of its cells. */
+  /** The number of live rows in each cell. */
   private readonly liveRows: number[] = [];
   private readonly defaults: RowNumbers;
   private readonly prefab: Prefab;
@@ -134,7 +134,7 @@ export class GroupRows {
     this.changedAt = version;
   }
 
-  /** The rows that the app last gave that material, and all of them if a part has it. */
+  /** The visible rows whose staging copy has that material, or all visible rows if a part has it. */
   *rowsWith(material: number): Generator<{ row: number; layers: number }> {
     const { table, prefab } = this;
     const isPart = prefab.parts.some((word, at) => at % PART_WORDS === PART_WORDS - 1 && word === material);

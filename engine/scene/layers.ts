@@ -3,5 +3,5 @@ import { checkInteger } from '../common/errors.js';
 
 export const [FIRST_LAYER, ALL_LAYERS] = [1, 0xffffffff];
 
-/** Returns it unsigned. JavaScript's bit operators give signed results, so those are taken too. */
+/** Returns the mask as unsigned. Signed masks are accepted, since JavaScript's bit operators produce them. */
 export const checkLayers = (layers: number): number => checkInteger('layers', layers, -(2 ** 31), ALL_LAYERS) >>> 0;

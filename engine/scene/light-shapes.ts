@@ -20,7 +20,9 @@ const cosineOf = (degrees: number) => Math.cos((degrees * Math.PI) / 180);
 const refusal = (name: string, rule: string, value: unknown) =>
   new FrameplanError('BAD_ARGUMENT', `a light's ${name} must ${rule}, not ${value}`);
 
-/** As a span of cosines. A hard edge is softened a little, but never so much that the middle of a narrow beam dims. */
+/**
+ * The penumbra as a range of cosines. A hard edge is softened a little, but not enough to dim a narrow beam's centre.
+ */
 function penumbraOf(cone: Vec2): number {
   checkNumbers("a light's cone", cone, 2);
   const [inner, outer] = cone;
@@ -30,7 +32,7 @@ function penumbraOf(cone: Vec2): number {
   return Math.max(cosineOf(inner) - cosineOf(outer), leastSpan, 1e-7);
 }
 
-/** As light records. The cone's falloff is `saturate(cosine * scale + offset)` squared, which is 1 for a point light. */
+/** Packs light records. The cone's falloff is `saturate(cosine * scale + offset)` squared: 1 for a point light. */
 export function packLightShapes(shapes: readonly LightShape[]): Float32Array {
   const packed = new Float32Array(shapes.length * LIGHT_WORDS);
   shapes.forEach(({ offset = [0, 0, 0], cone, direction = [0, -1, 0], color = [1, 1, 1], intensity, range }, index) => {
@@ -54,6 +56,6 @@ export function packLightShapes(shapes: readonly LightShape[]): Float32Array {
   return packed;
 }
 
-/** Of the half angle at which the light record at `at` ends. It is -1 for a point light. */
+/** The cosine of the outer half angle of the light record at `at`. It is -1 for a point light. */
 export const coneCosineAt = (records: Float32Array, at: number): number =>
   records[at + 7] > 0 ? -records[at + 11] / records[at + 7] : -1;

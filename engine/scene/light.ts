@@ -91,7 +91,7 @@ export class Light extends SceneObject {
   private worldDirection(): Vec3 {
     const { direction } = this.emission;
     const turned = vec3d.transformMat4Upper3x3([...direction], this.matrix);
-    // Under a scale of zero it has no frame of its own.
+    // A scale of zero leaves no direction, so fall back to the local one.
     const [x, y, z] = vec3d.length(turned) > 0 && turned.every(Number.isFinite) ? turned : direction;
     const length = Math.hypot(x, y, z);
     return [x / length, y / length, z / length];

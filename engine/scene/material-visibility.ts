@@ -17,10 +17,10 @@ function touches(planes: Float32Array, { mesh, matrix }: SceneObject): boolean {
   return true;
 }
 
-/** Where a material is used, as far as the app thread can tell. It orders views, so it errs towards yes. */
+/** Where a material is used, as far as the app thread can tell. It orders views, so the test is conservative. */
 export class MaterialVisibility {
   private readonly objects: SceneObject[] = [];
-  /** Systems move the rows of groups, so those count wherever they are. */
+  /** The layers of the group rows with the material. Systems can move rows anywhere, so they get no frustum test. */
   private groupLayers = 0;
 
   constructor(tree: ObjectTree, groups: Iterable<Group>, materials: Iterable<{ index: number }>) {

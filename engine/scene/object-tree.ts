@@ -14,7 +14,7 @@ export interface LayeredDirectional {
   layers: number;
 }
 
-/** The rows that some objects of the tree have in a group. */
+/** Maps objects of the tree to their rows in a group, and back. */
 class RowMap {
   private readonly rowOf = new Map<SceneObject, number>();
   readonly objectAt = new Map<number, SceneObject>();
@@ -39,7 +39,7 @@ class RowMap {
   }
 }
 
-/** The object and all below it, parents first. It does not recurse, so any depth will do. */
+/** The object and its descendants, parents first. It does not recurse, so deep trees cannot overflow the stack. */
 function* subtreeOf(root: SceneObject): Generator<SceneObject> {
   const queue = [root];
   for (const object of queue) {
@@ -48,7 +48,7 @@ function* subtreeOf(root: SceneObject): Generator<SceneObject> {
   }
 }
 
-/** A scene's hierarchy. It multiplies out what changed, in doubles, into rows that the jobs treat like any group's. */
+/** A scene's hierarchy. It computes changed world matrices in doubles, into rows that jobs treat like any group's. */
 export class ObjectTree implements Hierarchy {
   readonly meshes: RowMap;
   readonly lights: RowMap;
@@ -66,7 +66,7 @@ export class ObjectTree implements Hierarchy {
 
   checkRoomFor(kind: 'meshes' | 'lights'): void {
     const { rows } = this[kind];
-    // Objects take their rows in an update, so near the limit there must be one first.
+    // Objects get their rows in `update`, so near the limit it must run first.
     if (this.changed.size >= rows.room) this.update();
     rows.checkRoom(1);
   }
@@ -88,7 +88,7 @@ export class ObjectTree implements Hierarchy {
 
   update(): void {
     if (this.changed.size === 0) return;
-    // Nothing has changed above these any more, so each ancestor is climbed once, however many lie below it.
+    // These objects have no changed ancestor left, so each ancestor is visited only once.
     const climbed = new Set<SceneObject>();
     for (const object of this.changed) {
       let top = object;

@@ -1,14 +1,15 @@
-// Positions are doubles, and the GPU's are floats. So a frame is drawn about an origin that stays near its camera.
+// Camera-relative rendering. Positions are doubles and the GPU's are floats, so each frame is drawn relative to an
+// origin that stays near its camera.
 
 import type { Vec3 } from '../common/values.js';
 import type { CameraPose } from './camera-view.js';
 
 /** Within this many near distances of the origin, a float resolves about a thousandth of the near distance. */
 const REACH = 2 ** 13;
-/** For a camera whose near distance says nothing of its scale. */
+/** The least near distance as a fraction of far, for cameras whose near distance is far below the scene's scale. */
 const SMALLEST_NEAR_SHARE = 1e-5;
 
-/** Views of one frame share an origin up to this many steps away, since each origin costs a transform of every object. */
+/** A frame's views share an origin up to this many steps away, since each origin transforms every object again. */
 const SHARED_STEPS = 8;
 
 type Eye = Pick<CameraPose, 'position' | 'near' | 'far'>;
@@ -20,9 +21,9 @@ const isWithin = ({ position }: Eye, origin: Vec3, reach: number) =>
   Math.abs(position[1] - origin[1]) < reach &&
   Math.abs(position[2] - origin[2]) < reach;
 
-/** Moving the origin transforms every object again, so `current` is kept while it will do. */
+/** Moving the origin transforms every object again, so `current` is kept while it is close enough. */
 export function originFor(camera: Eye, current: Vec3 | undefined, isShared = false): Vec3 {
-  // No step is shorter than this, and most frames need look no further.
+  // A fast path for most frames: no step is shorter than this distance.
   if (current && isWithin(camera, current, camera.near * REACH)) return current;
   const step = stepOf(camera);
   if (current && isWithin(camera, current, isShared ? step * SHARED_STEPS : step)) return current;

@@ -6,7 +6,7 @@ import { World } from './storage/world.js';
 /** What a scene's objects, groups and jobs share. App thread. */
 export class SceneCore {
   readonly world = new World();
-  /** They free the scene's GPU memory, after the frames that were frozen before its disposal. */
+  /** Callbacks that free the scene's GPU memory, after the frames that were frozen before its disposal. */
   readonly onDispose: (() => void)[] = [];
   isDisposed = false;
 

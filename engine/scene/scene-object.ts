@@ -18,7 +18,10 @@ export interface Placement {
   scale?: Vec3;
   /** Hides its children too. */
   visible?: boolean;
-  /** A mask of 32 bits. A view shows it if their masks share a bit. By default, or with `null`, it has its parent's, or 1. */
+  /**
+   * A mask of 32 bits. A view shows the object if their masks share a bit. By default, or with `null`, the object has
+   * its parent's mask, or 1.
+   */
   layers?: number | null;
 }
 
@@ -38,7 +41,7 @@ export interface Hierarchy {
   /** Notes that the object has changed. */
   touch(object: SceneObject): void;
   remove(root: SceneObject): void;
-  /** Multiplies out what has changed. */
+  /** Recomputes the world matrices of changed objects. */
   update(): void;
 }
 
@@ -106,7 +109,7 @@ export class SceneObject {
     return this.values.visible;
   }
 
-  /** Its own, or those that it inherits. */
+  /** The object's own layer mask, or the one that it inherits. */
   get layers(): number {
     this.tree.update();
     return this.worldLayers;
@@ -193,7 +196,7 @@ export class SceneObject {
     if (parent.tree !== this.tree)
       throw new FrameplanError('STALE_HANDLE', 'the parent is not an object of this scene');
     parent.checkUsable();
-    // Only an object with children can be above another.
+    // Only an object with children can be an ancestor, so a leaf skips the walk.
     for (let each: SceneObject | null = parent; each; each = this.below.size > 0 ? each.above : null) {
       if (each === this)
         throw new FrameplanError('BAD_ARGUMENT', `the object "${this.name}" cannot be its own ancestor`);

@@ -6,7 +6,7 @@ import { checkDeclare, type FrameGraph } from '../frame/app/frame-graph.js';
 import type { FrameTexture, ResourceUse } from '../frame/plan/declarations.js';
 import type { Camera } from './camera.js';
 
-/** In their order. Each stands for the effects that go with it, and keeps its place when it is switched off. */
+/** In frame order. Each name also covers its related effects, and remains an insertion point when it is disabled. */
 export const builtInPasses = ['G-buffer', 'lighting', 'anti-aliasing', 'tone map'] as const;
 export type BuiltInPass = (typeof builtInPasses)[number];
 
@@ -20,12 +20,12 @@ export interface SceneGraph extends FrameGraph {
   readonly camera: Camera;
   /** Of the view, in pixels. */
   readonly size: Vec2;
-  /** The scene's, in seconds. A still's `deltaTime` is 0. */
+  /** The scene's time, in seconds. A still's `deltaTime` is 0. */
   readonly time: number;
   readonly deltaTime: number;
   /** Spread it into the `uses` of a pass whose shaders include `<frameplan/pass.glsl>`. */
   readonly view: Readonly<Record<string, ResourceUse>>;
-  /** Spread it too, if they call `loadSurface`, `loadPosition`, `loadDistance` or `isBackground`. */
+  /** Spread this into `uses` too, if shaders call `loadSurface`, `loadPosition`, `loadDistance` or `isBackground`. */
   readonly gBuffer: Readonly<Record<string, ResourceUse>>;
   /** For `use.depthTest`. It is `depth32float`, and reversed. */
   readonly depth: FrameTexture;
@@ -50,7 +50,7 @@ export class ScenePass {
   readonly name: string;
   /** @internal How many built-in passes come before it. */
   readonly place: number;
-  /** @internal It keeps next to the built-in pass that it names. */
+  /** @internal The pass runs next to the built-in pass that it names. */
   readonly side: 'before' | 'after';
   /** @internal */
   readonly declare: ScenePassOptions['declare'];
@@ -76,7 +76,7 @@ export class ScenePass {
     passes.add(this);
   }
 
-  /** It is not in later frames. */
+  /** Removes the pass from later frames. */
   remove(): void {
     this.passes.delete(this);
   }

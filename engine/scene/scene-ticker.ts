@@ -25,7 +25,7 @@ export const editJob = {
 export interface SystemShape {
   name: string;
   module: string;
-  /** It comes after the system before it, which is of the same group. */
+  /** The system runs after the previous one, which belongs to the same group. */
   follows: boolean;
 }
 
@@ -33,7 +33,7 @@ export interface SystemShape {
 export interface SceneTick {
   /** One more than the frame's number. Tables note the version that last changed each of their cells. */
   version: number;
-  /** At its start. */
+  /** The scene's time at the start of the tick. */
   time: number;
   deltaTime: number;
   edits: SealedEdits | undefined;
@@ -41,10 +41,10 @@ export interface SceneTick {
   systemShapes: readonly SystemShape[];
   /** Undefined for a system that takes no step. */
   systems: (SystemParams | undefined)[];
-  /** Those that have had a row, and the version that last changed each. */
+  /** The groups that have ever had a row, and the version that last changed each. */
   groups: readonly GroupView[];
   groupVersions: number[];
-  /** The cells of no group, and the version that last added to them. */
+  /** The cells with no group, and the version at which a cell last became vacant. */
   vacantCells: readonly number[];
   vacatedAt: number;
   library: LibraryFrame;
@@ -58,7 +58,7 @@ export class SceneTicker {
   time = 0;
   /** How many frames the systems have seen. */
   private number = 0;
-  /** Counts the frames of stills too, so that a scene which is only ever photographed still reuses its rows. */
+  /** Counts the frames of stills too, so that a scene that only renders stills also reuses its rows. */
   private seals = 0;
   private source: CullSource | undefined;
   private drawSource: DrawSource | undefined;
@@ -71,7 +71,7 @@ export class SceneTicker {
   private editList = new EditList();
   private vacatedAt = 0;
   private readonly spareJournals: Uint32Array[] = [];
-  /** Disposed of groups, each with the number of the seal from which others may have its cells. */
+  /** Disposed groups, each with the number of the seal from which its cells can be reused. */
   private readonly leaving = new Map<Group, number>();
 
   constructor(
@@ -80,7 +80,7 @@ export class SceneTicker {
     private readonly groups: Set<Group>,
   ) {}
 
-  /** With no `step`, as for a still, the clock stands and no system runs. */
+  /** With no `step`, as for a still, time does not advance and no system runs. */
   tick(frame: PendingFrame, step: number | undefined): SceneTick {
     const { world, library } = this.scene;
     const version = frame.number + 1;
@@ -130,7 +130,7 @@ export class SceneTicker {
     const allRows = [this.tree.meshes.rows, this.tree.lights.rows];
     for (const group of this.groups)
       if (!group.isDisposed || !this.letGo(group, seal, version)) allRows.push(group.rows);
-    // What is resting needs the next ticks too.
+    // Groups whose cells are not yet released need later ticks to come here too.
     world.isEdited = this.leaving.size > 0;
     for (const rows of allRows) rows.seal(edits, seal, version);
     this.worldView = world.seal(edits);
@@ -159,7 +159,7 @@ export class SceneTicker {
     };
   }
 
-  /** Gives a disposed of group's cells back once they have rested. Returns whether it did. */
+  /** Frees a disposed group's cells after RESTING_FRAMES seals. Returns whether it did. */
   private letGo(group: Group, seal: number, version: number): boolean {
     const from = this.leaving.get(group) ?? seal + RESTING_FRAMES;
     this.leaving.set(group, from);

@@ -54,7 +54,7 @@ export class Scene {
     this.ticker = new SceneTicker(this.core, this.tree, this.groups);
   }
 
-  /** Those that have a mesh, and the rows of groups. Each of a group's parts counts. */
+  /** The number of objects that have a mesh, plus the rows of groups. Each part of a row counts. */
   get objectCount(): number {
     this.tree.update();
     return this.core.world.objectCount;
@@ -143,7 +143,7 @@ export class Scene {
     return new ScenePass(this.passes, options);
   }
 
-  /** Frees its objects. Frames that are already frozen still show them, and meshes and materials stay with the engine. */
+  /** Frees the scene's objects. Frames already frozen still show them. Meshes and materials stay with the engine. */
   dispose(): void {
     if (this.core.isDisposed) return;
     this.core.isDisposed = true;

@@ -88,13 +88,13 @@ export class System<Params = unknown> {
     this.maxSpawns = checkInteger("a system's maxSpawns", maxSpawns, 0, MOST_SPAWNS);
   }
 
-  /** It does not run in later frames. */
+  /** Removes the system from later frames. */
   remove(): void {
     this.group.systems.delete(this);
     this.group.scene.world.isEdited = true;
   }
 
-  /** @internal What its jobs get in this frame. Nothing if the frame holds no step. */
+  /** @internal The parameters of the system's jobs in this frame. Undefined if it has no step or no rows. */
   freeze(frame: PendingFrame, clock: SceneClock): SystemParams | undefined {
     const { group, target } = this;
     const { count, columns, versions } = group.rows.sealed;

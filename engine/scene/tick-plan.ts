@@ -15,7 +15,7 @@ import { batchesFor, cellsFor, MOST_BATCHES } from './storage/columns.js';
 
 const jobUrl = (name: string) => new URL(`jobs/${name}.js`, import.meta.url).href;
 
-/** Every chunk costs a list, so only a large scene has more of them than workers, to even out their ends. */
+/** Every chunk costs a command list, so only a large scene has more chunks than workers, for load balancing. */
 const [FEWEST_CELLS_A_CHUNK, MOST_CELLS_A_CHUNK, MOST_ROUNDS] = [8, 128, 4];
 
 interface HasScene {
@@ -65,7 +65,7 @@ export function addSimulation<Inputs extends HasScene>(
   return lasts;
 }
 
-/** Transforms what has changed, about the frame's origin of that index. */
+/** Transforms the changed objects and lights, relative to the frame's origin of that index. */
 export function addTransforms<Inputs extends HasScene>(
   plan: PlanBuilder<Inputs>,
   index: number,

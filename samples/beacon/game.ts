@@ -74,7 +74,7 @@ export class Game {
     this.arena.camera.position = [Math.sin(orbit.angle) * level, orbit.distance * 0.6, Math.cos(orbit.angle) * level];
   }
 
-  /** The answers come when the GPU has got that far. To await them here would stop the frames from overlapping. */
+  /** Picks resolve when the GPU completes their frame. Awaiting them here would stop frames from overlapping. */
   private pickUnder(input: Input): void {
     for (const { x, y } of input.clicks) this.screen.pick(x, y).then((hit) => hit && this.clicked.push(hit));
     this.screen.pick(...input.pointer).then((hit) => {
@@ -122,7 +122,7 @@ export class Game {
 
   private shoot(row: number): void {
     const place = this.dronePlaces.get(row);
-    // Something else may have got it since the click.
+    // The drone may have been destroyed since the click.
     if (!place) return;
     this.dronePlaces.delete(row);
     this.arena.drones.remove(row);
@@ -131,7 +131,7 @@ export class Game {
     this.credits++;
   }
 
-  /** They come sooner and faster as the game goes on. */
+  /** Drones launch more often and fly faster as the game goes on. */
   private launch(): void {
     const angle = 2 + this.launched++ * GOLDEN_ANGLE;
     this.arena.addDrone([Math.sin(angle) * ARENA_RADIUS, 1.2, Math.cos(angle) * ARENA_RADIUS], 1.5 + this.time / 40);

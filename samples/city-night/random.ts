@@ -4,7 +4,7 @@ function mix(value: number): number {
   return twice ^ (twice >>> 16);
 }
 
-/** A stream named by integers, so that a part of the city does not depend on what was built before it. */
+/** A random stream keyed by topic and integers, so a part of the city does not depend on what was built before it. */
 export class Random {
   #state = 0;
 

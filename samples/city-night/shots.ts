@@ -3,7 +3,7 @@ import { blend, smoothstep, type Vec3 } from './vectors.js';
 export interface View {
   position: Vec3;
   lookAt: Vec3;
-  /** The eye opens wider as it leaves the lamps behind. */
+  /** Exposure rises as the camera moves away from the lamps. */
   ev100: number;
 }
 

@@ -57,7 +57,7 @@ export function createGalaxy(gpu: Gpu, size: number) {
   }));
 
   return {
-    /** The GPU has finished the context's last frame. Frames pile up as trails, so a mistake in one would stay. */
+    /** Call once the GPU has finished the context's last frame. Frames accumulate, so an error in any stays visible. */
     record(context: number, { isFirst, isLast }: { isFirst: boolean; isLast: boolean }): CommandList {
       const { allocator, instances } = contexts[context];
       moveStars(stars);
@@ -74,7 +74,7 @@ export function createGalaxy(gpu: Gpu, size: number) {
         if (isLast) commands.copyFromTexture(texture, readback, size * 4);
       });
     },
-    /** The GPU has finished the last frame. */
+    /** Call once the GPU has finished the last frame. */
     readPicture(): Uint8Array {
       const pixels = new Uint8Array(readback.size);
       gpu.readBuffer(readback, 0, pixels);

@@ -4,7 +4,7 @@ import type { CommandList, FencePoint, Gpu } from 'frameplan/gpu';
 /** A frame context is what one frame in flight holds. Frame n uses context n % CONTEXTS. */
 export const CONTEXTS = 3;
 
-/** Submits a context's list. Returns the point that follows it, and the point to wait for before the next frame. */
+/** Submits a context's list. Returns the fence point that it signals, and the one to wait for before the next frame. */
 export type Submit = (list: CommandList, context: number) => { signalled: FencePoint; awaited: FencePoint };
 
 /** Safe and slow: the CPU and the GPU take turns. */
@@ -31,7 +31,7 @@ function oneFence(gpu: Gpu, contextToAwait: (submitted: number) => number): Subm
   };
 }
 
-/** It overlaps as well as one fence does, with more objects and no one number that says how far the GPU is. */
+/** Overlaps as well as one fence does, but needs more objects, and no single value shows the GPU's progress. */
 function fenceForEachContext(gpu: Gpu): Submit {
   const points = Array.from({ length: CONTEXTS }, (_, context) => ({
     fence: gpu.createFence(`context ${context}`),
@@ -49,6 +49,6 @@ export const schemes: Record<string, (gpu: Gpu) => Submit> = {
   'flush every frame': flushEveryFrame,
   'one fence, a value for each context': (gpu) => oneFence(gpu, (submitted) => (submitted + 1) % CONTEXTS),
   'one fence for each context': fenceForEachContext,
-  // The slip. It has the contexts and the values of the good scheme, and is a flush in disguise.
+  // A common mistake: it has the right contexts and values, but waiting on the newest value is a flush.
   'wait on the value just signalled': (gpu) => oneFence(gpu, (submitted) => submitted),
 };

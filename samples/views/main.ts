@@ -25,7 +25,7 @@ addTrack(engine, scene);
 const [plane, ball] = [engine.createMesh(shapes.plane()), engine.createMesh(shapes.sphere({ radius: 3.5 }))];
 const black = engine.createMaterial({ baseColor: [0.01, 0.01, 0.01], unlit: true });
 
-/** Returns the view that draws it. The mirror hangs in front of the chase camera, and only `layers` shows it. */
+/** Returns the mirror's view. The mirror hangs in front of the chase camera, and is visible only on `layers`. */
 function addMirror(kart: SceneObject, layers: number): ViewOptions {
   const target = engine.createRenderTarget({ width: 256, height: 80 });
   // The target is already lit and tone mapped. A mirror swaps left and right.

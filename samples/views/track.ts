@@ -44,7 +44,7 @@ export function addTrack(engine: Engine, scene: Scene): void {
   }
 }
 
-/** It faces along -z. */
+/** The kart faces along -z. */
 export function addKart(engine: Engine, scene: Scene, color: Vec3): SceneObject {
   const [box, ball] = [engine.createMesh(shapes.box()), engine.createMesh(shapes.sphere({ segments: 24 }))];
   const paint = engine.createMaterial({ baseColor: color, roughness: 0.35 });

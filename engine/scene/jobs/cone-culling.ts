@@ -34,7 +34,7 @@ export function conePlanes(records: Float32Array, at: number): Float32Array {
   };
   const cosine = coneCosineAt(records, at);
   const sine = Math.sqrt(1 - cosine * cosine);
-  // The square is turned as a camera's view would be. `across` is the direction crossed with `up`, whose x is 0.
+  // The square is oriented like a camera's view. `across` is the direction crossed with `up`, whose x is 0.
   const up = upFor([x, y, z]);
   const across = [y * up[2] - z * up[1], -x * up[2], x * up[1]];
   const scale = cosine / Math.hypot(across[0], across[1], across[2]);

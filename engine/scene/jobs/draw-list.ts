@@ -51,7 +51,7 @@ export function fitDrawList(
   });
 }
 
-/** It shares the list's memory. */
+/** One partition as a DrawList that shares the list's memory. */
 export function partitionAsList(list: DrawList, partition: number): DrawList {
   const { instancesEach, drawsEach } = list;
   const shareOf = (words: Uint32Array, each: number) => words.subarray(partition * each, (partition + 1) * each);
@@ -65,7 +65,7 @@ export function partitionAsList(list: DrawList, partition: number): DrawList {
   };
 }
 
-/** Roughly what recording the list takes, in draws. It must decide nothing but how the work is shared. */
+/** The approximate cost of recording the list, in draws. Use it only to split work, never to decide what is drawn. */
 export function workOf({ counts }: DrawList): number {
   let work = 0;
   for (let at = 0; at < counts.length; at += 2) work += counts[at] + counts[at + 1] / INSTANCES_WORTH_A_DRAW;

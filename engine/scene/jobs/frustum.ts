@@ -3,8 +3,10 @@ import type { Vec3 } from '../../common/values.js';
 export const PLANE_COUNT = 5;
 
 /**
- * The four sides of a view, and a plane behind which nothing is drawn, each as an inward unit normal and a distance.
- * There is no near plane: the sides of a perspective meet at the eye, and a shadow's casters may be anywhere above.
+ * Extracts culling planes: Gribb and Hartmann, "Fast Extraction of Viewing Frustum Planes from the
+ * World-View-Projection Matrix", 2001. Returns the four sides and a far plane, each as an inward unit normal and a
+ * distance. There is no near plane: the sides of a perspective meet at the eye, and shadow casters may be anywhere
+ * towards the light.
  */
 export function frustumPlanes(viewProjection: ArrayLike<number>, forward: Vec3, farthest: Vec3): Float32Array {
   const planes = new Float32Array(PLANE_COUNT * 4);

@@ -18,7 +18,7 @@ export default function transformLights({ params, chunk, chunks }: JobContext<Li
     itemsOf: lightsOf,
     staleCellOf(group, own, lights) {
       const cell = group.places.lightCell[own];
-      // By the last to be versioned, so that what a dead worker left half done is done again.
+      // Compare with the last cell, whose version is written last, so that a dead worker's partial work is redone.
       return Math.max(group.versions[own], params.originVersion) > versions[cell + lights - 1] ? cell : undefined;
     },
     run(group, spans) {

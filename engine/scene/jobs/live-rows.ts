@@ -1,4 +1,4 @@
-// How the transform job follows the library, whose meshes and materials come and go under the objects that name them.
+// Finds the cells to transform again because their meshes or materials have changed in the library.
 
 import type { DrawSource, Invalidation } from '../../resources/library.js';
 import { CELL_ROWS } from '../storage/columns.js';

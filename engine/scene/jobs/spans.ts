@@ -4,13 +4,13 @@ import { SPAN_WORDS } from '../../gpu/kernels.js';
 import type { GroupView } from '../group-rows.js';
 import { CELL_ROWS, cellsFor } from '../storage/columns.js';
 
-/** Their records stay in the second-level cache, and take longer than a worker's first call does. */
+/** This many cells' records fit in the L2 cache, and take longer to transform than a worker's first native call. */
 export const CELLS_A_CALL = 16;
 
-/** How many of the world's cells each of a group's own fills: one for each of its parts, or of its lights. */
+/** The number of world cells for each cell of a group: one for each part, or one for each light. */
 export type ItemsOf = (group: GroupView) => number;
 
-/** In the group's own cells: about one call's. Chunks take every nth block, since changed cells tend to be neighbours. */
+/** A block is about one native call's cells. Chunks take every nth block, since changed cells tend to be adjacent. */
 const blockSizeOf = (items: number) => Math.max(Math.floor(CELLS_A_CALL / items), 1);
 const blocksOf = (group: GroupView, items: number) => Math.ceil(cellsFor(group.count) / blockSizeOf(items));
 
@@ -21,7 +21,7 @@ export const cellOfSpan = (spans: Uint32Array, span: number): number => spans[sp
 
 interface Transformer {
   itemsOf: ItemsOf;
-  /** The first of the world's cells that the group's own fills, or nothing if those are up to date. */
+  /** The first world cell for the group's cell `own`, or undefined if its world cells are up to date. */
   staleCellOf(group: GroupView, own: number, items: number): number | undefined;
   run(group: GroupView, spans: Uint32Array): void;
 }
@@ -29,7 +29,7 @@ interface Transformer {
 /** This worker's scratch. */
 const words = new Uint32Array(CELLS_A_CALL * SPAN_WORDS);
 
-/** It gathers spans, so that one call into C++ serves several. */
+/** Batches spans, so that one call into C++ handles several. */
 function transformBlocks(group: GroupView, firstBlock: number, stride: number, transformer: Transformer): void {
   const items = transformer.itemsOf(group);
   const cells = cellsFor(group.count);

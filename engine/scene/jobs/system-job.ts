@@ -31,7 +31,7 @@ export interface SystemParams extends Pick<SystemBatch, 'columns' | 'params' | '
   mostSpawns: number;
 }
 
-/** Stands behind a system's columns, and is reached only by a name that is not among them. */
+/** The prototype of a system's columns. It throws on access to a column that the system did not declare. */
 const undeclared = new Proxy(
   {},
   {
@@ -51,7 +51,7 @@ export default function runSystem({ params: job, chunk, chunks, imported }: JobC
   const columns: SystemBatch['columns'] = Object.setPrototypeOf({ ...job.columns }, undeclared);
   const firstCell = Math.floor((cellsFor(count) * chunk) / chunks);
   const endCell = Math.floor((cellsFor(count) * (chunk + 1)) / chunks);
-  // First, so that what a system wrote before it threw is still drawn.
+  // Mark the cells first, so that what a system wrote before it threw is still drawn.
   versions?.fill(version, firstCell, endCell);
 
   const begin = firstCell * CELL_ROWS;

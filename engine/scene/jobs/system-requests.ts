@@ -12,12 +12,12 @@ const [SPAWNS, REMOVALS] = [0, 1];
 /** `mesh` and `material` are indices here, such as `mesh.index` or what the columns of those names hold. */
 export type SpawnValues = Readonly<Record<string, number | boolean | ArrayLike<number> | undefined>>;
 
-/** One serves every frame, since one frame's jobs run at a time. */
+/** Reused by every frame, since one frame's jobs run at a time. */
 export interface Requests {
   readonly counts: Int32Array;
   /** A flag for each row. */
   readonly removed: Uint8Array;
-  /** Each is the chunk that asked, then its columns. NaN stands for a column that was not given. */
+  /** Each record is the requesting chunk's number, then the columns. NaN marks a column that was not given. */
   readonly spawns: Float64Array;
   readonly spawnWords: number;
   readonly fields: Readonly<Record<string, { offset: number; width: number }>>;
@@ -75,7 +75,7 @@ export function requestSpawn(requests: Requests, most: number, chunk: number, va
   for (const { offset, numbers } of given) record.set(numbers, offset);
 }
 
-/** Empties the queue. What a failed frame asked for is dropped, since it is only a part, and timing chose it. */
+/** Empties the queue. A failed frame's requests are dropped, since they are incomplete and depend on timing. */
 export function applyRequests(requests: Requests, failed: boolean, own: GroupRows, target?: GroupRows): void {
   const { counts, removed, spawns, spawnWords, fields } = requests;
   if (counts[SPAWNS] === 0 && counts[REMOVALS] === 0) return;
@@ -86,7 +86,7 @@ export function applyRequests(requests: Requests, failed: boolean, own: GroupRow
 
   const length = failed || !target ? 0 : counts[SPAWNS];
   counts.fill(0);
-  // The sort is stable, and each chunk queued its own in order.
+  // The sort is stable, and each chunk queued its spawns in order.
   const starts = Array.from({ length }, (_, index) => index * spawnWords).sort((a, b) => spawns[a] - spawns[b]);
   for (const start of starts) {
     const numbers: RowNumbers = {};

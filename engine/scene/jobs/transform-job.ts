@@ -1,5 +1,5 @@
-// Brings the world's objects, and the frame's copy of them on the GPU, up to date with the groups.
-// Records go from the cache straight to the upload ring. Making one again costs less than keeping it in memory.
+// Brings the world's objects, and the frame's copy of them on the GPU, up to date with the groups. Records go from the
+// CPU cache straight to the upload ring, since recomputing one costs less than keeping it in memory.
 import type { Vec3 } from '../../common/values.js';
 import type { PassContext } from '../../frame/plan/declarations.js';
 import { kernels } from '../../gpu/addon.js';
@@ -24,7 +24,9 @@ export interface TransformParams {
   originVersion: number;
   /** The version of the frame that the GPU's copy holds. */
   since: number;
-  /** Cells of no group, to be cleared in that copy: their next objects would take what is there for their past. */
+  /**
+   * Cells with no group, to clear in that copy. New objects there would read stale data as their previous transform.
+   */
   vacantCells: readonly number[];
 }
 
@@ -41,7 +43,7 @@ const records = new Float32Array(new SharedArrayBuffer(CELLS_A_CALL * CELL_BYTES
 
 function copyCells({ commands, resources }: Context, staged: BufferRange, from: number, to: number, count: number) {
   const { buffer } = resources.objects as BufferRange;
-  // The cells past its end have no objects.
+  // Cells past the end of the buffer have no objects.
   const size = Math.min(count, cellsIn(buffer) - to) * CELL_BYTES;
   if (size <= 0) return;
   commands.copyBuffer(

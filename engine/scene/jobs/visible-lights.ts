@@ -22,7 +22,7 @@ export interface LightCullParams {
   shadowed: number;
 }
 
-/** The nearest spot lights, for the frame's later jobs. One serves every frame, since one frame's jobs run at a time. */
+/** The nearest spot lights, for the frame's later jobs. Reused by every frame, since one frame's jobs run at a time. */
 export interface ShadowedLights {
   readonly count: Uint32Array;
   readonly records: Float32Array;
@@ -37,7 +37,7 @@ export const createShadowedLights = (): ShadowedLights =>
 /** This worker's scratch. */
 let packed: Float32Array = new Float32Array(0);
 
-/** Returns where the last one ends. */
+/** Packs the visible lights, and returns the word offset past the last one. */
 function packInView(world: WorldView, { planes, layers }: LightCullParams): number {
   const mostWords = LIGHT_HEADER_WORDS + world.lightCellCount * CELL_ROWS * LIGHT_WORDS;
   if (packed.length < mostWords) packed = new Float32Array(new SharedArrayBuffer(mostWords * 4));
@@ -64,8 +64,8 @@ function nearestSpots(end: number, [x, y, z]: Vec3, count: number): { at: number
 }
 
 /**
- * Shadows fade towards the first light that has none, so none appears or vanishes at once. From afar all lights are
- * about equally distant, so the fade is a share of their spread and not of their distance.
+ * Shadows fade out towards the distance of the nearest unshadowed spot light, so that none pops. From afar all lights
+ * are about equally distant, so the fade is a fraction of their range of distances, not of the distance itself.
  */
 function shadowFadeOf(nearest: number, firstWithout: number): Vec2 {
   return [firstWithout - Math.max(0.2 * (firstWithout - nearest), 0.01 * firstWithout), firstWithout];

@@ -1,8 +1,8 @@
 import { MAX_FRAMES_IN_FLIGHT } from '../../frame/plan/bucket.js';
 
 /**
- * What is removed rests for this many of its scene's frames before its place is given out again. So no newcomer
- * inherits a motion vector, or is named by a pick or by a system's request that was meant for the one before.
+ * A removed row or cell is reused only after this many of its scene's frames. So a new object never inherits the old
+ * one's motion vector, pick result or system request.
  */
 export const RESTING_FRAMES = MAX_FRAMES_IN_FLIGHT + 2;
 

@@ -13,8 +13,8 @@ export const NO_ID = 0xffffffff;
 const [FREE, USED, SPENT] = [0, 1, 2];
 
 /**
- * Hands out a table's rows as ids: the row, and above it a generation that tells its users over time apart.
- * The lowest goes first, so that the table's copies on the GPU can shrink.
+ * Allocates a table's rows as ids: the row in the low bits, and a generation above it to detect stale ids. The lowest
+ * free row is used first, so that the table's copies on the GPU can shrink.
  */
 export class Rows {
   /** One past the last row that is in use. */

@@ -3,7 +3,7 @@ import { allocateColumns, cellsFor } from './columns.js';
 import type { EditList } from './edit-list.js';
 import { SharedTable } from './shared-table.js';
 
-/** The rows of one column that changed, exactly: their neighbours may hold what a system wrote. */
+/** The exact rows of one column that changed. Copying their neighbours too could overwrite a system's results. */
 class ChangedRows {
   /** Pairs of first row and count. */
   private ranges: number[] = [];

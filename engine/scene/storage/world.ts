@@ -1,4 +1,4 @@
-// What the transform jobs derive from groups, for culling and for the GPU. Groups own it in cells.
+// The data that transform jobs derive from groups, for culling and for the GPU. Each cell belongs to one group.
 
 import { repin } from '../../gpu/pin.js';
 import { sceneLayout } from '../../gpu/protocol.js';
@@ -18,7 +18,7 @@ const objectLayout = {
   sphere: [Float32Array, 4],
   mesh: [Uint32Array, 1],
   material: [Uint32Array, 1],
-  /** 1 if its matrix turns triangles over. */
+  /** 1 if the object's matrix flips the triangle winding. */
   mirrored: [Uint32Array, 1],
   layers: [Uint32Array, 1],
 } as const;
@@ -64,13 +64,13 @@ class CellRuns {
 }
 
 export class World {
-  /** A row, group or system has come, gone or changed, so the next tick must look at them all. */
+  /** A row, group or system was added, removed or changed, so the next tick must check every group. */
   isEdited = true;
   objectCount = 0;
   lightCount = 0;
   /** One past the last cell that has an object. The GPU needs no more. */
   occupiedCells = 0;
-  /** For each cell, whose rows it holds. */
+  /** For each cell, the group rows that it holds. */
   readonly cellOwners: ({ owner: object; firstRow: number } | undefined)[] = [];
   private readonly objects = new SharedTable(objectLayout);
   private readonly cells = new SharedTable(cellLayout);
@@ -126,7 +126,7 @@ export class World {
   seal(edits: EditList): WorldView {
     const { objects, cells, lights, lightCells } = this;
     for (const table of [objects, cells, lights, lightCells]) table.seal(edits);
-    // Their group's last transform emptied them, unless every frame since its disposal has failed.
+    // The group's last transform normally emptied these cells, but not if every frame since its disposal failed.
     for (const { kind, first, count } of this.emptied.splice(0)) this[kind].clear(edits, first, count);
     this.view = repin(this.view, {
       objects: objects.columns,

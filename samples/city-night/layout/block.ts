@@ -23,7 +23,7 @@ export interface Look {
   scale?: Vec3;
   tint?: Vec3;
   data?: Vec2;
-  /** The group to join if the block still has a light to give. */
+  /** The group to spawn into, if the block's light budget allows. */
   lit?: Group;
   lightColor?: Vec3;
 }
@@ -60,7 +60,7 @@ export class Block {
     this.spawn(lit ?? this.workshop.fixtures.unlit, mesh, side, point, look);
   }
 
-  /** Outside the allowance. */
+  /** Spawns without counting against the block's budget. */
   spawn(group: Group, mesh: Mesh, side: number, point: Vec3, look: Look): void {
     const position = fromSide(side, point);
     position[0] += (this.site.column + 0.5) * PITCH;

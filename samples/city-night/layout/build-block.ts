@@ -14,7 +14,7 @@ function buildShell(block: Block): Lot[] {
   block.place(mix.length > 0 ? kit.ground.tile : kit.ground.parkTile, 0, [0, 0, 0], {
     material: kit.materials.street,
     tint: district.lampColor,
-    // Where the lamps carry no lights, the surface paints their pools.
+    // Where the lamps have no real lights, the street shader paints their pools of light.
     data: [block.lightsLeft < LAMPS_PER_BLOCK ? 1 : 0, 0],
   });
   if (site.row === 0) {

@@ -23,7 +23,7 @@ export interface CityPlan {
   vehicles: number;
 }
 
-/** How far a point of the grid, in blocks, is from where the cameras look. What is scarce goes to the nearest. */
+/** The weighted squared distance, in blocks, from where the cameras look. Limited budgets go to the nearest first. */
 export function remoteness(column: number, row: number): number {
   return (column * 1.2) ** 2 + (row - 2.6) ** 2;
 }

@@ -36,8 +36,8 @@ const VEHICLE_LIGHTS: LightShape[] = [
 ];
 
 /**
- * Some blocks' length of one street. Its vehicles wrap round within it, so they stay neighbours and cull together.
- * Every stretch of a street has the same vehicles, so as one leaves a stretch its twin enters the next, unseen.
+ * A section of one street, several blocks long. Its vehicles wrap round within it, so they stay close and cull
+ * together. Every stretch of a street has the same vehicles, so as one leaves a stretch an identical one enters it.
  */
 interface Stretch {
   isAvenue: boolean;
@@ -99,7 +99,7 @@ function* vehiclesOf(kit: Kit, seed: number, { isAvenue, street, first }: Stretc
   }
 }
 
-/** Spawns up to `plan.vehicles` vehicles. The nearest light the road, with up to `lights` lights between them. */
+/** Spawns up to `plan.vehicles` vehicles. The nearest ones get lights, up to `lights` in total. */
 export function spawnFleet(scene: Scene, kit: Kit, seed: number, plan: CityPlan, lights: number): void {
   const blocks = Math.min(LONGEST_STRETCH, Math.ceil(Math.sqrt(plan.furnished.length + plan.outskirts.length) / 2));
   const columns = { lane: 'vec4' } as const;

@@ -37,7 +37,7 @@ function raise(block: Block, style: Style, centre: Vec3, size: Vec2): Lot {
     turn,
     scale: [size[x] / building.width, stretch, size[z] / building.width],
     tint: times(random.pick(wallColors[style]), random.between(0.75, 1.15)),
-    // The tenants' seed, and the percentage of them who have the lights on.
+    // The seed of the window pattern, and the percentage of windows that are lit.
     data: [random.integer(0, 2047), random.integer(20, 62)],
   });
   const half = building.roof?.half ?? [0, 0];

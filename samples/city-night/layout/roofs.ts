@@ -19,7 +19,7 @@ function advertise(block: Block, { centre, roofHalf }: Lot, height: number): voi
   block.place(kit.roof.gantry, side, foot, { scale: [width, middle, 1] });
 }
 
-/** Stands things on distinct cells of a 3 by 3 grid, so that none meets another. */
+/** Places objects on distinct cells of a 3 by 3 grid, so that none overlap. */
 export function furnishRoof(block: Block, lot: Lot): void {
   const { random, kit, district } = block;
   const { building, centre, roofHalf, stretch, style } = lot;
