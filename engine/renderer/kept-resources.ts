@@ -14,6 +14,10 @@ const hasShape = (texture: GpuTexture, { format, width, height, mips = 1, layers
   texture.layers === layers &&
   (texture.usage === usage || usage.every((each) => texture.usage.includes(each)));
 
+/** A full chain of mips adds a third. */
+const bytesOf = ({ width, height, layers, mips, format }: GpuTexture) =>
+  width * height * layers * formats[format] * (mips > 1 ? 4 / 3 : 1);
+
 /** Resources that outlive a frame, by name. Each is made at its first use, and again when it no longer fits. */
 export class KeptResources implements Pooled {
   private readonly resources = new Map<string, GpuResource>();
@@ -22,8 +26,7 @@ export class KeptResources implements Pooled {
 
   get bytes(): number {
     let bytes = 0;
-    for (const each of this.resources.values())
-      bytes += each.kind === 'buffer' ? each.size : each.width * each.height * each.layers * formats[each.format];
+    for (const each of this.resources.values()) bytes += each.kind === 'buffer' ? each.size : bytesOf(each);
     return bytes;
   }
 

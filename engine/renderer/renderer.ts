@@ -28,10 +28,11 @@ import { SceneFrame } from './scene-frame.js';
 import { Still } from './still.js';
 import type { FrameConfig } from './views/frame-config.js';
 import { FrameConfigs } from './views/frame-config.js';
+import { stepsOfStill } from './views/still-steps.js';
 import { ViewHistories } from './views/view-history.js';
 import type { RenderOptions } from './views/view-options.js';
 import { FrameResources } from './views/view-resources.js';
-import type { FrameSetup, ViewSetup } from './views/view-setup.js';
+import type { FrameSetup } from './views/view-setup.js';
 import { checkAlive, setUpFrame } from './views/view-setup.js';
 
 export interface RendererOptions {
@@ -53,8 +54,6 @@ export interface RenderedFrame extends Frame {
 const MOST_PLAN_KEYS_A_SCENE = 16;
 
 type Loaded = Awaited<ReturnType<typeof loadFramePasses>>;
-
-const samplesOf = ({ config }: ViewSetup) => config.effects.antiAliasing?.frames ?? 1;
 
 function checkHasPicture(name: string, { size }: FrameConfig): void {
   const remedy = "To draw render targets alone, call `frame`. A target's `read` gives its picture.";
@@ -120,14 +119,8 @@ export class Renderer {
     // Streaming keeps to its budget, so what is queued may take frames of its own.
     while (loop.uploads.isStreaming) frames.push(loop.frame());
 
-    // Each view gets as many frames as it would alone. Render targets go first, so that other views can sample them.
-    const count = Math.max(...setup.views.map(samplesOf));
-    const firstOf = (view: ViewSetup) => (view.config.target ? 0 : count - samplesOf(view));
-    for (let step = 0; step < count; step++) {
-      const views = setup.views.filter((view) => step >= firstOf(view) && step < firstOf(view) + samplesOf(view));
-      const starting = views.filter((view) => step === firstOf(view));
-      frames.push(this.start({ ...request, views, starting, isReadBack: step === count - 1 }));
-    }
+    const steps = stepsOfStill(setup);
+    for (const step of steps) frames.push(this.start({ ...request, ...step, isReadBack: step === steps.at(-1) }));
     const reports = await Promise.all(frames.map(async (frame) => (await frame).done));
     return new Still((await (await frames[frames.length - 1]).picture) as Picture, reports);
   }

@@ -14,7 +14,7 @@ import type { EnvironmentMap } from '../resources/environment/environment-map.js
 import type { SampledImage } from '../resources/textures/sampled-image.js';
 import type { Environment } from '../scene/environment.js';
 import type { GpuScene } from '../scene/gpu-scene.js';
-import { originFor } from '../scene/origin.js';
+import { isSamePoint, originFor } from '../scene/origin.js';
 import type { SceneTick } from '../scene/scene-ticker.js';
 import { bindingKeyOf } from './binding-key.js';
 import type { FrameInputs, FrameShape, ViewInputs } from './frame-shape.js';
@@ -199,13 +199,11 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     let last: Vec3 | undefined;
     for (let at = 0; at < this.views.length; at++) {
       const view = this.views[at];
-      const isFresh = view.setup.config.cut || request.starting !== undefined;
-      const origin = originFor(
-        view.setup.pose,
-        last ?? (isFresh ? undefined : request.state.origin),
-        last !== undefined,
-      );
-      if (origin !== last) origins.push(origin);
+      const { pose, config } = view.setup;
+      // A still's bytes must not depend on its other views, so each view has the origin that it would have alone.
+      const current = request.starting ? undefined : (last ?? (config.cut ? undefined : request.state.origin));
+      const origin = originFor(pose, current, last !== undefined);
+      if (!last || !isSamePoint(origin, last)) origins.push(origin);
       last = origin;
       view.origin = origins.length - 1;
     }

@@ -24,7 +24,6 @@ export interface CameraView extends Omit<CameraPose, 'projection'> {
   /** The distance from the camera to `lookAt`. */
   focus: number;
   forward: Vec3;
-  aspect: number;
   view: Float64Array;
   projection: Float64Array;
   viewProjection: Float64Array;
@@ -65,7 +64,6 @@ export function cameraViewOf(camera: CameraPose, aspect: number, origin: Vec3 = 
     scale: Math.sqrt(near * far),
     focus,
     forward,
-    aspect,
     view,
     projection,
     viewProjection,

@@ -7,6 +7,7 @@ function frameOf({ jobMs = 1, gpuMs = 1, waitMs = 0, overflowBytes = 0 }) {
   const pass = { name: 'pass', start: 0, end: gpuMs };
   return {
     freeze: instant,
+    prepare: instant,
     fenceWait: { start: 0, end: waitMs, points: {} },
     dispatch: instant,
     jobs: [{ name: 'job', worker: 1, start: 0, end: jobMs }],

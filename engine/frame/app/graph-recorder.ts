@@ -66,6 +66,7 @@ export class GraphRecorder {
   readonly inputs: GraphInputs = { params: [], acquirers: [] };
   /** The render targets that its passes use. */
   readonly targets = new Set<LastingTexture>();
+  readonly writtenTargets = new Set<LastingTexture>();
   private readonly slots = new Map<FrameResource, number>();
   private isOpen = true;
 
@@ -168,6 +169,7 @@ export class GraphRecorder {
       throw refusal(`${user} writes a material's texture`, 'Write a render target, which materials can show too.');
     const slot = this.slotOf(user, resource);
     if (owner?.isRenderTarget) this.targets.add(owner);
+    if (owner && writes) this.writtenTargets.add(owner);
     const range = given.range && { offset: given.range.offset, size: given.range.size };
     return { slot, purpose, reads, writes, mip, mipCount, layer, layerCount, range };
   }

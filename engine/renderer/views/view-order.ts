@@ -10,16 +10,27 @@ import type { ViewSetup } from './view-setup.js';
 interface OrderedView {
   setup: ViewSetup;
   /** Has the render targets that users' passes use in this view. */
-  custom: { targets: ReadonlySet<LastingTexture> } | undefined;
+  custom: { targets: ReadonlySet<LastingTexture>; writtenTargets: ReadonlySet<LastingTexture> } | undefined;
 }
 
 /** Whether a view may show the target: through its overlay, a pass, or a material that it sees. */
-function visibilityOf(scene: Scene, target: RenderTarget): (view: OrderedView, planes: Float32Array) => boolean {
+export function visibilityOf(scene: Scene, target: RenderTarget): (view: OrderedView, planes: Float32Array) => boolean {
   const materials = target.users.size > 0 ? new MaterialVisibility(scene.tree, scene.groups, target.users) : undefined;
   return ({ setup: { overlay, config }, custom }, planes) =>
     Boolean(
       overlay?.textures.includes(target) || custom?.targets.has(target) || materials?.mayBeSeen(config.layers, planes),
     );
+}
+
+/** Whether a view may show what the writer draws, or what its passes write and the view itself does not. */
+function dependenceOn(scene: Scene, writer: OrderedView): (view: OrderedView, planes: Float32Array) => boolean {
+  const showsOwn = visibilityOf(scene, writer.setup.config.target as RenderTarget);
+  const written = Array.from(writer.custom?.writtenTargets ?? [], (target) => {
+    const shows = visibilityOf(scene, target as RenderTarget);
+    return (view: OrderedView, planes: Float32Array) =>
+      view.setup.config.target !== target && !view.custom?.writtenTargets.has(target) && shows(view, planes);
+  });
+  return (view, planes) => showsOwn(view, planes) || written.some((shows) => shows(view, planes));
 }
 
 /**
@@ -31,7 +42,7 @@ export function orderViews<View extends OrderedView>(scene: Scene, views: View[]
   const viewports = views.filter(({ setup }) => !setup.config.target);
   if (offscreen.length < 2) return [...offscreen, ...viewports];
 
-  const shows = offscreen.map(({ setup }) => visibilityOf(scene, setup.config.target as RenderTarget));
+  const shows = offscreen.map((view) => dependenceOn(scene, view));
   const planes = offscreen.map(
     ({ setup }) => cameraViewOf(setup.pose, setup.config.width / setup.config.height).planes,
   );

@@ -49,6 +49,7 @@ export class RecordedCustomPasses {
   readonly shape: CustomShape;
   readonly inputs: GraphInputs;
   readonly targets: ReadonlySet<LastingTexture>;
+  readonly writtenTargets: ReadonlySet<LastingTexture>;
   private readonly keptTextures = new Map<string, ImportedTexture>();
   /** `history` and `acquired` are set when the frame is prepared. */
   private history: ViewHistory | undefined;
@@ -66,6 +67,7 @@ export class RecordedCustomPasses {
     this.shape = { graph: recorder.shape, places: [] };
     this.inputs = recorder.inputs;
     this.targets = recorder.targets;
+    this.writtenTargets = recorder.writtenTargets;
   }
 
   record(all: readonly ScenePass[]): void {
