@@ -6,7 +6,7 @@ import { usableCores } from '../jobs/worker-count.js';
 import type { DecodeResult, DecodeTask } from './decode-task.js';
 import { type ModelData, sharedBytesOf } from './model-data.js';
 
-const MOST_THREADS = 4;
+const MAX_THREADS = 4;
 /** An idle thread exits after this long, which frees the memory that decoding used. */
 const IDLE_MS = 10_000;
 
@@ -42,7 +42,7 @@ export class DecoderPool {
     this.piscina ??= new Piscina({
       filename: new URL('../../workers/model-decoder.js', import.meta.url).href,
       minThreads: 0,
-      maxThreads: Math.min(MOST_THREADS, Math.ceil(usableCores() / 2)),
+      maxThreads: Math.min(MAX_THREADS, Math.ceil(usableCores() / 2)),
       idleTimeout: IDLE_MS,
       // A thread that waits on atomics collects no garbage.
       atomics: 'disabled',

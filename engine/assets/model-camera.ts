@@ -7,7 +7,7 @@ import type { CameraData } from './model-data.js';
 /** The far plane for a camera that has none, as a multiple of the distance to the far side of the model. */
 const ENDLESS_FAR = 100;
 /** Replaces a near plane of 0, which glTF allows for an orthographic camera. It is a fraction of the far plane. */
-const LEAST_NEAR = 1e-6;
+const MIN_NEAR = 1e-6;
 
 /** Places a glTF camera by its node's world `matrix`, ignoring scale as glTF does. `bounds` are the model's. */
 export function cameraOptionsOf(camera: CameraData, matrix: Float64Array, bounds: Bounds): CameraOptions {
@@ -23,7 +23,7 @@ export function cameraOptionsOf(camera: CameraData, matrix: Float64Array, bounds
     position,
     lookAt: vec3Of((axis) => position[axis] - back[axis] * focus),
     up: direction(1),
-    near: camera.near > 0 ? camera.near : far * LEAST_NEAR,
+    near: camera.near > 0 ? camera.near : far * MIN_NEAR,
     far,
     ...(camera.height === undefined
       ? { projection: 'perspective', fov: camera.fov }

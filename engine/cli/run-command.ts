@@ -13,7 +13,7 @@ import { scalingTable, summaryTable } from './tables.js';
 import { openWindowOrExplain, runInWindow } from './window-run.js';
 
 /** Give up after this many device losses with no progress, since the frame itself is then the cause. */
-const MOST_LOSSES_IN_A_ROW = 3;
+const MAX_CONSECUTIVE_LOSSES = 3;
 
 /** What a command does with an engine. It starts at the bookmark, and ends early when `interrupted` fires. */
 export type Run = (engine: Engine, interrupted: AbortSignal, bookmark: Bookmark) => Promise<RunResult>;
@@ -72,7 +72,7 @@ export async function runEach(name: string, flags: RenderFlags, run: Run): Promi
         if (!(error instanceof FrameplanError) || error.code !== 'DEVICE_LOST') throw error;
         // The CPU runs ahead of the GPU, so only more frames than can be in flight count as progress.
         losses = bookmark.frame > from + MAX_FRAMES_IN_FLIGHT ? 1 : losses + 1;
-        if (losses === MOST_LOSSES_IN_A_ROW) throw error;
+        if (losses === MAX_CONSECUTIVE_LOSSES) throw error;
         console.error(`${error.code}: ${error.detail}\nA new engine carries on from frame ${bookmark.frame}.`);
       }
     }

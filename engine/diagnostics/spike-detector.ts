@@ -10,7 +10,7 @@ export const WARM_UP_FRAMES = 8;
 const FRAMES_COMPARED = 64;
 const SPIKE_RATIO = 2;
 /** A smaller increase is OS scheduling noise, however short the usual frame is. */
-const LEAST_SPIKE_MS = 4;
+const MIN_SPIKE_MS = 4;
 
 type Measures = FrameCosts & { overflowBytes: number };
 
@@ -40,7 +40,7 @@ export class SpikeDetector {
     // An overflow allocates memory mid-frame, and the next one may hit the cap, so report it even if it is quick.
     if (measures.overflowBytes > SPIKE_RATIO * this.usual('overflowBytes')) return 'upload ring overflow';
     const usual = this.usual('frame');
-    const limit = Math.max(usual * SPIKE_RATIO, usual + LEAST_SPIKE_MS);
+    const limit = Math.max(usual * SPIKE_RATIO, usual + MIN_SPIKE_MS);
     if (measures.frame <= limit) return undefined;
     const categories = Object.keys(explanations).filter((key): key is TimedCategory => key in measures);
     const category = largestBy(categories, (each) => measures[each] - this.usual(each));

@@ -11,7 +11,7 @@ import type { QueueType } from './protocol.js';
 import { Queues } from './queues.js';
 import { type GpuBuffer, type GpuTexture, readBuffer, writeBuffer } from './resources.js';
 
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
+const MAX_WAIT_MS = 2 ** 31 - 1;
 
 /** A 64-bit counter that starts at 0 and only rises. */
 export interface GpuFence {
@@ -85,7 +85,7 @@ export function openGpu({
         get completedValue() {
           return fence.completedValue;
         },
-        wait: (value, timeoutMs = LONGEST_WAIT_MS) => fence.wait(value, timeoutMs),
+        wait: (value, timeoutMs = MAX_WAIT_MS) => fence.wait(value, timeoutMs),
       };
     },
     createAllocator(queue, name) {

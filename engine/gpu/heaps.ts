@@ -4,7 +4,7 @@ import { alignUp, RangeAllocator } from './range-allocator.js';
 
 const SHARED_HEAP_BYTES = 64 * 2 ** 20;
 /** Enough for a 4K picture in each of four frames in flight. */
-const MOST_SPARE_READBACK_BYTES = 128 * 2 ** 20;
+const MAX_SPARE_READBACK_BYTES = 128 * 2 ** 20;
 /** D3D12 sizes heaps in these steps. */
 export const HEAP_GRANULARITY = 64 * 1024;
 
@@ -59,7 +59,7 @@ export class Heaps {
     heap.ranges.free(offset);
     if (!heap.ranges.isEmpty) return;
     const spareBytes = this.spares.reduce((sum, { ranges }) => sum + ranges.capacity, 0);
-    if (heap.memory !== 'readback' || spareBytes > MOST_SPARE_READBACK_BYTES) this.destroy(heap);
+    if (heap.memory !== 'readback' || spareBytes > MAX_SPARE_READBACK_BYTES) this.destroy(heap);
   }
 
   /** Empty readback heaps, kept because readbacks tend to repeat and the driver must pin every new page. */

@@ -3,7 +3,7 @@ import { FrameplanError } from '../common/errors.js';
 import { pin } from './pin.js';
 import { createPipeline, type Pipeline, type PipelineDesc, type PipelineTarget } from './pipelines.js';
 
-const MOST_PIPELINES = 4096;
+const MAX_PIPELINES = 4096;
 const LOG_BYTES = 4 * 2 ** 20;
 const LOCKS = 64;
 /** A worker that has held a lock for this long may have died. At worst the pipeline is compiled twice. */
@@ -26,7 +26,7 @@ export const createPipelineLog = ({ device, backend }: PipelineTarget): Pipeline
     device,
     backend,
     claimed: sharedIntegers(2),
-    spans: sharedIntegers(MOST_PIPELINES * 2),
+    spans: sharedIntegers(MAX_PIPELINES * 2),
     bytes: new Uint8Array(new SharedArrayBuffer(LOG_BYTES)),
     locks: sharedIntegers(LOCKS),
   });
@@ -34,8 +34,8 @@ export const createPipelineLog = ({ device, backend }: PipelineTarget): Pipeline
 export function publishPipeline({ claimed, spans, bytes }: PipelineLog, key: number, pipeline: Pipeline): void {
   const text = new TextEncoder().encode(JSON.stringify([key, pipeline]));
   const [entry, start] = [Atomics.add(claimed, 0, 1), Atomics.add(claimed, 1, text.length)];
-  if (entry >= MOST_PIPELINES || start + text.length > LOG_BYTES)
-    throw new FrameplanError('LIMIT_EXCEEDED', `an engine has at most ${MOST_PIPELINES} pipelines for its materials`);
+  if (entry >= MAX_PIPELINES || start + text.length > LOG_BYTES)
+    throw new FrameplanError('LIMIT_EXCEEDED', `an engine has at most ${MAX_PIPELINES} pipelines for its materials`);
   bytes.set(text, start);
   Atomics.store(spans, entry * 2, start);
   Atomics.store(spans, entry * 2 + 1, start + text.length);
@@ -46,7 +46,7 @@ const known = new Map<number, Pipeline>();
 const entriesRead = new Set<number>();
 
 function catchUp({ claimed, spans, bytes }: PipelineLog): void {
-  for (let entry = 0; entry < Math.min(Atomics.load(claimed, 0), MOST_PIPELINES); entry++) {
+  for (let entry = 0; entry < Math.min(Atomics.load(claimed, 0), MAX_PIPELINES); entry++) {
     const end = Atomics.load(spans, entry * 2 + 1);
     if (end === 0 || entriesRead.has(entry)) continue;
     const [key, pipeline] = JSON.parse(new TextDecoder().decode(bytes.slice(Atomics.load(spans, entry * 2), end)));

@@ -29,15 +29,15 @@ export function lifetimesOf<Transient extends GraphResource>(
   return lifetimes;
 }
 
-export interface Tenant extends Pick<Lifetime, 'first' | 'last'> {
+export interface AliasedResource extends Pick<Lifetime, 'first' | 'last'> {
   size: number;
   alignment: number;
 }
 
 /** Packs resources into one block, largest first. Two share bytes only if their lifetimes do not overlap. */
-export function packByLifetime(tenants: readonly Tenant[]): { offsets: number[]; size: number } {
+export function packByLifetime(tenants: readonly AliasedResource[]): { offsets: number[]; size: number } {
   const offsets: number[] = [];
-  const placed: (Tenant & { offset: number })[] = [];
+  const placed: (AliasedResource & { offset: number })[] = [];
   for (const [index, tenant] of [...tenants.entries()].sort(([, a], [, b]) => b.size - a.size)) {
     const neighbours = placed.filter(({ first, last }) => first <= tenant.last && tenant.first <= last);
     let offset = 0;

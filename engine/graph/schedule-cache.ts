@@ -9,7 +9,7 @@ import type { FencePoints } from './state-history.js';
 import { noFencePoints, type StateHistory, type SubresourceHistory } from './state-history.js';
 
 /** A steady plan uses one schedule. The others serve the frames just after an upload, a cut or another plan. */
-const MOST_SCHEDULES = 24;
+const MAX_SCHEDULES = 24;
 const [COMPLETED, UNTOUCHED] = [-1, 0];
 const [DEFINED, JUST_WRITTEN] = [1, 2];
 /** A subresource is its state, flags, the queue and value of its last write, and its last use on each queue. */
@@ -131,7 +131,7 @@ function replay(
 export class ScheduleCache<Schedule> {
   /** The latest comes first. */
   private readonly entries: Entry<Schedule>[] = [];
-  private readonly kinds = new LruCache<number[], number>(MOST_SCHEDULES);
+  private readonly kinds = new LruCache<number[], number>(MAX_SCHEDULES);
   private kindCount = 0;
 
   /** `resources` are all that the passes use, by slot. `variant` is whatever else the passes depend on. */
@@ -182,7 +182,7 @@ export class ScheduleCache<Schedule> {
         .map((on) => ({ queue, on, offset: awaited[queue][on] - base[on] })),
     );
     entries.unshift({ kind, before, after: describeAfter(subresources, base), signals, waits, schedule: result });
-    entries.length = Math.min(entries.length, MOST_SCHEDULES);
+    entries.length = Math.min(entries.length, MAX_SCHEDULES);
     return result;
   }
 }

@@ -16,9 +16,9 @@ const Tag = {
   typedArray: 8,
 } as const;
 /** Short, so that a large upload's memory is soon released. */
-const FRAMES_AN_ARRAY_LASTS = 8;
+const ARRAY_LIFETIME_FRAMES = 8;
 /** Longer than any cycle of frame slots and rotating buffers. */
-const FRAMES_AN_OBJECT_LASTS = 24;
+const OBJECT_LIFETIME_FRAMES = 24;
 const FRAMES_BETWEEN_SWEEPS = 16;
 
 /** Brings a worker's dictionary from version `since` to `version`. */
@@ -102,7 +102,7 @@ export class PlanWriter {
     if (this.frame % FRAMES_BETWEEN_SWEEPS !== 0) return;
     let hasChanged = false;
     for (const [value, { id, lastUsed }] of this.entries) {
-      if (this.frame - lastUsed <= (ArrayBuffer.isView(value) ? FRAMES_AN_ARRAY_LASTS : FRAMES_AN_OBJECT_LASTS))
+      if (this.frame - lastUsed <= (ArrayBuffer.isView(value) ? ARRAY_LIFETIME_FRAMES : OBJECT_LIFETIME_FRAMES))
         continue;
       this.entries.delete(value);
       hasChanged ||= id !== NOT_SENT;

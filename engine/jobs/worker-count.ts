@@ -4,7 +4,7 @@ import { checkInteger } from '../common/errors.js';
 import { MAX_WORKERS } from './job-table.js';
 
 /** Past this, waking the workers costs a frame more than their help saves. */
-const MOST_AUTOMATIC_WORKERS = 8;
+const MAX_AUTOMATIC_WORKERS = 8;
 
 function readIfPresent(path: string): string {
   try {
@@ -40,5 +40,5 @@ export function usableCores(): number {
 export function resolveWorkerCount(workers: number | 'auto', cores = usableCores()): number {
   if (workers !== 'auto') return checkInteger('workers', workers, 1, MAX_WORKERS);
   // The app and submit threads are mostly asleep while workers run, so only a larger machine spares them a core.
-  return Math.min(cores <= 4 ? cores : cores - 1, MOST_AUTOMATIC_WORKERS);
+  return Math.min(cores <= 4 ? cores : cores - 1, MAX_AUTOMATIC_WORKERS);
 }

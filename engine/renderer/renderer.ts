@@ -51,7 +51,7 @@ export interface RenderedFrame extends Frame {
   readonly picture?: Promise<Picture>;
 }
 
-const MOST_PLAN_KEYS_A_SCENE = 16;
+const MAX_PLAN_KEYS_PER_SCENE = 16;
 
 type Loaded = Awaited<ReturnType<typeof loadFramePasses>>;
 
@@ -190,7 +190,7 @@ export class Renderer {
       gpu: new GpuScene(this.loop),
       lists: [],
       origin: undefined,
-      plans: new CycleCache(MOST_PLAN_KEYS_A_SCENE),
+      plans: new CycleCache(MAX_PLAN_KEYS_PER_SCENE),
       surroundings: undefined,
     };
     this.scenes.set(scene, state);

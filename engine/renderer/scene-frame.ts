@@ -18,7 +18,7 @@ import { isSamePoint, originFor } from '../scene/origin.js';
 import type { SceneTick } from '../scene/scene-ticker.js';
 import { bindingKeyOf } from './binding-key.js';
 import type { FrameInputs, FrameShape, ViewInputs } from './frame-shape.js';
-import type { Surroundings, ViewValues } from './jobs/view-values.js';
+import type { EnvironmentValues, ViewValues } from './jobs/view-values.js';
 import type { RecordCustomPasses, RecordedCustomPasses } from './passes/custom/custom-recorder.js';
 import type { Picker, PickSource } from './passes/pick/picker.js';
 import { pictureDesc } from './render-context.js';
@@ -38,7 +38,7 @@ export interface SceneState {
   origin: Vec3 | undefined;
   /** Keyed by a list of everything that decides the shape, which is faster to build than the shape. */
   plans: CycleCache<{ shape: FrameShape; plan: Plan<FrameInputs> }>;
-  surroundings: { environment: Environment; values: Surroundings } | undefined;
+  surroundings: { environment: Environment; values: EnvironmentValues } | undefined;
 }
 
 /** One frame of a call. A still is several, each with the views that still need samples. */
@@ -73,7 +73,7 @@ interface FrozenView {
   origin: number;
 }
 
-function surroundingsOf(environment: Environment): SceneState['surroundings'] {
+function environmentValuesOf(environment: Environment): SceneState['surroundings'] {
   const { map, ...rest } = environment;
   const lighting = map === undefined ? 'sky' : map === 'studio' ? map : 'image';
   return { environment, values: pinIfItRecurs({ lighting, ...rest }) };
@@ -126,7 +126,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const { frame, request, parts } = this;
     const { state, resources, setup } = request;
     const pooled = resources.take(frame.number, request.picker);
-    if (state.surroundings?.environment !== setup.environment) state.surroundings = surroundingsOf(setup.environment);
+    if (state.surroundings?.environment !== setup.environment)
+      state.surroundings = environmentValuesOf(setup.environment);
     const inputs: FrameInputs = {
       slot: frame.number % parts.loop.framesInFlight,
       scene: state.gpu.acquire(frame.number, this.tick, this.origins),
@@ -148,7 +149,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     return inputs;
   }
 
-  dispatched(prologue: () => Prologue, isAbandoned: boolean): void {
+  prepared(prologue: () => Prologue, isAbandoned: boolean): void {
     this.request.picker.hold(this.request.picks, this.frame.number);
     if (isAbandoned) this.inputs = undefined;
     else if (this.hasCustomPasses) for (const { custom } of this.views) custom?.clearNewTextures(prologue);
@@ -257,7 +258,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       layers: config.layers,
       pose,
       effects,
-      surroundings: state.surroundings?.values as Surroundings,
+      surroundings: state.surroundings?.values as EnvironmentValues,
       directionals: setup.directionals,
       environmentMips: config.shading === 'lit' ? shape.environmentMips : 0,
       lightBlocks: shape.lightBlocks,

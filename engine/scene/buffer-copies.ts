@@ -3,7 +3,7 @@ import type { GpuBuffer } from '../gpu/resources.js';
 import { isGoodFit, withHeadroom } from '../gpu/resources.js';
 
 /** A spare copy that no frame has needed for this many frames is freed, if there are more than a steady frame needs. */
-const LONGEST_SPARE_FRAMES = 16;
+const MAX_SPARE_FRAMES = 16;
 
 export interface BufferCopy {
   readonly buffer: GpuBuffer;
@@ -34,7 +34,7 @@ export class BufferCopies {
       const copy = copies[at];
       const fits = isGoodFit(copy.buffer, size);
       const isSpare = copy.holders === 0 && !taken.includes(copy);
-      const isSurplus = this.copies.length > this.steadyCount && frame - copy.lastFrame > LONGEST_SPARE_FRAMES;
+      const isSurplus = this.copies.length > this.steadyCount && frame - copy.lastFrame > MAX_SPARE_FRAMES;
       const isUsable =
         fits && (copy.version >= changedAt || (isSpare && copy.lastFrame <= frame - loop.framesInFlight));
       // Free unusable copies before creating one, which may need their memory.

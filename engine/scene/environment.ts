@@ -89,7 +89,7 @@ function skyOf({ zenith, horizon, clouds = 0, stars = 0 }: NonNullable<SceneOpti
   };
 }
 
-function surroundingsOf(
+function environmentValuesOf(
   given: NonNullable<SceneOptions['environment']>,
   owner: unknown,
 ): Pick<Environment, 'map' | 'sky'> {
@@ -133,7 +133,7 @@ function rainOf(given: SceneOptions['rain']): Environment['rain'] {
 }
 
 export const defaultEnvironment: Environment = {
-  ...surroundingsOf('studio', undefined),
+  ...environmentValuesOf('studio', undefined),
   intensity: 1,
   rotation: 0,
   background: 'environment',
@@ -153,8 +153,8 @@ export function changeEnvironment(before: Environment, options: SceneOptions, ow
   checkNumbers('environmentRotation', rotation, 1);
   return {
     ...before,
-    ...(losesSky && surroundingsOf('studio', owner)),
-    ...(environment !== undefined && surroundingsOf(environment, owner)),
+    ...(losesSky && environmentValuesOf('studio', owner)),
+    ...(environment !== undefined && environmentValuesOf(environment, owner)),
     ...(sky && { map: undefined, sky: skyOf(sky) }),
     intensity: amount('environmentIntensity', environmentIntensity ?? before.intensity),
     rotation,

@@ -19,7 +19,7 @@ import { CELL_ROWS } from './storage/columns.js';
 /** Each origin of a frame gets a fractional version, between that frame's and the next frame's. */
 const ORIGIN_VERSION_STEP = 1 / 128;
 
-const MOST_GROUP_LISTS = 4;
+const MAX_GROUP_LISTS = 4;
 const NO_CELLS: readonly number[] = [];
 
 /** The scene's objects relative to one origin. */
@@ -67,7 +67,7 @@ export class GpuScene {
   private readonly objects: BufferCopies;
   private readonly materials: BufferCopies;
   private readonly poses: BufferCopies;
-  private readonly groupLists = new CycleCache<readonly GroupView[]>(MOST_GROUP_LISTS);
+  private readonly groupLists = new CycleCache<readonly GroupView[]>(MAX_GROUP_LISTS);
   private world: WorldState = { origin: undefined, originVersion: 0, allChangedAt: 0, version: 0 };
 
   constructor(loop: FrameLoop) {

@@ -7,14 +7,14 @@ import type { CameraPose } from './camera-view.js';
 /** Within this many near distances of the origin, a float resolves about a thousandth of the near distance. */
 const REACH = 2 ** 13;
 /** The least near distance as a fraction of far, for cameras whose near distance is far below the scene's scale. */
-const SMALLEST_NEAR_SHARE = 1e-5;
+const MIN_NEAR_SHARE = 1e-5;
 
 /** A frame's views share an origin up to this many steps away, since each origin transforms every object again. */
 const SHARED_STEPS = 8;
 
 type Eye = Pick<CameraPose, 'position' | 'near' | 'far'>;
 
-const stepOf = ({ near, far }: Eye) => 2 ** Math.ceil(Math.log2(Math.max(near, far * SMALLEST_NEAR_SHARE) * REACH));
+const stepOf = ({ near, far }: Eye) => 2 ** Math.ceil(Math.log2(Math.max(near, far * MIN_NEAR_SHARE) * REACH));
 
 const isWithin = ({ position }: Eye, origin: Vec3, reach: number) =>
   Math.abs(position[0] - origin[0]) < reach &&

@@ -9,8 +9,8 @@ import type { SystemParams } from './jobs/system-job.js';
 import type { ObjectTree } from './object-tree.js';
 import type { SceneCore } from './scene-core.js';
 import type { SealedEdits } from './storage/edit-list.js';
-import { EditList, LARGEST_KEPT_WORDS } from './storage/edit-list.js';
-import { RESTING_FRAMES } from './storage/row-pool.js';
+import { EditList, MAX_KEPT_WORDS } from './storage/edit-list.js';
+import { REUSE_DELAY_FRAMES } from './storage/row-pool.js';
 import type { WorldView } from './storage/world.js';
 import type { System } from './system.js';
 
@@ -129,7 +129,7 @@ export class SceneTicker {
     const { world } = this.scene;
     const allRows = [this.tree.meshes.rows, this.tree.lights.rows];
     for (const group of this.groups)
-      if (!group.isDisposed || !this.letGo(group, seal, version)) allRows.push(group.rows);
+      if (!group.isDisposed || !this.releaseCells(group, seal, version)) allRows.push(group.rows);
     // Groups whose cells are not yet released need later ticks to come here too.
     world.isEdited = this.leaving.size > 0;
     for (const rows of allRows) rows.seal(edits, seal, version);
@@ -150,18 +150,18 @@ export class SceneTicker {
   /** The edits have left the staging copies, so they run even if the frame's plan does not. */
   private hooksFor(edits: SealedEdits): FrameHooks {
     return {
-      dispatched(prologue, isAbandoned) {
+      prepared(prologue, isAbandoned) {
         if (isAbandoned) prologue().addJob({ ...editJob, params: edits });
       },
       recorded: () => {
-        if (edits.journal.length <= LARGEST_KEPT_WORDS) this.spareJournals.push(edits.journal);
+        if (edits.journal.length <= MAX_KEPT_WORDS) this.spareJournals.push(edits.journal);
       },
     };
   }
 
-  /** Frees a disposed group's cells after RESTING_FRAMES seals. Returns whether it did. */
-  private letGo(group: Group, seal: number, version: number): boolean {
-    const from = this.leaving.get(group) ?? seal + RESTING_FRAMES;
+  /** Frees a disposed group's cells after REUSE_DELAY_FRAMES seals. Returns whether it did. */
+  private releaseCells(group: Group, seal: number, version: number): boolean {
+    const from = this.leaving.get(group) ?? seal + REUSE_DELAY_FRAMES;
     this.leaving.set(group, from);
     if (from > seal) return false;
     group.rows.leaveWorld();

@@ -9,10 +9,10 @@ import { applyRequests, fitRequests, type Requests } from './jobs/system-request
 import type { SceneCore } from './scene-core.js';
 
 /** Time beyond this many steps is dropped, so that one long pause does not make every later frame longer. */
-const MOST_STEPS_A_FRAME = 64;
+const MAX_STEPS_PER_FRAME = 64;
 /** In steps. Sums of sixtieths fall just short of whole steps. */
 const ROUNDING = 1e-6;
-const MOST_SPAWNS = 1_000_000;
+const MAX_SPAWNS = 1_000_000;
 
 export interface SystemSettings<Params = unknown> {
   reads?: readonly string[];
@@ -85,7 +85,7 @@ export class System<Params = unknown> {
     this.columns = [...reads, ...writes];
     this.writes = writes.length > 0;
     this.step = step;
-    this.maxSpawns = checkInteger("a system's maxSpawns", maxSpawns, 0, MOST_SPAWNS);
+    this.maxSpawns = checkInteger("a system's maxSpawns", maxSpawns, 0, MAX_SPAWNS);
   }
 
   /** Removes the system from later frames. */
@@ -135,6 +135,6 @@ export class System<Params = unknown> {
     if (step === undefined) return { count: 1, time, deltaTime };
     const due = Math.max(Math.floor((behind + deltaTime) / step + ROUNDING), 0);
     this.behind += deltaTime - due * step;
-    return { count: Math.min(due, MOST_STEPS_A_FRAME), time: time - behind, deltaTime: step };
+    return { count: Math.min(due, MAX_STEPS_PER_FRAME), time: time - behind, deltaTime: step };
   }
 }

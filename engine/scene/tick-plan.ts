@@ -11,12 +11,12 @@ import { blocksIn } from './jobs/spans.js';
 import { partsOf } from './jobs/transform-job.js';
 import type { SystemShape } from './scene-ticker.js';
 import { editJob } from './scene-ticker.js';
-import { batchesFor, cellsFor, MOST_BATCHES } from './storage/columns.js';
+import { batchesFor, cellsFor, MAX_BATCHES } from './storage/columns.js';
 
 const jobUrl = (name: string) => new URL(`jobs/${name}.js`, import.meta.url).href;
 
 /** Every chunk costs a command list, so only a large scene has more chunks than workers, for load balancing. */
-const [FEWEST_CELLS_A_CHUNK, MOST_CELLS_A_CHUNK, MOST_ROUNDS] = [8, 128, 4];
+const [MIN_CELLS_PER_CHUNK, MAX_CELLS_PER_CHUNK, MAX_ROUNDS] = [8, 128, 4];
 
 interface HasScene {
   scene: SceneInputs;
@@ -33,8 +33,8 @@ function chunksFor(params: { groups: readonly GroupView[] } | undefined, itemsOf
   if (!params) return 0;
   let cells = 0;
   for (const group of params.groups) cells += cellsFor(group.count) * itemsOf(group);
-  const rounds = Math.min(Math.ceil(cells / MOST_CELLS_A_CHUNK / workers), MOST_ROUNDS);
-  const most = Math.min(blocksIn(params.groups, itemsOf), Math.ceil(cells / FEWEST_CELLS_A_CHUNK), workers * rounds);
+  const rounds = Math.min(Math.ceil(cells / MAX_CELLS_PER_CHUNK / workers), MAX_ROUNDS);
+  const most = Math.min(blocksIn(params.groups, itemsOf), Math.ceil(cells / MIN_CELLS_PER_CHUNK), workers * rounds);
   return Math.max(most, 1);
 }
 
@@ -56,7 +56,7 @@ export function addSimulation<Inputs extends HasScene>(
       module: jobUrl('system-job'),
       imports: module,
       params: plan.addValue(({ scene }) => scene.tick.systems[index]),
-      chunks: MOST_BATCHES,
+      chunks: MAX_BATCHES,
       chunksIn: ({ scene }) => batchesFor(scene.tick.systems[index]?.count ?? 0),
       after: [follows ? (lasts.pop() as TaskId) : edited],
     });
@@ -72,7 +72,7 @@ export function addTransforms<Inputs extends HasScene>(
   after: readonly TaskId[],
 ): PlacedScene {
   const { workers } = plan;
-  const shared = { phase: 'update', chunks: workers * MOST_ROUNDS, after };
+  const shared = { phase: 'update', chunks: workers * MAX_ROUNDS, after };
   const objects = plan.importBuffer('objects', ({ scene }) => scene.placed[index].copy.buffer);
   const lightsReady = plan.addJob({
     ...shared,

@@ -6,7 +6,7 @@ import type { Input } from './input.js';
 
 const RADIANS_PER_PIXEL = 0.004;
 /** Just under 90 degrees, where the heading would flip. */
-const STEEPEST_PITCH = 1.55;
+const MAX_PITCH = 1.55;
 const FAST = 5;
 
 interface Pose {
@@ -41,7 +41,7 @@ export class FlyCamera {
 
     const from = this.pose ?? poseOf(this.camera);
     const yaw = from.yaw + input.drag[0] * RADIANS_PER_PIXEL;
-    const pitch = Math.max(-STEEPEST_PITCH, Math.min(from.pitch - input.drag[1] * RADIANS_PER_PIXEL, STEEPEST_PITCH));
+    const pitch = Math.max(-MAX_PITCH, Math.min(from.pitch - input.drag[1] * RADIANS_PER_PIXEL, MAX_PITCH));
     const forward = [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), -Math.cos(yaw) * Math.cos(pitch)];
     const heading = vec3d.normalize(
       vec3d.addScaled([Math.cos(yaw) * right, up, Math.sin(yaw) * right], forward, ahead),

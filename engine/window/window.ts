@@ -17,7 +17,7 @@ import { Input, type LockEvent } from './input.js';
 /** Messages are pumped before each frame, and this often in between: a present may be waiting for them. */
 const PUMP_INTERVAL_MS = 50;
 /** Clamps the time step, so that the scene does not jump after a stall. */
-const LONGEST_STEP_SECONDS = 0.25;
+const MAX_STEP_SECONDS = 0.25;
 /** The most of the work area that a default-sized window fills, leaving room for its frame and some desktop. */
 const SHARE_OF_WORK_AREA = 0.85;
 
@@ -206,7 +206,7 @@ export class Window {
       await this.whileMinimized();
       const { size } = this;
       const start = performance.now();
-      const deltaTime = Math.min((start - previousStart) / 1000, LONGEST_STEP_SECONDS);
+      const deltaTime = Math.min((start - previousStart) / 1000, MAX_STEP_SECONDS);
       previousStart = start;
       input.beginFrame(this.events.splice(0));
       await update({ input, number, deltaTime });

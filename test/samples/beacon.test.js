@@ -8,7 +8,7 @@ import { shareEngine } from '../support/stage.js';
 
 const stage = shareEngine();
 const size = [96, 64];
-const SECONDS_A_FRAME = 0.5;
+const SECONDS_PER_FRAME = 0.5;
 const [MOUSE_LEFT, SPACE] = [0, 32];
 
 test('a player shoots a drone and builds a turret, which shoots too, until the drones get through', async () => {
@@ -26,9 +26,9 @@ test('a player shoots a drone and builds a turret, which shoots too, until the d
 
   async function play(events = []) {
     input.beginFrame(events);
-    await game.update(input, SECONDS_A_FRAME);
+    await game.update(input, SECONDS_PER_FRAME);
     drawHud(overlay, game, screen);
-    const deltaTime = game.isPaused ? 0 : SECONDS_A_FRAME;
+    const deltaTime = game.isPaused ? 0 : SECONDS_PER_FRAME;
     await (await engine.frame({ scene, camera, size, overlay, view: 'albedo', deltaTime })).done;
   }
   const tap = (code) => ['press', 'release'].map((type) => ({ type, code }));

@@ -5,7 +5,7 @@ import { createFixture, refusalOf } from './fixture.js';
 import { Random } from './random.js';
 import { Trusted, validCalls } from './valid-calls.js';
 
-const ROUNDS_A_DEVICE = 2000;
+const ROUNDS_PER_DEVICE = 2000;
 // The first two change the whole process, and the others would leave nothing to fuzz, so they come last.
 const NOT_FUZZED = ['setErrorFactory', 'addVulkanDriver', 'feignDeviceLoss', 'destroyDevice'];
 
@@ -108,7 +108,7 @@ function fuzzOneDevice(count) {
   }
 }
 
-for (let left = rounds; left > 0; left -= ROUNDS_A_DEVICE) fuzzOneDevice(Math.min(left, ROUNDS_A_DEVICE));
+for (let left = rounds; left > 0; left -= ROUNDS_PER_DEVICE) fuzzOneDevice(Math.min(left, ROUNDS_PER_DEVICE));
 for (const name of reached) unreached.delete(name);
 assert.deepEqual([...unreached], [], 'every call that has valid arguments gets past its checks');
 console.log(`${rounds} calls of ${callNames.length} kinds, of which ${reached.size} got past their checks`);

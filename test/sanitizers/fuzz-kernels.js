@@ -5,7 +5,7 @@ import { createTables, shared } from '../gpu/kernel-scene.js';
 import { refusalOf } from './fixture.js';
 import { Random } from './random.js';
 
-const ROUNDS_A_SCENE = 50;
+const ROUNDS_PER_SCENE = 50;
 
 const [seed, rounds] = process.argv.slice(2).map(Number);
 const random = new Random(seed);
@@ -36,12 +36,12 @@ const calls = {
 };
 
 const accepted = Object.fromEntries(Object.keys(calls).map((name) => [name, 0]));
-for (let done = 0; done < rounds; done += ROUNDS_A_SCENE) {
+for (let done = 0; done < rounds; done += ROUNDS_PER_SCENE) {
   const count = 1 + random.edge(9);
   const tables = createTables({ seed: seed + done, count, parts: random.below(3), basis: random.oneIn(2) });
   tables.lightRecords = shared(Float32Array, tables.scene.world.lights.record.length);
   const places = placesIn(tables);
-  for (let round = 0; round < ROUNDS_A_SCENE; round++) {
+  for (let round = 0; round < ROUNDS_PER_SCENE; round++) {
     const chosen = Array.from({ length: 1 + random.below(3) }, () => random.pick(places));
     const saved = chosen.map(([holder, key]) => [holder, key, holder[key]]);
     for (const [holder, key] of chosen) holder[key] = damaged(holder[key]);

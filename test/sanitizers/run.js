@@ -12,7 +12,7 @@ import { ensureSystemPackages } from '../../scripts/setup/system-packages.js';
 import { buildTypeScript } from '../../scripts/setup/typescript-build.js';
 
 const COPIED = ['dist', 'test/sanitizers', 'test/support', 'test/gpu', 'package.json'];
-const LONGEST_RUN_MS = 600_000;
+const MAX_RUN_MS = 600_000;
 
 const sanitizers = {
   address: {
@@ -67,7 +67,7 @@ await runScript(() => {
     for (const [program, count] of Object.entries(rounds)) {
       const args = [`test/sanitizers/${program}.js`, values.seed, String(count * values.scale)];
       say(`${name} sanitizer: ${args.join(' ')}`);
-      const timeout = LONGEST_RUN_MS * values.scale;
+      const timeout = MAX_RUN_MS * values.scale;
       run(process.execPath, args, { cwd, env: { ...process.env, ...driver, ...env, LD_PRELOAD }, timeout });
     }
   }

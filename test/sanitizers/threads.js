@@ -82,9 +82,9 @@ async function main(seed, rounds) {
 }
 
 if (isMainThread) {
-  const LISTS_A_DEVICE = 50;
+  const LISTS_PER_DEVICE = 50;
   const [seed, rounds] = process.argv.slice(2).map(Number);
-  for (let done = 0; done < rounds; done += LISTS_A_DEVICE) await main(seed + done, LISTS_A_DEVICE);
+  for (let done = 0; done < rounds; done += LISTS_PER_DEVICE) await main(seed + done, LISTS_PER_DEVICE);
   console.log(`${rounds} lists executed, while ${RECORDERS} threads recorded, created and destroyed`);
 } else {
   work(workerData);

@@ -8,7 +8,7 @@ import { FlightRecorder, FRAMES_KEPT as TRACE_KEPT } from '../../dist/engine/dia
 import { ageCounters, ageHandles } from './ageing.js';
 import { createChurn, PERIOD } from './churn.js';
 
-const MOST_CHECKPOINTS = 10;
+const MAX_CHECKPOINTS = 10;
 const WORKERS = [1, 4, 2, 3];
 const CHECKED_EVERY = 13;
 
@@ -25,7 +25,7 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
   const [recorder, stats] = [new FlightRecorder(), new StatsCollector()];
   const engine = await createEngine({ backend, workers: 2, validate: layer || 'contract', listener: recorder });
   const wanted = frames ?? (engine.info.adapterKind === 'software' ? 9_000 : 100_000);
-  const checkpoints = Math.max(3, Math.min(Math.floor(wanted / PERIOD), MOST_CHECKPOINTS));
+  const checkpoints = Math.max(3, Math.min(Math.floor(wanted / PERIOD), MAX_CHECKPOINTS));
   const stretch = Math.ceil(wanted / checkpoints / PERIOD) * PERIOD;
   const churn = createChurn(engine);
   ageCounters(engine, churn.scene, stretch);

@@ -53,10 +53,10 @@ export const runFrame = (loop, declare = () => {}) =>
     return { plan: builder.compile(), acquire() {} };
   });
 
-/** The plan of the latest frame that has been dispatched, until that has completed. */
-export const latestPlan = (loop) => new FramePlan(loop.frames[loop.dispatched - 1].outline);
+/** The plan of the latest frame that has been prepared, until that has completed. */
+export const latestPlan = (loop) => new FramePlan(loop.frames[loop.preparedCount - 1].outline);
 
-/** Gives a list, to which the plan of each frame from now on is added as that is dispatched. */
+/** Gives a list, to which the plan of each frame from now on is added as that is prepared. */
 export function watchPlans({ loop: { dispatcher } }) {
   const plans = [];
   dispatcher.write = (...args) => {

@@ -57,6 +57,18 @@ test('the viewports of a still equal the single stills, whatever quality and sam
   expect(new Set(singles).size).toBe(views.length);
 });
 
+test('the viewports of a still equal the single stills where their cameras have different origins', async () => {
+  const { base } = createYard(engine);
+  // So short a near distance puts the origins 16 metres apart.
+  const cameraAt = (x) => base.scene.addCamera({ position: [x, 3, 5], fov: 25, near: 0.001, far: 100 });
+  const views = [{ camera: cameraAt(7) }, { camera: cameraAt(-9) }, { camera: cameraAt(9) }];
+  const row = inRow(views, SIZE);
+  const picture = await engine.render({ ...base, ...row });
+  const singles = [];
+  for (const view of views) singles.push(digest(await engine.render({ ...base, size: SIZE, ...view })));
+  expect(row.views.map(({ viewport }) => digest(picture, viewport))).toEqual(singles);
+});
+
 test('two viewports equal the two single pictures in motion, with every effect', async () => {
   const singles = [await alone(EVERY_EFFECT, 0), await alone(EVERY_EFFECT, 1)];
   expect(new Set(singles.flat()).size).toBe(2 * STEPS);

@@ -9,7 +9,7 @@ import { CITY_NIGHT } from './rig.js';
 
 const FLAGS = ['--headless', '--frames', '8', '--size', '640x360'];
 // In levels of 255.
-const LARGEST_MEAN_ERROR = 2;
+const MAX_MEAN_ERROR = 2;
 
 const meanDifference = (first, second) =>
   first.reduce((sum, value, index) => sum + Math.abs(value - second[index]), 0) / first.length;
@@ -47,11 +47,11 @@ export async function checkPictures(runInWine) {
 
   const [vulkan, d3d12] = await Promise.all([reference, alone].map((png) => sharp(png).removeAlpha().raw().toBuffer()));
   // Two black pictures would agree too.
-  if (!(meanDifference(vulkan, Buffer.alloc(vulkan.length)) > LARGEST_MEAN_ERROR)) {
+  if (!(meanDifference(vulkan, Buffer.alloc(vulkan.length)) > MAX_MEAN_ERROR)) {
     throw new SetupError(`the Vulkan picture is too dark to compare: see ${cwd}`);
   }
   const error = meanDifference(vulkan, d3d12);
   const verdict = `D3D12 differs from Vulkan by ${error.toFixed(3)}/255 on average`;
-  if (!(error <= LARGEST_MEAN_ERROR)) throw new SetupError(`${verdict}, over ${LARGEST_MEAN_ERROR}/255: see ${cwd}`);
+  if (!(error <= MAX_MEAN_ERROR)) throw new SetupError(`${verdict}, over ${MAX_MEAN_ERROR}/255: see ${cwd}`);
   say(`${verdict}, and 1 and 4 workers give the same bytes`);
 }

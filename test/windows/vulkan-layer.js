@@ -9,7 +9,7 @@ const MESSAGE_START = /^(?=\S+\((?:ERROR|WARN|INFO|PERF)\b)/m;
 const GREETING = 'Khronos Validation Layer Active';
 /** HLSL cannot write a point size, and vkd3d adds none, so no D3D12 program can draw points without this. */
 const NO_POINT_SIZE = 'VUID-VkGraphicsPipelineCreateInfo-Vertex-07722(';
-const MOST_SHOWN = 10;
+const MAX_SHOWN = 10;
 
 /** Throws if the layer's log holds a complaint or, with `mustHaveRun`, no sign that the layer was loaded. */
 export function checkLayerLog(log, { mustHaveRun }) {
@@ -17,7 +17,7 @@ export function checkLayerLog(log, { mustHaveRun }) {
   const complaints = messages.filter((message) => !/^\S+\(INFO/.test(message) && !message.startsWith(NO_POINT_SIZE));
   if (complaints.length > 0) {
     const firstOfEachKind = new Map(complaints.toReversed().map((message) => [message.split('(')[0], message]));
-    const shown = [...firstOfEachKind.values()].slice(0, MOST_SHOWN).join('');
+    const shown = [...firstOfEachKind.values()].slice(0, MAX_SHOWN).join('');
     throw new SetupError(`messages from the Vulkan validation layer under Wine: ${complaints.length}\n${shown}`);
   }
   if (mustHaveRun && !log.includes(GREETING)) throw new SetupError('the Vulkan validation layer did not run');

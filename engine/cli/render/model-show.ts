@@ -13,11 +13,11 @@ import { Framing } from './framing.js';
 const DEFAULT_SIDE = 512;
 const TURNTABLE_FRAMES = 36;
 /** The turntable's period in a window, where it runs in real time. */
-const SECONDS_A_TURN = 12;
+const SECONDS_PER_TURN = 12;
 /** The number of animation samples whose bounds are merged, so that the model stays in the picture. */
 const BOUNDS_SAMPLES = 24;
 /** The most illuminance from the file's lights at the model, in lux. About this much renders white as white. */
-const MOST_LUX = 3;
+const MAX_LUX = 3;
 /** Darker than the studio's floor, which polished metal reflects and would be invisible against. */
 const STUDIO_BACKDROP = [0.04, 0.04, 0.04];
 export const HEADLESS_STEP = 1 / 60;
@@ -56,7 +56,7 @@ function dimLights({ lights }: ModelInstance, bounds: Bounds): void {
     const distance = Math.max(vec3d.distance([...worldPosition], [...centreOf(bounds)]), radiusOf(bounds)) || 1;
     return total + (intensity * Math.max(...color)) / (type === 'directional' ? 1 : distance ** 2);
   }, 0);
-  if (lux > MOST_LUX) for (const light of lights) light.set({ intensity: (light.intensity * MOST_LUX) / lux });
+  if (lux > MAX_LUX) for (const light of lights) light.set({ intensity: (light.intensity * MAX_LUX) / lux });
 }
 
 function boundsOver(instance: ModelInstance, poseAt: (time: number) => void, seconds: number): Bounds {
@@ -93,7 +93,7 @@ export function showModel(engine: Engine, model: Model, around: SceneOptions, fl
     const update = (frame: number, time: number) => {
       poseAt(time);
       const framesATurn = typeof turntable === 'number' ? turntable : frames;
-      const turn = turntable ? (isLive ? time / SECONDS_A_TURN : frame / framesATurn) : 0;
+      const turn = turntable ? (isLive ? time / SECONDS_PER_TURN : frame / framesATurn) : 0;
       Object.assign(camera, viewAt(turn));
       // The environment rotates with the camera, so that the model appears to turn.
       if (turntable) scene.set({ environmentRotation: -360 * turn });

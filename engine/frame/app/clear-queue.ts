@@ -33,7 +33,7 @@ export class ClearQueue {
     const textures = this.waiting.splice(0).filter((texture) => this.objects.isAliveIn(frame, texture));
     let task: TaskId;
     return {
-      dispatched(prologue) {
+      prepared(prologue) {
         task = prologue().addPass({ ...clearPass(textures), essential: true }, 'afterCopies');
       },
       recorded: ({ wasSent }) => {

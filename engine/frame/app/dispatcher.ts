@@ -127,7 +127,7 @@ export class Dispatcher {
     if (frame.constantBlocks)
       for (const { offset, bytes } of frame.constantBlocks) writeBuffer(bucket.constants, offset, bytes);
     bucket.retired = frame.retired;
-    bucket.stage = Stage.dispatched;
+    bucket.stage = Stage.started;
     this.table.reset(outline.binding.chunks.length + handOvers, this.jobs + handOvers);
     if (frame.error) this.table.fail();
     this.submitThread.send(this.writer, this.jobs > 0);
@@ -145,8 +145,7 @@ export class Dispatcher {
       prologue ??= new Prologue(frame.workers, plan);
       return prologue;
     };
-    for (let at = 0; at < frame.hooks.length; at++)
-      frame.hooks[at].dispatched?.(getPrologue, frame.error !== undefined);
+    for (let at = 0; at < frame.hooks.length; at++) frame.hooks[at].prepared?.(getPrologue, frame.error !== undefined);
     this.faults.addToPrologue?.(getPrologue(), this.device, frame);
     return prologue;
   }

@@ -92,9 +92,9 @@ export class FrameLoop {
   private pool: FramePool;
   /** Pools that `setWorkers` has replaced, kept until their last pipeline is compiled. */
   private readonly leavingPools = new Set<FramePool>();
-  /** Frozen and not yet completed, oldest first. The first `dispatched` of them have their GPU memory. */
+  /** Frozen and not yet completed, oldest first. The first `preparedCount` of them have their GPU memory. */
   private readonly frames: PendingFrame[] = [];
-  private dispatched = 0;
+  private preparedCount = 0;
   /** The frame that has been prepared and whose jobs have not ended. */
   private recording: PendingFrame | undefined;
   private recordingPool: FramePool;
@@ -182,7 +182,7 @@ export class FrameLoop {
     }
     this.isFreezing = false;
     frame.freezeEnd = now();
-    this.dispatchNext();
+    this.advance();
     return frame.submitted.promise;
   }
 
@@ -193,7 +193,7 @@ export class FrameLoop {
 
   /** Calls `read` when the latest frame's jobs have ended, and before any later frame's begin. */
   afterLatestJobs<Result>(read: () => Result): Promise<Result> {
-    const frame = this.frames.length > this.dispatched ? this.frames.at(-1) : this.recording;
+    const frame = this.frames.length > this.preparedCount ? this.frames.at(-1) : this.recording;
     return new Promise((resolve, reject) => {
       if (frame) frame.hooks.push({ recorded: () => resolve(read()), completed: reject });
       else resolve(read());
@@ -210,7 +210,9 @@ export class FrameLoop {
 
   /** Destroys a resource that frames take when they are prepared, once the frames prepared so far have completed. */
   retire(resource: GpuResource): void {
-    this.retireAfter(this.frameNumber - this.frames.length + this.dispatched - 1, () => this.device.destroy(resource));
+    this.retireAfter(this.frameNumber - this.frames.length + this.preparedCount - 1, () =>
+      this.device.destroy(resource),
+    );
   }
 
   retireAfter(frame: number, destroy: () => void): void {
@@ -278,10 +280,10 @@ export class FrameLoop {
   /**
    * A frame is prepared when the previous one's jobs have ended, and starts when its bucket's last frame has completed.
    */
-  private dispatchNext(): void {
+  private advance(): void {
     try {
-      if (!this.recording && this.frames.length > this.dispatched) this.prepare(this.frames[this.dispatched]);
-      if (this.recording?.isStarted === false && this.dispatched <= this.framesInFlight) this.start(this.recording);
+      if (!this.recording && this.frames.length > this.preparedCount) this.prepare(this.frames[this.preparedCount]);
+      if (this.recording?.isStarted === false && this.preparedCount <= this.framesInFlight) this.start(this.recording);
     } catch (error) {
       this.stop(asError(error));
     }
@@ -299,7 +301,7 @@ export class FrameLoop {
     if (uploads) frame.hooks.unshift(uploads);
 
     frame.outline = this.dispatcher.write(frame, bucket, work);
-    this.dispatched++;
+    this.preparedCount++;
     this.recording = frame;
     this.recordingPool = this.pool;
     frame.prepareEnd = now();
@@ -325,7 +327,7 @@ export class FrameLoop {
       return work;
     } catch (error) {
       // The frames in flight may free memory, so retry as each of them completes.
-      if (this.dispatched > 0 && error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY') return undefined;
+      if (this.preparedCount > 0 && error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY') return undefined;
       frame.error = asError(error);
       frame.work = undefined;
       return dispatcher.acquire(frame, bucket, pool.size);
@@ -340,9 +342,9 @@ export class FrameLoop {
       let start = now();
       messages.takeSignal();
       const { recording } = this;
-      const oldest = this.dispatched > 0 && frames[0] !== recording ? frames[0] : undefined;
+      const oldest = this.preparedCount > 0 && frames[0] !== recording ? frames[0] : undefined;
       const isCompleted = oldest && buckets[oldest.number % framesInFlight].stage === Stage.completed;
-      const isSubmitted = recording?.isStarted && buckets[recording.number % framesInFlight].stage !== Stage.dispatched;
+      const isSubmitted = recording?.isStarted && buckets[recording.number % framesInFlight].stage !== Stage.started;
       // Read messages after the stages, since a message is posted before the stage change that it belongs to.
       for (let message = messages.take(); message; message = messages.take()) this.receive(message);
 
@@ -384,14 +386,14 @@ export class FrameLoop {
     if (error) frame.submitted.reject(error);
     else frame.submitted.resolve(new FrameHandle(frame));
     frame.returnMs = now() - start;
-    this.dispatchNext();
+    this.advance();
   }
 
   /** The oldest frame's fence points have completed, so its bucket is free and `done` settles. */
   private complete(frame: PendingFrame, start: number): void {
     const bucket = this.buckets[frame.number % this.framesInFlight];
     this.frames.shift();
-    this.dispatched--;
+    this.preparedCount--;
     if (frame.gpuTimes) this.listener?.completed(frame.number, frame.gpuTimes);
     this.monitor?.frameCompleted(new FramePlan(frame.outline as FrameOutline));
     const error = frame.error ?? (this.device.info.validating ? this.findings() : undefined);
@@ -413,7 +415,7 @@ export class FrameLoop {
       frame.done.resolve(report);
       report.appThreadMs += now() - start;
     }
-    this.dispatchNext();
+    this.advance();
   }
 
   /** Nothing more will be submitted or reclaimed. */
@@ -424,7 +426,7 @@ export class FrameLoop {
     if (this.listener && this.recording?.isStarted) this.tellListener(this.listener, this.recording);
     this.recordingPool.finish();
     this.recording = undefined;
-    this.dispatched = 0;
+    this.preparedCount = 0;
     for (const frame of this.frames.splice(0)) {
       frame.submitted.reject(error);
       frame.done.reject(error);

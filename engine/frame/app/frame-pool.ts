@@ -18,13 +18,13 @@ import type { CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '..
 import type { SharedState } from '../plan/shared-state.js';
 
 /** About 0.2 ms. */
-const SPINS_WITH_A_CORE_EACH = 20_000;
+const SPINS_WITH_SPARE_CORES = 20_000;
 /** A worker that dies more often than this in one frame would fail in later frames too, so the engine stops. */
-const MOST_RESTARTS = 3;
+const MAX_RESTARTS = 3;
 /**
  * Waiting workers keep the process alive, so they return to the pool after one to two times this long with no frame.
  */
-const LONGEST_STANDBY_MS = 100;
+const MAX_STANDBY_MS = 100;
 
 interface RunningFrame {
   outline: FrameOutline;
@@ -77,7 +77,7 @@ export class FramePool {
       channel: `frameplan pool ${randomUUID()}`,
       workerCount: size,
       // Spinning on a core that another thread needs would only delay the job that is being waited for.
-      spins: size + 2 <= usableCores() ? SPINS_WITH_A_CORE_EACH : 0,
+      spins: size + 2 <= usableCores() ? SPINS_WITH_SPARE_CORES : 0,
     };
     this.channel = new BroadcastChannel(settings.channel).unref();
     this.pool = new WorkerPool(new URL('../../../workers/pool-worker.js', import.meta.url), size, { shared, settings });
@@ -168,7 +168,7 @@ export class FramePool {
 
   private giveTask(workerIndex: number, message: PlanMessage): void {
     this.queuedTasks[workerIndex] = undefined;
-    this.idleTimer ??= setInterval(() => this.dismissIfIdle(), LONGEST_STANDBY_MS).unref();
+    this.idleTimer ??= setInterval(() => this.dismissIfIdle(), MAX_STANDBY_MS).unref();
     this.watchdog.guard();
     this.standby.call(workerIndex);
     this.tasks[workerIndex] = this.runTask(workerIndex, message).finally(() => {
@@ -196,7 +196,7 @@ export class FramePool {
     if ('cause' in outcome) {
       const error = this.releaseJobOf(frame, workerIndex, outcome.cause);
       frame.error ??= error;
-      if (restartsInFrame >= MOST_RESTARTS) return this.onFatal(error);
+      if (restartsInFrame >= MAX_RESTARTS) return this.onFatal(error);
     }
     // The replacement helps to end the frame, since it may be the only worker.
     const { writer } = frame;

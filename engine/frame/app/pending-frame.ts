@@ -30,7 +30,7 @@ export interface FrameHooks {
    * The frame is being prepared, and every earlier frame has been recorded. `prologue` creates the prologue on first
    * use. An abandoned frame has already failed, and runs only its prologue's essential tasks.
    */
-  dispatched?(prologue: () => Prologue, isAbandoned: boolean): void;
+  prepared?(prologue: () => Prologue, isAbandoned: boolean): void;
   /** Its jobs have ended, and no later frame's have begun. */
   recorded?(outcome: RecordingOutcome): void;
   /** Its fence points have completed, or the engine has stopped. */

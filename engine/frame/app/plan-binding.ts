@@ -9,7 +9,7 @@ import type { TransientLayout } from './transient-layout.js';
 import type { TransientTargets } from './transient-targets.js';
 
 /** Enough for the longest cycle of frame slots and rotating buffers, and a few frames that edits make different. */
-const MOST_BINDINGS = 48;
+const MAX_BINDINGS = 48;
 
 /** A plan with resources in its slots. */
 export interface PlanBinding {
@@ -25,7 +25,7 @@ export interface PlanBinding {
 /** The bindings that a plan's frames cycle through, keyed by everything that the plan's slots depend on. */
 export class BindingCache extends CycleCache<PlanBinding> {
   constructor() {
-    super(MOST_BINDINGS);
+    super(MAX_BINDINGS);
   }
 }
 

@@ -27,7 +27,7 @@ import type { Plan, ResolveResource } from './plan.js';
 
 export const MAX_PASSES = 4096;
 /** The rest of the job table is for a frame's prologue and its hand-overs. */
-const [MOST_TASKS, MOST_JOBS] = [MAX_TASKS / 2, (MAX_JOBS * 3) / 4];
+const [MAX_PLAN_TASKS, MAX_PLAN_JOBS] = [MAX_TASKS / 2, (MAX_JOBS * 3) / 4];
 
 interface DeclaredPass extends PassNode<FrameResource> {
   task: TaskId;
@@ -166,9 +166,9 @@ export class PlanBuilder<Inputs> {
   private addTask(job: JobDeclaration<Inputs>, pass: PassOutline | undefined): TaskId {
     const { name, module, imports, params, chunks = 1, chunksIn, after = [] } = job;
     const task = this.nextTask;
-    checkInteger(`chunks of "${name}"`, chunks, 1, MOST_JOBS);
-    if (this.tasks.length >= MOST_TASKS || this.jobCount + chunks > MOST_JOBS) {
-      const most = `${MOST_TASKS} jobs and passes, of ${MOST_JOBS} chunks in all`;
+    checkInteger(`chunks of "${name}"`, chunks, 1, MAX_PLAN_JOBS);
+    if (this.tasks.length >= MAX_PLAN_TASKS || this.jobCount + chunks > MAX_PLAN_JOBS) {
+      const most = `${MAX_PLAN_TASKS} jobs and passes, of ${MAX_PLAN_JOBS} chunks in all`;
       throw new FrameplanError('LIMIT_EXCEEDED', `a frame has at most ${most}`);
     }
     const isValue = params instanceof FrameValue;

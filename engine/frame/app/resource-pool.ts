@@ -1,7 +1,7 @@
 /** Idle entries may take this much, or twice the largest entry if that is more. */
 const IDLE_BYTES = 256 * 2 ** 20;
 /** An entry that no frame has taken for this many frames is freed, however small it is. */
-const LONGEST_IDLE_FRAMES = 1024;
+const MAX_IDLE_FRAMES = 1024;
 
 export interface Pooled {
   /** Computed from texels, not from the driver's allocation size, so that eviction is the same on every adapter. */
@@ -49,7 +49,7 @@ export class ResourcePool {
     const largest = [...this.entries.values()].reduce((most, { value }) => Math.max(most, value.bytes), 0);
     let excess = idle.reduce((sum, [, { value }]) => sum + value.bytes, 0) - Math.max(IDLE_BYTES, 2 * largest);
     for (const [key, { value, lastFrame }] of idle) {
-      if (excess <= 0 && this.host.acquiringFrame - lastFrame < LONGEST_IDLE_FRAMES) break;
+      if (excess <= 0 && this.host.acquiringFrame - lastFrame < MAX_IDLE_FRAMES) break;
       excess -= value.bytes;
       this.evict(key);
     }

@@ -9,8 +9,8 @@ import type { TransientLayout } from './transient-layout.js';
 import { layOutTransients } from './transient-layout.js';
 
 /** A layout may use a block up to this many times the size it needs. The limit lets a huge block be freed. */
-const MOST_EXCESS = 4;
-const MOST_LAYOUTS_A_BLOCK = 32;
+const MAX_EXCESS = 4;
+const MAX_LAYOUTS_PER_BLOCK = 32;
 
 /** Creates all of the textures, or none if one fails. */
 function createAll<Item>(device: Device, items: readonly Item[], create: (item: Item) => GpuTexture): GpuTexture[] {
@@ -37,11 +37,11 @@ class Block implements Pooled {
   ) {
     this.bytes = requirements.size;
     this.memory = device.allocateTargetMemory(requirements);
-    this.layouts = new LruCache(MOST_LAYOUTS_A_BLOCK, (textures) => textures.forEach(retire));
+    this.layouts = new LruCache(MAX_LAYOUTS_PER_BLOCK, (textures) => textures.forEach(retire));
   }
 
   fits({ size, alignment }: MemoryRequirements): boolean {
-    return size <= this.bytes && this.bytes <= size * MOST_EXCESS && alignment <= this.requirements.alignment;
+    return size <= this.bytes && this.bytes <= size * MAX_EXCESS && alignment <= this.requirements.alignment;
   }
 
   texturesOf({ placed, placedKey }: TransientLayout): GpuTexture[] {

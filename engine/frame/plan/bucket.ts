@@ -6,7 +6,7 @@ import { limits, type QueueType } from '../../gpu/protocol.js';
 import type { GpuBuffer } from '../../gpu/resources.js';
 import { createStandaloneBuffer, destroyStandaloneBuffer } from '../../gpu/resources.js';
 import { noFencePoints } from '../../graph/state-history.js';
-import { MOST_FIGURES } from './report-encoding.js';
+import { MAX_FIGURES } from './report-encoding.js';
 
 export const MAX_FRAMES_IN_FLIGHT = 4;
 export const TABLES_PER_BUCKET = limits.tables / MAX_FRAMES_IN_FLIGHT;
@@ -16,13 +16,13 @@ export const CONSTANT_BYTES_PER_BUCKET = 512 * 1024;
 
 const MAX_OVERFLOW_BLOCKS = 4096;
 /** No block is smaller, so the cap also bounds their number. */
-export const SMALLEST_OVERFLOW_BLOCK = 2 ** 20;
-export const MAX_OVERFLOW_BYTES = (MAX_OVERFLOW_BLOCKS * SMALLEST_OVERFLOW_BLOCK) / 4;
+export const MIN_OVERFLOW_BLOCK = 2 ** 20;
+export const MAX_OVERFLOW_BYTES = (MAX_OVERFLOW_BLOCKS * MIN_OVERFLOW_BLOCK) / 4;
 
 const [TABLES_TAKEN, OVERFLOW_KIB, OVERFLOW_COUNT, UPLOADED_BYTES, OVERFLOW_BLOCKS] = [0, 1, 2, 3, 4];
 
 /** How far the bucket's frame has come. The app thread sets the first, and the submit thread the others. */
-export const Stage = { dispatched: 0, submitted: 1, completed: 2 } as const;
+export const Stage = { started: 0, submitted: 1, completed: 2 } as const;
 export type Stage = (typeof Stage)[keyof typeof Stage];
 
 /** The part of a bucket that all threads see. */
@@ -42,7 +42,7 @@ export const createBucketMemory = (device: Device, slot: number): BucketMemory =
   constants: device.createBuffer({ name: `constants ${slot}`, size: CONSTANT_BYTES_PER_BUCKET, memory: 'upload' }),
   claims: new Int32Array(new SharedArrayBuffer((OVERFLOW_BLOCKS + MAX_OVERFLOW_BLOCKS) * 4)),
   stage: new Int32Array(new SharedArrayBuffer(4)),
-  figures: new Float64Array(new SharedArrayBuffer(MOST_FIGURES * 8)),
+  figures: new Float64Array(new SharedArrayBuffer(MAX_FIGURES * 8)),
 });
 
 /**

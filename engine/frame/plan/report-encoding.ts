@@ -28,7 +28,7 @@ export interface AppFigures
 }
 
 /** Seven totals, four for each worker, and one for each phase and pass. */
-export const MOST_FIGURES = 7 + 4 * MAX_WORKERS + MAX_TASKS + 64;
+export const MAX_FIGURES = 7 + 4 * MAX_WORKERS + MAX_TASKS + 64;
 
 export function writeFigures(numbers: Float64Array, jobs: JobFigures, gpu: GpuFigures): FigureNames {
   const { submittedAt, drawCalls, uploadedBytes, overflowBytes, perWorker, phaseMs } = jobs;

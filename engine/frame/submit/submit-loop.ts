@@ -29,7 +29,7 @@ export interface SubmitState extends SharedState {
 }
 
 /** A thread inside a native call cannot be terminated, so the doorbell wait times out this often. */
-const LONGEST_SLEEP_MS = 100;
+const MAX_SLEEP_MS = 100;
 
 export class SubmitLoop {
   /** Each signal is a frame in the plan buffer. */
@@ -96,7 +96,7 @@ export class SubmitLoop {
     for (const frame of completed) this.report(frame);
 
     if (!submitter.plan && reclaimer.isIdle) this.frames.wait();
-    else this.doorbell.wait(LONGEST_SLEEP_MS);
+    else this.doorbell.wait(MAX_SLEEP_MS);
   }
 
   private readFrame(): FramePlan {

@@ -1,7 +1,7 @@
 import { limits } from '../../gpu/protocol.js';
 import { alignUp } from '../../gpu/range-allocator.js';
 import { type BufferRange, type GpuBuffer, rangeOf } from '../../gpu/resources.js';
-import { SMALLEST_OVERFLOW_BLOCK } from '../plan/bucket.js';
+import { MIN_OVERFLOW_BLOCK } from '../plan/bucket.js';
 import type { RingMemory } from '../plan/shared-state.js';
 import { SEGMENT_BYTES, UploadRing } from './upload-ring.js';
 
@@ -40,7 +40,7 @@ export class UploadCursor {
       this.moveTo(this.memory.buffer, offset, size);
       return;
     }
-    const block = this.spill(Math.max(size, SMALLEST_OVERFLOW_BLOCK));
+    const block = this.spill(Math.max(size, MIN_OVERFLOW_BLOCK));
     this.moveTo(block, 0, block.size);
   }
 

@@ -11,7 +11,7 @@ import { costOf, gatherSmall, joinMip, keyOf, type Piece, splitAtOverwrites } fr
 
 export const UPLOAD_PASS = new URL('upload-pass.js', import.meta.url).href;
 /** Large uploads are cut to this size, so that several workers copy them and they fit between others in the ring. */
-const LARGEST_PIECE = 2 ** 20;
+const MAX_PIECE_BYTES = 2 ** 20;
 
 /** One call of `writeBuffer`, for `withdraw`. */
 export type BufferWrite = readonly Piece[];
@@ -37,7 +37,7 @@ function addUploadPasses(prologue: Prologue, name: string, all: readonly Piece[]
       uses[resource] ??= use.copyDest(destination, { mip, mipCount, layer });
       return { resource, start, source, sourceStart, size };
     });
-    const chunks = Math.min(prologue.workers, Math.ceil(costOf(pieces) / LARGEST_PIECE));
+    const chunks = Math.min(prologue.workers, Math.ceil(costOf(pieces) / MAX_PIECE_BYTES));
     const pass = { name, phase: 'upload', module: UPLOAD_PASS, essential: true, params, uses, chunks };
     return { task: prologue.addPass({ ...pass, queue: 'copy' }, place), pieces };
   });
@@ -106,8 +106,8 @@ export class UploadQueue {
     this.checkRoom(destination, data.byteLength);
     const source = toShared(data);
     const pieces: Piece[] = [];
-    for (let sourceStart = 0; sourceStart < source.length; sourceStart += LARGEST_PIECE) {
-      const size = Math.min(LARGEST_PIECE, source.length - sourceStart);
+    for (let sourceStart = 0; sourceStart < source.length; sourceStart += MAX_PIECE_BYTES) {
+      const size = Math.min(MAX_PIECE_BYTES, source.length - sourceStart);
       const start = offset + sourceStart;
       pieces.push({
         destination,
@@ -134,7 +134,7 @@ export class UploadQueue {
   streamTexture(destination: GpuTexture, layer: number, data: NodeJS.TypedArray, onSent?: () => void): void {
     const source = toShared(data);
     const pieces: Piece[] = [];
-    const largest = Math.min(LARGEST_PIECE, this.budget);
+    const largest = Math.min(MAX_PIECE_BYTES, this.budget);
     let sourceStart = 0;
     for (let mip = 0; mip < destination.mips; mip++) {
       const [width, height] = [sizeAtMip(destination.width, mip), sizeAtMip(destination.height, mip)];
@@ -219,7 +219,7 @@ export class UploadQueue {
     const first = [...this.unsent.splice(0).filter(isNeeded), ...urgent];
     let passes: { task: TaskId; pieces: Piece[] }[] = [];
     return {
-      dispatched(prologue) {
+      prepared(prologue) {
         passes = [
           ...addUploadPasses(prologue(), 'upload', first, 'first'),
           ...addUploadPasses(prologue(), 'stream', streamed, 'afterCopies'),

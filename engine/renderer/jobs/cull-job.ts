@@ -10,7 +10,7 @@ import type { ViewValues } from './view-values.js';
 import { cameraOf, cascadesOf } from './view-values.js';
 
 /** The shadow filter would blur away anything whose radius is under this many texels. */
-const SMALLEST_CASTER = 2;
+const MIN_CASTER_TEXELS = 2;
 
 export interface CullJobParams {
   list: ListName;
@@ -29,7 +29,7 @@ export default function cull({ params, values, chunk, chunks }: JobContext<CullJ
   }
   const cascade = typeof params.list === 'number' ? cascadesOf(values)[params.list] : undefined;
   const { planes } = cascade ?? camera;
-  const smallestRadius = SMALLEST_CASTER * (cascade?.texel ?? 0);
+  const smallestRadius = MIN_CASTER_TEXELS * (cascade?.texel ?? 0);
   cullPartition(
     { source, view: { planes, eye, layers, smallestRadius, pipelineKeys: params.pipelineKeys }, list },
     chunk,

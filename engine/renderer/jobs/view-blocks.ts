@@ -2,24 +2,24 @@
 import type { FrameBufferRange } from '../../frame/plan/declarations.js';
 import { FRAME_CONSTANTS } from '../../frame/plan/declarations.js';
 
-/** Offsets and sizes among one view's uniform blocks. `steadyView` is `view` without the jitter. */
-const viewBlocks = { view: [0, 1024], steadyView: [1024, 1024], sunShadow: [2048, 512] } as const;
-const BYTES_A_VIEW = 2560;
+/** Offsets and sizes among one view's uniform blocks. `unjitteredView` is `view` without the jitter. */
+const viewBlocks = { view: [0, 1024], unjitteredView: [1024, 1024], sunShadow: [2048, 512] } as const;
+const BYTES_PER_VIEW = 2560;
 export type ViewBlock = keyof typeof viewBlocks;
 
 export function viewBlockOf(viewIndex: number, name: ViewBlock): FrameBufferRange {
   const [offset, size] = viewBlocks[name];
-  return { buffer: FRAME_CONSTANTS, offset: viewIndex * BYTES_A_VIEW + offset, size };
+  return { buffer: FRAME_CONSTANTS, offset: viewIndex * BYTES_PER_VIEW + offset, size };
 }
 
 const TILE_PIXELS = 32;
 /** Along each axis. A larger picture has larger tiles. */
-const MOST_TILES = 96;
+const MAX_TILES = 96;
 /** Also in glsl/clusters.glsl. */
 export const BLOCK_LIGHTS = 1024;
 
 /** The number of light cluster tiles along one axis. */
-export const tilesAlong = (pixels: number): number => Math.min(Math.ceil(pixels / TILE_PIXELS), MOST_TILES);
+export const tilesAlong = (pixels: number): number => Math.min(Math.ceil(pixels / TILE_PIXELS), MAX_TILES);
 export const lightBlocksFor = (lights: number): number => Math.max(Math.ceil(lights / BLOCK_LIGHTS), 1);
 
 /** The number of tile columns in the spot lights' shadow atlas. */
@@ -27,11 +27,11 @@ export const atlasColumnsFor = (lights: number): number => Math.ceil(Math.sqrt(l
 
 /** The size of a workgroup in the rain's shaders. */
 export const RAIN_GROUP_DROPS = 256;
-const MOST_DROPS = 2 ** 20;
+const MAX_DROPS = 2 ** 20;
 
 /** The drops within `reach` of the camera, in whole workgroups. */
 export const rainDropsFor = (density: number, reach: number): number =>
-  Math.ceil(Math.min(density * (2 * reach) ** 3, MOST_DROPS) / RAIN_GROUP_DROPS) * RAIN_GROUP_DROPS;
+  Math.ceil(Math.min(density * (2 * reach) ** 3, MAX_DROPS) / RAIN_GROUP_DROPS) * RAIN_GROUP_DROPS;
 
 /** A power of two, so that heavier rain seldom needs a new plan. 0 for no rain. */
 export const rainCapacityFor = (density: number, reach: number): number =>

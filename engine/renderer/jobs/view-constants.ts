@@ -12,7 +12,7 @@ import { MAX_DIRECTIONALS } from '../views/directionals.js';
 import { jitterAt, phaseOf } from './jitter.js';
 import type { ViewBlock } from './view-blocks.js';
 import { atlasColumnsFor, tilesAlong, viewBlockOf } from './view-blocks.js';
-import type { Surroundings, ViewValues } from './view-values.js';
+import type { EnvironmentValues, ViewValues } from './view-values.js';
 import { cameraOf, cascadesOf } from './view-values.js';
 
 /** The size of `View` before its directional lights, in words. */
@@ -25,7 +25,7 @@ const [jittered, viewToWorld, reprojection] = [0, 1, 2].map(() => mat4d.create()
 const block = new Float32Array(FIXED_WORDS + (MAX_DIRECTIONALS - 1) * 8);
 
 /** `View.backdrop`. */
-function backdropOf({ background, lighting }: Surroundings): number {
+function backdropOf({ background, lighting }: EnvironmentValues): number {
   if (background !== 'environment') return 0;
   return lighting === 'image' ? 2 : 1;
 }
@@ -94,6 +94,6 @@ function packCascades(cascades: readonly Cascade[]): Float32Array {
 export default function writeViewConstants({ params, values, constants }: JobContext<number, ViewValues>): void {
   const write = (name: ViewBlock, data: Float32Array) => writeBuffer(constants, viewBlockOf(params, name).offset, data);
   write('view', packView(values, phaseOf(values.effects, values.age)));
-  if (values.hasCustomPasses) write('steadyView', packView(values, 0));
+  if (values.hasCustomPasses) write('unjitteredView', packView(values, 0));
   write('sunShadow', packCascades(cascadesOf(values)));
 }

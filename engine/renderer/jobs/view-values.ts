@@ -11,7 +11,7 @@ import { fitCascades, shadowDistanceFor } from '../passes/shadow/cascades.js';
 import type { ViewLists } from '../views/view-lists.js';
 
 /** A scene's environment as plain data. */
-export interface Surroundings extends Omit<Environment, 'map'> {
+export interface EnvironmentValues extends Omit<Environment, 'map'> {
   /** What lights the scene. */
   lighting: 'sky' | 'studio' | 'image';
 }
@@ -22,7 +22,7 @@ export interface ViewValues {
   layers: number;
   pose: CameraPose;
   effects: ActiveEffects;
-  surroundings: Surroundings;
+  surroundings: EnvironmentValues;
   directionals: readonly DirectionalLight[];
   /** 0 without a map. */
   environmentMips: number;

@@ -16,9 +16,9 @@ import { DirectionalChoice } from './directionals.js';
 import type { RenderOptions, Shading, ViewArea, ViewOptions } from './view-options.js';
 import { areaOf, checkFrameKeys, checkSize, shadings, viewsOf } from './view-options.js';
 
-const MOST_CONFIGS_A_SCENE = 16;
+const MAX_CONFIGS_PER_SCENE = 16;
 /** As deep as `views[0].effects.bloom.strength`. */
-const DEEPEST_OPTION = 5;
+const MAX_OPTION_DEPTH = 5;
 const NO_EFFECTS: ActiveEffects = pin({});
 const [OPEN, CLOSE] = [Symbol('open'), Symbol('close')];
 
@@ -89,10 +89,10 @@ function configure(loop: FrameLoop, name: string, options: RenderOptions): Frame
 function flatten(value: unknown, list: unknown[], depth: number): void {
   if (typeof value !== 'object' || value === null) {
     list.push(value);
-  } else if (depth < DEEPEST_OPTION && Array.isArray(value)) {
+  } else if (depth < MAX_OPTION_DEPTH && Array.isArray(value)) {
     list.push(OPEN, value.length);
     for (let at = 0; at < value.length; at++) flatten(value[at], list, depth + 1);
-  } else if (depth < DEEPEST_OPTION && value.constructor === Object) {
+  } else if (depth < MAX_OPTION_DEPTH && value.constructor === Object) {
     list.push(OPEN);
     for (const key in value) {
       const each = value[key as keyof object];
@@ -115,7 +115,7 @@ export class FrameConfigs {
   get(name: string, options: RenderOptions): FrameConfig {
     const key: unknown[] = [];
     flatten(options, key, 0);
-    const configs = this.scenes.get(options?.scene) ?? new CycleCache(MOST_CONFIGS_A_SCENE);
+    const configs = this.scenes.get(options?.scene) ?? new CycleCache(MAX_CONFIGS_PER_SCENE);
     let config = configs.get(key);
     if (!config) {
       config = configure(this.loop, name, options);

@@ -13,7 +13,7 @@ import type { ViewConfig } from './frame-config.js';
 /** A camera that turns by 30 degrees, or moves by this share of its far distance, in one frame has made a cut. */
 const [CUT_COSINE, CUT_DISTANCE] = [Math.cos(Math.PI / 6), 0.02];
 /** The minimum size counted for a history, so that the pool's budget also limits their number. */
-const LEAST_BYTES = 256 * 1024;
+const MIN_BYTES = 256 * 1024;
 
 /** The state that a view's next frame needs from its previous frame. */
 export interface TemporalState {
@@ -53,7 +53,7 @@ export class ViewHistory implements Pooled {
   }
 
   get bytes(): number {
-    return Math.max(this.kept.bytes + (this.last?.transforms?.objects.buffer.size ?? 0), LEAST_BYTES);
+    return Math.max(this.kept.bytes + (this.last?.transforms?.objects.buffer.size ?? 0), MIN_BYTES);
   }
 
   /** Returns the previous frame's state, or undefined after a cut, when nothing in `kept` is valid. */
@@ -90,7 +90,7 @@ function hold({ objects, poses }: NonNullable<TemporalState['transforms']>, chan
 }
 
 /** Tracks how often a camera is drawn, so that one drawn at a regular interval keeps its history. */
-export class CameraTurns {
+export class DrawInterval {
   private lastFrame = -1;
   private interval = 0;
 
@@ -105,7 +105,7 @@ export class CameraTurns {
 /** Finds each view's history in the loop's pools. */
 export class ViewHistories {
   private readonly ids = new WeakMap<object, number>();
-  private readonly turns = new WeakMap<Camera, CameraTurns>();
+  private readonly intervals = new WeakMap<Camera, DrawInterval>();
   private nextId = 1;
 
   constructor(private readonly loop: FrameLoop) {}
@@ -127,10 +127,10 @@ export class ViewHistories {
     return this.loop.scratchPool.take(`still ${index} ${width} ${height}`, () => new ViewHistory(this.loop));
   }
 
-  turnsOf(camera: Camera): CameraTurns {
-    const turns = this.turns.get(camera) ?? new CameraTurns();
-    this.turns.set(camera, turns);
-    return turns;
+  intervalOf(camera: Camera): DrawInterval {
+    const interval = this.intervals.get(camera) ?? new DrawInterval();
+    this.intervals.set(camera, interval);
+    return interval;
   }
 
   forget(scene: SceneCore): void {

@@ -4,13 +4,13 @@ import type { PoolEntry } from '../../frame/app/resource-pool.js';
 import { KeptResources } from '../kept-resources.js';
 import type { Picker, PickMap } from '../passes/pick/picker.js';
 import type { FrameConfig, ViewConfig } from './frame-config.js';
-import type { CameraTurns, ViewHistories, ViewHistory } from './view-history.js';
+import type { DrawInterval, ViewHistories, ViewHistory } from './view-history.js';
 
 /** What one view has from the pools. */
 export interface ViewResources {
   history: PoolEntry<ViewHistory>;
   /** Absent if the history is one that stills share. */
-  turns: CameraTurns | undefined;
+  interval: DrawInterval | undefined;
   scratch: PoolEntry<KeptResources>;
   pickMap: PickMap;
 }
@@ -41,9 +41,9 @@ export class FrameResources {
   take(frame: number, picker: Picker): readonly ViewResources[] {
     if (this.retirements !== this.loop.retirements || this.picker !== picker) this.search(picker);
     for (let at = 0; at < this.views.length; at++) {
-      const { history, turns, scratch, pickMap } = this.views[at];
+      const { history, interval, scratch, pickMap } = this.views[at];
       history.lastFrame = scratch.lastFrame = pickMap.entry.lastFrame = frame;
-      if (turns) history.keptUntil = turns.next(frame);
+      if (interval) history.keptUntil = interval.next(frame);
     }
     return this.views;
   }
@@ -55,7 +55,7 @@ export class FrameResources {
     // Take these entries first. They allocate nothing, and then no view's allocation can evict another view's entry.
     const entries = config.views.map((view) => ({
       history: isShared(view) ? histories.takeForStill(view) : histories.take(config.scene.core, view, taken),
-      turns: isShared(view) ? undefined : histories.turnsOf(view.camera),
+      interval: isShared(view) ? undefined : histories.intervalOf(view.camera),
       scratch: loop.scratchPool.take(`view ${view.index}`, () => new KeptResources(loop)),
     }));
     this.views = entries.map((each, index) => ({ ...each, pickMap: picker.takeMap(config.views[index]) }));

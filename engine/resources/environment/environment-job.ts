@@ -6,7 +6,7 @@ import { convolve, type Panorama, resample } from './panorama.js';
 
 /** The last mips are GGX-filtered, and alpha grows by this ratio per mip. It must match glsl/environment.glsl. */
 const [LOBE_MIPS, LOBE_GROWTH] = [4, 3.2];
-const LARGEST_HALF = 65504;
+const MAX_HALF = 65504;
 
 export interface EnvironmentParams {
   step: 'shrink' | 'send';
@@ -19,7 +19,7 @@ function toHalves(values: Float32Array): Uint16Array {
   const halves = new Uint16Array(values.length);
   for (let at = 0; at < values.length; at++) {
     // Rebias the exponent from float to half, so that only the low mantissa bits are left to round off.
-    scaled[0] = Math.min(values[at], LARGEST_HALF) * 2 ** -112;
+    scaled[0] = Math.min(values[at], MAX_HALF) * 2 ** -112;
     halves[at] = (bits[0] + 0x1000) >>> 13;
   }
   return halves;

@@ -57,12 +57,12 @@ export class EnvironmentMap {
     if (this.isDisposed) throw new FrameplanError('STALE_HANDLE', 'the environment has been disposed of');
   }
 
-  /** @internal The first frame dispatched with it filters and uploads all of it. If that fails, the next retries. */
+  /** @internal The first frame prepared with it filters and uploads all of it. If that fails, the next retries. */
   addTo(frame: PendingFrame): void {
     if (!this.source) return;
     let sent: TaskId | undefined;
     frame.hooks.push({
-      dispatched: (prologue, isAbandoned) => {
+      prepared: (prologue, isAbandoned) => {
         if (this.source && !isAbandoned) sent = this.addUpload(prologue(), this.source);
       },
       recorded: ({ failed }) => {

@@ -4,8 +4,8 @@ import { type BufferWrite, toShared } from '../../frame/upload/upload-queue.js';
 import { alignUp, RangeAllocator } from '../../gpu/range-allocator.js';
 import type { GpuBuffer } from '../../gpu/resources.js';
 
-const SMALLEST_BYTES = 2 ** 20;
-const LARGEST_BYTES = 2 ** 30;
+const MIN_BYTES = 2 ** 20;
+const MAX_BYTES = 2 ** 30;
 
 interface Sizes {
   /** Offsets and sizes are rounded up to a multiple of this, so that no unusable gaps are left between parts. */
@@ -18,31 +18,31 @@ export class GrowingBuffer {
   buffer: GpuBuffer;
   /** By byte offset. */
   private readonly parts = new Map<number, { bytes: Uint8Array; write: BufferWrite }>();
-  private readonly ranges = new RangeAllocator(SMALLEST_BYTES);
+  private readonly ranges = new RangeAllocator(MIN_BYTES);
 
   constructor(
     private readonly loop: FrameLoop,
     name: string,
     private readonly sizes: Sizes = {},
   ) {
-    this.buffer = loop.device.createBuffer({ name, size: SMALLEST_BYTES });
+    this.buffer = loop.device.createBuffer({ name, size: MIN_BYTES });
   }
 
   /** Returns the byte offset. The next frame sees it. */
   add(data: NodeJS.TypedArray): number {
-    const { granule = 4, largest = LARGEST_BYTES } = this.sizes;
+    const { granule = 4, largest = MAX_BYTES } = this.sizes;
     const bytes = toShared(data);
     const room = alignUp(bytes.length, granule);
     const offset = this.ranges.allocate(room);
     if (offset === undefined) {
       const { name, size } = this.buffer;
-      const most = Math.floor(Math.min(largest, LARGEST_BYTES) / SMALLEST_BYTES) * SMALLEST_BYTES;
+      const most = Math.floor(Math.min(largest, MAX_BYTES) / MIN_BYTES) * MIN_BYTES;
       if (size >= most || room > most)
         throw new FrameplanError('LIMIT_EXCEEDED', `an engine holds at most ${most / 2 ** 20} MiB of ${name}`);
       // Check first, since a re-upload that failed halfway would lose meshes.
       const held = [...this.parts.values()].reduce((sum, part) => sum + part.bytes.length, 0);
       this.loop.uploads.checkRoom(this.buffer, held + bytes.length, true);
-      this.grow(Math.min(alignUp(size + Math.max(size, room), SMALLEST_BYTES), most));
+      this.grow(Math.min(alignUp(size + Math.max(size, room), MIN_BYTES), most));
       return this.add(bytes);
     }
     try {

@@ -1,7 +1,7 @@
 import type { Vec4 } from '../../common/values.js';
 
 /** Even a single point needs a radius, since culling treats a radius of 0 as empty. */
-const SMALLEST_RADIUS = 1e-12;
+const MIN_RADIUS = 1e-12;
 
 /**
  * One sphere for each of `count` sets of vertices, as centre and radius, with a radius of -1 for an empty set.
@@ -27,7 +27,7 @@ function boundSets(
       spheres[set * 4 + axis] = (low[set * 3 + axis] + high[set * 3 + axis]) / 2;
       squared += (positions[vertex * 3 + axis] - spheres[set * 4 + axis]) ** 2;
     }
-    spheres[set * 4 + 3] = Math.max(spheres[set * 4 + 3], Math.sqrt(squared), SMALLEST_RADIUS);
+    spheres[set * 4 + 3] = Math.max(spheres[set * 4 + 3], Math.sqrt(squared), MIN_RADIUS);
   });
   return spheres;
 }
@@ -88,7 +88,7 @@ export function boundSkin(jointSpheres: Float32Array, matrices: ArrayLike<number
     moved.push(radius);
   }
   const [x, y, z] = low.map((value, axis) => (value + high[axis]) / 2);
-  let radius = SMALLEST_RADIUS;
+  let radius = MIN_RADIUS;
   for (let at = 0; at < moved.length; at += 4)
     radius = Math.max(radius, Math.hypot(moved[at] - x, moved[at + 1] - y, moved[at + 2] - z) + moved[at + 3]);
   return [x, y, z, radius];

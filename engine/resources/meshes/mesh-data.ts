@@ -32,7 +32,7 @@ export interface VertexData {
   morphTargets?: readonly MorphTarget[];
 }
 
-const MOST_JOINTS = 65536;
+const MAX_JOINTS = 65536;
 const corners = { triangles: 3, lines: 2, points: 1 };
 const floatWidths = { positions: 3, normals: 3, uvs: 2, uvs1: 2, tangents: 4, weights: 4 };
 const meshKeys = { ...floatWidths, colors: 0, indices: 0, topology: 0, joints: 0, morphTargets: 0, lod: 0 };
@@ -76,7 +76,7 @@ export function checkMeshData(data: VertexData): void {
   checkArray('colors', data.colors, [Uint8Array, Uint16Array, Float32Array], [3, 4], vertices);
   checkArray('joints', data.joints, integers, [4], vertices);
   if (!data.joints !== !data.weights) throw refusal('joints and weights must come together');
-  if (data.joints?.some((joint) => joint >= MOST_JOINTS)) throw refusal(`a joint is past the limit of ${MOST_JOINTS}`);
+  if (data.joints?.some((joint) => joint >= MAX_JOINTS)) throw refusal(`a joint is past the limit of ${MAX_JOINTS}`);
   if (data.weights?.some((weight) => weight < 0)) throw refusal('a weight is negative');
   const { morphTargets = [] } = data;
   if (!Array.isArray(morphTargets)) throw refusal('morphTargets must be an array');

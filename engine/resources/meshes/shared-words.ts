@@ -1,4 +1,4 @@
-const [SLAB_WORDS, MOST_WORDS_IN_SLAB] = [2 ** 17, 2 ** 14];
+const [SLAB_WORDS, MAX_WORDS_IN_SLAB] = [2 ** 17, 2 ** 14];
 
 /** Allocates `count` zeroed words in shared memory. */
 export type TakeWords = (count: number) => Uint32Array;
@@ -9,7 +9,7 @@ export const takeOwnWords: TakeWords = (count) => new Uint32Array(new SharedArra
 export function createSlabs(): TakeWords {
   let rest = takeOwnWords(0);
   return (count) => {
-    if (count > MOST_WORDS_IN_SLAB) return takeOwnWords(count);
+    if (count > MAX_WORDS_IN_SLAB) return takeOwnWords(count);
     if (count > rest.length) rest = takeOwnWords(SLAB_WORDS);
     const words = rest.subarray(0, count);
     rest = rest.subarray(count);

@@ -53,7 +53,7 @@ export class TextureUses {
     const alsoUses = this.parked.splice(0).map((page) => useIdle(page));
     const cutouts = fresh.filter(cutsShadows).map(readOf);
     frame.hooks.push({
-      dispatched(prologue) {
+      prepared(prologue) {
         prologue().addBindlessUses({ all, cutouts });
         if (alsoUses.length > 0) prologue().addPass({ name: 'hand-over', uses: {}, alsoUses }, 'last');
       },

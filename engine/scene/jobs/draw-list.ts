@@ -4,9 +4,9 @@ import type { DrawSource } from '../../resources/library.js';
 import { CELL_ROWS } from '../storage/columns.js';
 
 /** The scene alone decides the partitions, so draws and their order are the same for any number of workers. */
-const MOST_PARTITIONS = 16;
-const FEWEST_CELLS_A_PARTITION = 2;
-const INSTANCES_WORTH_A_DRAW = 64;
+const MAX_PARTITIONS = 16;
+const MIN_CELLS_PER_PARTITION = 2;
+const DRAW_COST_IN_INSTANCES = 64;
 
 /** Twice the pipeline key, plus 1 if the objects are mirrored; the mesh; and the instance count. */
 export const DRAW_WORDS = sceneLayout.drawWords;
@@ -27,7 +27,7 @@ const sharedWords = (count: number) => new Uint32Array(new SharedArrayBuffer(cou
 
 /** Partition p of a view holds cells p, p + partitions and so on. */
 export const partitionsFor = (cells: number): number =>
-  Math.min(Math.max(Math.floor(cells / FEWEST_CELLS_A_PARTITION), 1), MOST_PARTITIONS);
+  Math.min(Math.max(Math.floor(cells / MIN_CELLS_PER_PARTITION), 1), MAX_PARTITIONS);
 
 /** Returns `previous` if it is large enough. One list serves every frame, since one frame's jobs run at a time. */
 export function fitDrawList(
@@ -68,6 +68,6 @@ export function partitionAsList(list: DrawList, partition: number): DrawList {
 /** The approximate cost of recording the list, in draws. Use it only to split work, never to decide what is drawn. */
 export function workOf({ counts }: DrawList): number {
   let work = 0;
-  for (let at = 0; at < counts.length; at += 2) work += counts[at] + counts[at + 1] / INSTANCES_WORTH_A_DRAW;
+  for (let at = 0; at < counts.length; at += 2) work += counts[at] + counts[at + 1] / DRAW_COST_IN_INSTANCES;
   return work;
 }

@@ -5,13 +5,13 @@ import type { GroupView } from '../group-rows.js';
 import { CELL_ROWS, cellsFor } from '../storage/columns.js';
 
 /** This many cells' records fit in the L2 cache, and take longer to transform than a worker's first native call. */
-export const CELLS_A_CALL = 16;
+export const CELLS_PER_CALL = 16;
 
 /** The number of world cells for each cell of a group: one for each part, or one for each light. */
 export type ItemsOf = (group: GroupView) => number;
 
 /** A block is about one native call's cells. Chunks take every nth block, since changed cells tend to be adjacent. */
-const blockSizeOf = (items: number) => Math.max(Math.floor(CELLS_A_CALL / items), 1);
+const blockSizeOf = (items: number) => Math.max(Math.floor(CELLS_PER_CALL / items), 1);
 const blocksOf = (group: GroupView, items: number) => Math.ceil(cellsFor(group.count) / blockSizeOf(items));
 
 export const blocksIn = (groups: readonly GroupView[], itemsOf: ItemsOf): number =>
@@ -27,7 +27,7 @@ interface Transformer {
 }
 
 /** This worker's scratch. */
-const words = new Uint32Array(CELLS_A_CALL * SPAN_WORDS);
+const words = new Uint32Array(CELLS_PER_CALL * SPAN_WORDS);
 
 /** Batches spans, so that one call into C++ handles several. */
 function transformBlocks(group: GroupView, firstBlock: number, stride: number, transformer: Transformer): void {

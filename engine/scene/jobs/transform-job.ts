@@ -11,7 +11,7 @@ import type { GroupView } from '../group-rows.js';
 import { CELL_ROWS } from '../storage/columns.js';
 import { OBJECT_WORDS, type WorldView } from '../storage/world.js';
 import { isInvalidated } from './live-rows.js';
-import { CELLS_A_CALL, cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
+import { CELLS_PER_CALL, cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
 
 export interface TransformParams {
   groups: readonly GroupView[];
@@ -39,7 +39,7 @@ export const cellsIn = (objects: GpuBuffer): number => Math.floor(objects.size /
 export const partsOf: ItemsOf = ({ prefab }) => Math.max(prefab.parts.length / PART_WORDS, 1);
 
 /** This worker's scratch. */
-const records = new Float32Array(new SharedArrayBuffer(CELLS_A_CALL * CELL_BYTES));
+const records = new Float32Array(new SharedArrayBuffer(CELLS_PER_CALL * CELL_BYTES));
 
 function copyCells({ commands, resources }: Context, staged: BufferRange, from: number, to: number, count: number) {
   const { buffer } = resources.objects as BufferRange;

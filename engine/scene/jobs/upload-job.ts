@@ -7,7 +7,7 @@ import type { TableSnapshot } from '../../resources/library.js';
 import { CELL_ROWS } from '../storage/columns.js';
 
 /** A longer run would be likelier to miss the gap before the ring's end. */
-const LONGEST_RUN_CELLS = 64;
+const MAX_RUN_CELLS = 64;
 
 export interface TableUpload {
   table: TableSnapshot;
@@ -19,7 +19,7 @@ export default function uploadChangedCells({ commands, resources, upload, params
   const { records, rowWords, rows, versions } = params.table;
   const { buffer } = resources.table as BufferRange;
   for (let first = 0, end = 0; first * CELL_ROWS < rows; first = end = Math.max(end, first + 1)) {
-    while (end < first + LONGEST_RUN_CELLS && end * CELL_ROWS < rows && versions[end] > params.since) end++;
+    while (end < first + MAX_RUN_CELLS && end * CELL_ROWS < rows && versions[end] > params.since) end++;
     if (end === first) continue;
     const words = records.subarray(first * CELL_ROWS * rowWords, Math.min(end * CELL_ROWS, rows) * rowWords);
     commands.copyBuffer(upload(words), rangeOf(buffer, words.byteOffset, words.byteLength));

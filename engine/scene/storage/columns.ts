@@ -5,9 +5,9 @@ export const CELL_ROWS = sceneLayout.cellRows;
 export const cellsFor = (rows: number): number => Math.ceil(rows / CELL_ROWS);
 
 /** Batches do not follow the worker count, so a system sees the same ones on every machine. */
-export const MOST_BATCHES = 32;
-const ROWS_A_CHUNK = 2 * CELL_ROWS;
-export const batchesFor = (rows: number): number => Math.min(Math.ceil(rows / ROWS_A_CHUNK), MOST_BATCHES);
+export const MAX_BATCHES = 32;
+const ROWS_PER_CHUNK = 2 * CELL_ROWS;
+export const batchesFor = (rows: number): number => Math.min(Math.ceil(rows / ROWS_PER_CHUNK), MAX_BATCHES);
 
 export type Column = Float64Array | Float32Array | Uint32Array;
 type ColumnType = Float64ArrayConstructor | Float32ArrayConstructor | Uint32ArrayConstructor;

@@ -1,8 +1,8 @@
 import type { Column } from './columns.js';
 
 /** A journal that has grown past this, as in a scene's first frame, is not kept for reuse. */
-export const LARGEST_KEPT_WORDS = 2 ** 21;
-const SMALLEST_JOURNAL_WORDS = 1024;
+export const MAX_KEPT_WORDS = 2 ** 21;
+const MIN_JOURNAL_WORDS = 1024;
 
 interface ColumnEdit {
   target: Column;
@@ -58,7 +58,7 @@ export class EditList {
     let journal = spareJournals.pop();
     if (!journal || journal.length < words) {
       journal = new Uint32Array(
-        new SharedArrayBuffer(4 * (words > LARGEST_KEPT_WORDS / 2 ? words : words * 2 + SMALLEST_JOURNAL_WORDS)),
+        new SharedArrayBuffer(4 * (words > MAX_KEPT_WORDS / 2 ? words : words * 2 + MIN_JOURNAL_WORDS)),
       );
     }
 

@@ -4,7 +4,7 @@ import { MAX_FRAMES_IN_FLIGHT } from '../../frame/plan/bucket.js';
  * A removed row or cell is reused only after this many of its scene's frames. So a new object never inherits the old
  * one's motion vector, pick result or system request.
  */
-export const RESTING_FRAMES = MAX_FRAMES_IN_FLIGHT + 2;
+export const REUSE_DELAY_FRAMES = MAX_FRAMES_IN_FLIGHT + 2;
 
 /** Gives out rows, and takes them back. Which row comes next depends on the calls alone, never on timing. */
 export class RowPool {
@@ -28,7 +28,7 @@ export class RowPool {
 
   enterFrame(number: number): void {
     if (this.returned.length > 0) {
-      this.resting.push({ rows: this.returned.sort((a, b) => b - a), until: number + RESTING_FRAMES });
+      this.resting.push({ rows: this.returned.sort((a, b) => b - a), until: number + REUSE_DELAY_FRAMES });
       this.returned = [];
     }
     if (this.resting[0]?.until <= number) for (const row of this.resting.shift()?.rows ?? []) this.free.push(row);

@@ -8,9 +8,9 @@ import { type CityPlan, remoteness } from './city-plan.js';
 import { LANE_WIDTH, PITCH, STOP_LINE } from './street-grid.js';
 
 /** A longer queue would still be in the junction when the signals change. */
-const LONGEST_QUEUE = 24;
+const MAX_QUEUE_LENGTH = 24;
 const REACTION_SECONDS = 0.4;
-const LONGEST_STRETCH = 8;
+const MAX_STRETCH = 8;
 const TAXI_YELLOW: Vec3 = [0.8, 0.45, 0.02];
 
 /** One beam serves both headlamps. The tail lamps need one each, because the wet road mirrors them. */
@@ -79,7 +79,7 @@ function* vehiclesOf(kit: Kit, seed: number, { isAvenue, street, first }: Stretc
       let queue = random.between(0.3, 2);
       for (let place = 0, count = random.integer(1, 3); place < count; place++) {
         const { mesh, length, kind } = random.pick(Math.abs(lane) > 1 && random.chance(0.5) ? kit.vehicles : cars);
-        if (queue + length > LONGEST_QUEUE) break;
+        if (queue + length > MAX_QUEUE_LENGTH) break;
         const queued = junction * PITCH - STOP_LINE - queue - length / 2;
         const along = heading < 2 ? start + queued : start - queued;
         const sideways = across + random.between(-0.2, 0.2);
@@ -101,7 +101,7 @@ function* vehiclesOf(kit: Kit, seed: number, { isAvenue, street, first }: Stretc
 
 /** Spawns up to `plan.vehicles` vehicles. The nearest ones get lights, up to `lights` in total. */
 export function spawnFleet(scene: Scene, kit: Kit, seed: number, plan: CityPlan, lights: number): void {
-  const blocks = Math.min(LONGEST_STRETCH, Math.ceil(Math.sqrt(plan.furnished.length + plan.outskirts.length) / 2));
+  const blocks = Math.min(MAX_STRETCH, Math.ceil(Math.sqrt(plan.furnished.length + plan.outskirts.length) / 2));
   const columns = { lane: 'vec4' } as const;
   const lit = scene.createGroup({
     name: 'traffic with lights',

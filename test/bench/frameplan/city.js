@@ -5,12 +5,12 @@ import { measure } from './measure.js';
 /** With its mips, a page takes a little under 1 MiB. */
 const PAGE = { width: 512, height: 384 };
 /** A page is shown for a frame or two, and then rests until the frames in flight have finished with it. */
-const FRAMES_A_PAGE_LASTS = 8;
+const PAGE_LIFETIME_FRAMES = 8;
 
 /** Returns what sends a frame's worth of new pages, each of which replaces a material's last. */
 function streamPages(engine, pages) {
   const image = createImage({ ...PAGE, pixels: new Uint8Array(PAGE.width * PAGE.height * 4).fill(200) });
-  const atlas = engine.createAtlas({ ...PAGE, pages: pages * FRAMES_A_PAGE_LASTS });
+  const atlas = engine.createAtlas({ ...PAGE, pages: pages * PAGE_LIFETIME_FRAMES });
   const materials = Array.from({ length: pages }, () => engine.createMaterial());
   return () => {
     for (const material of materials) {

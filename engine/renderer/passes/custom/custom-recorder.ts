@@ -117,7 +117,7 @@ export class RecordedCustomPasses {
       return this.color;
     };
     // Passes after anti-aliasing get the unjittered view, or what they draw would shake.
-    const block = viewBlockOf(view.index, place < placeAfter('anti-aliasing') ? 'view' : 'steadyView');
+    const block = viewBlockOf(view.index, place < placeAfter('anti-aliasing') ? 'view' : 'unjitteredView');
     return {
       ...frameGraphOf(recorder),
       viewIndex: view.index,

@@ -8,9 +8,9 @@ import type { ListName } from '../../views/view-lists.js';
 import { listOf } from '../../views/view-lists.js';
 
 /** Opening a command list and binding its state costs as much as recording this many draws. */
-const DRAWS_WORTH_A_LIST = 600;
+const LIST_COST_IN_DRAWS = 600;
 /** Other workers cull for the next pass while one is recorded, so only the last pass is split finely. */
-const DRAWS_A_LIST_OF_EARLIER_PASSES = 4 * DRAWS_WORTH_A_LIST;
+const DRAWS_PER_LIST_OF_EARLIER_PASSES = 4 * LIST_COST_IN_DRAWS;
 
 export interface SplitParams {
   list: ListName;
@@ -23,7 +23,7 @@ export interface SplitParams {
 export function splitOf({ plan, frame, shape }: RenderContext, list: ListName, partitions: number) {
   const isLast = list === 'camera' && shape === frame.views.at(-1);
   const chunks = Math.min(partitions, isLast ? plan.workers : Math.ceil(plan.workers / frame.views.length));
-  const params: SplitParams = { list, drawsEach: isLast ? DRAWS_WORTH_A_LIST : DRAWS_A_LIST_OF_EARLIER_PASSES };
+  const params: SplitParams = { list, drawsEach: isLast ? LIST_COST_IN_DRAWS : DRAWS_PER_LIST_OF_EARLIER_PASSES };
   return { params, split: { chunks, splitsItself: true, imports: import.meta.url, startsBatch: isLast && chunks > 1 } };
 }
 

@@ -7,7 +7,7 @@ import { Texture } from '../../../resources/textures/texture.js';
 import type { GlyphBitmap } from './glyph-bitmap.js';
 import type { Typesetter } from './typesetter.js';
 
-const LARGEST_SIZE = 1024;
+const MAX_SIZE = 1024;
 const WHITE: Vec3 = [1, 1, 1];
 const alignments = { left: 0, center: 0.5, right: 1 };
 /** A box's corners are numbered by a bit for each axis, and an edge joins two that differ in one. */
@@ -70,8 +70,8 @@ function boundsOf(name: string, x: number, y: number, width: number, height: num
 }
 
 function checkPixels(name: string, pixels: number): number {
-  if (Number.isFinite(pixels) && pixels > 0 && pixels <= LARGEST_SIZE) return pixels;
-  throw new FrameplanError('BAD_ARGUMENT', `${name} must be above 0 and at most ${LARGEST_SIZE} pixels, not ${pixels}`);
+  if (Number.isFinite(pixels) && pixels > 0 && pixels <= MAX_SIZE) return pixels;
+  throw new FrameplanError('BAD_ARGUMENT', `${name} must be above 0 and at most ${MAX_SIZE} pixels, not ${pixels}`);
 }
 
 /**

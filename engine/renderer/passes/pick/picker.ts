@@ -76,7 +76,7 @@ function readHooks(loop: FrameLoop, source: PickSource, requests: readonly Reque
   });
   let isRead = false;
   return {
-    dispatched(prologue) {
+    prepared(prologue) {
       if (!source.map) return;
       isRead = true;
       const uses = { map: use.copySource(source.map.texture), picks: use.copyDest(buffer) };

@@ -6,7 +6,7 @@ import { upFor } from '../../../scene/camera-view.js';
 import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
 
 /** Each cascade reaches at most this many times as far as the previous one. */
-const MOST_GROWTH = 4;
+const MAX_GROWTH = 4;
 /** A cascade starts at this fraction of the previous one's end. glsl/sun-shadow.glsl blends them in the overlap. */
 const OVERLAP = 0.85;
 /** Texels left round the edge for the snapping, the normal offset and the filter. */
@@ -69,7 +69,7 @@ export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, coun
   const { sunView, cameraToSun } = spaces;
   mat4d.lookAt([0, 0, 0], asArgument(forward), asArgument(upFor(forward)), sunView);
   mat4d.multiply(sunView, mat4d.inverse(camera.view, cameraToSun), cameraToSun);
-  const growth = Math.min(Math.max(reach / camera.near, 1) ** (1 / count), MOST_GROWTH);
+  const growth = Math.min(Math.max(reach / camera.near, 1) ** (1 / count), MAX_GROWTH);
 
   const cascades: Cascade[] = [];
   for (let index = 0; index < count; index++) {

@@ -11,7 +11,7 @@ import type { AtlasParams } from './record-atlas.js';
 const FORMAT = 'depth32float';
 const RECORD_ATLAS = beside(import.meta.url, 'record-atlas.js');
 
-const CONES_A_CHUNK = 4;
+const CONES_PER_CHUNK = 4;
 
 const meshPass = defineMeshPass({
   name: 'spot shadows',
@@ -30,7 +30,7 @@ export function addSpotShadows(context: RenderContext, { lights, task }: ViewLig
     context,
     'cull spot shadows',
     { list: 'spots', pipelineKeys: 'depthKey' },
-    { chunks: Math.min(Math.ceil(count / CONES_A_CHUNK), plan.workers), after: [task, scene.objectsReady] },
+    { chunks: Math.min(Math.ceil(count / CONES_PER_CHUNK), plan.workers), after: [task, scene.objectsReady] },
   );
   const { split, params } = splitOf(context, 'spots', count);
   plan.addPass({
