@@ -1,17 +1,17 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 
-const [SIGNALS, MESSAGES] = [0, 1];
+const [SIGNALS, MESSAGES, IS_WAITING] = [0, 1, 2];
 
 /** One end of a one-way channel. It can be handed to another thread, with `port` in the transfer list. */
 export interface MailboxEnd {
   port: MessagePort;
-  /** The number of signals and the number of messages sent so far. */
+  /** The number of signals and of messages sent so far, and whether the receiver may be asleep. */
   counts: Int32Array;
 }
 
 export function createMailbox(): { sender: MailboxEnd; receiver: MailboxEnd } {
   const { port1, port2 } = new MessageChannel();
-  const counts = new Int32Array(new SharedArrayBuffer(8));
+  const counts = new Int32Array(new SharedArrayBuffer(12));
   return { sender: { port: port1, counts }, receiver: { port: port2, counts } };
 }
 
@@ -30,7 +30,8 @@ export class Mailbox<Message> {
 
   signal(): void {
     Atomics.add(this.end.counts, SIGNALS, 1);
-    Atomics.notify(this.end.counts, SIGNALS);
+    // A receiver that sets the flag after this read finds the count changed, and does not sleep.
+    if (Atomics.load(this.end.counts, IS_WAITING) !== 0) Atomics.notify(this.end.counts, SIGNALS);
   }
 
   take(): Message | undefined {
@@ -48,10 +49,14 @@ export class Mailbox<Message> {
 
   /** Blocks until there is a signal to take. */
   wait(): void {
+    Atomics.store(this.end.counts, IS_WAITING, 1);
     Atomics.wait(this.end.counts, SIGNALS, this.signalsSeen);
+    Atomics.store(this.end.counts, IS_WAITING, 0);
   }
 
+  /** A receiver that uses this is always notified. */
   waitAsync(): unknown {
+    Atomics.store(this.end.counts, IS_WAITING, 1);
     return Atomics.waitAsync(this.end.counts, SIGNALS, this.signalsSeen).value;
   }
 }

@@ -2,8 +2,9 @@ import { quatd, vec3d } from 'wgpu-matrix';
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys } from '../common/options.js';
 import type { Vec4 } from '../common/values.js';
-import { asArgument, checkNumbers, relativeTo, toVec3, type Vec3 } from '../common/values.js';
+import { asArgument, checkNumbers, toVec3, type Vec3 } from '../common/values.js';
 import type { CameraPose } from './camera-view.js';
+import { isSamePoint } from './origin.js';
 import type { SceneCore } from './scene-core.js';
 import { SceneObject } from './scene-object.js';
 
@@ -95,7 +96,7 @@ function checkFields(camera: Camera, scene: SceneCore | undefined): void {
     throw new FrameplanError('STALE_HANDLE', `the camera's parent "${parent.name}" has been removed`);
 }
 
-const isZero = (vector: Vec3) => vector[0] === 0 && vector[1] === 0 && vector[2] === 0;
+const ZERO: Vec3 = [0, 0, 0];
 
 /** Looks along the rotation's -z. */
 function turn(pose: CameraPose, rotation: Vec4): void {
@@ -138,8 +139,7 @@ export function poseOfCamera(camera: Camera, scene?: SceneCore): CameraPose {
   if (rotation) turn(pose, rotation);
   if (parent) mount(pose, parent);
   const because = parent ? ', nor may its parent have a scale of 0' : '';
-  if (isZero(pose.up)) throw refusal(`the camera's up must not be zero${because}`);
-  if (isZero(relativeTo(pose.position, pose.lookAt)))
-    throw refusal(`the camera's lookAt must not be its position${because}`);
+  if (isSamePoint(pose.up, ZERO)) throw refusal(`the camera's up must not be zero${because}`);
+  if (isSamePoint(pose.position, pose.lookAt)) throw refusal(`the camera's lookAt must not be its position${because}`);
   return pose;
 }

@@ -2,6 +2,7 @@
 // origin that stays near its camera.
 
 import type { Vec3 } from '../common/values.js';
+import { pinIfItRecurs } from '../gpu/pin.js';
 import type { CameraPose } from './camera-view.js';
 
 /** Within this many near distances of the origin, a float resolves about a thousandth of the near distance. */
@@ -28,7 +29,7 @@ export function originFor(camera: Eye, current: Vec3 | undefined, isShared = fal
   const step = stepOf(camera);
   if (current && isWithin(camera, current, isShared ? step * SHARED_STEPS : step)) return current;
   const snap = (axis: number) => Math.round(camera.position[axis] / step) * step + 0;
-  return [snap(0), snap(1), snap(2)];
+  return pinIfItRecurs([snap(0), snap(1), snap(2)]);
 }
 
 export const isSamePoint = (a: Vec3, b: Vec3): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];

@@ -106,7 +106,7 @@ export class Dispatcher {
     const prologue = this.prologueOf(frame, plan);
     this.jobs = binding.jobs + (prologue ? appendPrologue(prologue, outline, values) : 0);
 
-    // The bucket still has the fence points of its last frame, which has completed.
+    // The bucket still has the fence points of its last frame, which will have completed when this one starts.
     const completed = bucket.fencePoints;
     const scheduleAnew = () =>
       pinIfItRecurs(scheduler.schedule(plan, prologue, outline, binding.layout.aliasedSlots, completed));
