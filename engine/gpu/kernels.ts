@@ -41,6 +41,9 @@ export interface Kernels {
     view: {
       planes: Floats;
       eye: Floats;
+      /** Levels of detail are chosen by `lodScale` times the squared distance from the eye, plus `lodOffset`. */
+      lodScale?: number;
+      lodOffset?: number;
       layers: number;
       smallestRadius?: number;
       pipelineKeys: Words;

@@ -6,7 +6,7 @@ import type { TextureDesc } from '../gpu/addon.js';
 import type { Constants } from '../gpu/command-encoder.js';
 import type { Pipeline, PipelineDesc } from '../gpu/pipelines.js';
 import type { Format, QueueType, TextureUsage } from '../gpu/protocol.js';
-import type { PlacedScene } from '../scene/tick-plan.js';
+import type { PlacedScene } from '../scene/transform-plan.js';
 import type { FrameInputs, FrameShape, ViewInputs, ViewShape } from './frame-shape.js';
 
 /** Keyed by the names that shaders use. */

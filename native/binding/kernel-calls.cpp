@@ -130,6 +130,8 @@ Napi::Value cullObjects(const Call& call) {
   const Argument params = call.at(1, "view");
   const View view{.planes = fixedCopy<float, kPlaneWords>(params["planes"]),
                   .eye = fixedCopy<float, 3>(params["eye"]),
+                  .lodScale = params["lodScale"].numberOr(1),
+                  .lodOffset = params["lodOffset"].numberOr(0),
                   .layers = params["layers"].integer(),
                   .smallestRadius = params["smallestRadius"].numberOr(0),
                   .pipelineKeys = params["pipelineKeys"].shared<uint32_t>(0),

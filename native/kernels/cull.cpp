@@ -71,6 +71,8 @@ bool testSpheres(const View& view, const float* sphere, size_t count, bool isIns
   const auto planes = view.planes;
   const auto [eyeX, eyeY, eyeZ] = view.eye;
   const float smallestRadius = view.smallestRadius;
+  const float lodScale = view.lodScale;
+  const float lodOffset = view.lodOffset;
   uint32_t anyIsSeen = 0;
   for (size_t row = 0; row < count; ++row) {
     const float x = sphere[row * 4];
@@ -80,7 +82,8 @@ bool testSpheres(const View& view, const float* sphere, size_t count, bool isIns
     const uint32_t touches = touchesSphere(planes, x, y, z, radius) ? 1 : 0;
     visibility.isSeen[row] = (touches | (isInside ? 1 : 0)) & (radius >= smallestRadius ? 1 : 0);
     anyIsSeen |= visibility.isSeen[row];
-    visibility.distanceSquared[row] = (x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ);
+    const float distanceSquared = (x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ);
+    visibility.distanceSquared[row] = distanceSquared * lodScale + lodOffset;
     visibility.radiusSquared[row] = radius * radius;
   }
   return anyIsSeen != 0;

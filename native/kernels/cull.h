@@ -10,6 +10,9 @@ namespace frameplan::kernels {
 struct View {
   std::array<float, kPlaneWords> planes;
   std::array<float, 3> eye;
+  // Levels of detail are chosen by `lodScale` times the squared distance from the eye, plus `lodOffset`.
+  float lodScale;
+  float lodOffset;
   // An object is drawn if its own mask shares a bit with this one.
   uint32_t layers;
   float smallestRadius;
