@@ -57,5 +57,5 @@ test('a misspelt key is an error', () => {
 
 test('a camera that has a rotation flies the way that it faces', () => {
   const fly = flight({ lookAt: [10, 0, 0], rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] });
-  expect(fly(W).position).toEqual(near([-2, 0, 0]));
+  expect(fly(press(W)).position).toEqual(near([-2, 0, 0]));
 });
