@@ -23,6 +23,7 @@ const engineKeys: Keys<Omit<EngineOptions, 'fault' | 'listener' | 'instruments'>
   memoryBudgetMiB: 0,
   asyncCompute: 0,
   aliasing: 0,
+  occlusion: 0,
 };
 
 /**

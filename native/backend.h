@@ -138,6 +138,7 @@ class CommandList : public Interface {
   // The buffer holds the four words of a DrawPacket.
   virtual void drawIndirect(Buffer& arguments, uint32_t offset) = 0;
   virtual void dispatch(const DispatchPacket& groups) = 0;
+  virtual void dispatchIndirect(Buffer& arguments, uint32_t offset) = 0;
 
   virtual void copyBuffer(const BufferRange& source, Buffer& destination, uint32_t destinationOffset) = 0;
   virtual void copyToTexture(const TextureCopy& copy) = 0;

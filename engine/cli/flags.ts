@@ -25,6 +25,7 @@ export interface RenderFlags {
   uploadRing?: number;
   asyncCompute: Switch;
   aliasing: Switch;
+  occlusion: Switch;
   out?: string;
   view: Shading;
   stats?: string;
@@ -119,6 +120,7 @@ export function commandWithOut(name: string, description: string, outFlag: Optio
     .option('--upload-ring <MiB>', 'size of the upload ring', integerFlag(1, MAX_UPLOAD_RING_MIB))
     .addOption(switchFlag('--async-compute', 'run light culling and rain on the compute queue'))
     .addOption(switchFlag('--aliasing', 'let transient targets share memory'))
+    .addOption(switchFlag('--occlusion', 'leave out objects that others hide'))
     .addOption(outFlag)
     .addOption(new Option('--view <name>', 'what to show').choices(shadings).default('lit'))
     .option('--stats <file.json>', 'write the figures', outputFile)

@@ -35,6 +35,7 @@ async function runOnce(
     framesInFlight,
     uploadRingMiB: uploadRing,
     asyncCompute: flags.asyncCompute === 'on',
+    occlusion: flags.occlusion === 'on',
     aliasing: flags.aliasing === 'on',
     fault: inject,
     listener: diagnostics.listener,

@@ -219,6 +219,11 @@ export class CommandEncoder {
     this.write(opcodes.dispatch, x, y, z);
   }
 
+  /** The range starts with the three arguments of `dispatch`. */
+  dispatchIndirect(range: BufferRange): void {
+    this.write(opcodes.dispatchIndirect, this.buffer(range, 'indirect'), range.offset);
+  }
+
   /** Dispatches enough groups of the current pipeline to cover this many threads. */
   dispatchThreads(x: number, y = 1, z = 1): void {
     const [groupX, groupY, groupZ] = this.currentPipeline().groupSize;
@@ -231,7 +236,7 @@ export class CommandEncoder {
     this.write(opcodes.copyBuffer, from, source.offset, to, destination.offset, source.size);
   }
 
-  /** Copies rows of the view's first subresource, by default all of them. */
+  /** Copies rows of the view's first subresource, by default all of them. Depth is copied whole, by the graphics queue. */
   copyToTexture(
     source: BufferRange,
     rowPitch: number,

@@ -136,6 +136,7 @@ export const packets = {
   drawIndexed: ['indexCount', 'instanceCount', 'firstIndex', 'baseVertex', 'firstInstance'],
   drawIndirect: ['buffer', 'offset'],
   dispatch: ['x', 'y', 'z'],
+  dispatchIndirect: ['buffer', 'offset'],
   copyBuffer: ['source', 'sourceOffset', 'destination', 'destinationOffset', 'size'],
   copyToTexture: ['buffer', 'offset', 'rowPitch', 'texture', 'mip', 'layer', 'firstRow', 'rowCount'],
   copyFromTexture: ['buffer', 'offset', 'rowPitch', 'texture', 'mip', 'layer', 'firstRow', 'rowCount'],

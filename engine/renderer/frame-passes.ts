@@ -7,7 +7,7 @@ import type { SwapChain } from '../frame/app/swap-chain.js';
 import type { FrameTexture, ResourceUse, TaskId } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import type { TextureDesc } from '../gpu/addon.js';
-import type { Format, QueueType } from '../gpu/protocol.js';
+import type { Format } from '../gpu/protocol.js';
 import type { GpuTexture } from '../gpu/resources.js';
 import { addSimulation, addTableUpload } from '../scene/tick-plan.js';
 import { addTransforms } from '../scene/transform-plan.js';
@@ -16,10 +16,10 @@ import { viewBlockOf } from './jobs/view-blocks.js';
 import { loadLitView } from './lit-view.js';
 import { loadBlits } from './passes/blit/blit.js';
 import { loadDebugView } from './passes/debug-view/debug-view.js';
-import { addGBuffer } from './passes/g-buffer/g-buffer.js';
+import { loadGBuffer } from './passes/g-buffer/g-buffer.js';
 import { addOverlay } from './passes/overlay/overlay-pass.js';
 import { pickMapDesc } from './passes/pick/pick-map.js';
-import type { Compile, RenderContext, Uses } from './render-context.js';
+import type { Compile, PassOptions, RenderContext, Uses } from './render-context.js';
 import { beside, pictureDesc } from './render-context.js';
 
 const VIEW_CONSTANTS = beside(import.meta.url, 'jobs/view-constants.js');
@@ -34,9 +34,9 @@ const importedAs = (name: string, format: Format, mips = 1): TextureDesc => ({
   usage: ['sampled'],
 });
 
-type SharedContext = Pick<RenderContext, 'plan' | 'frame' | 'shownTargets' | 'blank' | 'environmentMap' | 'asyncQueue'>;
+type SharedContext = Pick<RenderContext, 'plan' | 'frame' | 'shownTargets' | 'blank' | 'environmentMap'> & PassOptions;
 
-function sharedContextOf(plan: PlanBuilder<FrameInputs>, frame: FrameShape, asyncQueue: QueueType): SharedContext {
+function sharedContextOf(plan: PlanBuilder<FrameInputs>, frame: FrameShape, options: PassOptions): SharedContext {
   const read = (desc: TextureDesc, resolve: (inputs: FrameInputs) => GpuTexture) =>
     use.read(plan.importTexture(desc, resolve));
   const blank = read(importedAs('blank', 'depth16'), (inputs) => inputs.blank);
@@ -50,7 +50,7 @@ function sharedContextOf(plan: PlanBuilder<FrameInputs>, frame: FrameShape, asyn
     shownTargets: Array.from({ length: frame.shownTargets }, (_, index) =>
       read(importedAs('render target', 'rgba16float'), (inputs) => inputs.shownTargets[index].resource),
     ),
-    asyncQueue,
+    ...options,
   };
 }
 
@@ -59,8 +59,8 @@ function addLibrary(plan: PlanBuilder<FrameInputs>, edited: TaskId): Uses {
   const buffer = (name: 'vertices' | 'indices' | 'morphs') =>
     plan.importBuffer(name, ({ scene }) => scene.tick.library[name]);
   return {
-    vertices: use.geometry(buffer('vertices')),
-    indices: use.geometry(buffer('indices')),
+    vertices: use.read(buffer('vertices')),
+    indices: use.read(buffer('indices')),
     morphs: use.read(buffer('morphs')),
     materials: use.read(addTableUpload(plan, 'materials', edited)),
     poses: use.read(addTableUpload(plan, 'poses', edited)),
@@ -71,8 +71,9 @@ function addLibrary(plan: PlanBuilder<FrameInputs>, edited: TaskId): Uses {
 const tasksSince = (first: TaskId, plan: PlanBuilder<FrameInputs>) =>
   Array.from({ length: plan.nextTask - first }, (_, index) => (first + index) as TaskId);
 
-export async function loadFramePasses(compile: Compile, asyncQueue: QueueType) {
-  const [addLitView, addDebugView, blits] = await Promise.all([
+export async function loadFramePasses(compile: Compile, options: PassOptions) {
+  const [addGBuffer, addLitView, addDebugView, blits] = await Promise.all([
+    loadGBuffer(compile),
     loadLitView(compile),
     loadDebugView(compile),
     loadBlits(compile),
@@ -81,7 +82,7 @@ export async function loadFramePasses(compile: Compile, asyncQueue: QueueType) {
   function addView(context: RenderContext, result: FrameTexture): void {
     const { plan, shape, viewOf } = context;
     const addShaded = (shaded: FrameTexture): ResourceUse => {
-      if (shape.shading === 'lit') return addLitView(context, shaded).gBufferDepth;
+      if (shape.shading === 'lit') return addLitView(context, addGBuffer, shaded).gBufferDepth;
       const { surfaces } = addGBuffer(context, 'anyKey');
       addDebugView(context, surfaces, shaded);
       return surfaces.gBufferDepth;
@@ -153,7 +154,7 @@ export async function loadFramePasses(compile: Compile, asyncQueue: QueueType) {
   }
 
   function declare(plan: PlanBuilder<FrameInputs>, frame: FrameShape): void {
-    const shared = sharedContextOf(plan, frame, asyncQueue);
+    const shared = sharedContextOf(plan, frame, options);
     if (!frame.picture) {
       addViews(shared, undefined);
       return;

@@ -7,22 +7,22 @@ import { loadAmbientOcclusion } from './passes/ambient-occlusion/ambient-occlusi
 import { loadAntiAliasing } from './passes/anti-aliasing/anti-aliasing.js';
 import { loadBloom } from './passes/bloom/bloom.js';
 import { loadClusters } from './passes/clusters/clusters.js';
-import { addLightCount } from './passes/clusters/light-count.js';
 import { loadCompose } from './passes/compose/compose.js';
 import { loadCustomPasses } from './passes/custom/custom-passes.js';
 import { loadFog } from './passes/fog/fog.js';
 import { addForward } from './passes/forward/forward.js';
-import type { GBuffer } from './passes/g-buffer/g-buffer.js';
-import { addGBuffer } from './passes/g-buffer/g-buffer.js';
+import type { AddGBuffer, GBuffer } from './passes/g-buffer/g-buffer.js';
 import type { LightUses, ViewLights } from './passes/lighting/lighting.js';
 import { loadLighting } from './passes/lighting/lighting.js';
 import { loadRain } from './passes/rain/rain.js';
+import { loadRasterReset } from './passes/raster/rasterizer.js';
 import { loadReflections } from './passes/reflections/reflections.js';
 import { addSunShadow } from './passes/shadow/shadow.js';
 import { addSpotShadows } from './passes/spot-shadows/spot-shadows.js';
 import { loadToneMap } from './passes/tone-map/tone-map.js';
 import type { Compile, RenderContext } from './render-context.js';
 import { beside } from './render-context.js';
+import { addTally } from './tally.js';
 
 const LIGHT_UPLOAD = beside(import.meta.url, 'jobs/light-upload.js');
 
@@ -49,7 +49,8 @@ function addLightUpload({ plan, frame, viewOf, values, scene }: RenderContext): 
 
 /** The passes of the lit picture, and their order. An effect that is off declares nothing and gives `undefined`. */
 export async function loadLitView(compile: Compile) {
-  const add = await allOf({
+  const { rasterReset, ...add } = await allOf({
+    rasterReset: loadRasterReset(compile),
     lighting: loadLighting(compile),
     compose: loadCompose(compile),
     reflections: loadReflections(compile),
@@ -63,7 +64,7 @@ export async function loadLitView(compile: Compile) {
     custom: loadCustomPasses(compile),
   });
 
-  return (context: RenderContext, picture: FrameTexture): GBuffer => {
+  return (context: RenderContext, addGBuffer: AddGBuffer, picture: FrameTexture): GBuffer => {
     const { environmentMap } = context;
     const viewLights = addLightUpload(context);
     // Light culling and rain simulation need no depth, so the compute queue runs them while graphics draws.
@@ -72,8 +73,8 @@ export async function loadLitView(compile: Compile) {
 
     const lights: LightUses = {
       ...clusters,
-      ...addSunShadow(context),
-      spotShadowAtlas: addSpotShadows(context, viewLights) ?? context.blank,
+      ...addSunShadow(context, rasterReset),
+      spotShadowAtlas: addSpotShadows(context, rasterReset, viewLights.task) ?? context.blank,
       environmentMap,
     };
     const custom = add.custom(context);
@@ -94,7 +95,7 @@ export async function loadLitView(compile: Compile) {
     const rain = drawRain?.(surfaces);
     const bloom = add.bloom(context, color);
     custom.finish((target) => add.toneMap(context, { surfaces, color, bloom, rain }, target), picture);
-    addLightCount(context, lightsSeen);
+    if (context.frame.hasLights) addTally(context, 'lights', lightsSeen);
     return surfaces;
   };
 }

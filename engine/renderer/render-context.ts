@@ -12,8 +12,17 @@ import type { FrameInputs, FrameShape, ViewInputs, ViewShape } from './frame-sha
 /** Keyed by the names that shaders use. */
 export type Uses = Record<string, ResourceUse>;
 
+/** What an engine's options and its device decide for all its plans. */
+export interface PassOptions {
+  /** For work that can run beside the drawing. */
+  asyncQueue: QueueType;
+  cullsOccluded: boolean;
+  /** The most bytes of a buffer that a shader can be given. */
+  largestBinding: number;
+}
+
 /** What every pass of a view is given when it is declared, which is once for each shape of frame. */
-export interface RenderContext {
+export interface RenderContext extends PassOptions {
   plan: PlanBuilder<FrameInputs>;
   frame: FrameShape;
   shape: ViewShape;
@@ -35,8 +44,6 @@ export interface RenderContext {
   environmentMap: ResourceUse;
   /** Every pass that draws objects also writes this, as pick/picker.ts describes. */
   pickMap: ImportedTexture;
-  /** For work that can run beside the drawing. */
-  asyncQueue: QueueType;
 }
 
 /** Compiles on a worker. Shaders can include the files of passes/glsl as `<frameplan/NAME.glsl>`. */

@@ -38,6 +38,8 @@ import { checkAlive, setUpFrame } from './views/view-setup.js';
 export interface RendererOptions {
   /** Whether light culling and rain run on the compute queue, beside the drawing. They do by default. */
   asyncCompute?: boolean;
+  /** Whether objects that others hide are left out. They are by default, and the picture is the same. */
+  occlusion?: boolean;
 }
 
 /** Where a window's frames leave their results. */
@@ -84,11 +86,16 @@ export class Renderer {
     this.histories = new ViewHistories(loop);
   }
 
-  static async load(loop: FrameLoop, { asyncCompute = true }: RendererOptions): Promise<Renderer> {
+  static async load(loop: FrameLoop, { asyncCompute = true, occlusion = true }: RendererOptions): Promise<Renderer> {
     const compile: Compile = (desc) =>
       loop.createPipeline({ ...desc, includes: { ...libraryIncludes, ...desc.includes } });
+    const { largestBinding } = loop.device.info;
     const [passes, recordCustomPasses] = await Promise.all([
-      loadFramePasses(compile, asyncCompute ? 'compute' : 'graphics'),
+      loadFramePasses(compile, {
+        asyncQueue: asyncCompute ? 'compute' : 'graphics',
+        cullsOccluded: occlusion,
+        largestBinding,
+      }),
       loadCustomRecorder(compile, loop),
     ]);
     return new Renderer(loop, compile, passes, recordCustomPasses);

@@ -1,6 +1,6 @@
 /**
  * A draw's pipeline feature bits. The low bits come from the mesh, the next from the material, the last from the
- * object.
+ * object. Also in raster/draw-table.glsl.
  */
 export const Feature = {
   /** Has maps, or anything else that the plain shader leaves out to stay fast. */
@@ -19,5 +19,7 @@ export const Feature = {
 } as const;
 
 export const FEATURE_SETS = 512;
+/** What needs an alpha test where it is drawn as opaque. */
+export const CUTOUT = Feature.masked | Feature.blended;
 /** The topologies that have no front or back face. */
 export const UNSIDED = Feature.lines | Feature.points;

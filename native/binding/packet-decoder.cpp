@@ -330,6 +330,16 @@ void PacketDecoder::run(const DispatchPacket& packet) {
   native_.dispatch(packet);
 }
 
+void PacketDecoder::run(const DispatchIndirectPacket& packet) {
+  check(pipeline_ != nullptr && pipeline_->isCompute, "no compute pipeline is set");
+  check(packet.offset % sizeof(uint32_t) == 0, "the offset is not a multiple of 4");
+  const BufferRange arguments = bufferRange(packet.buffer, packet.offset, sizeof(DispatchPacket), MemoryKind::kReadback);
+  beginOutsideRendering();
+  prepareBindings();
+  flushConstants();
+  native_.dispatchIndirect(*arguments.buffer, arguments.offset);
+}
+
 void PacketDecoder::run(const CopyBufferPacket& packet) {
   check(packet.source != packet.destination, "a buffer cannot be in both copy states");
   const BufferRange source = bufferRange(packet.source, packet.sourceOffset, packet.size, MemoryKind::kReadback);
@@ -343,11 +353,14 @@ template <class Packet>
 TextureCopy PacketDecoder::textureCopy(const Packet& packet, MemoryKind forbidden) {
   auto& texture = use<TextureObject>(packet.texture);
   const TextureDesc& desc = texture.desc;
-  check(!desc.isVolume() && !isDepth(desc.format), "only 2D colour textures are copied");
+  check(!desc.isVolume(), "only 2D textures are copied");
   check(contains(desc, {packet.mip, 1, packet.layer, 1}), "the mip or layer is outside the texture");
   const uint64_t endRow = uint64_t{packet.firstRow} + packet.rowCount;
   const uint32_t height = desc.heightAt(packet.mip);
   check(packet.rowCount > 0 && endRow <= height, "the rows are outside the texture");
+  check(!isDepth(desc.format) || (std::is_same_v<Packet, CopyToTexturePacket> && packet.rowCount == height &&
+                                  list_.allocator->queue == QueueType::kGraphics),
+        "depth is only copied to a texture, whole, by the graphics queue");
   check(packet.firstRow % limits::kCopyRowGranularity == 0 &&
             (endRow == height || endRow % limits::kCopyRowGranularity == 0),
         "a part of a texture starts and ends on a multiple of 16 rows");

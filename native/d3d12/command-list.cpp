@@ -21,7 +21,7 @@ D3D12_TEXTURE_COPY_LOCATION bufferLocation(const TextureCopy& copy) {
   const TextureDesc& desc = native(*copy.texture).desc();
   D3D12_TEXTURE_COPY_LOCATION location{native(*copy.buffer).handle(), D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT};
   location.PlacedFootprint = {copy.offset,
-                              {toFormat(desc.format), desc.widthAt(copy.mip), copy.rowCount, 1, copy.rowPitch}};
+                              {toResourceFormat(desc.format), desc.widthAt(copy.mip), copy.rowCount, 1, copy.rowPitch}};
   return location;
 }
 
@@ -160,6 +160,11 @@ void CommandList::dispatch(const DispatchPacket& groups) {
   const auto held = device_.descriptors().holdBindless();
   // The debug layer warns of an empty dispatch, which Vulkan allows.
   if (groups.x > 0 && groups.y > 0 && groups.z > 0) list_->Dispatch(groups.x, groups.y, groups.z);
+}
+
+void CommandList::dispatchIndirect(frameplan::Buffer& arguments, uint32_t offset) {
+  const auto held = device_.descriptors().holdBindless();
+  list_->ExecuteIndirect(device_.dispatchSignature(), 1, native(arguments).handle(), offset, nullptr, 0);
 }
 
 void CommandList::copyBuffer(const BufferRange& source, frameplan::Buffer& destination, uint32_t destinationOffset) {

@@ -39,6 +39,7 @@ class CommandList final : public frameplan::CommandList {
   void drawIndexed(const DrawIndexedPacket& packet) override;
   void drawIndirect(frameplan::Buffer& arguments, uint32_t offset) override;
   void dispatch(const DispatchPacket& groups) override;
+  void dispatchIndirect(frameplan::Buffer& arguments, uint32_t offset) override;
 
   void copyBuffer(const BufferRange& source, frameplan::Buffer& destination, uint32_t destinationOffset) override;
   void copyToTexture(const TextureCopy& copy) override;

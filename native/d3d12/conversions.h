@@ -6,9 +6,9 @@
 
 namespace frameplan::d3d12 {
 
-// The format for target views and copies.
+// The format for target views.
 DXGI_FORMAT toFormat(Format format);
-// Depth is stored typeless, and shaders read it as a colour format.
+// Depth is stored and copied typeless, and shaders read it as a colour format.
 DXGI_FORMAT toResourceFormat(Format format);
 DXGI_FORMAT toShaderFormat(Format format);
 DXGI_FORMAT toFormat(VertexFormat format);

@@ -12,10 +12,12 @@ namespace {
 // From D3D12_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP, which MinGW's headers lack.
 constexpr uint32_t kMostViewElements = 1U << 27;
 
-ComPtr<ID3D12CommandSignature> createDrawSignature(const Context& context) {
-  static_assert(sizeof(DrawPacket) == sizeof(D3D12_DRAW_ARGUMENTS));
-  const D3D12_INDIRECT_ARGUMENT_DESC draw{D3D12_INDIRECT_ARGUMENT_TYPE_DRAW};
-  const D3D12_COMMAND_SIGNATURE_DESC desc{sizeof(DrawPacket), 1, &draw};
+static_assert(sizeof(DrawPacket) == sizeof(D3D12_DRAW_ARGUMENTS));
+static_assert(sizeof(DispatchPacket) == sizeof(D3D12_DISPATCH_ARGUMENTS));
+
+ComPtr<ID3D12CommandSignature> createSignature(const Context& context, D3D12_INDIRECT_ARGUMENT_TYPE type, UINT stride) {
+  const D3D12_INDIRECT_ARGUMENT_DESC argument{type};
+  const D3D12_COMMAND_SIGNATURE_DESC desc{stride, 1, &argument};
   ComPtr<ID3D12CommandSignature> signature;
   context.check(context.device().CreateCommandSignature(&desc, nullptr, IID_PPV_ARGS(&signature)),
                 "create a command signature");
@@ -30,7 +32,8 @@ Device::Device(ComPtr<IDXGIFactory4> factory, IDXGIAdapter1& adapter, std::share
       queues_{{{context_, QueueType::kGraphics}, {context_, QueueType::kCompute}, {context_, QueueType::kCopy}}},
       descriptors_(context_),
       rootSignature_(createRootSignature(context_)),
-      drawSignature_(createDrawSignature(context_)) {
+      drawSignature_(createSignature(context_, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW, sizeof(DrawPacket))),
+      dispatchSignature_(createSignature(context_, D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH, sizeof(DispatchPacket))) {
   if (wine::isRunning()) primer_.emplace(context_);
 }
 

@@ -42,6 +42,7 @@ class Device final : public frameplan::Device {
   [[nodiscard]] const Descriptors& descriptors() const { return descriptors_; }
   [[nodiscard]] ID3D12RootSignature* rootSignature() const { return rootSignature_.Get(); }
   [[nodiscard]] ID3D12CommandSignature* drawSignature() const { return drawSignature_.Get(); }
+  [[nodiscard]] ID3D12CommandSignature* dispatchSignature() const { return dispatchSignature_.Get(); }
 
  private:
   [[nodiscard]] MemoryRequirements allocationOf(const D3D12_RESOURCE_DESC& desc, const std::string& name) const;
@@ -52,6 +53,7 @@ class Device final : public frameplan::Device {
   Descriptors descriptors_;
   ComPtr<ID3D12RootSignature> rootSignature_;
   ComPtr<ID3D12CommandSignature> drawSignature_;
+  ComPtr<ID3D12CommandSignature> dispatchSignature_;
   std::optional<wine::TexturePrimer> primer_;
 };
 

@@ -37,9 +37,10 @@ VkRenderingAttachmentInfo attachment(const Target& target, ResourceState state) 
 
 VkBufferImageCopy regionOf(const TextureCopy& copy) {
   const TextureDesc& desc = native(copy.texture).desc();
+  const VkImageAspectFlags aspect = isDepth(desc.format) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
   return {.bufferOffset = copy.offset,
           .bufferRowLength = copy.rowPitch / texelBytes(desc.format),
-          .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, copy.mip, copy.layer, 1},
+          .imageSubresource = {aspect, copy.mip, copy.layer, 1},
           .imageOffset = {0, static_cast<int32_t>(copy.firstRow), 0},
           .imageExtent = {desc.widthAt(copy.mip), copy.rowCount, 1}};
 }
@@ -226,6 +227,10 @@ void CommandList::drawIndirect(frameplan::Buffer& arguments, uint32_t offset) {
 }
 
 void CommandList::dispatch(const DispatchPacket& groups) { vk_.vkCmdDispatch(commands_, groups.x, groups.y, groups.z); }
+
+void CommandList::dispatchIndirect(frameplan::Buffer& arguments, uint32_t offset) {
+  vk_.vkCmdDispatchIndirect(commands_, native(&arguments).get(), offset);
+}
 
 void CommandList::copyBuffer(const BufferRange& source, frameplan::Buffer& destination, uint32_t destinationOffset) {
   const VkBufferCopy region{source.offset, destinationOffset, source.size};

@@ -34,10 +34,11 @@ function damagedPackets() {
   return packets;
 }
 
-/** A valid command may ask for hours of work, and so may an indirect draw whose arguments are chance bytes. */
+/** A valid command may ask for hours of work, and so may an indirect one whose arguments are chance bytes. */
 function isQuick([opcode, first, second, third]) {
   if (opcode === opcodes.dispatch) return first * second * third <= 256;
-  return opcode !== opcodes.drawIndirect || first === objects.indirect.handle;
+  const isIndirect = opcode === opcodes.drawIndirect || opcode === opcodes.dispatchIndirect;
+  return !isIndirect || first === objects.indirect.handle;
 }
 
 /** In two calls, as when the encoder's array fills. Each has memory of its own, so that a read past the end shows. */

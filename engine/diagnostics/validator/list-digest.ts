@@ -152,6 +152,10 @@ export class ListDecoder {
       this.noteDraw();
     },
     dispatch: () => this.note([...this.table, ...this.bindless]),
+    dispatchIndirect: ({ buffer, offset }) => {
+      this.digest.commands.push(touchBytes(buffer, 'indirect', offset, packets.dispatch.length * 4));
+      this.note([...this.table, ...this.bindless]);
+    },
     copyBuffer: ({ source, sourceOffset, destination, destinationOffset, size }) => {
       this.digest.commands.push(
         touchBytes(source, 'copySource', sourceOffset, size),

@@ -16,7 +16,7 @@ export interface PlanBinding {
   readonly outline: BindingOutline;
   readonly jobs: number;
   readonly layout: Pick<TransientLayout, 'aliasedSlots' | 'bytes' | 'savedBytes'>;
-  /** The pool entries that hold its transient textures. */
+  /** The pool entries that hold its transient textures and scratch buffers. */
   readonly entries: readonly PoolEntry[];
   /** Absent until a frame with no prologue has used this binding. */
   tracked: TrackedResources | undefined;
@@ -42,6 +42,10 @@ export function bindPlan<Inputs>(
   for (const { slot, resolve } of plan.imports) resources[slot] = resolve(inputs);
   const entries: PoolEntry[] = [];
   const layout = transients.acquire(plan, resources, entries);
+  for (const { slot, name, sizes } of plan.scratchBuffers) {
+    const size = Math.max(...sizes.map((each) => (typeof each === 'number' ? each : each(inputs))));
+    resources[slot] = transients.takeBuffer(name, size, entries);
+  }
   const chunks = plan.chunks.slice();
   for (const { task, chunksIn } of plan.variableChunks) chunks[task] = chunksIn(inputs);
   const presentation = plan.presentation?.(inputs);

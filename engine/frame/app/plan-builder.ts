@@ -22,8 +22,8 @@ import type {
   TransientTexture,
 } from '../plan/declarations.js';
 import { FRAME_CONSTANTS, FrameValue, isMapped, use } from '../plan/declarations.js';
-import type { PassOutline, Presentation, SlotUse, TaskOutline } from '../plan/plan-outline.js';
-import type { Plan, ResolveResource } from './plan.js';
+import type { PassOutline, Presentation, SlotUse, Tally, TaskOutline } from '../plan/plan-outline.js';
+import type { Plan, ResolveResource, ScratchSize } from './plan.js';
 
 export const MAX_PASSES = 4096;
 /** The rest of the job table is for a frame's prologue and its hand-overs. */
@@ -51,7 +51,8 @@ export class PlanBuilder<Inputs> {
   private readonly slots = new Map<FrameResource, number>();
   private readonly resolvers = new Map<FrameResource, ResolveResource<Inputs>>();
   private readonly values: ((inputs: Inputs) => unknown)[] = [];
-  private readonly lightMasks: { slot: number; size: number }[] = [];
+  private readonly scratch = new Map<string, { buffer: ImportedBuffer; sizes: ScratchSize<Inputs>[] }>();
+  private readonly tallies: Tally[] = [];
   private presentation: Plan<Inputs>['presentation'];
   private jobCount = 0;
 
@@ -103,6 +104,18 @@ export class PlanBuilder<Inputs> {
     return buffer;
   }
 
+  /**
+   * A buffer whose contents do not outlast the passes that ask for it. All that ask by one name share one buffer, of the
+   * largest of their sizes.
+   */
+  scratchBuffer(name: string, size: ScratchSize<Inputs>): ImportedBuffer {
+    const buffer: ImportedBuffer = { kind: 'buffer', name, size: 0, memory: 'device', imported: true };
+    const request = this.scratch.get(name) ?? { buffer, sizes: [] };
+    this.scratch.set(name, request);
+    request.sizes.push(size);
+    return request.buffer;
+  }
+
   /** `resolve` is called once in each frame, when the frame has all its resources. */
   addValue(resolve: (inputs: Inputs) => unknown): FrameValue {
     return new FrameValue(this.first.value + this.values.push(resolve) - 1);
@@ -114,9 +127,9 @@ export class PlanBuilder<Inputs> {
     this.presentation = (inputs) => ({ task, ...resolve(inputs) });
   }
 
-  /** Has the report count the bits that a pass leaves in this readback buffer, as `visibleLights`. */
-  addLightMask(buffer: ImportedBuffer, size: number): void {
-    this.lightMasks.push({ slot: this.slotOf(buffer), size });
+  /** Has the report count what a pass leaves in this readback buffer. */
+  addTally(kind: Tally['kind'], buffer: ImportedBuffer, size: number): void {
+    this.tallies.push({ kind, slot: this.slotOf(buffer), size });
   }
 
   /** Throws for passes that no schedule could satisfy. Leaves out those whose results nothing needs. */
@@ -130,7 +143,7 @@ export class PlanBuilder<Inputs> {
 
     const slots = [...this.slots];
     return {
-      outline: pin({ tasks: this.tasks, lightMasks: this.lightMasks }),
+      outline: pin({ tasks: this.tasks, tallies: this.tallies }),
       order,
       chunks,
       variableChunks: this.variableChunks.filter(({ task }) => chunks[task - this.first.task] > 0),
@@ -143,6 +156,11 @@ export class PlanBuilder<Inputs> {
         slot: this.slotOf(texture),
         texture,
         ...lifetime,
+      })),
+      scratchBuffers: Array.from(this.scratch, ([name, { buffer, sizes }]) => ({
+        slot: this.slotOf(buffer),
+        name,
+        sizes,
       })),
       constantsSlot: this.slots.get(FRAME_CONSTANTS),
       values: this.values,

@@ -16,6 +16,8 @@ export interface TransientRequest extends Lifetime {
  * Jobs and passes that are compiled once and serve every frame of the same shape. The plan's functions read whatever
  * differs between those frames from the frame's inputs. App thread.
  */
+export type ScratchSize<Inputs> = number | ((inputs: Inputs) => number);
+
 export interface Plan<Inputs> {
   readonly outline: PlanOutline;
   /** The passes whose results are needed, in the order that they take effect. */
@@ -27,6 +29,7 @@ export interface Plan<Inputs> {
   readonly resources: readonly (GpuResource | undefined)[];
   readonly imports: readonly { slot: number; resolve: ResolveResource<Inputs> }[];
   readonly transients: readonly TransientRequest[];
+  readonly scratchBuffers: readonly { slot: number; name: string; sizes: readonly ScratchSize<Inputs>[] }[];
   readonly constantsSlot: number | undefined;
   readonly values: readonly ((inputs: Inputs) => unknown)[];
   readonly presentation: ((inputs: Inputs) => Presentation) | undefined;

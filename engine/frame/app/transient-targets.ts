@@ -2,7 +2,7 @@ import { LruCache } from '../../common/lru-cache.js';
 import type { MemoryRequirements } from '../../gpu/addon.js';
 import type { Device } from '../../gpu/device.js';
 import type { Placement } from '../../gpu/heaps.js';
-import type { GpuResource, GpuTexture } from '../../gpu/resources.js';
+import type { GpuBuffer, GpuResource, GpuTexture } from '../../gpu/resources.js';
 import type { Plan } from './plan.js';
 import type { PoolEntry, Pooled, ResourcePool } from './resource-pool.js';
 import type { TransientLayout } from './transient-layout.js';
@@ -98,6 +98,16 @@ export class TransientTargets {
       for (const [index, slot] of layout.separateSlots.entries()) resources[slot] = textures[index];
     }
     return layout;
+  }
+
+  takeBuffer(name: string, size: number, taken: PoolEntry[]): GpuBuffer {
+    const { device } = this;
+    const entry = this.pool.take(`buffer ${name} ${size}`, () => {
+      const buffer = device.createBuffer({ name, size });
+      return { buffer, bytes: size, destroy: () => device.destroy(buffer) };
+    });
+    taken.push(entry);
+    return entry.value.buffer;
   }
 
   /** Prefers a block that already has these textures, then any block that fits, then a new block. */

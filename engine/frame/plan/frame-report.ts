@@ -15,6 +15,9 @@ export interface FrameReport {
   /** The sum of the graphics queue's passes. */
   gpuMs: number;
   drawCalls: number;
+  /** The opaque and cut-out objects that pass the cameras' culling, and their triangles, summed over the views. */
+  instancesDrawn: number;
+  trianglesDrawn: number;
   uploadedBytes: number;
   /** What did not fit in a ring. */
   overflowBytes: number;

@@ -77,10 +77,16 @@ export interface BindingOutline {
   presentation: Presentation | undefined;
 }
 
+/** A readback buffer for the report: a bit for each light that is seen, or the instances and triangles drawn. */
+export interface Tally {
+  kind: 'lights' | 'drawn';
+  slot: number;
+  size: number;
+}
+
 export interface PlanOutline {
   readonly tasks: readonly TaskOutline[];
-  /** Readback buffers with a bit for each light that is seen, for the report. */
-  readonly lightMasks: readonly { slot: number; size: number }[];
+  readonly tallies: readonly Tally[];
 }
 
 /** The work of one frame alone. Its tasks and slots are numbered after the plan's. */

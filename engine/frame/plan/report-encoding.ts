@@ -9,7 +9,7 @@ export interface JobFigures extends Pick<FrameReport, 'drawCalls' | 'uploadedByt
   phaseMs: Map<string, number>;
 }
 
-export interface GpuFigures extends Pick<FrameReport, 'gpuMs' | 'visibleLights'> {
+export interface GpuFigures extends Pick<FrameReport, 'gpuMs' | 'visibleLights' | 'instancesDrawn' | 'trianglesDrawn'> {
   passMs: Map<string, number>;
 }
 
@@ -27,13 +27,14 @@ export interface AppFigures
   layout: { bytes: number; savedBytes: number } | undefined;
 }
 
-/** Seven totals, four for each worker, and one for each phase and pass. */
-export const MAX_FIGURES = 7 + 4 * MAX_WORKERS + MAX_TASKS + 64;
+/** Nine totals, four for each worker, and one for each phase and pass. */
+export const MAX_FIGURES = 9 + 4 * MAX_WORKERS + MAX_TASKS + 64;
 
 export function writeFigures(numbers: Float64Array, jobs: JobFigures, gpu: GpuFigures): FigureNames {
   const { submittedAt, drawCalls, uploadedBytes, overflowBytes, perWorker, phaseMs } = jobs;
   numbers.set([
     ...[submittedAt, drawCalls, uploadedBytes, overflowBytes, gpu.gpuMs, gpu.visibleLights, perWorker.length],
+    ...[gpu.instancesDrawn, gpu.trianglesDrawn],
     ...perWorker.flatMap(({ jobs, lists, draws, busyMs }) => [jobs, lists, draws, busyMs]),
     ...phaseMs.values(),
     ...gpu.passMs.values(),
@@ -58,7 +59,7 @@ export class FigureReader {
     const perWorker: WorkerReport[] = [];
     const phaseMs = { ...this.phaseMs };
     const passMs = { ...this.passMs };
-    let at = 7;
+    let at = 9;
     for (; perWorker.length < numbers[6]; at += 4)
       perWorker.push({ jobs: numbers[at], lists: numbers[at + 1], draws: numbers[at + 2], busyMs: numbers[at + 3] });
     for (let index = 0; index < phases.length; index++) phaseMs[phases[index]] = numbers[at++];
@@ -69,6 +70,8 @@ export class FigureReader {
       appThreadMs: own.dispatchEnd - own.freezeStart - slotWaitMs + own.returnMs,
       gpuMs: numbers[4],
       drawCalls: numbers[1],
+      instancesDrawn: numbers[7],
+      trianglesDrawn: numbers[8],
       uploadedBytes: numbers[2],
       overflowBytes: numbers[3],
       perWorker,

@@ -50,14 +50,19 @@ export function reportJobs(
   };
 }
 
-function countLightsSeen({ outline }: FramePlan): number {
-  let count = 0;
-  for (const { slot, size } of outline.plan.lightMasks) {
+function sumTallies({ outline }: FramePlan) {
+  const sums = { visibleLights: 0, instancesDrawn: 0, trianglesDrawn: 0 };
+  for (const { kind, slot, size } of outline.plan.tallies) {
     const words = new Int32Array(size / 4);
     readBuffer(outline.binding.resources[slot] as GpuBuffer, 0, words);
-    for (const word of words) for (let bits = word; bits !== 0; bits &= bits - 1) count++;
+    if (kind === 'lights') {
+      for (const word of words) for (let bits = word; bits !== 0; bits &= bits - 1) sums.visibleLights++;
+    } else {
+      sums.instancesDrawn += words[0];
+      sums.trianglesDrawn += words[1];
+    }
   }
-  return count;
+  return sums;
 }
 
 /** After the frame's fence points. */
@@ -70,5 +75,5 @@ export function reportGpu(plan: FramePlan, gpuTimes: Float64Array): GpuFigures {
     passMs.set(name, (passMs.get(name) ?? 0) + ms);
     if (pass.queue === 'graphics') gpuMs += ms;
   });
-  return { gpuMs, passMs, visibleLights: countLightsSeen(plan) };
+  return { gpuMs, passMs, ...sumTallies(plan) };
 }

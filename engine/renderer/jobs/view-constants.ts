@@ -13,7 +13,7 @@ import { jitterAt, phaseOf } from './jitter.js';
 import type { ViewBlock } from './view-blocks.js';
 import { atlasColumnsFor, tilesAlong, viewBlockOf } from './view-blocks.js';
 import type { EnvironmentValues, ViewValues } from './view-values.js';
-import { cameraOf, cascadesOf } from './view-values.js';
+import { cameraOf, cascadesOf, jitteredViewProjectionOf } from './view-values.js';
 
 /** The size of `View` before its directional lights, in words. */
 const FIXED_WORDS = 100;
@@ -21,7 +21,7 @@ const FIXED_WORDS = 100;
 const SHADER_CLOCK_PERIOD = 3600;
 
 /** Scratch, since a typed array of this size is allocated outside the heap, which is slow. */
-const [jittered, viewToWorld, reprojection] = [0, 1, 2].map(() => mat4d.create());
+const [viewToWorld, reprojection] = [0, 1].map(() => mat4d.create());
 const block = new Float32Array(FIXED_WORDS + (MAX_DIRECTIONALS - 1) * 8);
 
 /** `View.backdrop`. */
@@ -39,14 +39,13 @@ function packView(values: ViewValues, phase: number): Float32Array {
   const sun = values.directionals[0];
   const others = values.directionals.slice(1);
   const jitter = jitterAt(phase);
-  mat4d.translation([(-2 * jitter[0]) / width, (2 * jitter[1]) / height, 0], jittered);
   mat4d.inverse(camera.view, viewToWorld);
   // The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV.
   const exposure = 1 / (1.2 * 2 ** camera.ev100);
   const turn = (environment.rotation * Math.PI) / 180;
   const atlasColumns = atlasColumnsFor(effects.spotShadows?.count ?? 0);
 
-  block.set(mat4d.multiply(jittered, camera.viewProjection, jittered));
+  block.set(jitteredViewProjectionOf(values, phase));
   block.set(viewToWorld, 16);
   block.set(mat4d.multiply(previousCamera.viewProjection, viewToWorld, reprojection), 32);
   let at = 48;

@@ -1,5 +1,6 @@
 // The per-view values that a frame sends to the workers, and what the workers, not the app thread, derive from them.
 
+import { mat4d } from 'wgpu-matrix';
 import type { Vec3 } from '../../common/values.js';
 import type { CameraPose } from '../../scene/camera-view.js';
 import { cameraViewOf } from '../../scene/camera-view.js';
@@ -9,6 +10,7 @@ import type { ActiveEffects } from '../effects.js';
 import type { Cascade } from '../passes/shadow/cascades.js';
 import { fitCascades, shadowDistanceFor } from '../passes/shadow/cascades.js';
 import type { ViewLists } from '../views/view-lists.js';
+import { jitterAt, phaseOf } from './jitter.js';
 
 /** A scene's environment as plain data. */
 export interface EnvironmentValues extends Omit<Environment, 'map'> {
@@ -58,6 +60,19 @@ function derived<Result>(derive: (values: ViewValues) => Result): (values: ViewV
 }
 
 export const cameraOf = derived(({ pose, width, height, origin }) => cameraViewOf(pose, width / height, origin));
+
+/** This worker's scratch. */
+const jittered = mat4d.create();
+
+/** The camera's matrix, moved by the sample offset of that phase. It is valid until the next call. */
+export function jitteredViewProjectionOf(
+  values: ViewValues,
+  phase = phaseOf(values.effects, values.age),
+): Float64Array {
+  const [x, y] = jitterAt(phase);
+  const shift = mat4d.translation([(-2 * x) / values.width, (2 * y) / values.height, 0], jittered);
+  return mat4d.multiply(shift, cameraOf(values).viewProjection, jittered);
+}
 
 export const castsSunShadow = ({ effects, directionals }: Pick<ViewValues, 'effects' | 'directionals'>): boolean =>
   effects.shadows !== undefined && directionals[0].illuminance > 0;

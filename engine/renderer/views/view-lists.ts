@@ -4,6 +4,9 @@ import type { DrawList } from '../../scene/jobs/draw-list.js';
 import { fitDrawList, partitionsFor } from '../../scene/jobs/draw-list.js';
 import type { ShadowedLights } from '../../scene/jobs/visible-lights.js';
 import { createShadowedLights } from '../../scene/jobs/visible-lights.js';
+import { createSharedDrawTable, type SharedDrawTable } from '../passes/raster/draw-table.js';
+
+export type TableName = 'camera' | 'sun' | 'spots';
 
 /**
  * The draw lists that one view's cull jobs fill and its passes draw. Every frame of the scene reuses them for the view
@@ -17,6 +20,7 @@ export interface ViewLists {
   /** It has a partition for each light that may have a shadow, since only the workers know which are nearest. */
   readonly spots: DrawList | undefined;
   readonly shadowedLights: ShadowedLights;
+  readonly tables: Readonly<Record<TableName, SharedDrawTable>>;
 }
 
 export interface ListNeeds {
@@ -53,6 +57,9 @@ export function fitViewLists(
     cascades: Array.from({ length: cascades }, (_, index) => fitted(previous?.cascades[index])),
     spots: spots > 0 ? fitDrawList(previous?.spots, spots, cellCount, source) : undefined,
     shadowedLights: previous?.shadowedLights ?? createShadowedLights(),
+    tables:
+      previous?.tables ??
+      pin({ camera: createSharedDrawTable(), sun: createSharedDrawTable(), spots: createSharedDrawTable() }),
   });
 }
 

@@ -148,10 +148,11 @@ export class Meshes {
   private readonly rows = new Rows('meshes and poses');
 
   constructor(readonly loop: FrameLoop) {
-    this.vertices = new GrowingBuffer(loop, 'vertices', { granule: VERTEX_GRANULE });
-    this.indices = new GrowingBuffer(loop, 'indices');
-    // Shaders bind it whole.
-    this.morphs = new GrowingBuffer(loop, 'morph targets', { largest: loop.device.info.largestBinding });
+    // Shaders bind them whole.
+    const largest = loop.device.info.largestBinding;
+    this.vertices = new GrowingBuffer(loop, 'vertices', { granule: VERTEX_GRANULE, largest });
+    this.indices = new GrowingBuffer(loop, 'indices', { largest });
+    this.morphs = new GrowingBuffer(loop, 'morph targets', { largest });
     this.table.reserve(1);
     this.table.write('lodLimit', this.rows.take(), Number.POSITIVE_INFINITY);
   }

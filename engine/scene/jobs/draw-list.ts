@@ -6,7 +6,6 @@ import { CELL_ROWS } from '../storage/columns.js';
 /** The scene alone decides the partitions, so draws and their order are the same for any number of workers. */
 const MAX_PARTITIONS = 16;
 const MIN_CELLS_PER_PARTITION = 2;
-const DRAW_COST_IN_INSTANCES = 64;
 
 /** Twice the pipeline key, plus 1 if the objects are mirrored; the mesh; and the instance count. */
 export const DRAW_WORDS = sceneLayout.drawWords;
@@ -63,11 +62,4 @@ export function partitionAsList(list: DrawList, partition: number): DrawList {
     draws: shareOf(list.draws, drawsEach * DRAW_WORDS),
     counts: shareOf(list.counts, 2),
   };
-}
-
-/** The approximate cost of recording the list, in draws. Use it only to split work, never to decide what is drawn. */
-export function workOf({ counts }: DrawList): number {
-  let work = 0;
-  for (let at = 0; at < counts.length; at += 2) work += counts[at] + counts[at + 1] / DRAW_COST_IN_INSTANCES;
-  return work;
 }

@@ -1,13 +1,6 @@
 // A material's five maps, for shade-material.glsl.
 const int kBaseColorMap = 0, kMetallicRoughnessMap = 1, kNormalMap = 2, kOcclusionMap = 3, kEmissiveMap = 4;
 
-// Both UV sets and their derivatives, which are taken outside every branch.
-struct Footprint {
-  vec4 uvs;
-  vec4 alongX;
-  vec4 alongY;
-};
-
 // Selects the map's UV set and applies its transform. `isPoint` is 1 for a point, and 0 for a derivative.
 vec2 placeIn(Map map, vec4 uvs, float isPoint) {
   vec3 uv = vec3(uint(map.samplerAndSet) % 2u == 0u ? uvs.xy : uvs.zw, isPoint);
@@ -27,15 +20,15 @@ vec4 sampleMap(Map map, Footprint at) {
 
 // Normal mapping. `normal` faces the viewer, and `side` is -1 on back faces. With no valid tangent frame, returns
 // `normal`.
-vec3 bendNormal(Map map, float scale, Footprint at, vec3 normal, float side, vec3 stepX, vec3 stepY) {
+vec3 bendNormal(Map map, float scale, Footprint at, vec3 normal, float side) {
   vec3 tangent = worldTangent.xyz;
   vec3 bitangent = cross(normal, tangent) * worldTangent.w * offsetAndHand.w * side;
   if (tangent == vec3(0.0)) {
     vec2 uvX = placeIn(map, at.alongX, 0.0), uvY = placeIn(map, at.alongY, 0.0);
     float winding = sign(uvX.x * uvY.y - uvX.y * uvY.x);
-    tangent = (stepX * uvY.y - stepY * uvX.y) * winding;
+    tangent = (at.stepX * uvY.y - at.stepY * uvX.y) * winding;
     // The bitangent points up the image, along -v.
-    bitangent = (stepX * uvY.x - stepY * uvX.x) * winding;
+    bitangent = (at.stepX * uvY.x - at.stepY * uvX.x) * winding;
   }
   tangent = unitOrZero(tangent - normal * dot(normal, tangent));
   vec3 across = cross(normal, tangent);

@@ -1,27 +1,33 @@
 import type { RasterState, VertexStream } from '../../../gpu/addon.js';
 import { pin } from '../../../gpu/pin.js';
-import type { PipelineDesc } from '../../../gpu/pipelines.js';
-import { FEATURE_SETS, Feature, UNSIDED } from '../../../resources/draw-features.js';
+import type { Pipeline, PipelineDesc } from '../../../gpu/pipelines.js';
+import { loadShaderSource } from '../../../gpu/shader-source.js';
+import { sharedPipeline } from '../../../gpu/shared-pipelines.js';
+import { CUTOUT, FEATURE_SETS, Feature, UNSIDED } from '../../../resources/draw-features.js';
+import type { DrawSource } from '../../../resources/library.js';
 import type { PipelineKey } from '../../../resources/materials/materials.js';
-import { vertexStreamFor, vertexWords } from '../../../resources/meshes/vertex-layouts.js';
+import { vertexStreamFor } from '../../../resources/meshes/vertex-layouts.js';
 import { beside, libraryIncludes } from '../../render-context.js';
 
 const MAX_MESH_PASSES = 64;
-const [VERTEX, CUTOUT, STANDARD_SURFACE] = ['mesh.vert', 'cutout.frag', 'standard-surface'].map((name) =>
-  beside(import.meta.url, `${name}.glsl`),
-);
+const STANDARD_SURFACE = beside(import.meta.url, 'standard-surface.glsl');
+const DERIVATIVE = /\b(dFd[xy]|fwidth)/;
 
-/** One way of drawing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
+type Surface = PipelineKey['surface'];
+type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY';
+
+/** One way of processing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
 export interface MeshPass {
   readonly id: number;
   readonly name: string;
-  /** GLSL that defines `vec4 project(vec3 position)`, and the push constants, of which the first is `uint pose`. */
-  readonly projection: string;
-  /** Absent where only depth is written. Lines and points are then left out. */
-  readonly fragment?: string;
-  /** Whether the pass needs each vertex's position in the previous frame, for motion vectors. */
-  readonly motion?: boolean;
-  readonly raster: Omit<RasterState, 'streams' | 'topology' | 'cull'>;
+  readonly shaders:
+    | { compute: string }
+    | ({ vertex: string; fragment: string; hasStreams?: boolean } & Omit<RasterState, 'streams' | 'topology' | 'cull'>);
+  /** The features that make a difference to it. The default is all of them. */
+  readonly features?: number;
+  /** Which draws' materials it evaluates. */
+  readonly shades: 'all' | 'cutouts' | 'none';
+  readonly switches?: readonly Switch[];
 }
 
 let meshPassCount = 0;
@@ -29,16 +35,22 @@ let meshPassCount = 0;
 /** Call it once for each mesh pass, on the app thread. */
 export const defineMeshPass = (meshPass: Omit<MeshPass, 'id'>): MeshPass => pin({ ...meshPass, id: meshPassCount++ });
 
+const isShaded = ({ shades }: MeshPass, features: number) =>
+  shades === 'all' || (shades === 'cutouts' && (features & CUTOUT) !== 0);
+
 /** Clears the features that make no difference, so that fewer pipelines are compiled. */
-function simplify({ fragment }: MeshPass, features: number): number {
+function simplify(meshPass: MeshPass, features: number): number {
   let kept = features & UNSIDED ? features | Feature.doubleSided : features;
   if (kept & Feature.doubleSided) kept &= ~Feature.mirrored;
-  return fragment || kept & Feature.masked ? kept : kept & ~Feature.detailed;
+  if (!isShaded(meshPass, features)) kept &= ~(Feature.detailed | Feature.wide);
+  return kept & (meshPass.features ?? kept);
 }
 
 /** The same for two variants that one pipeline serves. */
-export const variantKey = (meshPass: MeshPass, surface: PipelineKey['surface'], features: number): number =>
-  ((surface?.id ?? 0) * MAX_MESH_PASSES + meshPass.id) * FEATURE_SETS + simplify(meshPass, features);
+export function variantKey(meshPass: MeshPass, surface: Surface, features: number): number {
+  const surfaceId = surface && isShaded(meshPass, features) ? surface.id : 0;
+  return (surfaceId * MAX_MESH_PASSES + meshPass.id) * FEATURE_SETS + simplify(meshPass, features);
+}
 
 /** The object index comes from a stream, since only Vulkan's `gl_InstanceIndex` includes `firstInstance`. */
 const objectStream: VertexStream = {
@@ -47,22 +59,19 @@ const objectStream: VertexStream = {
   attributes: [{ location: 4, offset: 0, format: 'uint32' }],
 };
 
-const placesVertex = ({ offset }: VertexStream['attributes'][number]) =>
-  offset === vertexWords.position * 4 || offset >= vertexWords.joints * 4;
-
-export function describeVariant(
-  meshPass: MeshPass,
-  surface: PipelineKey['surface'],
-  allFeatures: number,
-): PipelineDesc {
+export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeatures: number): PipelineDesc {
+  const { shaders, switches: own = [] } = meshPass;
+  const surface = isShaded(meshPass, allFeatures) ? anySurface : undefined;
   const features = simplify(meshPass, allFeatures);
   const has = (name: keyof typeof Feature) => (features & Feature[name]) !== 0;
-  const fragment = meshPass.fragment ?? (has('masked') ? CUTOUT : undefined);
-  const { stride, attributes } = vertexStreamFor(features);
+  const includes = { ...libraryIncludes, surface: surface?.url ?? STANDARD_SURFACE };
   const switches = {
-    SHADED: fragment,
-    DEPTH_ONLY: !meshPass.fragment,
-    MOTION: meshPass.motion,
+    IDS: own.includes('IDS'),
+    OCCLUSION: own.includes('OCCLUSION'),
+    MOTION: own.includes('MOTION'),
+    DEPTH_ONLY: own.includes('DEPTH_ONLY'),
+    DERIVATIVES: 'compute' in shaders && surface && DERIVATIVE.test(loadShaderSource(surface.url, { includes }).text),
+    CUTOUT: features & CUTOUT,
     DETAILED: has('detailed'),
     WIDE: has('wide'),
     DEFORMABLE: has('deformable'),
@@ -72,15 +81,35 @@ export function describeVariant(
     BLENDED: has('blended'),
   };
   const featureNames = (Object.keys(Feature) as (keyof typeof Feature)[]).filter(has);
-  return {
-    ...meshPass.raster,
+  const common = {
     name: [meshPass.name, ...(surface?.url.split('/').slice(-1) ?? []), ...featureNames].join(' '),
-    vertex: VERTEX,
-    fragment,
     defines: Object.fromEntries(Object.entries(switches).map(([name, isOn]) => [name, isOn ? 1 : 0])),
-    includes: { ...libraryIncludes, projection: meshPass.projection, surface: surface?.url ?? STANDARD_SURFACE },
-    streams: [{ stride, attributes: fragment ? attributes : attributes.filter(placesVertex) }, objectStream],
+    includes,
+  };
+  if ('compute' in shaders) return { ...common, ...shaders };
+
+  const { hasStreams, fragment, ...state } = shaders;
+  return {
+    ...common,
+    ...state,
+    fragment: switches.IDS || isShaded(meshPass, features) ? fragment : undefined,
+    streams: hasStreams ? [vertexStreamFor(features), objectStream] : [],
     topology: has('lines') ? 'lines' : has('points') ? 'points' : 'triangles',
     cull: has('doubleSided') ? 'none' : has('mirrored') ? 'front' : 'back',
   };
 }
+
+/** Workers only. It blocks while the pipeline is compiled. */
+export const variantOf = (
+  { pipelines }: DrawSource,
+  meshPass: MeshPass,
+  surface: Surface,
+  features: number,
+): Pipeline =>
+  sharedPipeline(pipelines, variantKey(meshPass, surface, features), () =>
+    describeVariant(meshPass, surface, features),
+  );
+
+/** Takes the first two words of a draw in a list. */
+export const featuresOf = ({ meshes, pipelineKeys }: DrawSource, keyAndMirror: number, mesh: number): number =>
+  meshes.features[mesh] | pipelineKeys[keyAndMirror >> 1].features | ((keyAndMirror & 1) * Feature.mirrored);

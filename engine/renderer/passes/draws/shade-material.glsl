@@ -1,31 +1,35 @@
-// Evaluates a material at one fragment, for every pass that draws meshes.
+// Evaluates a material at one point, from the varyings.
 #include <frameplan/scene.glsl>
 #include <frameplan/surface.glsl>
 #include <frameplan/view.glsl>
 #include <surface>
-#define VARYING in
 #include "varyings.glsl"
+
+// Both UV sets, and how they and the position change from one pixel to the next.
+struct Footprint {
+  vec4 uvs;
+  vec4 alongX;
+  vec4 alongY;
+  vec3 stepX;
+  vec3 stepY;
+};
+
 #if DETAILED
 #include "maps.glsl"
 #endif
 
-vec3 samplePage(float page) {
-  // Outside the branch, where derivatives are still defined.
-  vec2 alongX = dFdx(surfaceUv), alongY = dFdy(surfaceUv);
+vec3 samplePage(float page, Footprint at) {
   vec3 color = vec3(1.0);
   if (page >= 0.0) {
     uint slot = uint(page);
     color = textureGrad(nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(slot)], ANISOTROPIC_CLAMP)),
-                        vec3(surfaceUv, 0.0), alongX, alongY).rgb;
+                        vec3(at.uvs.xy, 0.0), at.alongX.xy, at.alongY.xy).rgb;
   }
   return color;
 }
 
 #if DETAILED
-void addDetail(uint index, inout Surface surface) {
-  vec4 uvs = vec4(surfaceUv, surfaceUv1);
-  Footprint at = Footprint(uvs, dFdx(uvs), dFdy(uvs));
-  vec3 stepX = dFdx(offsetAndHand.xyz), stepY = dFdy(offsetAndHand.xyz);
+void addDetail(uint index, Footprint at, inout Surface surface) {
   vec4 color = sampleMap(materials[index].maps[kBaseColorMap], at);
   surface.baseColor *= color.rgb;
   surface.opacity *= color.a;
@@ -35,7 +39,7 @@ void addDetail(uint index, inout Surface surface) {
     surface.unlit = true;
 #else
     // The flat normal. Screen y points down, so this order faces the viewer.
-    vec3 face = unitOrZero(cross(unitOrZero(stepY), unitOrZero(stepX)));
+    vec3 face = unitOrZero(cross(unitOrZero(at.stepY), unitOrZero(at.stepX)));
     if (face != vec3(0.0)) surface.normal = face;
 #endif
   }
@@ -49,17 +53,16 @@ void addDetail(uint index, inout Surface surface) {
   Map normalMap = materials[index].maps[kNormalMap];
   float side = gl_FrontFacing ? offsetAndHand.w : -offsetAndHand.w;
   if (normalMap.slot >= 0.0)
-    surface.normal = bendNormal(normalMap, materials[index].normalScale, at, surface.normal, side, stepX, stepY);
+    surface.normal = bendNormal(normalMap, materials[index].normalScale, at, surface.normal, side);
 #endif
 }
 #endif
 
-// Discards the fragment if it fails the alpha test.
-Surface shadeMaterial() {
+Surface shadeMaterial(Footprint at) {
   uint index = uint(materialIndex);
   vec3 filterColor = objectTint;
 #if !DEPTH_ONLY
-  filterColor *= samplePage(materials[index].page);
+  filterColor *= samplePage(materials[index].page, at);
 #endif
   vec3 toEye = -worldSightTo(worldPosition);
   // One flip handles both back faces and mirrored objects. A scale of 0 can make the normal zero.
@@ -75,15 +78,9 @@ Surface shadeMaterial() {
   surface.occlusion = 1.0;
   surface.unlit = false;
 #if DETAILED
-  addDetail(index, surface);
+  addDetail(index, at, surface);
 #endif
-  shadeSurface(SurfacePoint(view.origin + worldPosition, localPosition, localNormal, surfaceUv, vertexColor, objectTint,
+  shadeSurface(SurfacePoint(view.origin + worldPosition, localPosition, localNormal, at.uvs.xy, vertexColor, objectTint,
                             objectData, view.time, toEye), surface);
-
-#if MASKED
-  if (surface.opacity < materials[index].alphaCutoff) discard;
-#elif BLENDED
-  if (surface.opacity <= 0.0) discard;
-#endif
   return surface;
 }

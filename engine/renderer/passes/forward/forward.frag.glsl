@@ -1,12 +1,14 @@
 // Forward shading for blended materials. It matches the deferred passes, without the effects that need the G-buffer.
 #include <frameplan/shading.glsl>
-#include "../draws/shade-material.glsl"
+#include "../draws/fragment.glsl"
 
+// Unused, but the stages must match.
+FLAT(9) float objectNumber;
 // Pre-exposed, with premultiplied alpha.
 layout(location = 0) out vec4 color;
 
 void main() {
-  Surface surface = shadeMaterial();
+  Surface surface = shadeFragment();
   surface.baseColor = clamp(surface.baseColor, 0.0, 1.0);
   surface.roughness = clamp(surface.roughness, 0.0, 1.0);
   surface.metallic = clamp(surface.metallic, 0.0, 1.0);

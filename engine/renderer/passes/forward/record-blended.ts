@@ -8,7 +8,7 @@ import type { ViewValues } from '../../jobs/view-values.js';
 import { cameraOf } from '../../jobs/view-values.js';
 import { listOf } from '../../views/view-lists.js';
 import type { MeshPass } from '../draws/mesh-pass.js';
-import { MeshRecorder } from '../draws/mesh-recorder.js';
+import { MeshRecorder } from './mesh-recorder.js';
 
 /** This worker's scratch: for each instance in the list its object, its draw and its depth, and then their order. */
 let [objects, drawOf, ranked] = [0, 1, 2].map(() => new Uint32Array(0));
@@ -48,9 +48,7 @@ export default function recordBlended(context: PassContext<MeshPass, ViewValues>
     colors: [{ view: resources.color as TextureView }],
     depth: { view: resources.depth as TextureView, readOnly: true },
   });
-  const recorder = new MeshRecorder(context, meshPass, source);
-  recorder.setConstants();
-  recorder.setInstances(context.upload(order.map((index) => objects[index])));
+  const recorder = new MeshRecorder(context, meshPass, source, context.upload(order.map((index) => objects[index])));
   const { draws } = list;
   const isAlike = (a: number, b: number) => draws[a] === draws[b] && draws[a + 1] === draws[b + 1];
   for (let first = 0, end = 0; first < order.length; first = end) {

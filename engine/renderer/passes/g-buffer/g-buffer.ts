@@ -1,98 +1,138 @@
+// Fills the G-buffer from the visibility buffer, in compute. No target is cleared, and a material runs once a pixel.
+
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { Format } from '../../../gpu/protocol.js';
 import { publishPipeline } from '../../../gpu/shared-pipelines.js';
+import { Feature, UNSIDED } from '../../../resources/draw-features.js';
 import type { Library } from '../../../resources/library.js';
 import type { Surface } from '../../../resources/materials/material-options.js';
-import { beside, DRAWN, type RenderContext } from '../../render-context.js';
-import { addCulling, addDrawPass } from '../draws/draw-pass.js';
+import type { Compile, RenderContext } from '../../render-context.js';
+import { beside, COMPUTED } from '../../render-context.js';
 import { defineMeshPass, describeVariant, variantKey } from '../draws/mesh-pass.js';
-import { PICK_FORMAT } from '../pick/pick-map.js';
+import { ARGUMENT_BYTES } from '../raster/batch-recorder.js';
+import { DEPTH_FORMAT } from '../raster/raster-target.js';
+import { loadVisibility } from '../visibility/visibility.js';
+import { type MaterialParams, TILE_LISTS, TILE_PIXELS } from './record-materials.js';
+import type { ResolveParams } from './record-resolve.js';
 
-const colorFormats = {
-  gBufferAlbedo: 'rgba8srgb',
+const RECORD_RESOLVE = beside(import.meta.url, 'record-resolve.js');
+const RECORD_MATERIALS = beside(import.meta.url, 'record-materials.js');
+
+/** The textures of glsl/g-buffer.glsl. Users' passes are declared with these before there is a plan. */
+export const gBufferFormats = {
+  gBufferAlbedo: 'rgba8unorm',
   gBufferNormal: 'rgba16float',
   gBufferEmissive: 'rg11b10float',
-  gBufferMotion: 'rg16float',
+  gBufferDepth: DEPTH_FORMAT,
 } as const;
-export const DEPTH_FORMAT = 'depth32float';
 
-const formats = { ...colorFormats, gBufferDepth: DEPTH_FORMAT } as const;
-const colors = [...Object.keys(colorFormats), 'pickMap'];
-
-/** The uses that glsl/g-buffer.glsl needs. */
-export type GBuffer = Record<Exclude<keyof typeof colorFormats, 'gBufferMotion'> | 'gBufferDepth', ResourceUse>;
+export type GBuffer = Record<keyof typeof gBufferFormats, ResourceUse>;
 
 export interface DrawnView {
   surfaces: GBuffer;
   motion: ResourceUse;
 }
 
-const meshPass = defineMeshPass({
+/** A view with no forward pass uses `anyKey`, which draws blended objects as opaque. */
+export type AddGBuffer = (context: RenderContext, pipelineKeys?: 'anyKey' | 'opaqueKey') => DrawnView;
+
+export const materials = defineMeshPass({
   name: 'G-buffer',
-  projection: beside(import.meta.url, 'projection.glsl'),
-  fragment: beside(import.meta.url, 'g-buffer.frag.glsl'),
-  motion: true,
-  raster: { colorFormats: [...Object.values(colorFormats), PICK_FORMAT], depthFormat: DEPTH_FORMAT },
+  shaders: { compute: beside(import.meta.url, 'material.comp.glsl') },
+  features: Feature.detailed | Feature.wide | Feature.deformable | UNSIDED,
+  shades: 'all',
 });
 
-/** The formats of `GBuffer`, for the passes that users declare before there is a plan. */
-export const gBufferFormats = {
-  gBufferAlbedo: formats.gBufferAlbedo,
-  gBufferNormal: formats.gBufferNormal,
-  gBufferEmissive: formats.gBufferEmissive,
-  gBufferDepth: formats.gBufferDepth,
+const resolving = { shaders: { compute: beside(import.meta.url, 'resolve.comp.glsl') }, shades: 'none' } as const;
+export const resolvePasses: ResolveParams = {
+  still: defineMeshPass({ ...resolving, name: 'resolve', features: 0 }),
+  moving: defineMeshPass({ ...resolving, name: 'resolve motion', features: Feature.deformable, switches: ['MOTION'] }),
 };
 
 /** Compiles the surface's plainest pipeline now, so that its errors show here and not in a frame. */
 export async function loadSurface(loop: FrameLoop, library: Library, url: string): Promise<Surface> {
   const surface = library.addSurface(url);
-  const pipeline = await loop.createPipeline(describeVariant(meshPass, surface, 0));
-  publishPipeline(library.pipelines, variantKey(meshPass, surface, 0), pipeline);
+  const pipeline = await loop.createPipeline(describeVariant(materials, surface, 0));
+  publishPipeline(library.pipelines, variantKey(materials, surface, 0), pipeline);
   return surface;
 }
 
-/** A view with no forward pass uses `anyKey`, which draws blended objects as opaque. */
-export function addGBuffer(context: RenderContext, pipelineKeys: 'anyKey' | 'opaqueKey' = 'opaqueKey'): DrawnView {
-  const { plan, shape, viewOf, width, height } = context;
-  const target = (name: keyof typeof formats) =>
-    plan.createTexture({ name, format: formats[name], width, height, usage: DRAWN });
-  const albedo = target('gBufferAlbedo');
-  const normal = target('gBufferNormal');
-  const emissive = target('gBufferEmissive');
-  const motion = target('gBufferMotion');
-  const depth = target('gBufferDepth');
-
-  // With no previous frame, the current buffers are bound, and the shader does not read them.
-  const previousObjects = plan.importBuffer('previous objects', (inputs) => {
+/** With no previous frame these are the current buffers, and the shader does not read them. */
+function previousTransformsOf({ plan, shape, viewOf }: RenderContext) {
+  const objects = plan.importBuffer('previous objects', (inputs) => {
     const copy = viewOf(inputs).previous?.transforms?.objects ?? inputs.scene.placed[shape.origin].copy;
     return copy.buffer;
   });
-  const previousPoses = plan.importBuffer('previous poses', (inputs) => {
+  const poses = plan.importBuffer('previous poses', (inputs) => {
     const copy = viewOf(inputs).previous?.transforms?.poses ?? inputs.scene.poses.copy;
     return copy.buffer;
   });
-  addDrawPass(context, {
-    meshPass,
-    list: 'camera',
-    culled: addCulling(context, 'cull camera', { list: 'camera', pipelineKeys }),
-    colors,
-    depth: 'gBufferDepth',
-    uses: {
-      gBufferAlbedo: use.clearedColor(albedo),
-      gBufferNormal: use.clearedColor(normal),
-      gBufferEmissive: use.clearedColor(emissive),
-      gBufferMotion: use.clearedColor(motion),
-      gBufferDepth: use.clearedDepth(depth),
-      pickMap: use.clearedColor(context.pickMap),
-      previousObjects: use.read(previousObjects),
-      previousPoses: use.read(previousPoses),
-    },
-  });
-  const surfaces = {
-    gBufferAlbedo: use.read(albedo),
-    gBufferNormal: use.read(normal),
-    gBufferEmissive: use.read(emissive),
-    gBufferDepth: use.read(depth),
+  return { previousObjects: use.read(objects), previousPoses: use.read(poses) };
+}
+
+export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
+  const [addVisibility, background] = await Promise.all([
+    loadVisibility(compile),
+    compile({ name: 'background', compute: beside(import.meta.url, 'background.comp.glsl') }),
+  ]);
+
+  return (context, pipelineKeys = 'opaqueKey') => {
+    const { plan, values, width, height, meshUses } = context;
+    const create = (name: string, format: Format) =>
+      plan.createTexture({ name, format, width, height, usage: COMPUTED });
+    const tileCount = Math.ceil(width / TILE_PIXELS) * Math.ceil(height / TILE_PIXELS);
+    const tiles = plan.scratchBuffer('material tiles', (tileCount + 1) * TILE_LISTS * 4);
+    const tileArguments = plan.scratchBuffer('tile arguments', TILE_LISTS * ARGUMENT_BYTES);
+    const visible = addVisibility(context, { pipelineKeys, materials, tiles, tileArguments });
+    const shared = { values, after: [visible.tableReady] };
+    const read = { ...meshUses, draws: use.read(visible.draws), ids: use.read(visible.ids) };
+
+    const [drawIndices, motion] = [create('draw indices', 'r32uint'), create('gBufferMotion', 'rg16float')];
+    plan.addPass({
+      ...shared,
+      name: 'resolve',
+      module: RECORD_RESOLVE,
+      params: resolvePasses,
+      uses: {
+        ...read,
+        ...previousTransformsOf(context),
+        finalDepth: use.read(visible.depth),
+        drawIndices: use.write(drawIndices),
+        pickMap: use.write(context.pickMap),
+        motion: use.write(motion),
+        seenObjects: use.modify(visible.seenObjects),
+        tiles: use.modify(tiles),
+        tileArguments: use.modify(tileArguments),
+      },
+    });
+
+    const albedo = create('gBufferAlbedo', gBufferFormats.gBufferAlbedo);
+    const shading = create('gBufferNormal', gBufferFormats.gBufferNormal);
+    const emissive = create('gBufferEmissive', gBufferFormats.gBufferEmissive);
+    plan.addPass({
+      ...shared,
+      name: materials.name,
+      module: RECORD_MATERIALS,
+      params: { background, materials } satisfies MaterialParams,
+      uses: {
+        ...read,
+        drawIndices: use.read(drawIndices),
+        tiles: use.read(tiles),
+        tileArguments: use.indirect(tileArguments),
+        albedo: use.write(albedo),
+        shading: use.write(shading),
+        emissive: use.write(emissive),
+      },
+      alsoUses: context.shownTargets,
+      bindless: 'all',
+    });
+    const surfaces = {
+      gBufferAlbedo: use.read(albedo),
+      gBufferNormal: use.read(shading),
+      gBufferEmissive: use.read(emissive),
+      gBufferDepth: use.read(visible.depth),
+    };
+    return { surfaces, motion: use.read(motion) };
   };
-  return { surfaces, motion: use.read(motion) };
 }

@@ -1,5 +1,5 @@
 // Spot light shadow maps, with percentage-closer filtering (PCF): Reeves et al., "Rendering Antialiased Shadows with
-// Depth Maps", 1987. No matrix is stored: rendering and sampling both derive the projection from the light's record.
+// Depth Maps", 1987. No matrix is stored: this file and spot-projection.ts both derive it from the light's record.
 #include "lights.glsl"
 #include "sampling.glsl"
 

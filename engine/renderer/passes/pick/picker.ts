@@ -108,8 +108,8 @@ function keep(sources: readonly PickSource[], keptUntil: number, frame: number):
 let pickers = 0;
 
 /**
- * Keeps the maps that the latest frame's views wrote beside their G-buffers, and reads them on request. Since the same
- * draws wrote both, a pick agrees with the picture however a surface was deformed or cut out.
+ * Keeps the maps that the latest frame's views wrote beside their G-buffers, and reads them on request. Both come from
+ * the same ids, so a pick agrees with the picture however a surface was deformed or cut out.
  */
 export class Picker {
   private readonly keyPrefix = `pick maps ${pickers++}:`;

@@ -1,0 +1,16 @@
+import type { TaskId } from '../../../frame/plan/declarations.js';
+import type { CullJobParams } from '../../jobs/cull-job.js';
+import type { RenderContext } from '../../render-context.js';
+import { beside } from '../../render-context.js';
+
+const CULL_JOB = beside(import.meta.url, '../../jobs/cull-job.js');
+
+/** Adds the jobs that fill one of the view's lists. */
+export function addCulling(
+  { plan, frame, values, scene }: RenderContext,
+  name: string,
+  params: CullJobParams,
+  split = { chunks: frame.partitions, after: [scene.objectsReady] },
+): TaskId {
+  return plan.addJob({ name, phase: 'cull', module: CULL_JOB, params, values, ...split });
+}

@@ -1,0 +1,20 @@
+// Evaluates a material in a fragment shader.
+#define VARYING(at) layout(location = at) in
+#define FLAT(at) layout(location = at) flat in
+#include "shade-material.glsl"
+
+// Discards the fragment if it fails the alpha test.
+Surface shadeFragment() {
+#if DETAILED
+  vec3 offset = offsetAndHand.xyz;
+#else
+  vec3 offset = vec3(0.0);
+#endif
+  Surface surface = shadeMaterial(Footprint(surfaceUvs, dFdx(surfaceUvs), dFdy(surfaceUvs), dFdx(offset), dFdy(offset)));
+#if MASKED
+  if (surface.opacity < materials[uint(materialIndex)].alphaCutoff) discard;
+#elif BLENDED
+  if (surface.opacity <= 0.0) discard;
+#endif
+  return surface;
+}

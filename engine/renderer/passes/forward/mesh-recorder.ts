@@ -1,0 +1,62 @@
+import type { PassContext } from '../../../frame/plan/declarations.js';
+import type { BufferRange } from '../../../gpu/resources.js';
+import { Feature, UNSIDED } from '../../../resources/draw-features.js';
+import type { DrawSource } from '../../../resources/library.js';
+import { featuresOf, type MeshPass, variantOf } from '../draws/mesh-pass.js';
+import { PipelineBinder } from '../draws/pipeline-binder.js';
+
+/** `uint pose` among the push constants. */
+const POSE_WORD = 0;
+
+/** Records instanced draws of meshes into one list, and changes pipeline where they need it. */
+export class MeshRecorder {
+  private readonly binder: PipelineBinder;
+  private pipelineKey = -1;
+  private features = -1;
+
+  /** `instances` holds the objects' indices. */
+  constructor(
+    private readonly context: PassContext<unknown>,
+    private readonly meshPass: MeshPass,
+    private readonly source: DrawSource,
+    instances: BufferRange,
+  ) {
+    const { commands, resources } = context;
+    this.binder = new PipelineBinder(commands, resources);
+    commands.setVertexBuffer(0, resources.vertices as BufferRange);
+    commands.setVertexBuffer(1, instances);
+    commands.setIndexBuffer(resources.indices as BufferRange);
+  }
+
+  /** Takes the words of a draw list. Each double-sided object gets its far side drawn before its near one. */
+  drawBackToFront(keyAndMirror: number, mesh: number, instances: number, firstInstance: number): void {
+    const [pipelineKey, features] = [keyAndMirror >> 1, featuresOf(this.source, keyAndMirror, mesh)];
+    if (!(features & Feature.doubleSided) || features & UNSIDED) {
+      this.setVariant(pipelineKey, features);
+      this.draw(mesh, instances, firstInstance);
+      return;
+    }
+    const front = features & ~Feature.doubleSided;
+    for (let instance = firstInstance; instance < firstInstance + instances; instance++) {
+      this.setVariant(pipelineKey, front ^ Feature.mirrored);
+      this.draw(mesh, 1, instance);
+      this.setVariant(pipelineKey, front);
+      this.draw(mesh, 1, instance);
+    }
+  }
+
+  private setVariant(pipelineKey: number, features: number): void {
+    if (pipelineKey === this.pipelineKey && features === this.features) return;
+    const { meshPass, source } = this;
+    this.binder.use(variantOf(source, meshPass, source.pipelineKeys[pipelineKey].surface, features));
+    this.pipelineKey = pipelineKey;
+    this.features = features;
+  }
+
+  private draw(mesh: number, instances: number, firstInstance: number): void {
+    const { commands } = this.context;
+    const { draw, pose } = this.source.meshes;
+    if (this.features & Feature.deformable) commands.setConstantWord(POSE_WORD, pose[mesh]);
+    commands.drawIndexed(draw[mesh * 3], instances, draw[mesh * 3 + 1], draw[mesh * 3 + 2], firstInstance);
+  }
+}

@@ -1,0 +1,91 @@
+// Evaluates one material variant once for each pixel that shows it: Burns and Hunt, "The Visibility Buffer: A
+// Cache-Friendly Approach to Deferred Shading", 2013.
+#define VARYING(at)
+#define FLAT(at)
+bool isFront;
+vec4 fragmentCoordinates;
+#define gl_FrontFacing isFront
+#define gl_FragCoord fragmentCoordinates
+
+#if DERIVATIVES
+#include "derivatives.glsl"
+#endif
+#include "../draws/shade-material.glsl"
+#include "../draws/interpolants.glsl"
+#include "../raster/fetch.glsl"
+#include "barycentrics.glsl"
+#include "tile-pass.glsl"
+
+uniform utexture2D ids;
+
+struct Triangle {
+  Interpolants a, b, c;
+};
+
+Interpolants interpolate(Triangle t, vec2 weights) {
+#define MIXED(field) INTERPOLATE(t.a.field, t.b.field, t.c.field, weights)
+  return Interpolants(MIXED(offset), MIXED(worldNormal), MIXED(localPosition), MIXED(localNormal), MIXED(uvs), MIXED(color), MIXED(worldTangent));
+}
+
+Interpolants fetchCorner(Draw draw, uint primitive, uint corner, Object object, out vec3 position) {
+  uint at = vertexAt(draw, primitive, corner);
+  Attributes given = fetchAttributes(at);
+  Vertex vertex = poseVertex(draw, at, given.rest, false);
+  position = vertex.position;
+  return interpolantsOf(object, given, vertex);
+}
+
+Surface shadeAt(vec2 pixel, Object object, Interpolants at, Footprint footprint) {
+  setVaryings(object, at);
+  vec4 clip = view.viewProjection * vec4(worldPosition, 1.0);
+  fragmentCoordinates = vec4(pixel + 0.5, vec2(clip.z, 1.0) / clip.w);
+  footprint.uvs = at.uvs;
+  return shadeMaterial(footprint);
+}
+
+Surface shadePixel(ivec2 pixel, Draw draw) {
+  Primitive primitive = primitiveOf(draw, texelFetch(ids, pixel, 0).r);
+  Object object = objects[primitive.object];
+  vec3 a, b, c;
+  Triangle triangle = Triangle(fetchCorner(draw, primitive.index, 0u, object, a), fetchCorner(draw, primitive.index, 1u, object, b),
+                               fetchCorner(draw, primitive.index, 2u, object, c));
+  Corners corners = cornersAround(pixel, object, a, b, c);
+  const uint kCorners = POINTS != 0 ? 1u : LINES != 0 ? 2u : 3u;
+  isFront = kCorners < 3u || ((draw.flags & kDoubleSided) != 0u ? isFrontFacing(corners) : (draw.flags & kMirrored) == 0u);
+
+  vec2 exact = weightsAt(corners, kCorners, vec2(0.0)), weights = insideWeights(exact);
+  vec2 alongX = weightsAt(corners, kCorners, vec2(1.0, 0.0)) - exact, alongY = weightsAt(corners, kCorners, vec2(0.0, 1.0)) - exact;
+#define CHANGE(field, by) ((triangle.b.field - triangle.a.field) * by.x + (triangle.c.field - triangle.a.field) * by.y)
+  Footprint footprint = Footprint(vec4(0.0), CHANGE(uvs, alongX), CHANGE(uvs, alongY), CHANGE(offset, alongX), CHANGE(offset, alongY));
+  Interpolants here = interpolate(triangle, weights);
+
+#if DERIVATIVES
+  // The last three runs know every first derivative, so a derivative of what depends on one is right too.
+  Interpolants right = interpolate(triangle, weights + alongX), below = interpolate(triangle, weights + alongY);
+  beginLane(kPixel);
+  shadeAt(vec2(pixel), object, here, footprint);
+  beginLane(kBelow);
+  shadeAt(vec2(pixel.x, pixel.y + 1), object, below, footprint);
+  beginLane(kRight);
+  shadeAt(vec2(pixel.x + 1, pixel.y), object, right, footprint);
+  beginLane(kBelow);
+  shadeAt(vec2(pixel.x, pixel.y + 1), object, below, footprint);
+  beginLane(kPixel);
+#endif
+  return shadeAt(vec2(pixel), object, here, footprint);
+}
+
+void main() {
+  ivec2 pixel;
+  if (!findPixel(pixel)) return;
+  uint drawIndex = texelFetch(drawIndices, pixel, 0).r;
+  if (drawIndex == kNoId) return;
+  Draw draw = loadDraw(drawIndex);
+  if (draw.flags >> kVariantShift != variant) return;
+
+  Surface surface = shadePixel(pixel, draw);
+  vec2 gloss = surface.unlit ? kUnlitGloss : clamp(vec2(surface.roughness, surface.metallic), 0.0, 1.0);
+  imageStore(albedo, pixel, vec4(encodeSrgb(surface.baseColor), surface.occlusion));
+  imageStore(shading, pixel, vec4(encodeNormal(surface.normal), gloss));
+  imageStore(emissive, pixel, vec4(clamp(surface.emissive * view.exposure, 0.0, 60000.0), 0.0));
+}

@@ -1,0 +1,91 @@
+import type { PassContext } from '../../../frame/plan/declarations.js';
+import { limits } from '../../../gpu/protocol.js';
+import type { BufferRange } from '../../../gpu/resources.js';
+import { rangeOf } from '../../../gpu/resources.js';
+import { CUTOUT, UNSIDED } from '../../../resources/draw-features.js';
+import type { ViewValues } from '../../jobs/view-values.js';
+import { type MeshPass, variantOf } from '../draws/mesh-pass.js';
+import { PipelineBinder } from '../draws/pipeline-binder.js';
+import type { Batch, DrawTable } from './draw-table.js';
+import { MAX_BATCHES, readTable } from './draw-table.js';
+import type { RasterTarget } from './raster-target.js';
+import { depthLayoutOf, placeOf, projectionOf, rasterizesInCompute } from './raster-target.js';
+
+/** Of raster.comp.glsl. */
+const PRIMITIVES_PER_GROUP = 64 * 4;
+export const ARGUMENT_BYTES = 16;
+/** `leftovers` starts with a counter for each phase of each batch. */
+export const COUNTERS = 2 * MAX_BATCHES;
+
+/** Of occlusion culling. Without it, all is early. */
+export const Phase = { early: 0, late: 1 } as const;
+
+export interface RasterParams {
+  target: RasterTarget;
+  meshPass: MeshPass;
+  phase: number;
+}
+
+/** Records a table's batches for either rasterizer. */
+export class BatchRecorder {
+  readonly table: DrawTable;
+  readonly usesCompute: boolean;
+  private readonly binder: PipelineBinder;
+  private viewport = -1;
+
+  constructor(private readonly context: PassContext<RasterParams, ViewValues>) {
+    const { commands, resources, params, values } = context;
+    this.table = readTable(values.lists.tables[params.target.table]);
+    this.usesCompute = rasterizesInCompute(params.target, this.table);
+    // A shadow map's table is read too seldom to be worth a copy in device memory.
+    this.binder = new PipelineBinder(commands, { draws: this.table.uploaded, ...resources });
+  }
+
+  /** Cut-outs need a fragment shader's alpha test. */
+  isForCompute({ features }: Batch): boolean {
+    return this.usesCompute && !(features & (CUTOUT | UNSIDED));
+  }
+
+  dispatch(index: number, phase: number): void {
+    const { commands } = this.context;
+    const { firstId, endId } = this.begin(index, phase);
+    const groups = Math.ceil((endId - firstId) / PRIMITIVES_PER_GROUP);
+    for (let firstGroup = 0; firstGroup < groups; firstGroup += limits.dispatchGroups) {
+      commands.setConstants({ firstGroup });
+      commands.dispatch(Math.min(groups - firstGroup, limits.dispatchGroups));
+    }
+  }
+
+  drawLeftovers(index: number, phase: number): void {
+    const { commands, resources, params } = this.context;
+    const { x, y } = placeOf(params.target, this.begin(index, phase).viewport);
+    const { buffer } = resources.drawArguments as BufferRange;
+    commands.setViewport(x, y, params.target.width, params.target.height);
+    commands.drawIndirect(rangeOf(buffer, (index * 2 + phase) * ARGUMENT_BYTES, ARGUMENT_BYTES));
+  }
+
+  /** Sets the batch's pipeline, and constants.glsl. */
+  private begin(index: number, phase: number): Batch {
+    const { commands, params, values } = this.context;
+    const { target, meshPass } = params;
+    const { source } = values.lists;
+    const batch = this.table.batches[index];
+    this.binder.use(variantOf(source, meshPass, source.pipelineKeys[batch.pipelineKey].surface, batch.features));
+    if (batch.viewport !== this.viewport) {
+      this.viewport = batch.viewport;
+      const { width, height, slopeBias, depthClamp } = target;
+      const projection = projectionOf(target, values, batch.viewport);
+      commands.setConstants({ projection, size: [width, height], slopeBias, clampsDepth: Number(depthClamp) });
+    }
+    const { x, y, layer } = placeOf(target, batch.viewport);
+    const { pitch, layerWords } = depthLayoutOf(target);
+    commands.setConstants({
+      list: [index * 2 + phase, COUNTERS + phase * target.listCapacity + batch.listStart, batch.listCapacity],
+      phase,
+      idRange: [batch.firstId, batch.endId],
+      drawRange: [batch.firstDraw, batch.endDraw],
+      depthPlace: [layer * layerWords + y * pitch + x, this.isForCompute(batch) ? pitch : 0],
+    });
+    return batch;
+  }
+}

@@ -1,0 +1,166 @@
+// Sorts culled draws into batches, numbers their primitives, and uploads the table. The scene alone decides the order,
+// and so which of two surfaces at one depth is seen.
+
+import { FrameplanError } from '../../../common/errors.js';
+import type { PassContext } from '../../../frame/plan/declarations.js';
+import { writeBuffer } from '../../../gpu/resources.js';
+import { FEATURE_SETS, Feature, UNSIDED } from '../../../resources/draw-features.js';
+import type { DrawSource } from '../../../resources/library.js';
+import { DRAW_WORDS, type DrawList } from '../../../scene/jobs/draw-list.js';
+import { featuresOf, type MeshPass, variantKey } from '../draws/mesh-pass.js';
+import type { Batch, DrawTable, MaterialVariant } from './draw-table.js';
+import { MAX_BATCHES, TABLE_DRAW_WORDS } from './draw-table.js';
+
+/** So that three vertices of each can be counted in 32 bits. */
+const MAX_PRIMITIVES = 2 ** 30;
+
+export interface TableOptions {
+  /** Draws that share a pipeline of this pass share a batch. */
+  hardware: MeshPass;
+  /** Absent for a shadow map, which also leaves out lines and points. */
+  materials: MeshPass | undefined;
+  /** How many primitives may be left to the hardware in one phase. */
+  listCapacity: number;
+}
+
+interface OpenBatch extends MaterialVariant {
+  viewport: number;
+  key: number;
+  /** For each draw: its mesh, its flags, its instance count, and where its instances are among the table's. */
+  draws: number[];
+}
+
+/** This worker's scratch. */
+let words = new Uint32Array(0);
+let floats = new Float32Array(0);
+
+class DrawSorter {
+  readonly batches: OpenBatch[] = [];
+  readonly variants: MaterialVariant[] = [];
+  readonly instanceRuns: Uint32Array[] = [];
+  drawCount = 0;
+  instanceWords = 0;
+  private readonly variantIndices = new Map<number, number>();
+
+  constructor(
+    private readonly source: DrawSource,
+    private readonly options: TableOptions,
+  ) {}
+
+  add({ partitions, counts, draws, drawsEach, instances, instancesEach }: DrawList, viewport: number): void {
+    const places = new Map<number, { batch: OpenBatch; flags: number }>();
+    const batches = new Map<number, OpenBatch>();
+    for (let partition = 0; partition < partitions; partition++) {
+      const first = partition * drawsEach * DRAW_WORDS;
+      for (let at = first; at < first + counts[partition * 2] * DRAW_WORDS; at += DRAW_WORDS) {
+        const features = featuresOf(this.source, draws[at], draws[at + 1]);
+        const pipelineKey = draws[at] >> 1;
+        if (this.options.materials || !(features & UNSIDED)) {
+          let place = places.get(pipelineKey * FEATURE_SETS + features);
+          if (!place) {
+            const batch = this.batchFor(batches, viewport, pipelineKey, features);
+            place = { batch, flags: features + this.variantFor(pipelineKey, features) * FEATURE_SETS };
+            places.set(pipelineKey * FEATURE_SETS + features, place);
+          }
+          place.batch.draws.push(draws[at + 1], place.flags, draws[at + 2], this.instanceWords);
+          this.drawCount++;
+        }
+        this.instanceWords += draws[at + 2];
+      }
+      const start = partition * instancesEach;
+      if (counts[partition * 2] > 0)
+        this.instanceRuns.push(instances.subarray(start, start + counts[partition * 2 + 1]));
+    }
+    this.batches.push(...[...batches.values()].sort((a, b) => a.key - b.key));
+  }
+
+  private batchFor(batches: Map<number, OpenBatch>, viewport: number, pipelineKey: number, features: number) {
+    const key = variantKey(this.options.hardware, this.source.pipelineKeys[pipelineKey].surface, features);
+    const batch = batches.get(key) ?? { viewport, pipelineKey, features, key, draws: [] };
+    batches.set(key, batch);
+    return batch;
+  }
+
+  private variantFor(pipelineKey: number, features: number): number {
+    const { materials } = this.options;
+    if (!materials) return 0;
+    const key = variantKey(materials, this.source.pipelineKeys[pipelineKey].surface, features);
+    const index = this.variantIndices.get(key) ?? this.variants.push({ pipelineKey, features });
+    this.variantIndices.set(key, index);
+    return index;
+  }
+}
+
+/** Half of the list is shared out evenly and half by size, and no batch gets more than it could fill. */
+function shareList(batches: Batch[], capacity: number, primitives: number): void {
+  let start = 0;
+  for (const batch of batches) {
+    const size = batch.endId - batch.firstId;
+    const share = Math.floor((capacity / 2) * (1 / batches.length + size / primitives));
+    batch.listStart = start;
+    batch.listCapacity = Math.min(size, share);
+    start += batch.listCapacity;
+  }
+}
+
+/** Fills `words` with the draws. */
+function numberDraws({ batches: sorted, drawCount }: DrawSorter, { meshes }: DrawSource) {
+  const drawWords = drawCount * TABLE_DRAW_WORDS;
+  if (words.length < drawWords) {
+    words = new Uint32Array(drawWords * 2);
+    floats = new Float32Array(words.buffer);
+  }
+  const batches: Batch[] = [];
+  let [at, id, instanceCount, triangleCount] = [0, 0, 0, 0];
+  for (const { viewport, pipelineKey, features, draws } of sorted) {
+    const [firstId, firstDraw] = [id, at / TABLE_DRAW_WORDS];
+    const corners = features & Feature.points ? 1 : features & Feature.lines ? 2 : 3;
+    for (let from = 0; from < draws.length; from += 4) {
+      const mesh = draws[from];
+      const primitives = meshes.draw[mesh * 3] / corners;
+      if (primitives === 0) continue;
+      words[at++] = id;
+      words[at++] = instanceCount;
+      words[at++] = drawWords + draws[from + 3];
+      words[at++] = primitives;
+      words[at++] = meshes.draw[mesh * 3 + 1];
+      words[at++] = meshes.draw[mesh * 3 + 2];
+      words[at++] = meshes.pose[mesh];
+      words[at++] = draws[from + 1];
+      for (let part = 0; part < 4; part++) floats[at++] = meshes.sphere[mesh * 4 + part];
+      id += primitives * draws[from + 2];
+      instanceCount += draws[from + 2];
+    }
+    if (corners === 3) triangleCount += id - firstId;
+    const range = { firstId, endId: id, firstDraw, endDraw: at / TABLE_DRAW_WORDS };
+    if (id > firstId) batches.push({ viewport, pipelineKey, features, ...range, listStart: 0, listCapacity: 0 });
+  }
+  return { batches, primitives: id, instanceCount, triangleCount, drawCount: at / TABLE_DRAW_WORDS };
+}
+
+/** `lists` has one list for each viewport. Returns the table, and the word at which its instances start. */
+export function buildTable(
+  { allocate }: PassContext<unknown>,
+  source: DrawSource,
+  lists: readonly DrawList[],
+  options: TableOptions,
+): DrawTable & { drawWords: number } {
+  const sorter = new DrawSorter(source, options);
+  for (let viewport = 0; viewport < lists.length; viewport++) sorter.add(lists[viewport], viewport);
+  const { primitives, ...numbered } = numberDraws(sorter, source);
+  const { variants, instanceRuns, instanceWords } = sorter;
+  if (primitives > MAX_PRIMITIVES)
+    throw new FrameplanError('LIMIT_EXCEEDED', `a view or a shadow map draws at most ${MAX_PRIMITIVES} triangles`);
+  if (Math.max(numbered.batches.length, variants.length) > MAX_BATCHES)
+    throw new FrameplanError('LIMIT_EXCEEDED', `a view or a shadow map changes pipeline at most ${MAX_BATCHES} times`);
+  shareList(numbered.batches, options.listCapacity, primitives);
+
+  const drawWords = sorter.drawCount * TABLE_DRAW_WORDS;
+  const uploaded = allocate(Math.max(drawWords + instanceWords, 1) * 4);
+  let { offset } = uploaded;
+  for (const part of [words.subarray(0, drawWords), ...instanceRuns]) {
+    if (part.length > 0) writeBuffer(uploaded.buffer, offset, part);
+    offset += part.byteLength;
+  }
+  return { ...numbered, variants, uploaded, drawWords };
+}

@@ -1,0 +1,62 @@
+// The table that draw-table.ts writes: the draws, and then their instances. Every primitive of every instance has an
+// id, which counts through the draws in order.
+#ifndef DRAWS_ACCESS
+#define DRAWS_ACCESS readonly
+#endif
+DRAWS_ACCESS buffer Draws { uint draws[]; };
+
+const uint kDrawWords = 12u;
+const uint kFirstId = 0u, kFirstInstance = 1u, kSphere = 8u;
+
+struct Draw {
+  uint firstId;
+  // Where its instances are in the table.
+  uint instancesAt;
+  // Of each instance.
+  uint primitives;
+  uint firstIndex;
+  uint baseVertex;
+  uint pose;
+  // The bits of draw-features.ts, and above them the index of its material variant.
+  uint flags;
+};
+
+const uint kWide = 2u, kDeformable = 4u, kLines = 8u, kPoints = 16u, kDoubleSided = 128u, kMirrored = 256u;
+const uint kVariantShift = 9u;
+
+// An instance is an object's index, and above it the phase of occlusion culling that draws it.
+const uint kPhaseShift = 30u, kObjectMask = (1u << kPhaseShift) - 1u;
+const uint kEarly = 0u, kLate = 1u, kHidden = 2u;
+
+Draw loadDraw(uint index) {
+  uint at = index * kDrawWords;
+  return Draw(draws[at], draws[at + 2u], draws[at + 3u], draws[at + 4u], draws[at + 5u], draws[at + 6u], draws[at + 7u]);
+}
+
+// The last draw from `first` to before `end` whose `field` is at most `value`.
+uint findDraw(uint first, uint end, uint field, uint value) {
+  while (end - first > 1u) {
+    uint middle = (first + end) / 2u;
+    bool isPast = draws[middle * kDrawWords + field] > value;
+    first = isPast ? first : middle;
+    end = isPast ? middle : end;
+  }
+  return first;
+}
+
+struct Primitive {
+  uint object;
+  uint phase;
+  // Within its mesh.
+  uint index;
+};
+
+Primitive primitiveOf(Draw draw, uint id) {
+  uint instance = (id - draw.firstId) / draw.primitives;
+  uint word = draws[draw.instancesAt + instance];
+  return Primitive(word & kObjectMask, word >> kPhaseShift, id - draw.firstId - instance * draw.primitives);
+}
+
+uint cornersOf(uint flags) {
+  return (flags & kPoints) != 0u ? 1u : (flags & kLines) != 0u ? 2u : 3u;
+}

@@ -1,0 +1,155 @@
+// Fills a depth texture with two rasterizers. Compute culls every triangle and draws the small ones into a buffer. That
+// is copied to the texture, in place of a clear, and the hardware draws what is left over it.
+
+import type { FrameTexture, ResourceUse, TaskId } from '../../../frame/plan/declarations.js';
+import { use } from '../../../frame/plan/declarations.js';
+import type { RasterState } from '../../../gpu/addon.js';
+import type { Pipeline } from '../../../gpu/pipelines.js';
+import { Feature } from '../../../resources/draw-features.js';
+import type { Compile, RenderContext, Uses } from '../../render-context.js';
+import { beside } from '../../render-context.js';
+import { defineMeshPass, type MeshPass } from '../draws/mesh-pass.js';
+import { ARGUMENT_BYTES, COUNTERS, Phase } from './batch-recorder.js';
+import { DEPTH_FORMAT, depthLayoutOf, type RasterTarget } from './raster-target.js';
+import type { RasterStep } from './record-raster.js';
+import type { TableParams } from './record-table.js';
+
+const [RECORD_RASTER, RECORD_TABLE] = ['raster', 'table'].map((name) => beside(import.meta.url, `record-${name}.js`));
+/** The list of leftovers has a place for every second texel, within these bounds. */
+const [MIN_LEFTOVERS, MAX_LEFTOVERS] = [2 ** 15, 2 ** 21];
+
+export const defineComputeRaster = (name: string, ...switches: NonNullable<MeshPass['switches']>): MeshPass =>
+  defineMeshPass({
+    name,
+    shaders: { compute: beside(import.meta.url, 'raster.comp.glsl') },
+    features: Feature.deformable,
+    shades: 'none',
+    switches,
+  });
+
+export const defineHardwareRaster = (
+  name: string,
+  state: Pick<RasterState, 'depthClamp' | 'slopeBias' | 'depthCompare' | 'depthWrite'>,
+  ...switches: NonNullable<MeshPass['switches']>
+): MeshPass =>
+  defineMeshPass({
+    name,
+    shaders: {
+      vertex: beside(import.meta.url, 'leftovers.vert.glsl'),
+      fragment: beside(import.meta.url, 'leftovers.frag.glsl'),
+      depthFormat: DEPTH_FORMAT,
+      ...state,
+    },
+    shades: 'cutouts',
+    switches,
+  });
+
+export const computeRaster = defineComputeRaster('raster');
+
+export const loadRasterReset = (compile: Compile): Promise<Pipeline> =>
+  compile({ name: 'reset raster', compute: beside(import.meta.url, 'reset.comp.glsl') });
+
+export interface RasterOptions extends Pick<RasterTarget, 'table' | 'width' | 'height' | 'columns' | 'layers'> {
+  /** Its passes are named after this. */
+  name: string;
+  depth: FrameTexture;
+  hardware: MeshPass;
+}
+
+/** Declares the passes that draw into one depth texture. */
+export class Rasterizer {
+  readonly target: RasterTarget;
+  readonly rasterDepth: ResourceUse;
+  /** What the compute rasterizer writes. */
+  private readonly written: Uses;
+  /** The same lists, for the hardware. */
+  private readonly leftovers: Uses;
+  /** What every later pass reads the table through, and waits for. */
+  private tableUses: Uses = {};
+  private after: TaskId[] = [];
+
+  constructor(
+    private readonly context: RenderContext,
+    private readonly options: RasterOptions,
+  ) {
+    const { table, width, height, columns, layers, hardware } = options;
+    const { words } = depthLayoutOf(options);
+    const fitsBuffer = words * 4 <= context.largestBinding;
+    const listCapacity = Math.min(Math.max(words / 2, MIN_LEFTOVERS), MAX_LEFTOVERS);
+    const { depthClamp = false, slopeBias = 0 } = hardware.shaders as RasterState;
+    this.target = { table, width, height, columns, layers, fitsBuffer, listCapacity, depthClamp, slopeBias };
+
+    const { plan } = context;
+    const leftovers = plan.scratchBuffer('leftovers', (COUNTERS + 2 * listCapacity) * 4);
+    const drawArguments = plan.scratchBuffer('leftover arguments', COUNTERS * ARGUMENT_BYTES);
+    this.rasterDepth = use.modify(plan.scratchBuffer('raster depth', fitsBuffer ? words * 4 : 256));
+    this.written = {
+      rasterDepth: this.rasterDepth,
+      leftovers: use.modify(leftovers),
+      drawArguments: use.modify(drawArguments),
+    };
+    this.leftovers = { leftovers: use.read(leftovers), drawArguments: use.indirect(drawArguments) };
+  }
+
+  /** `extension` is for a module that does more in the same pass, and leaves the table in `tableUses`. */
+  addTable(
+    culled: readonly TaskId[],
+    params: Pick<TableParams, 'reset' | 'materials'>,
+    extension?: { module: string; uses: Uses; tableUses: Uses },
+  ): TaskId {
+    const { plan, values } = this.context;
+    const { name, hardware } = this.options;
+    const task = plan.addPass({
+      name: `${name} table`,
+      module: extension?.module ?? RECORD_TABLE,
+      params: { ...params, hardware, target: this.target } satisfies TableParams,
+      values,
+      after: culled,
+      uses: { ...this.written, ...extension?.uses },
+    });
+    this.tableUses = extension?.tableUses ?? {};
+    this.after = [task];
+    return task;
+  }
+
+  /** Draws the instances of one phase. `uses` is for a `compute` pass that needs more. */
+  addDepth(phase: number = Phase.early, compute = computeRaster, uses: Uses = {}): void {
+    const { name, depth, hardware } = this.options;
+    const { meshUses } = this.context;
+    this.add('compute', `${name} raster`, compute, phase, { ...meshUses, ...this.written, ...uses });
+    if (this.target.fitsBuffer) {
+      const copied = { rasterDepth: use.copySource(this.rasterDepth.resource), depth: use.copyDest(depth) };
+      this.add('copy', `${name} copy`, compute, phase, copied);
+    }
+    const target = this.target.fitsBuffer || phase > Phase.early ? use.depth(depth) : use.clearedDepth(depth);
+    this.add('hardware', name, hardware, phase, { ...meshUses, ...this.leftovers, depth: target });
+  }
+
+  /** Leaves the lowest id at each pixel's final depth, of the instances of every phase up to `phase`. */
+  addIds(phase: number, ids: FrameTexture, compute: MeshPass, hardware: MeshPass): void {
+    const { depth } = this.options;
+    const uses = { ...this.context.meshUses, ids: use.modify(ids) };
+    this.add('computeIds', compute.name, compute, phase, { ...uses, finalDepth: use.read(depth) });
+    this.add('hardwareIds', hardware.name, hardware, phase, {
+      ...uses,
+      ...this.leftovers,
+      depth: use.depthTest(depth),
+    });
+  }
+
+  private add(step: RasterStep, name: string, meshPass: MeshPass, phase: number, uses: Uses): void {
+    const { plan, values, shownTargets } = this.context;
+    const { target, after } = this;
+    const samples = meshPass.shades !== 'none';
+    plan.addPass({
+      name,
+      module: RECORD_RASTER,
+      params: { step, target, meshPass, phase },
+      values,
+      after,
+      uses: { ...this.tableUses, ...uses },
+      alsoUses: samples ? shownTargets : [],
+      bindless: !samples ? undefined : target.table === 'camera' ? 'all' : 'cutouts',
+    });
+  }
+}

@@ -1,0 +1,62 @@
+// The rasterizers' passes, on a worker.
+
+import type { PassContext } from '../../../frame/plan/declarations.js';
+import type { BufferRange, TextureView } from '../../../gpu/resources.js';
+import { rangeOf } from '../../../gpu/resources.js';
+import type { ViewValues } from '../../jobs/view-values.js';
+import { BatchRecorder, type RasterParams } from './batch-recorder.js';
+import { depthLayoutOf, placeOf } from './raster-target.js';
+
+type Context = PassContext<RasterParams & { step: RasterStep }, ViewValues>;
+
+const layerOf = ({ resources }: Context, layer: number): TextureView => ({
+  ...(resources.depth as TextureView),
+  layer,
+  layerCount: 1,
+});
+
+const steps = {
+  compute({ params }: Context, recorder: BatchRecorder): void {
+    for (const index of recorder.table.batches.keys()) recorder.dispatch(index, params.phase);
+  },
+
+  copy(context: Context, { usesCompute }: BatchRecorder): void {
+    const { commands, resources, params } = context;
+    const { pitch, layerWords } = depthLayoutOf(params.target);
+    for (let layer = 0; usesCompute && layer < params.target.layers; layer++) {
+      const source = rangeOf((resources.rasterDepth as BufferRange).buffer, layer * layerWords * 4, layerWords * 4);
+      commands.copyToTexture(source, pitch * 4, layerOf(context, layer));
+    }
+  },
+
+  hardware(context: Context, recorder: BatchRecorder): void {
+    const { commands, params } = context;
+    const { target, phase } = params;
+    const clear = recorder.usesCompute || phase > 0 ? undefined : 0;
+    for (let layer = 0; layer < target.layers; layer++) {
+      commands.beginRendering({ depth: { view: layerOf(context, layer), clear } });
+      for (const [index, { viewport }] of recorder.table.batches.entries())
+        if (placeOf(target, viewport).layer === layer) recorder.drawLeftovers(index, phase);
+      commands.endRendering();
+    }
+  },
+
+  computeIds({ params }: Context, recorder: BatchRecorder): void {
+    for (const [index, batch] of recorder.table.batches.entries())
+      if (recorder.isForCompute(batch)) recorder.dispatch(index, params.phase);
+  },
+
+  /** `phase` is the last that there was. */
+  hardwareIds(context: Context, recorder: BatchRecorder): void {
+    context.commands.beginRendering({ depth: { view: layerOf(context, 0), readOnly: true } });
+    for (const index of recorder.table.batches.keys())
+      for (let phase = 0; phase <= context.params.phase; phase++) recorder.drawLeftovers(index, phase);
+    context.commands.endRendering();
+  },
+};
+
+export type RasterStep = keyof typeof steps;
+
+export default function recordRaster(context: Context): void {
+  steps[context.params.step](context, new BatchRecorder(context));
+}

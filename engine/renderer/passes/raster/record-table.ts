@@ -1,0 +1,38 @@
+// A raster target's first pass: it builds the draw table, and empties what the rasterizers fill.
+
+import type { PassContext } from '../../../frame/plan/declarations.js';
+import type { CommandEncoder } from '../../../gpu/command-encoder.js';
+import type { Pipeline } from '../../../gpu/pipelines.js';
+import type { ViewValues } from '../../jobs/view-values.js';
+import { buildTable, type TableOptions } from './build-table.js';
+import { publishTable } from './draw-table.js';
+import { depthLayoutOf, listsOf, type RasterTarget, rasterizesInCompute } from './raster-target.js';
+
+/** A shader finds its index as `y * 65536 + x`. */
+const THREADS_PER_ROW = 65536;
+
+export interface TableParams extends Omit<TableOptions, 'listCapacity'> {
+  target: RasterTarget;
+  reset: Pipeline;
+}
+
+/** For more threads than one dimension of a dispatch can hold. */
+export function dispatchInRows(commands: CommandEncoder, threads: number): void {
+  commands.dispatchThreads(Math.min(threads, THREADS_PER_ROW), Math.ceil(threads / THREADS_PER_ROW));
+}
+
+export default function recordTable(context: PassContext<TableParams, ViewValues>) {
+  const { commands, resources, params, values } = context;
+  const { target, reset, hardware, materials } = params;
+  const options = { hardware, materials, listCapacity: target.listCapacity };
+  const table = buildTable(context, values.lists.source, listsOf(target, values), options);
+  publishTable(values.lists.tables[target.table], table);
+
+  const depthSize = rasterizesInCompute(target, table) ? depthLayoutOf(target).words / 4 : 0;
+  const counters = table.batches.length * 2;
+  commands.setPipeline(reset);
+  commands.bind(resources);
+  commands.setConstants({ depthSize, counters });
+  dispatchInRows(commands, Math.max(depthSize, counters));
+  return table;
+}
