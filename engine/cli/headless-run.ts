@@ -2,7 +2,7 @@ import type { Engine } from '../engine.js';
 import type { RenderFlags } from './flags.js';
 import { Progress } from './progress.js';
 import type { RunResult, Show } from './show.js';
-import { StatsCollector } from './stats.js';
+import { StatsCollector, withUpdate } from './stats.js';
 
 /** Renders the frames back to back. When `interrupted` fires, the next frame is the last. */
 export async function runHeadless(
@@ -23,6 +23,7 @@ export async function runHeadless(
       const start = performance.now();
       const isLast = number === frames - 1 || interrupted.aborted;
       show.update(number, scene.time);
+      const updateMs = performance.now() - start;
       const frame = await engine.frame({
         scene,
         camera,
@@ -35,7 +36,7 @@ export async function runHeadless(
       const frameMs = performance.now() - start;
       const collected = frame.done.then(
         (report) => {
-          collector.add(report, frameMs);
+          collector.add(withUpdate(report, updateMs), frameMs);
           progress.show(number + 1);
         },
         (error) => {

@@ -2,6 +2,7 @@ import type { Percentiles, RunStats } from './stats.js';
 
 const ms = (value: number) => value.toFixed(2);
 const count = (value: number) => value.toLocaleString('en');
+const fps = ({ p50 }: Percentiles) => (p50 > 0 ? (1000 / p50).toFixed(1) : '-');
 const spread = ({ p50, p99 }: Percentiles) => `${ms(p50)} ms (p99 ${ms(p99)})`;
 
 function sceneRows({ adapter, backend, size, objects, lights, frames, dedicatedCopyQueue }: RunStats): string[][] {
@@ -11,32 +12,49 @@ function sceneRows({ adapter, backend, size, objects, lights, frames, dedicatedC
   ];
 }
 
-const labelled = (rows: string[][]) => rows.map(([label, value]) => `${label.padEnd(9)}${value}`).join('\n');
+const labelled = (rows: string[][]) => rows.map(([label, value]) => `${label.padEnd(11)}${value}`).join('\n');
 
 export function summaryTable(stats: RunStats): string {
   return labelled([
     ...sceneRows(stats),
     ['workers', String(stats.workers)],
-    ['CPU', spread(stats.cpuMs)],
+    ['frame', `${spread(stats.frameMs)}, ${fps(stats.frameMs)} fps`],
+    ['CPU path', spread(stats.cpuMs)],
     ['GPU', spread(stats.gpuMs)],
+    ['processor', `${ms(stats.processorMs)} ms on all threads`],
     ['draws', count(stats.drawCalls)],
   ]);
 }
 
-/** Speed-up is against the first run. */
+/** Speed-up is that of the frame rate, against the first run. */
 export function scalingTable(runs: readonly RunStats[]): string {
   const phases = [...new Set(runs.flatMap(({ phaseMs }) => Object.keys(phaseMs)))];
   const rows = [
-    ['workers', 'CPU p50', 'CPU p99', 'speed-up', 'app', ...phases, 'GPU', 'frame', 'draws', 'limit'],
-    ...runs.map(({ workers, cpuMs, appThreadMs, phaseMs, gpuMs, frameMs, drawCalls }) => [
+    [
+      'workers',
+      'frame p50',
+      'frame p99',
+      'fps',
+      'speed-up',
+      'CPU path',
+      'GPU',
+      'processor',
+      'app',
+      ...phases,
+      'draws',
+      'limit',
+    ],
+    ...runs.map(({ workers, cpuMs, appThreadMs, phaseMs, gpuMs, frameMs, processorMs, drawCalls }) => [
       String(workers),
+      ms(frameMs.p50),
+      ms(frameMs.p99),
+      fps(frameMs),
+      `${ms(runs[0].frameMs.p50 / frameMs.p50)}x`,
       ms(cpuMs.p50),
-      ms(cpuMs.p99),
-      `${ms(runs[0].cpuMs.p50 / cpuMs.p50)}x`,
+      ms(gpuMs.p50),
+      ms(processorMs),
       ms(appThreadMs.p50),
       ...phases.map((phase) => ms(phaseMs[phase] ?? 0)),
-      ms(gpuMs.p50),
-      ms(frameMs.p50),
       count(drawCalls),
       gpuMs.p50 > cpuMs.p50 ? 'GPU' : 'CPU',
     ]),
@@ -48,6 +66,7 @@ export function scalingTable(runs: readonly RunStats[]): string {
     '',
     ...lines,
     '',
-    'Times are medians in ms, after warm-up. Phases overlap.',
+    'Times are ms a frame, after warm-up. Processor is the mean of all threads together, and the rest are medians.',
+    'Phases overlap.',
   ].join('\n');
 }

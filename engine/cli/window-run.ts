@@ -6,7 +6,7 @@ import type { Input } from '../window/input.js';
 import { fitToScreen, openWindow, type Window } from '../window/window.js';
 import type { RenderFlags } from './flags.js';
 import type { RunResult, Show } from './show.js';
-import { StatsCollector } from './stats.js';
+import { StatsCollector, withUpdate } from './stats.js';
 import { TitleFigures } from './title-figures.js';
 
 const KEYS =
@@ -75,6 +75,8 @@ export async function runInWindow(
   const figures = new TitleFigures();
   const flyCamera = new FlyCamera(camera, camera.far / SECONDS_TO_FAR_PLANE);
   const workerKeys = new WorkerKeys(engine);
+  // Reports arrive in the order of their frames.
+  const updateTimes: number[] = [];
   // `update` is not called while the window is minimised, so the interruption needs its own listener.
   interrupted.addEventListener('abort', () => window.close());
   console.error(KEYS);
@@ -87,17 +89,20 @@ export async function runInWindow(
       effects,
       view: flags.view,
       readback: flags.out !== undefined,
-      onReport(report, frameMs) {
+      onReport(engineReport, frameMs) {
+        const report = withUpdate(engineReport, updateTimes.shift() ?? 0);
         collector.add(report, frameMs);
         const text = figures.add(report, frameMs);
         if (text) window.title = `${name} | ${text} | ${engine.info.backend}`;
       },
     },
     ({ input, number, deltaTime }) => {
+      const start = performance.now();
       if (input.pressed('Escape') || firstFrame + number + 1 === flags.frames || interrupted.aborted) window.close();
       show.update(firstFrame + number, scene.time);
       flyCamera.update(input, deltaTime);
       workerKeys.update(input);
+      updateTimes.push(performance.now() - start);
     },
   );
   await workerKeys.settled;

@@ -42,6 +42,7 @@ test('the picture is a lit night scene, the same for any workers, frames in flig
     appThreadMs: spread,
     gpuMs: spread,
     frameMs: spread,
+    processorMs: expect.any(Number),
   });
   const apart = JSON.parse(runs[1].read('a.json'));
   expect([apart.transientSavedBytes, apart.transientBytes > stats.transientBytes]).toEqual([0, true]);
@@ -54,7 +55,7 @@ test('a list of workers replays the same frames and prints a scaling table', { t
   const { stdout, read } = await cityNight(
     `${SMALL} --frames 3 --size 65x3 --view albedo --workers 1,2 --stats a.json --out a.png`,
   );
-  expect(stdout).toMatch(/workers +CPU p50.*speed-up.*cull.*limit\s+1 .*1\.00x.*[CG]PU\s+2 /);
+  expect(stdout).toMatch(/workers +frame p50.*speed-up.*processor.*cull.*limit\s+1 .*1\.00x.*[CG]PU\s+2 /);
   const [first, second] = JSON.parse(read('a.json')).sweep;
   expect([second.workers, second.drawCalls, second.uploadedBytes]).toEqual([2, first.drawCalls, first.uploadedBytes]);
   expect(await sharp(read('a.png')).metadata()).toMatchObject({ width: 65, height: 3, depth: 'uchar' });
