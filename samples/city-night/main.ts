@@ -2,6 +2,7 @@
 import { Option } from 'commander';
 import { createRenderCommand, faultFlag, integerFlag, runRenderCommand } from 'frameplan/cli';
 import { buildCity, type CityOptions } from './city.js';
+import { cityEffects } from './effects.js';
 
 const presets = {
   low: { objects: 8_000, lights: 600, size: [640, 360], frames: 30 },
@@ -32,14 +33,7 @@ await runRenderCommand(command, async (engine) => {
     camera,
     update: (frame, time) => city.update(frame, time),
     quality,
-    effects: {
-      // Moonlight is faint beside the lamps, and its shadows may be soft.
-      shadows: quality === 'high' ? { size: 1024 } : true,
-      ambientOcclusion: { radius: 1.5 },
-      volumetricFog: { strength: 1.6 },
-      bloom: { strength: 0.08 },
-      toneMap: { curve: 'agx' },
-    },
+    effects: cityEffects(quality),
     size: preset.size,
     frames: preset.frames,
   };
