@@ -1,6 +1,4 @@
 // The command line of `npm run bench`.
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -11,12 +9,12 @@ import { writeJson, writeOutput } from '../../dist/engine/cli/output.js';
 import { listAdapters, pickAdapter } from '../../dist/engine/gpu/adapters.js';
 import { resolveWorkerCount, usableCores } from '../../dist/engine/jobs/worker-count.js';
 import { runScript, SetupError } from '../../scripts/setup/commands.js';
-import { benchmarks, SOFTWARE_FRAMES } from './benchmarks.js';
+import { benchmarks, CONTESTANTS, framesFor, SHOTS } from './benchmarks.js';
 import { preparePeer } from './peers.js';
 import { scalingPlot } from './plot.js';
+import { ratios } from './ratios.js';
+import { runApart } from './run-apart.js';
 import { heading, line } from './table.js';
-
-const CONTESTANTS = ['frameplan', 'cpp', 'dawn', 'three'];
 
 function pictureFolder(path) {
   try {
@@ -28,15 +26,18 @@ function pictureFolder(path) {
 }
 
 const command = new Command('bench')
-  .description('Runs frameplan and its peers on the same adapter and the same work. Times are CPU ms a frame.')
+  .description('Runs frameplan and its peers on the same adapter and the same work. Times are ms a frame.')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .addArgument(new Argument('[benchmarks...]', 'default: all').choices(Object.keys(benchmarks)))
   .option('--workers <list>', 'default: those of 1,2,4,8 that there are cores for', workerList)
   .option('--count <N>', 'how many draws or objects', integerFlag(200, 4_000_000))
   .option('--frames <N>', 'how many frames, of which the first third is warm-up', integerFlag(3, 1_000_000))
   .addOption(new Option('--only <contestants...>', 'default: all').choices(CONTESTANTS))
+  .addOption(new Option('--shot <names...>', "the city's views; default: all but the tour").choices([...SHOTS, 'tour']))
   .option('--stream <MiB>', 'the city also streams this much texture a frame', integerFlag(1, 64))
   .option('--adapter <name|index>', 'part of a name, or an index', (text) => (/^\d+$/.test(text) ? Number(text) : text))
+  .option('--timeout <seconds>', 'fail a run that takes longer', integerFlag(1, 86_400))
+  .option('--no-install', 'use the peers as they are, on a host that cannot install or build them')
   .option('--json <file>', 'write the rows', outputFile)
   .option('--plot <file.svg>', "write how frameplan's time falls with its workers", outputFile)
   .option('--pictures <folder>', 'write the last frame of each run', pictureFolder)
@@ -44,37 +45,45 @@ const command = new Command('bench')
 
 const flags = command.opts();
 const chosen = command.args.length > 0 ? [...new Set(command.args)] : Object.keys(benchmarks);
-const entries = chosen
-  .flatMap((bench) => benchmarks[bench].contestants.map((contestant) => [bench, contestant]))
-  .filter(([, { name }]) => flags.only?.includes(name) ?? true);
-if (entries.length === 0) command.error(`error: ${flags.only.join(' or ')} takes no part in ${chosen.join(' or ')}`);
-if (flags.stream && !chosen.includes('city')) command.error('error: --stream is for the city alone');
+const contestantsOf = (bench) => benchmarks[bench].contestants.filter(({ name }) => flags.only?.includes(name) ?? true);
+if (chosen.flatMap(contestantsOf).length === 0) {
+  command.error(`error: ${flags.only.join(' or ')} takes no part in ${chosen.join(' or ')}`);
+}
+for (const flag of ['stream', 'shot']) {
+  if (flags[flag] && !chosen.includes('city')) command.error(`error: --${flag} is for the city alone`);
+}
 const workerCounts = flags.workers ?? [1, 2, 4, 8].filter((workers) => workers <= usableCores());
 
-async function runContestant(adapter, bench, { name, module, frames }, workers) {
+/** Contestants with the same work run one after another, so that they meet the host in the same state. */
+function* runsOf(bench, software) {
+  const { counts, hasShots } = benchmarks[bench];
+  for (const count of flags.count ? [flags.count] : counts[software ? 'software' : 'gpu']) {
+    for (const shot of hasShots ? (flags.shot ?? SHOTS) : [undefined]) {
+      for (const entry of contestantsOf(bench)) {
+        const { name: contestant, way, module, threaded } = entry;
+        const frames = flags.frames ?? framesFor(bench, entry, count, software);
+        for (const workers of threaded ? workerCounts.map((each) => resolveWorkerCount(each)) : [1]) {
+          yield { module, row: { bench, count, shot, contestant, way, workers, frames } };
+        }
+      }
+    }
+  }
+}
+
+/** Returns the row with its figures, or with a `failure`. */
+async function runContestant(adapter, module, row) {
   const software = adapter.kind === 'software';
-  const count = flags.count ?? benchmarks[bench].count[software ? 'software' : 'gpu'];
+  const name = [row.bench, row.count, row.shot, row.contestant, row.way, row.workers].filter(Boolean).join('-');
   const job = {
-    bench,
+    ...row,
     module,
-    workers,
-    count,
-    frames: flags.frames ?? (software ? SOFTWARE_FRAMES : frames),
     size: software ? [480, 270] : [1920, 1080],
     adapter: adapter.name,
     software,
     streamMiB: flags.stream,
-    picture: flags.pictures && join(flags.pictures, `${bench}-${name}-${workers}.png`),
+    picture: flags.pictures && join(flags.pictures, `${name}.png`),
   };
-  const child = fork(new URL('contestant.js', import.meta.url), [JSON.stringify(job)]);
-  let outcome = {};
-  child.on('message', (message) => {
-    outcome = message;
-  });
-  const [code, signal] = await once(child, 'close');
-  const { figures, failure = `its process ended with ${signal ?? `exit code ${code}`}` } = outcome;
-  if (!figures) throw new SetupError(`the ${bench} benchmark failed for ${name}: ${failure}`);
-  return { bench, contestant: name, workers, count, ...figures };
+  return { ...row, ...(await runApart(job, flags.timeout)) };
 }
 
 async function runAll() {
@@ -82,16 +91,18 @@ async function runAll() {
   const hardware = `${adapter.name} (${adapter.backend}), ${usableCores()} cores of ${cpus()[0].model}`;
   const rows = [];
   console.log(`${hardware}, Node ${process.versions.node}\n\n${heading}`);
-  for (const [bench, contestant] of entries) {
-    preparePeer(contestant.name);
-    for (const workers of contestant.threaded ? workerCounts : [1]) {
-      rows.push(await runContestant(adapter, bench, contestant, resolveWorkerCount(workers)));
-      console.log(line(rows));
-      // After every row, so that a later failure loses nothing.
-      if (flags.json) await writeJson(flags.json, rows);
-    }
+  for (const { module, row } of chosen.flatMap((bench) => [...runsOf(bench, adapter.kind === 'software')])) {
+    if (flags.install) preparePeer(row.contestant);
+    rows.push(await runContestant(adapter, module, row));
+    console.log(line(rows.at(-1)));
+    // After every row, so that an interruption loses nothing.
+    if (flags.json) await writeJson(flags.json, rows);
   }
-  if (flags.plot) await writeOutput(flags.plot, scalingPlot(rows, hardware));
+  console.log(['', ...ratios(rows)].join('\n'));
+  const measured = rows.filter(({ failure }) => !failure);
+  if (flags.plot) await writeOutput(flags.plot, scalingPlot(measured, hardware));
+  if (measured.length < rows.length)
+    throw new SetupError(`${rows.length - measured.length} of ${rows.length} runs failed`);
 }
 
 // The one prints the engine's errors, and the other those of the peers.

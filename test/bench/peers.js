@@ -19,5 +19,5 @@ function buildCpp() {
 
 export function preparePeer(name) {
   if (name === 'cpp') buildCpp();
-  if (name === 'dawn' || name === 'three') ensureNpmPackages(base);
+  else if (name !== 'frameplan') ensureNpmPackages(base);
 }

@@ -1,10 +1,14 @@
-// A panel for each benchmark: time against threads, on logarithmic axes, where perfect scaling is a straight line.
+// A panel for each work: frame time against threads, on logarithmic axes, where perfect scaling is a straight line.
+import { fastest, groupsOf, workOf } from './rows.js';
+
+const PANELS_ACROSS = 4;
 const [PANEL, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [235, 290, 52, 48, 62, 66];
 const contestants = {
   frameplan: { label: 'frameplan', color: '#0b62d6' },
   cpp: { label: 'C++', color: '#57606a' },
   dawn: { label: 'Dawn', color: '#b35900' },
   three: { label: 'three.js', color: '#8250df' },
+  playcanvas: { label: 'PlayCanvas', color: '#1a7f37' },
 };
 
 const escaped = (words) => String(words).replaceAll('&', '&amp;').replaceAll('<', '&lt;');
@@ -19,7 +23,7 @@ function series(name, rows, x, y) {
   const { color } = contestants[name];
   const last = rows.at(-1);
   const caption = text(PANEL - RIGHT + 7, y(last.p50) + 4, figure(last.p50), `fill="${color}"`);
-  if (name === 'dawn' || name === 'three') {
+  if (name !== 'frameplan' && name !== 'cpp') {
     return [rule(y(last.p50), `stroke="${color}" stroke-width="2" stroke-dasharray="5 4"`), caption];
   }
   const points = rows.map(({ workers, p50 }) => [x(workers), y(p50)]);
@@ -30,7 +34,10 @@ function series(name, rows, x, y) {
   ];
 }
 
-function panel(rows) {
+function panel(everyWay) {
+  const rows = groupsOf(everyWay, ({ contestant, workers }) => `${contestant} ${workers}`)
+    .map((ways) => fastest(ways))
+    .map((row) => ({ ...row, p50: row.frameMs.p50 }));
   const counts = [...new Set(rows.map(({ workers }) => workers))];
   const powers = rows.map(({ p50 }) => Math.log10(p50));
   const [lowest, highest] = [Math.floor(Math.min(...powers) - 0.1), Math.ceil(Math.max(...powers))];
@@ -39,7 +46,7 @@ function panel(rows) {
   const decades = Array.from({ length: highest - lowest + 1 }, (_, step) => figure(10 ** (lowest + step)));
   const rowsOf = (name) => rows.filter(({ contestant }) => contestant === name);
   return [
-    text(LEFT, TOP - 22, `${rows[0].bench}, ${rows[0].count.toLocaleString('en')}`, 'font-weight="bold"'),
+    text(LEFT, TOP - 22, workOf(rows[0]), 'font-weight="bold"'),
     ...decades.flatMap((ms) => [rule(y(ms), 'stroke="#d8dee4"'), text(LEFT - 8, y(ms) + 4, ms, 'text-anchor="end"')]),
     ...counts.map((workers) => text(x(workers), HEIGHT - BOTTOM + 18, workers, 'text-anchor="middle"')),
     text((LEFT + PANEL - RIGHT) / 2, HEIGHT - BOTTOM + 34, 'workers', 'text-anchor="middle"'),
@@ -48,22 +55,20 @@ function panel(rows) {
 }
 
 export function scalingPlot(rows, hardware) {
-  const names = [...new Set(rows.map(({ bench }) => bench))];
-  const width = PANEL * Math.max(names.length, 3);
-  const panels = names.map(
-    (name, at) =>
-      `<g transform="translate(${at * PANEL})">\n${panel(rows.filter(({ bench }) => bench === name))}\n</g>`,
-  );
+  const works = groupsOf(rows, workOf);
+  const [width, height] = [PANEL * PANELS_ACROSS, HEIGHT * Math.max(Math.ceil(works.length / PANELS_ACROSS), 1)];
+  const corner = (at) => [(at % PANELS_ACROSS) * PANEL, Math.floor(at / PANELS_ACROSS) * HEIGHT];
+  const panels = works.map((work, at) => `<g transform="translate(${corner(at)})">\n${panel(work)}\n</g>`);
   const legend = Object.values(contestants).map(({ label, color }, at) =>
-    text(width - 340 + at * 85, 18, `● ${label}`, `fill="${color}"`),
+    text(width - 440 + at * 85, 18, `● ${label}`, `fill="${color}"`),
   );
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${HEIGHT}" width="${width}" font-family="sans-serif" font-size="12" fill="#24292f">`,
-    `<rect width="${width}" height="${HEIGHT}" fill="#fff"/>`,
-    text(12, 18, 'CPU ms a frame, median. Lower is better.'),
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" font-family="sans-serif" font-size="12" fill="#24292f">`,
+    `<rect width="${width}" height="${height}" fill="#fff"/>`,
+    text(12, 18, "Wall ms a frame, median, in each peer's best way. Lower is better."),
     ...legend,
     ...panels,
-    text(12, HEIGHT - 10, hardware, 'fill="#57606a"'),
+    text(12, height - 10, hardware, 'fill="#57606a"'),
     '</svg>\n',
   ].join('\n');
 }

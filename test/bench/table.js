@@ -1,23 +1,27 @@
-const WIDTHS = [-8, -11, 7, 11, 9, 9, 2];
+import { nameOf, workOf } from './rows.js';
+
+const WIDTHS = [-24, -20, 8, 10, 10, 8, 10, 9, 11];
 
 const format = (cells) =>
   cells.map((cell, at) => (WIDTHS[at] < 0 ? cell.padEnd(-WIDTHS[at]) : cell.padStart(WIDTHS[at]))).join('');
 
-export const heading = format(['bench', 'contestant', 'workers', 'count', 'p50', 'p99']);
+export const heading = format([
+  'work',
+  'contestant',
+  'workers',
+  'frame p50',
+  'frame p99',
+  'fps',
+  'CPU path',
+  'GPU',
+  'processor',
+]);
 
-/** A peer meets frameplan on as many threads if it has threads itself, and otherwise on the most. */
-function remark({ bench, contestant, workers, p50, appThreadMs, busyMs, gpuMs }, rows) {
-  if (contestant === 'frameplan')
-    return `app thread ${appThreadMs.p50.toFixed(2)}, workers ${busyMs.p50.toFixed(2)}, GPU ${gpuMs.p50.toFixed(2)}`;
-  const ours = rows.filter((row) => row.bench === bench && row.contestant === 'frameplan');
-  const rival = contestant === 'cpp' ? ours.find((row) => row.workers === workers) : ours.at(-1);
-  return rival ? `${(p50 / rival.p50).toFixed(2)} times frameplan's on ${rival.workers}` : '';
-}
-
-/** The last of the rows. */
-export function line(rows) {
-  const row = rows.at(-1);
-  const { bench, contestant, workers, count, p50, p99 } = row;
-  const figures = [String(workers), count.toLocaleString('en'), p50.toFixed(2), p99.toFixed(2)];
-  return format([bench, contestant, ...figures, '']) + remark(row, rows);
+export function line(row) {
+  const { workers, frameMs, cpuMs, gpuMs, processorMs, failure } = row;
+  const names = [workOf(row), nameOf(row), String(workers)];
+  if (failure) return `${format(names)}  failed: ${failure}`;
+  const ms = (value) => value?.toFixed(2) ?? '-';
+  const fps = (1000 / frameMs.p50).toFixed(1);
+  return format([...names, ms(frameMs.p50), ms(frameMs.p99), fps, ms(cpuMs.p50), ms(gpuMs?.p50), ms(processorMs)]);
 }

@@ -1,8 +1,7 @@
 // The limit for `draws`: persistent threads, a pool for each thread and slot, and the driver's own entry point.
-// draws ADAPTER THREADS COUNT FRAMES SIDE prints each frame's CPU ms, and writes the last frame to picture.rgba.
+// draws ADAPTER THREADS COUNT FRAMES SIDE prints each frame's Times, and writes the last frame to picture.rgba.
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <fstream>
 #include <iostream>
 #include <numeric>
@@ -10,24 +9,34 @@
 #include <thread>
 #include <vector>
 
+#include "clocks.h"
 #include "rig.h"
 
 namespace {
 
 constexpr uint32_t kFramesInFlight = 2;
 
+// In ms, and printed in this order.
+struct Times {
+  double frame = 0;
+  double cpu = 0;
+  double gpu = 0;
+  double processor = 0;
+};
+
 class Loop {
  public:
-  Loop(const std::string& adapter, uint32_t threads, uint32_t count, uint32_t side)
+  Loop(const std::string& adapter, uint32_t threads, uint32_t count, uint32_t frames, uint32_t side)
       : rig_(adapter, side),
         threads_(threads),
         count_(count),
+        frames_(frames),
         side_(side),
-        numbers_(rig_.createBuffer(count * sizeof(uint32_t),
-                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT)),
+        numbers_(rig_.createDeviceBuffer(count * sizeof(uint32_t),
+                                         VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT)),
+        timestamps_(rig_.createTimestamps(2 * frames)),
         drawIndexed_(reinterpret_cast<PFN_vkCmdDrawIndexed>(vkGetDeviceProcAddr(rig_.device, "vkCmdDrawIndexed"))) {
-    // The first three numbers serve as the indices too.
-    std::iota(static_cast<uint32_t*>(numbers_.mapped), static_cast<uint32_t*>(numbers_.mapped) + count, 0);
+    prepare();
     for (Slot& slot : slots_) {
       slot.fence = rig_.createSignalledFence();
       for (uint32_t thread = 0; thread < threads; ++thread) {
@@ -37,31 +46,34 @@ class Loop {
     }
   }
 
-  // The calling thread records a share too. The wait for a slot is not counted.
-  std::vector<double> run(uint32_t frames) {
+  // The calling thread records a share too. The wait for a slot counts in the frame's time, and not in the CPU's.
+  std::vector<Times> run() {
     std::vector<std::jthread> helpers;
-    for (uint32_t thread = 1; thread < threads_; ++thread) helpers.emplace_back([=, this] { help(thread, frames); });
-    std::vector<double> times;
-    for (uint32_t frame = 0; frame < frames; ++frame) {
+    for (uint32_t thread = 1; thread < threads_; ++thread) helpers.emplace_back([=, this] { help(thread); });
+    std::vector<Times> times(frames_);
+    Stopwatch wall(wallTime);
+    Stopwatch processor(processorTime);
+    for (uint32_t frame = 0; frame < frames_; ++frame) {
       const Slot& slot = slots_.at(frame % kFramesInFlight);
       check(vkWaitForFences(rig_.device, 1, &slot.fence, VK_TRUE, UINT64_MAX));
       check(vkResetFences(rig_.device, 1, &slot.fence));
 
-      const auto start = std::chrono::steady_clock::now();
+      Stopwatch cpu(wallTime);
       recording_ = threads_ - 1;
       ++begun_;
       begun_.notify_all();
       record(frame, 0);
       while (recording_ != 0) std::this_thread::yield();
       submit(slot.lists, slot.fence);
-      times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+      times[frame] = {.frame = wall.lap(), .cpu = cpu.lap(), .processor = processor.lap()};
     }
+    readGpuTimes(times);
     return times;
   }
 
   void savePicture(const char* file) const {
     const VkDeviceSize size = VkDeviceSize{side_} * side_ * 4;
-    const Buffer pixels = rig_.createBuffer(size, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    const Buffer pixels = rig_.createHostBuffer(size, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     VkCommandBuffer commands = begin(rig_.createRecorder());
     barrier(commands, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL);
     const VkBufferImageCopy whole{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
@@ -80,8 +92,39 @@ class Loop {
     VkFence fence = VK_NULL_HANDLE;
   };
 
-  void help(uint32_t thread, uint32_t frames) {
-    for (uint32_t frame = 0; frame < frames; ++frame) {
+  // The numbers go to the GPU's own memory, as in the other contestants. The first three serve as the indices too.
+  void prepare() const {
+    const VkBufferCopy whole{.size = count_ * sizeof(uint32_t)};
+    const Buffer staging = rig_.createHostBuffer(whole.size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    std::iota(static_cast<uint32_t*>(staging.mapped), static_cast<uint32_t*>(staging.mapped) + count_, 0);
+    VkCommandBuffer commands = begin(rig_.createRecorder());
+    vkCmdCopyBuffer(commands, staging.handle, numbers_.handle, 1, &whole);
+    const VkMemoryBarrier copied{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_TRANSFER_WRITE_BIT,
+                                 VK_ACCESS_MEMORY_READ_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &copied, 0,
+                         nullptr, 0, nullptr);
+    vkCmdResetQueryPool(commands, timestamps_, 0, 2 * frames_);
+    check(vkEndCommandBuffer(commands));
+    submit({&commands, 1}, VK_NULL_HANDLE);
+    check(vkDeviceWaitIdle(rig_.device));
+  }
+
+  void readGpuTimes(std::span<Times> times) const {
+    check(vkDeviceWaitIdle(rig_.device));
+    std::vector<uint64_t> ticks(2 * times.size());
+    check(vkGetQueryPoolResults(rig_.device, timestamps_, 0, 2 * frames_, std::span(ticks).size_bytes(), ticks.data(),
+                                sizeof(uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
+    for (size_t frame = 0; frame < times.size(); ++frame) {
+      times[frame].gpu = static_cast<double>(ticks[2 * frame + 1] - ticks[2 * frame]) * rig_.msPerTick;
+    }
+  }
+
+  void stamp(VkCommandBuffer commands, uint32_t query) const {
+    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_, query);
+  }
+
+  void help(uint32_t thread) {
+    for (uint32_t frame = 0; frame < frames_; ++frame) {
       begun_.wait(frame);
       record(frame, thread);
       --recording_;
@@ -111,6 +154,7 @@ class Loop {
   void record(uint32_t frame, uint32_t thread) const {
     constexpr VkImageLayout kLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     VkCommandBuffer commands = begin(slots_.at(frame % kFramesInFlight).recorders[thread]);
+    if (thread == 0) stamp(commands, 2 * frame);
     barrier(commands, thread == 0 ? VK_IMAGE_LAYOUT_UNDEFINED : kLayout, kLayout);
     const VkRenderingAttachmentInfo color{
         .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
@@ -130,6 +174,7 @@ class Loop {
     const uint32_t end = count_ * (thread + 1) / threads_;
     for (uint32_t draw = count_ * thread / threads_; draw < end; ++draw) drawIndexed_(commands, 3, 1, 0, 0, draw);
     vkCmdEndRendering(commands);
+    if (thread == threads_ - 1) stamp(commands, 2 * frame + 1);
     check(vkEndCommandBuffer(commands));
   }
 
@@ -143,8 +188,10 @@ class Loop {
   const Rig rig_;
   const uint32_t threads_;
   const uint32_t count_;
+  const uint32_t frames_;
   const uint32_t side_;
   const Buffer numbers_;
+  VkQueryPool timestamps_;
   const PFN_vkCmdDrawIndexed drawIndexed_;
   std::array<Slot, kFramesInFlight> slots_;
   alignas(64) std::atomic<uint32_t> begun_ = 0;
@@ -156,8 +203,10 @@ class Loop {
 int main(int count, char** values) try {
   const std::vector<std::string> arguments(values, values + count);
   const auto number = [&](size_t position) { return static_cast<uint32_t>(std::stoul(arguments.at(position))); };
-  Loop loop(arguments.at(1), number(2), number(3), number(5));
-  for (const double ms : loop.run(number(4))) std::cout << ms << '\n';
+  Loop loop(arguments.at(1), number(2), number(3), number(4), number(5));
+  for (const auto& [frame, cpu, gpu, processor] : loop.run()) {
+    std::cout << frame << ' ' << cpu << ' ' << gpu << ' ' << processor << '\n';
+  }
   loop.savePicture("picture.rgba");
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -16,9 +16,18 @@ export default function run({ adapter, workers, count, frames }) {
       writeFileSync(join(cwd, `${name}.spv`), addon.compileGlsl(stage, source));
     }
     const program = fileURLToPath(new URL(`../${CPP_PROGRAM}`, import.meta.url));
-    const times = execFileSync(program, [adapter, workers, count, frames, SIDE], { cwd, encoding: 'utf8' });
+    const times = execFileSync(program, [adapter, workers, count, frames, SIDE], {
+      cwd,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
     const picture = { width: SIDE, height: SIDE, pixels: readFileSync(join(cwd, 'picture.rgba')) };
-    return { cpuMs: times.trim().split('\n').map(Number), picture };
+    const rows = times
+      .trim()
+      .split('\n')
+      .map((line) => line.split(' ').map(Number));
+    const [frameMs, cpuMs, gpuMs, processorMs] = rows[0].map((_, column) => rows.map((row) => row[column]));
+    return { frameMs, cpuMs, gpuMs, processorMs, picture };
   } finally {
     rmSync(cwd, { recursive: true });
   }

@@ -52,6 +52,9 @@ Rig::Rig(const std::string& adapterName, uint32_t side) {
 void Rig::openDevice(const std::string& adapterName) {
   VkPhysicalDevice adapter = findAdapter(adapterName);
   vkGetPhysicalDeviceMemoryProperties(adapter, &memory_);
+  VkPhysicalDeviceProperties properties{};
+  vkGetPhysicalDeviceProperties(adapter, &properties);
+  msPerTick = properties.limits.timestampPeriod / 1e6;
   std::array<VkQueueFamilyProperties, 16> families{};
   auto count = static_cast<uint32_t>(families.size());
   vkGetPhysicalDeviceQueueFamilyProperties(adapter, &count, families.data());
@@ -152,15 +155,30 @@ void Rig::createPipeline(uint32_t side) {
   check(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
 }
 
-Buffer Rig::createBuffer(VkDeviceSize size, VkBufferUsageFlags usage) const {
+Buffer Rig::createBuffer(VkDeviceSize size, VkBufferUsageFlags usage, VkMemoryPropertyFlags flags) const {
   Buffer buffer{
       create(vkCreateBuffer, device, {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage})};
   VkMemoryRequirements needs{};
   vkGetBufferMemoryRequirements(device, buffer.handle, &needs);
-  VkDeviceMemory memory = allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+  VkDeviceMemory memory = allocate(needs, flags);
   check(vkBindBufferMemory(device, buffer.handle, memory, 0));
-  check(vkMapMemory(device, memory, 0, size, 0, &buffer.mapped));
+  if ((flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0)
+    check(vkMapMemory(device, memory, 0, size, 0, &buffer.mapped));
   return buffer;
+}
+
+Buffer Rig::createHostBuffer(VkDeviceSize size, VkBufferUsageFlags usage) const {
+  return createBuffer(size, usage, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+}
+
+Buffer Rig::createDeviceBuffer(VkDeviceSize size, VkBufferUsageFlags usage) const {
+  return createBuffer(size, usage | VK_BUFFER_USAGE_TRANSFER_DST_BIT, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+}
+
+VkQueryPool Rig::createTimestamps(uint32_t count) const {
+  return create(
+      vkCreateQueryPool, device,
+      {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = count});
 }
 
 Recorder Rig::createRecorder() const {

@@ -22,7 +22,9 @@ class Rig {
   // Reads vert.spv and frag.spv from the working folder.
   Rig(const std::string& adapterName, uint32_t side);
 
-  [[nodiscard]] Buffer createBuffer(VkDeviceSize size, VkBufferUsageFlags usage) const;
+  [[nodiscard]] Buffer createHostBuffer(VkDeviceSize size, VkBufferUsageFlags usage) const;
+  [[nodiscard]] Buffer createDeviceBuffer(VkDeviceSize size, VkBufferUsageFlags usage) const;
+  [[nodiscard]] VkQueryPool createTimestamps(uint32_t count) const;
   [[nodiscard]] Recorder createRecorder() const;
   [[nodiscard]] VkFence createSignalledFence() const;
 
@@ -31,11 +33,13 @@ class Rig {
   VkImage target = VK_NULL_HANDLE;
   VkImageView targetView = VK_NULL_HANDLE;
   VkPipeline pipeline = VK_NULL_HANDLE;
+  double msPerTick = 0;
 
  private:
   void openDevice(const std::string& adapterName);
   void createTarget(uint32_t side);
   void createPipeline(uint32_t side);
+  [[nodiscard]] Buffer createBuffer(VkDeviceSize size, VkBufferUsageFlags usage, VkMemoryPropertyFlags flags) const;
   [[nodiscard]] VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) const;
   [[nodiscard]] VkPipelineShaderStageCreateInfo loadStage(VkShaderStageFlagBits stage, const char* file) const;
 

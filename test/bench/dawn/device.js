@@ -1,29 +1,24 @@
 import { create, globals } from 'webgpu';
 
-/** Opens the named adapter as a browser would offer it, but with Dawn's validation off, which is its fastest. */
+/** Opens the named adapter as a browser would offer it, but with Dawn's checks off, which is its fastest. */
 export async function openDawn(adapterName) {
   // The process dies if what `create` returns is collected.
-  const gpu = create([`adapter=${adapterName}`, 'enable-dawn-features=skip_validation']);
+  const gpu = create([
+    `adapter=${adapterName}`,
+    'enable-dawn-features=skip_validation,disable_robustness',
+    'disable-dawn-features=timestamp_quantization',
+  ]);
   Object.assign(globalThis, globals);
   Object.defineProperty(globalThis, 'navigator', { value: { gpu }, configurable: true });
   const adapter = await gpu.requestAdapter();
   if (!adapter) throw new Error(`Dawn cannot use ${adapterName}`);
-  return adapter.requestDevice({ requiredFeatures: [...adapter.features].filter((name) => name.startsWith('core')) });
+  const requiredFeatures = [...adapter.features].filter(
+    (name) => name.startsWith('core') || name === 'timestamp-query',
+  );
+  return { adapter, device: await adapter.requestDevice({ requiredFeatures }) };
 }
 
-/** The time of each call of `frame`. The wait for the GPU between them is not counted. */
-export async function timeFrames(device, frames, frame) {
-  const cpuMs = [];
-  for (let number = 0; number < frames; number++) {
-    const start = performance.now();
-    frame(number);
-    cpuMs.push(performance.now() - start);
-    await device.queue.onSubmittedWorkDone();
-  }
-  return cpuMs;
-}
-
-/** For a texture of four bytes a texel. */
+/** For a texture of four bytes a texel, red first. */
 export async function readPicture(device, texture) {
   const { width, height } = texture;
   const bytesPerRow = Math.ceil(width / 64) * 256;

@@ -1,5 +1,6 @@
 import { drawNumbers, SIDE } from '../work/draws.js';
-import { openDawn, readPicture, timeFrames } from './device.js';
+import { openDawn } from './device.js';
+import { measure } from './measure.js';
 
 const FORMAT = 'rgba8unorm';
 
@@ -15,8 +16,9 @@ struct Varyings { @builtin(position) position: vec4f, @location(0) paint: vec4f 
 
 @fragment fn fragment(varyings: Varyings) -> @location(0) vec4f { return varyings.paint; }`;
 
-export default async function run({ adapter, count, frames }) {
-  const device = await openDawn(adapter);
+export default async function run(job) {
+  const { count, way } = job;
+  const { device } = await openDawn(job.adapter);
   const filled = (data, usage) => {
     const buffer = device.createBuffer({ size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
     device.queue.writeBuffer(buffer, 0, data);
@@ -35,15 +37,25 @@ export default async function run({ adapter, count, frames }) {
     fragment: { module, targets: [{ format: FORMAT }] },
   });
 
-  const cpuMs = await timeFrames(device, frames, () => {
+  function recordDraws(encoder) {
+    encoder.setPipeline(pipeline);
+    encoder.setVertexBuffer(0, numbers);
+    encoder.setIndexBuffer(indices, 'uint32');
+    for (let draw = 0; draw < count; draw++) encoder.drawIndexed(3, 1, 0, 0, draw);
+    return encoder;
+  }
+  // A bundle only pays if it is recorded once. Dawn still records its draws for the driver in every frame.
+  const bundles = way === 'bundle' && [
+    recordDraws(device.createRenderBundleEncoder({ colorFormats: [FORMAT] })).finish(),
+  ];
+
+  function render() {
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginRenderPass({ colorAttachments });
-    pass.setPipeline(pipeline);
-    pass.setVertexBuffer(0, numbers);
-    pass.setIndexBuffer(indices, 'uint32');
-    for (let draw = 0; draw < count; draw++) pass.drawIndexed(3, 1, 0, 0, draw);
+    if (bundles) pass.executeBundles(bundles);
+    else recordDraws(pass);
     pass.end();
     device.queue.submit([encoder.finish()]);
-  });
-  return { cpuMs, picture: await readPicture(device, target) };
+  }
+  return measure(job, device, { render, target: () => target });
 }

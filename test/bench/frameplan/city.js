@@ -1,5 +1,6 @@
 import { createImage } from '../../../dist/engine/index.js';
 import { buildCity } from '../../../dist/samples/city-night/city.js';
+import { cityEffects } from '../../../dist/samples/city-night/effects.js';
 import { measure } from './measure.js';
 
 /** With its mips, a page takes a little under 1 MiB. */
@@ -23,14 +24,19 @@ function streamPages(engine, pages) {
 
 export default function run(job) {
   const { count, size, software, streamMiB } = job;
+  const quality = software ? 'low' : 'high';
+  const shot = job.shot === 'tour' ? undefined : job.shot;
   const build = async (engine) => {
-    const city = await buildCity(engine, { seed: 1, objects: count, lights: software ? 600 : 10_000 });
+    const city = await buildCity(engine, { seed: 1, shot, objects: count, lights: software ? 600 : 10_000 });
     const { scene, camera } = city;
     const stream = streamMiB && streamPages(engine, streamMiB);
-    return (number, readback) => {
-      city.update(number, scene.time);
-      if (stream) stream();
-      return engine.frame({ scene, camera, size, quality: software ? 'low' : 'high', readback });
+    const effects = cityEffects(quality);
+    return {
+      update(number) {
+        city.update(number, scene.time);
+        if (stream) stream();
+      },
+      render: (readback) => engine.frame({ scene, camera, size, quality, effects, readback }),
     };
   };
   // Streaming may send an eighth of the ring a frame, and the city's billboards need a share.

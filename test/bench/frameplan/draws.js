@@ -17,7 +17,7 @@ export default (job) =>
     const numbers = engine.createBuffer('numbers', drawNumbers(job.count));
     const indices = engine.createBuffer('indices', Uint32Array.of(0, 1, 2));
 
-    return async (_, isLast) => {
+    const render = async (readback) => {
       let picture;
       const frame = await engine.runPasses((graph) => {
         const shape = { format: FORMAT, width: SIDE, height: SIDE };
@@ -30,8 +30,9 @@ export default (job) =>
           uses: { target: use.clearedColor(target), numbers: use.geometry(numbers), indices: use.geometry(indices) },
           keep: true,
         });
-        if (isLast) picture = graph.readTexture(target);
+        if (readback) picture = graph.readTexture(target);
       });
       return { done: frame.done, picture };
     };
+    return { render };
   });

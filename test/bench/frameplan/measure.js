@@ -1,28 +1,36 @@
 import { createEngine } from '../../../dist/engine/index.js';
+import { FRAMES_IN_FLIGHT, plus, timeFrames } from '../time-frames.js';
 
 /**
- * Runs frames in a plain loop, and returns the engine's own figures. `build` is given the engine, and returns what
- * starts a frame. The last frame carries a picture.
+ * Times the frames, and renders one more for its picture. `build` is given the engine, and returns a frame's `update`,
+ * if it has one, and its `render`.
  */
 export async function measure({ workers, adapter, frames }, build, engineOptions = {}) {
-  const engine = await createEngine({ workers, adapter, ...engineOptions });
-  const startFrame = await build(engine);
+  const engine = await createEngine({ workers, adapter, framesInFlight: FRAMES_IN_FLIGHT, ...engineOptions });
+  const { update = () => {}, render } = await build(engine);
   const completions = [];
-  let frame;
   let firstFrameMs;
-  for (let number = 0; number < frames; number++) {
-    frame = await startFrame(number, number === frames - 1);
-    completions.push(frame.done);
+  const times = await timeFrames(frames, update, async () => {
+    const { done } = await render(false);
+    completions.push(done);
     // This clock starts with the process.
-    firstFrameMs ??= frame.done.then(() => Math.round(performance.now()));
-  }
+    firstFrameMs ??= done.then(() => Math.round(performance.now()));
+  });
+  update(frames);
+  const picture = await (await render(true)).picture;
   const reports = await Promise.all(completions);
-  const picture = await frame.picture;
   await engine.dispose();
 
-  const series = (name) => [name, reports.map((report) => report[name])];
-  const names = ['cpuMs', 'appThreadMs', 'gpuMs', 'drawCalls', 'uploadedBytes'];
-  const busyMs = reports.map(({ perWorker }) => perWorker.reduce((sum, worker) => sum + worker.busyMs, 0));
-  const residentMiB = Math.round(process.resourceUsage().maxRSS / 1024);
-  return { ...Object.fromEntries(names.map(series)), busyMs, residentMiB, firstFrameMs: await firstFrameMs, picture };
+  const series = (name) => reports.map((report) => report[name]);
+  return {
+    ...times,
+    cpuMs: plus(times.updateMs, series('cpuMs')),
+    appThreadMs: plus(times.updateMs, series('appThreadMs')),
+    engineAppThreadMs: series('appThreadMs'),
+    ...Object.fromEntries(['gpuMs', 'drawCalls', 'uploadedBytes'].map((name) => [name, series(name)])),
+    busyMs: reports.map(({ perWorker }) => perWorker.reduce((sum, worker) => sum + worker.busyMs, 0)),
+    residentMiB: Math.round(process.resourceUsage().maxRSS / 1024),
+    firstFrameMs: await firstFrameMs,
+    picture,
+  };
 }

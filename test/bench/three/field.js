@@ -1,7 +1,8 @@
 import * as THREE from 'three/webgpu';
-import { openDawn, readPicture, timeFrames } from '../dawn/device.js';
-import { createField, EMISSIVE, GROUND_COLOR, ILLUMINANCE, STEP } from '../work/field.js';
-import move from '../work/motion.js';
+import { openDawn } from '../dawn/device.js';
+import { measure } from '../dawn/measure.js';
+import { createField, EMISSIVE, GROUND_COLOR, ILLUMINANCE } from '../work/field.js';
+import { ways } from './ways.js';
 
 function geometryOf({ positions, normals, indices }) {
   return new THREE.BufferGeometry()
@@ -12,43 +13,6 @@ function geometryOf({ positions, normals, indices }) {
 
 const matte = (color, emissive = [0, 0, 0]) =>
   new THREE.MeshStandardMaterial({ color: new THREE.Color(...color), emissive: new THREE.Color(...emissive) });
-
-const shadowed = (object) => Object.assign(object, { castShadow: true, receiveShadow: true });
-
-/** Each of these two adds the objects, and returns what gives them their places. */
-function addMeshes(scene, field, count, geometries, materials) {
-  const { position, rotation } = field.columns;
-  const meshes = Array.from({ length: count }, (_, row) =>
-    shadowed(new THREE.Mesh(geometries[field.meshAt(row)], materials[field.colorAt(row)])),
-  );
-  for (const mesh of meshes) scene.add(mesh);
-  return () => {
-    for (let row = 0; row < count; row++) {
-      meshes[row].position.fromArray(position, row * 3);
-      meshes[row].quaternion.fromArray(rotation, row * 4);
-    }
-  };
-}
-
-function addInstances(scene, field, count, [geometry], [material]) {
-  const { position, rotation } = field.columns;
-  const swarm = shadowed(new THREE.InstancedMesh(geometry, material, count));
-  swarm.instanceMatrix.setUsage(THREE.DynamicDrawUsage);
-  // It could only be culled whole, and its bounds would have to be computed anew in every frame.
-  swarm.frustumCulled = false;
-  scene.add(swarm);
-  const [matrix, place, turn] = [new THREE.Matrix4(), new THREE.Vector3(), new THREE.Quaternion()];
-  const scale = new THREE.Vector3(1, 1, 1);
-  return () => {
-    for (let row = 0; row < count; row++) {
-      swarm.setMatrixAt(
-        row,
-        matrix.compose(place.fromArray(position, row * 3), turn.fromArray(rotation, row * 4), scale),
-      );
-    }
-    swarm.instanceMatrix.needsUpdate = true;
-  };
-}
 
 function createSun({ toSun, width, shadowSize }) {
   const sun = new THREE.DirectionalLight(0xffffff, ILLUMINANCE);
@@ -75,8 +39,8 @@ async function createRenderer(device) {
 }
 
 export default async function run(job) {
-  const { bench, count, size } = job;
-  const device = await openDawn(job.adapter);
+  const { way, count, size } = job;
+  const { device } = await openDawn(job.adapter);
   const { renderer, nextFrame } = await createRenderer(device);
   const target = new THREE.RenderTarget(...size, { colorSpace: THREE.SRGBColorSpace });
   renderer.setRenderTarget(target);
@@ -88,16 +52,24 @@ export default async function run(job) {
   camera.lookAt(...lookAt);
   const ground = Object.assign(new THREE.Mesh(geometryOf(field.ground), matte(GROUND_COLOR)), { receiveShadow: true });
   const scene = new THREE.Scene().add(ground, createSun(field));
-  const materials = field.colors.map((color) => matte(color, EMISSIVE));
-  const addObjects = bench === 'meshes' ? addMeshes : addInstances;
-  const place = addObjects(scene, field, count, field.meshes.map(geometryOf), materials);
+  // One material serves all, with a colour for each instance where they differ.
+  const colors = field.colors.length > 1 ? field.colors.map((color) => new THREE.Color(...color)) : undefined;
+  const material = matte(colors ? [1, 1, 1] : field.colors[0], EMISSIVE);
+  const figures = {};
+  const geometries = field.meshes.map(geometryOf);
+  const place = ways[way]({ scene, field, count, geometries, material, colors, figures });
 
-  const cpuMs = await timeFrames(device, job.frames, (number) => {
-    // Shadows are drawn once in an animation frame.
-    nextFrame();
-    move({ begin: 0, end: count, time: number * STEP, columns: field.columns });
-    place();
-    renderer.render(scene, camera);
+  const measured = await measure(job, device, {
+    update(number) {
+      field.moveTo(number);
+      place();
+    },
+    render() {
+      // Shadows are drawn once in an animation frame.
+      nextFrame();
+      renderer.render(scene, camera);
+    },
+    target: () => renderer.backend.get(target.texture).texture,
   });
-  return { cpuMs, picture: await readPicture(device, renderer.backend.get(target.texture).texture) };
+  return { ...measured, ...figures };
 }

@@ -1,8 +1,10 @@
-// The work of `meshes` and `swarm`: a slab of red, moving objects that casts its shadow on grey ground.
+// The work of `meshes`, `objects` and `swarm`: a slab of red, moving objects that casts its shadow on grey ground.
 import { mat4d, vec3d } from 'wgpu-matrix';
 import move from './motion.js';
 
-export const STEP = 1 / 60;
+const STEP = 1 / 60;
+/** Half an orbit from the start, so that a contestant whose objects stand still fails the check. */
+export const PICTURE_TIME = Math.PI;
 export const ILLUMINANCE = 3;
 export const GROUND_COLOR = [0.5, 0.5, 0.5];
 export const EMISSIVE = [0.3, 0, 0];
@@ -39,8 +41,8 @@ function square(half) {
   ]);
 }
 
-export function createField({ bench, count }) {
-  const kinds = bench === 'meshes' ? 64 : 1;
+export function createField({ bench, count, frames }) {
+  const kinds = bench === 'swarm' ? 1 : 64;
   const width = Math.ceil(2 * Math.cbrt(count));
   const columns = {
     position: new Float64Array(count * 3),
@@ -61,6 +63,10 @@ export function createField({ bench, count }) {
     colors: Array.from({ length: kinds }, (_, kind) => [0.8, 0.02, kind / 128]),
     meshAt: (row) => row % kinds,
     colorAt: (row) => Math.floor(row / kinds) % kinds,
+    /** The rows that have one mesh, for peers that draw them as instances. */
+    rowsOf: (mesh) => Uint32Array.from({ length: Math.ceil((count - mesh) / kinds) }, (_, at) => mesh + at * kinds),
+    /** Moves the columns to where they are in a frame. The one after the timed frames is for the picture. */
+    moveTo: (frame) => move({ begin: 0, end: count, time: frame === frames ? PICTURE_TIME : frame * STEP, columns }),
     ground: square(4 * width),
     toSun: [...vec3d.normalize([1, 0.6, 0])],
     shadowSize: Math.min(2 ** Math.ceil(Math.log2(24 * width)), 4096),
@@ -75,10 +81,10 @@ export function createField({ bench, count }) {
   };
 }
 
-/** Looks where objects should be in the last frame, and where their shadows should fall. */
+/** Looks where objects should be in the picture, and where their shadows should fall. */
 export function checkField({ width, height, pixels }, job) {
-  const { columns, camera, toSun } = createField(job);
-  move({ begin: 0, end: job.count, time: (job.frames - 1) * STEP, columns });
+  const { columns, camera, toSun, moveTo } = createField(job);
+  moveTo(job.frames);
   const viewProjection = mat4d.multiply(
     mat4d.perspective((camera.fov * Math.PI) / 180, width / height, camera.near, camera.far),
     mat4d.lookAt(camera.position, camera.lookAt, [0, 1, 0]),

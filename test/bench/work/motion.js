@@ -1,4 +1,4 @@
-// How every object of `meshes` and `swarm` moves: it circles its home and spins. Each contestant runs this same code.
+// How every object of the field moves: it circles its home and spins. Each contestant runs this same code.
 export const ORBIT_RADIUS = 0.3;
 
 /** An `orbit` is the home's x and z, then the cosine and sine of the object's phase. */
