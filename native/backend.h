@@ -29,7 +29,12 @@ class Interface {
 
 class Heap : public Interface {};
 class Texture : public Interface {};
-class Pipeline : public Interface {};
+
+class Pipeline : public Interface {
+ public:
+  // Any thread. It speeds up creating the same pipeline again. Empty if the driver gives none.
+  [[nodiscard]] virtual PipelineCacheData cacheData() const = 0;
+};
 
 class Buffer : public Interface {
  public:
@@ -195,6 +200,7 @@ class Device : public Interface {
   virtual void writeSampler(uint32_t slot, const SamplerDesc& desc) = 0;
 
   [[nodiscard]] virtual ShaderCode translateShader(ShaderStage stage, std::span<const uint32_t> spirv) const = 0;
+  // These may throw if the driver refuses `cacheData`.
   virtual std::unique_ptr<Pipeline> createPipeline(const ComputePipelineDesc& desc) = 0;
   virtual std::unique_ptr<Pipeline> createPipeline(const GraphicsPipelineDesc& desc) = 0;
 

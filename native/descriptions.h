@@ -30,6 +30,8 @@ struct DeviceInfo {
   bool validating = false;
   // The most bytes of a buffer that a shader can bind.
   uint32_t largestBinding = 0;
+  // Identifies the adapter and driver, as far as they decide whether pipeline cache data can be used.
+  std::vector<uint32_t> pipelineCacheId;
 };
 
 struct MemoryRequirements {
@@ -91,6 +93,9 @@ struct SamplerDesc {
 // The result of Device::translateShader.
 using ShaderCode = std::vector<uint8_t>;
 
+// The driver's compiled form of one pipeline. Empty for none. Like shader code, it is trusted.
+using PipelineCacheData = std::vector<uint8_t>;
+
 struct VertexStream {
   uint32_t stride = 0;
   bool perInstance = false;
@@ -106,6 +111,7 @@ struct VertexAttribute {
 struct ComputePipelineDesc {
   std::string name;
   ShaderCode compute;
+  PipelineCacheData cacheData;
 };
 
 // Clip space is D3D12's, with y up, and front faces are counter-clockwise on screen.
@@ -125,6 +131,7 @@ struct GraphicsPipelineDesc {
   bool depthWrite = true;
   bool depthClamp = false;
   float slopeBias = 0;
+  PipelineCacheData cacheData;
 };
 
 }  // namespace frameplan

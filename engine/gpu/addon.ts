@@ -100,7 +100,12 @@ export interface Submission {
 export type WindowLink = { readonly kind: 'window link' };
 
 type Device = Handle<'device'>;
-type PipelineCode<Stages extends ShaderStage> = { name: string; usedBindings: number } & Record<Stages, Uint8Array>;
+type PipelineCode<Stages extends ShaderStage> = Record<Stages, Uint8Array> & {
+  name: string;
+  usedBindings: number;
+  /** From `pipelineCacheData`. It is trusted, as shader code is. Creation throws if the driver refuses it. */
+  cacheData?: Uint8Array;
+};
 
 /** The calls of native/binding. Any thread may make them, except where noted. */
 export interface Addon extends Kernels {
@@ -137,6 +142,10 @@ export interface Addon extends Kernels {
     device: Device,
     desc: PipelineCode<'vertex'> & { fragment?: Uint8Array } & RasterState,
   ): Handle<'pipeline'>;
+  /** Identifies the adapter and driver, as far as they decide whether pipeline cache data can be used. */
+  pipelineCacheId(device: Device): Uint8Array;
+  /** The driver's compiled form of the pipeline. Empty if the driver gives none. */
+  pipelineCacheData(pipeline: Handle<'pipeline'>): Uint8Array;
 
   /** The calling thread owns the allocator and its lists. Only that thread may make the calls in this group. */
   createAllocator(device: Device, queue: QueueType, name: string): Handle<'allocator'>;

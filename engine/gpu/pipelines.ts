@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
+import { inspect } from 'node:util';
 import { FrameplanError } from '../common/errors.js';
 import { addon, addonPath, type Handle, type RasterState } from './addon.js';
+import { createCachedPipeline } from './pipeline-cache.js';
 import type { ShaderStage } from './protocol.js';
 import { cached } from './shader-cache.js';
 import { linkStages, type ShaderLayout } from './shader-layout.js';
@@ -57,9 +59,12 @@ export function createPipeline({ device, backend }: PipelineTarget, desc: Pipeli
   const { layout, code } = cached(key, () => compile(device, sources));
 
   const usedBindings = layout.bindings.reduce((mask, { binding }) => mask + 2 ** binding, 0);
-  const handle =
+  // The description is not checked yet, and JSON throws on some values.
+  const state = inspect(desc, { depth: null, sorted: true });
+  const handle = createCachedPipeline(device, key + state, (cacheData) =>
     'compute' in desc
-      ? addon.createComputePipeline(device, { name: desc.name, compute: code[0], usedBindings })
-      : addon.createGraphicsPipeline(device, { ...desc, vertex: code[0], fragment: code[1], usedBindings });
+      ? addon.createComputePipeline(device, { name: desc.name, compute: code[0], usedBindings, cacheData })
+      : addon.createGraphicsPipeline(device, { ...desc, vertex: code[0], fragment: code[1], usedBindings, cacheData }),
+  );
   return { kind: 'pipeline', handle, name: desc.name, ...layout };
 }

@@ -1,4 +1,4 @@
-// Shaders and pipelines. Shader code is trusted, as it is by every graphics API.
+// Shaders and pipelines. Shader code and pipeline cache data are trusted, as they are by every graphics API.
 #include <cstring>
 
 #include "binding/exports.h"
@@ -20,6 +20,10 @@ std::vector<Element> readCode(const Argument& source) {
   return code;
 }
 
+PipelineCacheData readCacheData(const Argument& source) {
+  return source.present() ? readCode<uint8_t>(source) : PipelineCacheData();
+}
+
 Napi::Value compileGlsl(const Call& call) {
   const auto spirv = compileToSpirv(call.at(0, "stage").choice<ShaderStage>(), call.at(1, "source").text());
   return call.bytes(std::as_bytes(std::span(spirv)));
@@ -35,7 +39,8 @@ Napi::Value translateShader(const Call& call) {
 Napi::Value createComputePipeline(const Call& call) {
   const auto device = call.object<DeviceObject>(0);
   const Argument source = call.at(1, "pipeline");
-  const ComputePipelineDesc desc{source["name"].text(), readCode<uint8_t>(source["compute"])};
+  const ComputePipelineDesc desc{source["name"].text(), readCode<uint8_t>(source["compute"]),
+                                 readCacheData(source["cacheData"])};
   auto pipeline = std::make_shared<PipelineObject>(device, desc.name);
   pipeline->isCompute = true;
   pipeline->usedBindings = source["usedBindings"].integer();
@@ -82,6 +87,7 @@ GraphicsPipelineDesc readGraphicsDesc(const Argument& source) {
   desc.depthWrite = source["depthWrite"].booleanOr(desc.depthWrite) && desc.depthFormat;
   desc.depthClamp = source["depthClamp"].booleanOr(desc.depthClamp);
   desc.slopeBias = source["slopeBias"].numberOr(desc.slopeBias);
+  desc.cacheData = readCacheData(source["cacheData"]);
   return desc;
 }
 
@@ -99,6 +105,16 @@ Napi::Value createGraphicsPipeline(const Call& call) {
   return call.handleOf(pipeline);
 }
 
+Napi::Value pipelineCacheId(const Call& call) {
+  const DeviceInfo info = call.object<DeviceObject>(0)->native->info();
+  return call.bytes(std::as_bytes(std::span(info.pipelineCacheId)));
+}
+
+Napi::Value pipelineCacheData(const Call& call) {
+  const PipelineCacheData data = call.object<PipelineObject>(0)->native->cacheData();
+  return call.bytes(std::as_bytes(std::span(data)));
+}
+
 }  // namespace
 
 void exportPipelineCalls(Exports& exports) {
@@ -106,6 +122,8 @@ void exportPipelineCalls(Exports& exports) {
   exports.add("translateShader", translateShader);
   exports.add("createComputePipeline", createComputePipeline);
   exports.add("createGraphicsPipeline", createGraphicsPipeline);
+  exports.add("pipelineCacheId", pipelineCacheId);
+  exports.add("pipelineCacheData", pipelineCacheData);
 }
 
 }  // namespace frameplan

@@ -24,10 +24,25 @@ ComPtr<ID3D12CommandSignature> createSignature(const Context& context, D3D12_IND
   return signature;
 }
 
+std::vector<uint32_t> pipelineCacheIdOf(IDXGIAdapter1& adapter) {
+  DXGI_ADAPTER_DESC1 desc{};
+  check(adapter.GetDesc1(&desc), "describe an adapter");
+  // The user-mode driver's version. Without it, the runtime still refuses another driver's blob.
+  LARGE_INTEGER version{};
+  if (FAILED(adapter.CheckInterfaceSupport(__uuidof(IDXGIDevice), &version))) version = {};
+  return {desc.VendorId,
+          desc.DeviceId,
+          desc.SubSysId,
+          desc.Revision,
+          static_cast<uint32_t>(version.QuadPart >> 32),
+          static_cast<uint32_t>(version.QuadPart)};
+}
+
 }  // namespace
 
 Device::Device(ComPtr<IDXGIFactory4> factory, IDXGIAdapter1& adapter, std::shared_ptr<Findings> findings)
     : factory_(std::move(factory)),
+      pipelineCacheId_(pipelineCacheIdOf(adapter)),
       context_(adapter, std::move(findings)),
       queues_{{{context_, QueueType::kGraphics}, {context_, QueueType::kCompute}, {context_, QueueType::kCopy}}},
       descriptors_(context_),
@@ -42,7 +57,8 @@ DeviceInfo Device::info() const {
   return {.dedicatedComputeQueue = true,
           .dedicatedCopyQueue = true,
           .validating = context_.validating(),
-          .largestBinding = kMostViewElements * sizeof(uint32_t)};
+          .largestBinding = kMostViewElements * sizeof(uint32_t),
+          .pipelineCacheId = pipelineCacheId_};
 }
 
 MemoryRequirements Device::allocationOf(const D3D12_RESOURCE_DESC& desc, const std::string& name) const {

@@ -48,6 +48,7 @@ class Device final : public frameplan::Device {
   [[nodiscard]] MemoryRequirements allocationOf(const D3D12_RESOURCE_DESC& desc, const std::string& name) const;
 
   ComPtr<IDXGIFactory4> factory_;
+  std::vector<uint32_t> pipelineCacheId_;
   Context context_;
   std::array<Queue, kQueueCount> queues_;
   Descriptors descriptors_;

@@ -32,6 +32,10 @@ constexpr D3D12_STATIC_SAMPLER_DESC kShadowSampler{
 
 D3D12_SHADER_BYTECODE bytecode(const ShaderCode& code) { return {code.empty() ? nullptr : code.data(), code.size()}; }
 
+D3D12_CACHED_PIPELINE_STATE cachedState(const PipelineCacheData& data) {
+  return {data.empty() ? nullptr : data.data(), data.size()};
+}
+
 std::vector<D3D12_INPUT_ELEMENT_DESC> inputElements(const GraphicsPipelineDesc& desc) {
   std::vector<D3D12_INPUT_ELEMENT_DESC> elements;
   for (const auto& [location, stream, offset, format] : desc.attributes) {
@@ -115,7 +119,8 @@ ComPtr<ID3D12RootSignature> createRootSignature(const Context& context) {
 }
 
 Pipeline::Pipeline(const Context& context, ID3D12RootSignature* signature, const ComputePipelineDesc& desc) {
-  const D3D12_COMPUTE_PIPELINE_STATE_DESC state{signature, bytecode(desc.compute)};
+  const D3D12_COMPUTE_PIPELINE_STATE_DESC state{
+      .pRootSignature = signature, .CS = bytecode(desc.compute), .CachedPSO = cachedState(desc.cacheData)};
   context.check(context.device().CreateComputePipelineState(&state, IID_PPV_ARGS(&state_)),
                 "create pipeline \"" + desc.name + '"');
   setName(*state_.Get(), desc.name);
@@ -142,11 +147,20 @@ Pipeline::Pipeline(const Context& context, ID3D12RootSignature* signature, const
       .NumRenderTargets = static_cast<UINT>(desc.colorFormats.size()),
       .DSVFormat = desc.depthFormat ? toFormat(*desc.depthFormat) : DXGI_FORMAT_UNKNOWN,
       .SampleDesc = {.Count = 1},
+      .CachedPSO = cachedState(desc.cacheData),
   };
   std::ranges::transform(desc.colorFormats, state.RTVFormats, [](Format format) { return toFormat(format); });
   context.check(context.device().CreateGraphicsPipelineState(&state, IID_PPV_ARGS(&state_)),
                 "create pipeline \"" + desc.name + '"');
   setName(*state_.Get(), desc.name);
+}
+
+// Wine does not implement cached blobs.
+PipelineCacheData Pipeline::cacheData() const {
+  ComPtr<ID3DBlob> blob;
+  if (FAILED(state_->GetCachedBlob(&blob))) return {};
+  const std::span bytes(static_cast<const uint8_t*>(blob->GetBufferPointer()), blob->GetBufferSize());
+  return {bytes.begin(), bytes.end()};
 }
 
 }  // namespace frameplan::d3d12

@@ -16,6 +16,8 @@ class Pipeline final : public frameplan::Pipeline {
   Pipeline(const Context& context, ID3D12RootSignature* signature, const ComputePipelineDesc& desc);
   Pipeline(const Context& context, ID3D12RootSignature* signature, const GraphicsPipelineDesc& desc);
 
+  [[nodiscard]] PipelineCacheData cacheData() const override;
+
   [[nodiscard]] ID3D12PipelineState* handle() const { return state_.Get(); }
   [[nodiscard]] bool isCompute() const { return topology_ == D3D_PRIMITIVE_TOPOLOGY_UNDEFINED; }
   [[nodiscard]] D3D12_PRIMITIVE_TOPOLOGY topology() const { return topology_; }

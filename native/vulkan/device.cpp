@@ -23,6 +23,16 @@ std::vector<VkSemaphoreSubmitInfo> semaphoresOf(const std::vector<FencePoint>& p
   return infos;
 }
 
+// The UUID should be enough, but some drivers keep it across versions: Kapoulkine, "Robust pipeline cache
+// serialization", 2019.
+std::vector<uint32_t> pipelineCacheIdOf(const Context& context) {
+  VkPhysicalDeviceProperties properties{};
+  context.vkGetPhysicalDeviceProperties(context.adapter, &properties);
+  std::vector<uint32_t> id(std::begin(properties.pipelineCacheUUID), std::end(properties.pipelineCacheUUID));
+  for (const uint32_t word : {properties.vendorID, properties.deviceID, properties.driverVersion}) id.push_back(word);
+  return id;
+}
+
 }  // namespace
 
 Device::Device(std::unique_ptr<Instance> instance, VkPhysicalDevice adapter)
@@ -49,7 +59,7 @@ DeviceInfo Device::info() const {
     return context_.queue(type).family != context_.queue(QueueType::kGraphics).family;
   };
   return {dedicated(QueueType::kCompute), dedicated(QueueType::kCopy), instance_->validating(),
-          context_.deviceLimits.maxStorageBufferRange};
+          context_.deviceLimits.maxStorageBufferRange, pipelineCacheIdOf(context_)};
 }
 
 MemoryRequirements Device::requirements(const BufferDesc& desc) const {

@@ -37,7 +37,7 @@ namespace frameplan::vulkan {
   X(DeviceWaitIdle) X(EndCommandBuffer) X(FreeMemory) X(GetDeviceBufferMemoryRequirements) \
   X(GetDeviceImageMemoryRequirements) X(GetDeviceQueue) X(GetQueryPoolResults) X(GetSemaphoreCounterValue) \
   X(MapMemory) X(QueueSubmit2) X(ResetCommandPool) X(ResetQueryPool) X(SignalSemaphore) X(UpdateDescriptorSets) \
-  X(WaitSemaphores) X(FreeDescriptorSets) \
+  X(WaitSemaphores) X(FreeDescriptorSets) X(CreatePipelineCache) X(DestroyPipelineCache) X(GetPipelineCacheData) \
   X(AcquireNextImageKHR) X(CmdBlitImage) X(CreateFence) X(CreateSwapchainKHR) X(DestroyFence) X(DestroySwapchainKHR) \
   X(GetSwapchainImagesKHR) X(QueuePresentKHR) X(QueueWaitIdle) X(ResetFences) X(WaitForFences)
 // clang-format on

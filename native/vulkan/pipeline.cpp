@@ -34,18 +34,28 @@ uint32_t countOf(const std::vector<Element>& elements) {
   return static_cast<uint32_t>(elements.size());
 }
 
-VkPipeline create(const Context& context, VkPipelineLayout layout, const ComputePipelineDesc& desc) {
+Owned<VkPipelineCache, &Functions::vkDestroyPipelineCache> createCache(const Context& context,
+                                                                       const PipelineCacheData& data) {
+  const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                       .initialDataSize = data.size(),
+                                       .pInitialData = data.empty() ? nullptr : data.data()};
+  return {context, context.vkCreatePipelineCache, info, "create a pipeline cache"};
+}
+
+VkPipeline create(const Context& context, VkPipelineLayout layout, VkPipelineCache cache,
+                  const ComputePipelineDesc& desc) {
   Stages stages(context);
   stages.add(VK_SHADER_STAGE_COMPUTE_BIT, desc.compute);
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages.infos().front(), .layout = layout};
   VkPipeline pipeline = VK_NULL_HANDLE;
-  check(context.vkCreateComputePipelines(context.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+  check(context.vkCreateComputePipelines(context.device, cache, 1, &info, nullptr, &pipeline),
         "create a compute pipeline");
   return pipeline;
 }
 
-VkPipeline create(const Context& context, VkPipelineLayout layout, const GraphicsPipelineDesc& desc) {
+VkPipeline create(const Context& context, VkPipelineLayout layout, VkPipelineCache cache,
+                  const GraphicsPipelineDesc& desc) {
   Stages stages(context);
   stages.add(VK_SHADER_STAGE_VERTEX_BIT, desc.vertex);
   stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, desc.fragment);
@@ -112,7 +122,7 @@ VkPipeline create(const Context& context, VkPipelineLayout layout, const Graphic
                                           .pDynamicState = &dynamic,
                                           .layout = layout};
   VkPipeline pipeline = VK_NULL_HANDLE;
-  check(context.vkCreateGraphicsPipelines(context.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+  check(context.vkCreateGraphicsPipelines(context.device, cache, 1, &info, nullptr, &pipeline),
         "create a graphics pipeline");
   return pipeline;
 }
@@ -120,13 +130,28 @@ VkPipeline create(const Context& context, VkPipelineLayout layout, const Graphic
 }  // namespace
 
 Pipeline::Pipeline(const Context& context, VkPipelineLayout layout, const ComputePipelineDesc& desc)
-    : bindPoint_(VK_PIPELINE_BIND_POINT_COMPUTE), pipeline_(context, create(context, layout, desc)) {
+    : context_(context),
+      bindPoint_(VK_PIPELINE_BIND_POINT_COMPUTE),
+      cache_(createCache(context, desc.cacheData)),
+      pipeline_(context, create(context, layout, cache_.get(), desc)) {
   context.name(VK_OBJECT_TYPE_PIPELINE, get(), desc.name);
 }
 
 Pipeline::Pipeline(const Context& context, VkPipelineLayout layout, const GraphicsPipelineDesc& desc)
-    : bindPoint_(VK_PIPELINE_BIND_POINT_GRAPHICS), pipeline_(context, create(context, layout, desc)) {
+    : context_(context),
+      bindPoint_(VK_PIPELINE_BIND_POINT_GRAPHICS),
+      cache_(createCache(context, desc.cacheData)),
+      pipeline_(context, create(context, layout, cache_.get(), desc)) {
   context.name(VK_OBJECT_TYPE_PIPELINE, get(), desc.name);
+}
+
+PipelineCacheData Pipeline::cacheData() const {
+  size_t size = 0;
+  if (context_.vkGetPipelineCacheData(context_.device, cache_.get(), &size, nullptr) != VK_SUCCESS) return {};
+  PipelineCacheData data(size);
+  if (context_.vkGetPipelineCacheData(context_.device, cache_.get(), &size, data.data()) != VK_SUCCESS) return {};
+  data.resize(size);
+  return data;
 }
 
 }  // namespace frameplan::vulkan

@@ -26,6 +26,10 @@ export function validCalls({ device: { handle: device }, objects }, random, made
   const name = 'fuzzed';
   const queue = () => (random.oneIn(4) ? any('QueueType') : 'graphics');
   const shader = (stage) => new Trusted(random.oneIn(8) ? random.pick([new Uint8Array(), name, 1]) : code[stage]);
+  // Cache data is trusted too. Vulkan takes any that it once gave, whatever the pipeline.
+  const compute = { name, compute: code.compute, usedBindings: 0 };
+  const given = addon.pipelineCacheData(addon.createComputePipeline(device, compute));
+  const cacheData = () => new Trusted(random.pick(random.oneIn(8) ? [new Uint8Array(), name, 1] : [given, undefined]));
   const timeout = () => new Trusted(random.pick([0, 0, 0, -1, 2 ** 31, Number.NaN, undefined]));
   const buffer = () => ({ name, size: 1024, memory: any('MemoryKind') });
   const texture = () => ({
@@ -40,7 +44,7 @@ export function validCalls({ device: { handle: device }, objects }, random, made
     ...{ name, vertex: shader('vertex'), fragment: shader('fragment'), usedBindings: 0 },
     ...{ streams: quadDesc.streams, colorFormats: [random.pick(Object.keys(formats))], depthFormat: 'depth16' },
     ...{ topology: any('Topology'), cull: any('CullMode'), blend: any('Blend'), depthCompare: any('Compare') },
-    ...{ depthWrite: true, depthClamp: false, slopeBias: 1 },
+    ...{ depthWrite: true, depthClamp: false, slopeBias: 1, cacheData: cacheData() },
   });
   // A wait that nothing will end is a deadlock, which is the contract validator's to find.
   const wait = () => ({ fence: made('createFence'), value: new Trusted(random.pick([0, 0, -1, 0.5, 2 ** 53])) });
@@ -70,8 +74,10 @@ export function validCalls({ device: { handle: device }, objects }, random, made
     destroy: () => [made(random.pick([...destroyable, 'createDoorbell']))],
     compileGlsl: () => ['compute', sources.compute],
     translateShader: () => [device, 'compute', new Uint32Array(code.compute.buffer.slice())],
-    createComputePipeline: () => [device, { name, compute: shader('compute'), usedBindings: 0 }],
+    createComputePipeline: () => [device, { ...compute, compute: shader('compute'), cacheData: cacheData() }],
     createGraphicsPipeline: () => [device, graphics()],
+    pipelineCacheId: () => [device],
+    pipelineCacheData: () => [made(random.pick(['createComputePipeline', 'createGraphicsPipeline']))],
     createAllocator: () => [device, queue(), name],
     resetAllocator: () => [made('createAllocator')],
     destroyAllocator: () => [made('createAllocator')],
