@@ -4,6 +4,7 @@ import { Engine } from './engine.js';
 import { FrameLoop, type FrameLoopOptions } from './frame/app/frame-loop.js';
 import { Device, type DeviceOptions } from './gpu/device.js';
 import { Renderer, type RendererOptions } from './renderer/renderer.js';
+import { loadSimplifier } from './resources/meshes/simplifier.js';
 
 export interface EngineOptions extends Omit<DeviceOptions, 'validate'>, FrameLoopOptions, RendererOptions {
   /** Runs the contract validator and the API's validation layer. `contract` omits the layer, which is far slower. */
@@ -42,7 +43,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   let loop: FrameLoop | undefined;
   try {
     loop = new FrameLoop(device, { ...options, instruments });
-    await loop.ready;
+    await Promise.all([loop.ready, loadSimplifier()]);
     return new Engine(loop, await Renderer.load(loop, options));
   } catch (error) {
     instruments?.monitor.close();

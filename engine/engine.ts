@@ -113,6 +113,16 @@ export class Engine {
   }
 
   /**
+   * As `createMesh`, but another thread generates the levels of detail while frames go on. Use it for large meshes.
+   *
+   * @example
+   * const globe = await engine.loadMesh(shapes.sphere({ segments: 1024 }));
+   */
+  loadMesh(data: MeshData): Promise<Mesh> {
+    return this.models.loadMesh(data);
+  }
+
+  /**
    * Streams an image to the GPU while frames go on. Materials show it once it has arrived, which `render` waits for.
    *
    * @example

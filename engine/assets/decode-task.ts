@@ -1,15 +1,20 @@
 import { type PortableError, toPortable } from '../common/errors.js';
+import { noteSharedBytes } from '../jobs/shared-garbage.js';
+import { generateLods } from '../resources/meshes/generate-lods.js';
+import type { PreparedLods, PreparedMesh } from '../resources/meshes/prepare-mesh.js';
+import { loadSimplifier } from '../resources/meshes/simplifier.js';
 import { decodeModel, type ModelRequest } from './gltf/decode-model.js';
-import type { ModelData } from './model-data.js';
+import { bytesOfMesh, type ModelData } from './model-data.js';
 
-export interface DecodeTask extends ModelRequest {
-  /** The file's name in error messages. */
-  name: string;
+/** A model to decode, or a mesh to generate levels of detail for. `name` is its name in error messages. */
+export type DecodeRequest = (ModelRequest | { mesh: PreparedMesh }) & { name: string };
+
+export type DecodeTask = DecodeRequest & {
   /** The app thread sets this flag to cancel the task. */
   abandoned: Int32Array;
-}
+};
 
-export type DecodeResult = { data: ModelData } | { error: PortableError };
+export type DecodeResult = { data: ModelData | PreparedLods | undefined } | { error: PortableError };
 
 /** Runs on a decoding thread. */
 export async function decodeTask(task: DecodeTask): Promise<DecodeResult> {
@@ -17,7 +22,11 @@ export async function decodeTask(task: DecodeTask): Promise<DecodeResult> {
     if (Atomics.load(task.abandoned, 0) !== 0) throw new Error('it is no longer wanted');
   };
   try {
-    return { data: await decodeModel(task, checkWanted) };
+    if (!('mesh' in task)) return { data: await decodeModel(task, checkWanted) };
+    noteSharedBytes(bytesOfMesh(task.mesh));
+    await loadSimplifier();
+    checkWanted();
+    return { data: generateLods(task.mesh) };
   } catch (error) {
     return { error: toPortable(error, task.name, 'BAD_MODEL') };
   }

@@ -3,20 +3,38 @@ import { Piscina } from 'piscina';
 import { FrameplanError, fromPortable } from '../common/errors.js';
 import { noteSharedBytes } from '../jobs/shared-garbage.js';
 import { usableCores } from '../jobs/worker-count.js';
-import type { DecodeResult, DecodeTask } from './decode-task.js';
+import type { PreparedLods, PreparedMesh } from '../resources/meshes/prepare-mesh.js';
+import type { DecodeRequest, DecodeResult, DecodeTask } from './decode-task.js';
+import type { ModelRequest } from './gltf/decode-model.js';
 import { type ModelData, sharedBytesOf } from './model-data.js';
 
 const MAX_THREADS = 4;
 /** An idle thread exits after this long, which frees the memory that decoding used. */
 const IDLE_MS = 10_000;
 
-/** Threads that decode models. They are separate from the frame's workers, which a long task would block. */
+/** Threads that decode models and simplify meshes. They are separate from the frame's workers, which a long task would block. */
 export class DecoderPool {
   private piscina: Piscina<DecodeTask, DecodeResult> | undefined;
   private readonly running = new Set<Promise<unknown>>();
 
+  async decode(request: ModelRequest & { name: string }, signal: AbortSignal): Promise<ModelData> {
+    const data = (await this.runUntilAborted(request, signal)) as ModelData;
+    noteSharedBytes(sharedBytesOf(data));
+    return data;
+  }
+
+  async generateLods(mesh: PreparedMesh, signal: AbortSignal): Promise<PreparedLods | undefined> {
+    return (await this.runUntilAborted({ mesh, name: 'a mesh' }, signal)) as PreparedLods | undefined;
+  }
+
+  /** Abort every pending task first. */
+  async dispose(): Promise<void> {
+    await Promise.allSettled(this.running);
+    await this.piscina?.destroy();
+  }
+
   /** Rejects as soon as `signal` fires. The thread stops at its next step: killing it could crash a native decoder. */
-  async decode(request: Omit<DecodeTask, 'abandoned'>, signal: AbortSignal): Promise<ModelData> {
+  private async runUntilAborted(request: DecodeRequest, signal: AbortSignal) {
     // sharp must be loaded by a thread that outlives the others that use it.
     await import('sharp');
     signal.throwIfAborted();
@@ -28,14 +46,7 @@ export class DecoderPool {
     });
     const result = await Promise.race([this.run({ ...request, abandoned }), aborted]).finally(() => settled.abort());
     if ('error' in result) throw fromPortable(result.error);
-    noteSharedBytes(sharedBytesOf(result.data));
     return result.data;
-  }
-
-  /** Abort every pending decode first. */
-  async dispose(): Promise<void> {
-    await Promise.allSettled(this.running);
-    await this.piscina?.destroy();
   }
 
   private async run(task: DecodeTask): Promise<DecodeResult> {

@@ -40,7 +40,10 @@ export interface ModelData {
 }
 
 export const bytesOfMesh = (mesh: PreparedMesh) =>
-  mesh.vertices.byteLength + mesh.indices.byteLength + mesh.morphs.offsets.byteLength;
+  mesh.vertices.byteLength +
+  mesh.indices.byteLength +
+  mesh.morphs.offsets.byteLength +
+  (mesh.lods?.indices.byteLength ?? 0);
 
 export const sharedBytesOf = ({ images, primitives }: ModelData) =>
   images.reduce((total, { mipChain }) => total + mipChain.length, 0) +

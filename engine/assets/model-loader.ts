@@ -4,6 +4,8 @@ import { FrameplanError, fromPortable, toPortable } from '../common/errors.js';
 import { checkKeys } from '../common/options.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { Library } from '../resources/library.js';
+import { type Mesh, type MeshData, wantsGeneratedLods } from '../resources/meshes/meshes.js';
+import { prepareMesh } from '../resources/meshes/prepare-mesh.js';
 import { DecoderPool } from './decoder-pool.js';
 import { checkLimit } from './gltf/refusals.js';
 import { Model } from './model.js';
@@ -24,9 +26,11 @@ export interface ModelOptions {
   allowFolders?: readonly (string | URL)[];
   /** The model's name in error messages. The default is its path. */
   name?: string;
+  /** `false` generates no levels of detail for its dense meshes, which loads it sooner. */
+  lod?: boolean;
 }
 
-const optionKeys = { signal: 0, scene: 0, folder: 0, allowFolders: 0, name: 0 };
+const optionKeys = { signal: 0, scene: 0, folder: 0, allowFolders: 0, name: 0, lod: 0 };
 
 function pathOf(subject: string, given: unknown): string {
   if (typeof given === 'string') return resolve(given);
@@ -43,14 +47,16 @@ function copyOf(source: Uint8Array | ArrayBuffer, name: string): Uint8Array<Arra
 function requestOf(source: ModelSource, options: ModelOptions) {
   checkKeys('loadModel', options, optionKeys);
   const isBytes = source instanceof Uint8Array || source instanceof ArrayBuffer;
-  const { scene, folder, allowFolders = [], name = isBytes ? 'the model' : String(source) } = options;
+  const { scene, lod = true, folder, allowFolders = [], name = isBytes ? 'the model' : String(source) } = options;
   if (!Array.isArray(allowFolders)) throw new FrameplanError('BAD_ARGUMENT', 'allowFolders must be an array');
   if (!['string', 'number', 'undefined'].includes(typeof scene))
     throw new FrameplanError('BAD_ARGUMENT', "a model's scene must be a name or an index");
+  if (typeof lod !== 'boolean') throw new FrameplanError('BAD_ARGUMENT', "a model's lod must be true or false");
   return {
     name: String(name),
     source: isBytes ? copyOf(source, name) : pathOf('a model that is not bytes', source),
     scene,
+    lod,
     folder: folder === undefined ? undefined : pathOf('folder', folder),
     allowFolders: allowFolders.map((each) => pathOf('each of allowFolders', each)),
   };
@@ -86,6 +92,16 @@ export class ModelLoader {
       }),
     );
     return new Model(this.loop, name, data, resources);
+  }
+
+  /** The arrays are checked and copied before it returns. */
+  async loadMesh(data: MeshData): Promise<Mesh> {
+    this.loop.checkRunning();
+    const mesh = prepareMesh(data);
+    if (!wantsGeneratedLods(data)) return this.library.meshes.add({ ...mesh, lod: data.lod });
+    const lods = await this.whileWanted(undefined, (signal) => this.pool.generateLods(mesh, signal));
+    this.loop.checkRunning();
+    return this.library.meshes.add({ ...mesh, lods });
   }
 
   /** Rejects the loads that are still in progress. */

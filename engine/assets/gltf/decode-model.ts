@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { ModelData } from '../model-data.js';
 import { decodeClips } from './clips.js';
 import { decodeImages } from './images.js';
+import { addLods } from './lods.js';
 import { type Bytes, ModelFiles } from './model-files.js';
 import { nodesOfScene } from './nodes.js';
 import { readDocument } from './read-document.js';
@@ -13,6 +14,7 @@ export interface ModelRequest {
   folder?: string;
   allowFolders?: readonly string[];
   scene?: string | number;
+  lod?: boolean;
 }
 
 /** `checkWanted` is called between the long steps, and throws to abandon the work. */
@@ -33,6 +35,7 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
   const indices = nodesOfScene(root, scene);
   const { table, nodes, cameras, primitives, skins } = new SceneDecoder(document, indices, warnings, checkWanted);
   if (primitives.length === 0) warnings.add('it has nothing to draw');
+  if (request.lod !== false) await addLods(primitives, checkWanted);
   return {
     clips: decodeClips(root.listAnimations(), indices, nodes),
     images: await decodeImages(table, files, checkWanted),

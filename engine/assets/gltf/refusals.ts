@@ -2,7 +2,7 @@ import { FrameplanError } from '../../common/errors.js';
 import { limits } from '../../gpu/protocol.js';
 
 /** The limits on one model, each with its unit. */
-const modelLimits = {
+export const modelLimits = {
   fileBytes: [2_000_000_000, 'bytes in its files'],
   jsonBytes: [500_000_000, 'bytes of JSON'],
   decodedBytes: [2_000_000_000, 'bytes of accessors once unpacked'],

@@ -7,7 +7,7 @@ import { cullPartition } from '../../scene/jobs/culling.js';
 import type { ListName } from '../views/view-lists.js';
 import { listOf } from '../views/view-lists.js';
 import type { ViewValues } from './view-values.js';
-import { cameraOf, cascadesOf } from './view-values.js';
+import { cameraOf, cascadesOf, lodOf } from './view-values.js';
 
 /** The shadow filter would blur away anything whose radius is under this many texels. */
 const MIN_CASTER_TEXELS = 2;
@@ -22,16 +22,16 @@ export default function cull({ params, values, chunk, chunks }: JobContext<CullJ
   const { source } = lists;
   const list = listOf(lists, params.list);
   const camera = cameraOf(values);
-  const eye = camera.position;
+  const lod = lodOf(values);
   if (params.list === 'spots') {
-    cullCones({ source, shadowed: lists.shadowedLights, eye, layers, list }, chunk, chunks);
+    cullCones({ source, shadowed: lists.shadowedLights, lod, layers, list }, chunk, chunks);
     return;
   }
   const cascade = typeof params.list === 'number' ? cascadesOf(values)[params.list] : undefined;
   const { planes } = cascade ?? camera;
   const smallestRadius = MIN_CASTER_TEXELS * (cascade?.texel ?? 0);
   cullPartition(
-    { source, view: { planes, eye, layers, smallestRadius, pipelineKeys: params.pipelineKeys }, list },
+    { source, view: { planes, lod, layers, smallestRadius, pipelineKeys: params.pipelineKeys }, list },
     chunk,
   );
 }

@@ -5,6 +5,7 @@ import type { Vec3 } from '../../common/values.js';
 import type { CameraPose } from '../../scene/camera-view.js';
 import { cameraViewOf } from '../../scene/camera-view.js';
 import type { Environment } from '../../scene/environment.js';
+import { lodViewOf } from '../../scene/jobs/lod-view.js';
 import type { DirectionalLight } from '../../scene/light.js';
 import type { ActiveEffects } from '../effects.js';
 import type { Cascade } from '../passes/shadow/cascades.js';
@@ -73,6 +74,8 @@ export function jitteredViewProjectionOf(
   const shift = mat4d.translation([(-2 * x) / values.width, (2 * y) / values.height, 0], jittered);
   return mat4d.multiply(shift, cameraOf(values).viewProjection, jittered);
 }
+
+export const lodOf = derived((values) => lodViewOf(cameraOf(values), values.height));
 
 export const castsSunShadow = ({ effects, directionals }: Pick<ViewValues, 'effects' | 'directionals'>): boolean =>
   effects.shadows !== undefined && directionals[0].illuminance > 0;

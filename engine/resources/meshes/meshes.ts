@@ -5,17 +5,29 @@ import type { FrameLoop } from '../../frame/app/frame-loop.js';
 import type { Columns } from '../../scene/storage/columns.js';
 import { NO_ID, Rows, rowOf } from '../../scene/storage/rows.js';
 import { StagedTable } from '../../scene/storage/staged-table.js';
+import { generateLods } from './generate-lods.js';
 import { GrowingBuffer } from './growing-buffer.js';
+import { distanceHiding } from './lod-metric.js';
 import type { VertexData } from './mesh-data.js';
 import { Pose, PoseTable, type PoseValues } from './poses.js';
-import { type PreparedMesh, prepareMesh } from './prepare-mesh.js';
+import { type PreparedLods, type PreparedMesh, prepareMesh } from './prepare-mesh.js';
 import { VERTEX_GRANULE, vertexStreamFor } from './vertex-layouts.js';
 
-/** What `engine.createMesh` takes. */
+/** A larger mesh would block the app thread for too long. A decoding thread can generate its levels instead. */
+const MAX_BLOCKING_TRIANGLES = 2 ** 18;
+const OUT_OF_ROOM = ['LIMIT_EXCEEDED', 'OUT_OF_MEMORY', 'UPLOAD_OVERFLOW'];
+
+/** What `engine.createMesh` and `engine.loadMesh` take. */
 export interface MeshData extends VertexData {
-  /** Past this distance from the camera, in radii of the object's bounding sphere, `mesh` is drawn instead, or nothing. */
-  lod?: { beyond: number; mesh: Mesh | null };
+  /**
+   * By default the engine generates levels of detail for a dense mesh, and `false` turns that off. Or give your own:
+   * `mesh`, or nothing, is drawn once the object looks smaller than it does from `beyond` radii of its bounding sphere,
+   * in a picture 1080 pixels high with a field of view of 50 degrees.
+   */
+  lod?: { beyond: number; mesh: Mesh | null } | false;
 }
+
+export const wantsGeneratedLods = ({ lod }: Pick<MeshData, 'lod'>): boolean => !lod && lod !== false;
 
 /** Row 0 is the mesh that draws nothing. */
 const meshLayout = {
@@ -27,8 +39,10 @@ const meshLayout = {
   pose: [Uint32Array, 1],
   sphere: [Float32Array, 4],
   coarser: [Uint32Array, 1],
-  /** The square of `lod.beyond`. */
+  /** The squared distance, in radii and in the reference view, past which `coarser` is drawn. */
   lodLimit: [Float32Array, 1],
+  /** 1 if `coarser` is a generated level. `lodLimit` then counts from the object's near side, not its centre. */
+  isLodGenerated: [Uint32Array, 1],
   /** The largest `lodLimit` along its chain of coarser meshes. Past it, nothing is drawn. */
   lastLimit: [Float32Array, 1],
   /** The version of the frame that first sees the mesh's latest pose change, or its disposal. */
@@ -44,6 +58,12 @@ interface Geometry {
   readonly poses: Set<PosedMesh>;
 }
 
+/** A mesh's generated levels of detail: the byte offset of their indices, and the ids of their rows. */
+interface LodRows {
+  readonly offset: number;
+  readonly ids: number[];
+}
+
 /** Vertices on the GPU, from `engine.createMesh`. Any number of objects in any of the engine's scenes can show it. */
 export class Mesh {
   /** Its id, as stored in a group's `mesh` column. */
@@ -54,6 +74,8 @@ export class Mesh {
   readonly finer = new Set<Mesh>();
   /** @internal */
   coarser: Mesh | undefined;
+  /** @internal */
+  lods: LodRows | undefined;
 
   /** @internal */
   constructor(
@@ -88,6 +110,7 @@ export class Mesh {
     const { geometry } = this;
     if (!geometry) return;
     for (const pose of geometry.poses) pose.dispose();
+    this.owner.removeLods(this);
     this.owner.removeGeometry(geometry);
     this.retire();
   }
@@ -163,24 +186,27 @@ export class Meshes {
 
   add(data: MeshData | (PreparedMesh & Pick<MeshData, 'lod'>)): Mesh {
     const shape = (data as PreparedMesh)?.isPrepared ? (data as PreparedMesh) : prepareMesh(data as MeshData);
-    const { lod } = data;
+    const lod = data.lod || undefined;
     if (lod) checkNumbers('lod.beyond', lod.beyond, 1);
     if (lod && lod.mesh === undefined) throw new FrameplanError('BAD_ARGUMENT', 'lod.mesh must be a mesh, or null');
     if (lod?.mesh) checkOwner('coarser mesh', lod.mesh, this);
+    const generates = shape !== data && wantsGeneratedLods(data) && shape.indices.length <= MAX_BLOCKING_TRIANGLES * 3;
+    const lods = generates ? generateLods(shape) : shape.lods;
     const mesh = new Mesh(this, this.addGeometry(shape));
     this.setLod(mesh, lod);
+    if (lods) this.addLods(mesh, lods);
     return mesh;
   }
 
   /** Returns its id. */
-  addRow({ shape, offsets }: Geometry): number {
+  addRow({ shape, offsets }: Geometry, indexCount = shape.indices.length, firstIndex = offsets[1] / 4): number {
     const { table } = this;
     const { features } = shape;
     const id = this.rows.take();
     const row = rowOf(id);
     table.reserve(this.count);
     table.write('id', row, id);
-    table.write('draw', row, [shape.indices.length, offsets[1] / 4, offsets[0] / vertexStreamFor(features).stride]);
+    table.write('draw', row, [indexCount, firstIndex, offsets[0] / vertexStreamFor(features).stride]);
     table.write('features', row, features);
     table.write('pose', row, 0);
     table.write('sphere', row, shape.sphere);
@@ -195,15 +221,47 @@ export class Meshes {
     this.table.write('id', rowOf(id), NO_ID);
     // Its pose may be freed, so it must draw nothing even if its objects are not transformed again.
     this.table.write('draw', rowOf(id), [0, 0, 0]);
+    // The same goes for its levels of detail, whose rows may be reused.
+    this.table.write('lodLimit', rowOf(id), Number.POSITIVE_INFINITY);
+    this.table.write('isLodGenerated', rowOf(id), 0);
     this.rows.give(id);
   }
 
-  setLod(mesh: Mesh, lod: MeshData['lod']): void {
+  setLod(mesh: Mesh, lod: Exclude<MeshData['lod'], false>): void {
     mesh.coarser = lod?.mesh ?? undefined;
     mesh.coarser?.finer.add(mesh);
     this.table.write('coarser', rowOf(mesh.index), rowOf(mesh.coarser?.index ?? 0));
     this.table.write('lodLimit', rowOf(mesh.index), lod ? lod.beyond ** 2 : Number.POSITIVE_INFINITY);
     this.updateLastLimit(mesh);
+  }
+
+  /** Levels only save time, so a mesh does without those that there is no room for. */
+  private addLods(mesh: Mesh, { indices, levels }: PreparedLods): void {
+    const { table } = this;
+    try {
+      mesh.lods = { offset: this.indices.add(indices), ids: [] };
+      let [finer, firstIndex] = [rowOf(mesh.index), mesh.lods.offset / 4];
+      for (const { indexCount, error } of levels) {
+        const id = this.addRow(mesh.geometry as Geometry, indexCount, firstIndex);
+        mesh.lods.ids.push(id);
+        // No object can name a level as its mesh.
+        table.write('id', rowOf(id), NO_ID);
+        table.write('coarser', finer, rowOf(id));
+        table.write('lodLimit', finer, distanceHiding(error) ** 2);
+        table.write('isLodGenerated', finer, 1);
+        finer = rowOf(id);
+        firstIndex += indexCount;
+      }
+    } catch (error) {
+      if (!(error instanceof FrameplanError && OUT_OF_ROOM.includes(error.code))) throw error;
+    }
+  }
+
+  removeLods(mesh: Mesh): void {
+    if (!mesh.lods) return;
+    for (const id of mesh.lods.ids) this.removeRow(id);
+    this.indices.remove(mesh.lods.offset);
+    mesh.lods = undefined;
   }
 
   private updateLastLimit({ index, coarser, finer }: Mesh): void {

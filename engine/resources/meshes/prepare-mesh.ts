@@ -22,6 +22,16 @@ export interface PreparedMesh {
   readonly jointSpheres: Float32Array;
   /** @internal */
   readonly morphs: PreparedMorphs;
+  /** @internal */
+  readonly lods?: PreparedLods;
+}
+
+/** Generated levels of detail, finest first. */
+export interface PreparedLods {
+  /** One level's after another's, into the mesh's vertices. */
+  readonly indices: Uint32Array;
+  /** `error` is in radii of the mesh's bounding sphere. */
+  readonly levels: readonly { readonly indexCount: number; readonly error: number }[];
 }
 
 export interface PreparedMorphs {
@@ -42,7 +52,7 @@ function featuresOf({ normals, uvs1, tangents, colors, joints, morphTargets, top
 }
 
 /** Interleaves `source`: splits it evenly over `count` records, and writes each piece at offset `first`. */
-function scatter(
+export function scatter(
   records: Float32Array | Uint8Array,
   count: number,
   first: number,

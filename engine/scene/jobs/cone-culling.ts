@@ -1,6 +1,5 @@
 // Culls for the spot lights that have shadows. A light sees little, so each has one partition for the whole scene.
 
-import type { Vec3 } from '../../common/values.js';
 import { upFor } from '../camera-view.js';
 import { coneCosineAt } from '../light-shapes.js';
 import { LIGHT_WORDS } from '../storage/world.js';
@@ -8,12 +7,13 @@ import type { CullSource } from './culling.js';
 import { cullPartition } from './culling.js';
 import { type DrawList, partitionAsList } from './draw-list.js';
 import { PLANE_COUNT } from './frustum.js';
+import type { LodView } from './lod-view.js';
 import type { ShadowedLights } from './visible-lights.js';
 
 export interface ConeCullParams {
   source: CullSource;
   shadowed: ShadowedLights;
-  eye: Vec3;
+  lod: LodView;
   layers: number;
   list: DrawList;
 }
@@ -54,7 +54,7 @@ export function conePlanes(records: Float32Array, at: number): Float32Array {
 }
 
 export function cullCones(params: ConeCullParams, chunk: number, chunks: number): void {
-  const { source, shadowed, eye, layers, list } = params;
+  const { source, shadowed, lod, layers, list } = params;
   for (let light = chunk; light < list.partitions; light += chunks) {
     const own = partitionAsList(list, light);
     if (light >= shadowed.count[0]) {
@@ -63,7 +63,7 @@ export function cullCones(params: ConeCullParams, chunk: number, chunks: number)
     }
     const view = {
       planes: conePlanes(shadowed.records, light * LIGHT_WORDS),
-      eye,
+      lod,
       layers,
       pipelineKeys: 'depthKey',
     } as const;

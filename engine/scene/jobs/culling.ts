@@ -1,15 +1,14 @@
 // Culls one partition for one view, chooses levels of detail, and batches what is left into instanced draws.
 
-import type { Vec3 } from '../../common/values.js';
 import { kernels } from '../../gpu/addon.js';
 import type { DrawSource } from '../../resources/library.js';
 import type { WorldView } from '../storage/world.js';
 import type { DrawList } from './draw-list.js';
+import { type LodView, lodLimitsFor } from './lod-view.js';
 
 export interface CullView {
   planes: Float32Array;
-  /** Levels of detail follow the camera in every view, so that a shadow matches its caster. */
-  eye: Vec3;
+  lod: LodView;
   layers: number;
   /** Objects with a smaller radius are left out, such as those under a shadow map's texel. */
   smallestRadius?: number;
@@ -32,9 +31,16 @@ export interface CullParams {
 const eye = new Float32Array(3);
 
 export function cullPartition({ source, view, list }: CullParams, partition: number): void {
-  const { planes, layers, smallestRadius } = view;
-  eye.set(view.eye);
+  const { planes, lod, layers, smallestRadius } = view;
+  eye.set(lod.eye);
+  const { world, meshCount } = source;
+  const { coarser, lastLimit } = source.meshes;
   const pipelineKeys = source.materials[view.pipelineKeys];
   const keyCount = source.pipelineKeys.length;
-  kernels.cullObjects(source, { planes, eye, layers, smallestRadius, pipelineKeys, keyCount }, list, partition);
+  kernels.cullObjects(
+    { world, meshCount, meshes: { coarser, lodLimit: lodLimitsFor(lod, source), lastLimit } },
+    { planes, eye, lodScale: lod.scale, lodOffset: lod.offset, layers, smallestRadius, pipelineKeys, keyCount },
+    list,
+    partition,
+  );
 }

@@ -1,0 +1,78 @@
+// Levels of detail by edge collapse, with meshoptimizer: Garland and Heckbert, "Surface Simplification Using Quadric
+// Error Metrics", 1997. Each level is made from the one before, and is only indices into the mesh's own vertices.
+// Any thread. The result depends on the mesh alone.
+
+import { Feature, UNSIDED } from '../draw-features.js';
+import { LodAttributes } from './lod-attributes.js';
+import type { PreparedLods, PreparedMesh } from './prepare-mesh.js';
+import { takeOwnWords } from './shared-words.js';
+import { simplifier } from './simplifier.js';
+import { vertexStreamFor, vertexWords } from './vertex-layouts.js';
+import { weld } from './weld.js';
+
+/** Below this, the draws that levels add cost more than the triangles that they save. */
+const MIN_TRIANGLES = 1024;
+/** The simplifier works in 32-bit WebAssembly memory. */
+const MAX_TRIANGLES = 2 ** 22;
+const MAX_WELDED_VERTICES = 2 ** 22;
+const MIN_LEVEL_TRIANGLES = 32;
+/** Each level aims for the first share of the triangles before it, and is not worth keeping above the second. */
+const [TARGET_SHARE, MAX_SHARE] = [1 / 3, 0.6];
+/** In radii. A level with more error would be drawn only on objects of a few pixels. */
+const MAX_ERROR = 0.25;
+/** A level is dropped if the next has under this many times its error, as on a flat surface. */
+const MIN_ERROR_RATIO = 1.25;
+/** Without normals each triangle is lit flat, and a facet's tilt shows sooner than its displacement. */
+const FLAT_ERROR_SCALE = 8;
+
+/** A skin or a morph target can move vertices in ways that the error at rest says nothing about. */
+function isSimplifiable({ features, indices }: PreparedMesh): boolean {
+  const triangles = indices.length / 3;
+  return !(features & (Feature.deformable | UNSIDED)) && triangles >= MIN_TRIANGLES && triangles <= MAX_TRIANGLES;
+}
+
+function hasFlatVertices({ vertices, features }: PreparedMesh, sources: Uint32Array): boolean {
+  const stride = vertexStreamFor(features).stride / 4;
+  return sources.some((vertex) => {
+    const at = vertex * stride + vertexWords.normal;
+    return vertices[at] === 0 && vertices[at + 1] === 0 && vertices[at + 2] === 0;
+  });
+}
+
+/** Undefined if the mesh is not dense, or cannot be simplified. */
+export function generateLods(mesh: PreparedMesh, take = takeOwnWords): PreparedLods | undefined {
+  if (!simplifier || !isSimplifiable(mesh)) return undefined;
+  const { indices: finest, sources, positions, locks } = weld(simplifier, mesh);
+  if (sources.length > MAX_WELDED_VERTICES) return undefined;
+  const attributes = new LodAttributes(mesh, sources);
+  const errorScale = hasFlatVertices(mesh, sources) ? FLAT_ERROR_SCALE : 1;
+
+  const levels: { indices: Uint32Array; error: number }[] = [];
+  for (let finer = { indices: finest, error: 0 }; ; finer = levels[levels.length - 1]) {
+    const triangles = Math.floor((finer.indices.length / 3) * TARGET_SHARE);
+    if (triangles < MIN_LEVEL_TRIANGLES) break;
+    const [indices, added] = simplifier.simplifyWithAttributes(
+      finer.indices,
+      positions,
+      3,
+      attributes.values,
+      attributes.stride,
+      attributes.weightsFor(finer.indices),
+      locks,
+      triangles * 3,
+      MAX_ERROR / errorScale,
+      // Borders stay, so that meshes which meet there, such as a model's primitives, do not crack apart.
+      ['ErrorAbsolute', 'LockBorder', 'Permissive'],
+    );
+    const error = finer.error + added * errorScale;
+    if (!(error <= MAX_ERROR) || indices.length === 0 || indices.length > finer.indices.length * MAX_SHARE) break;
+    if (error <= finer.error * MIN_ERROR_RATIO) levels.pop();
+    levels.push({ indices, error });
+  }
+  if (levels.length === 0) return undefined;
+
+  const indices = take(levels.reduce((sum, level) => sum + level.indices.length, 0));
+  let end = 0;
+  for (const level of levels) for (const vertex of level.indices) indices[end++] = sources[vertex];
+  return { indices, levels: levels.map(({ indices, error }) => ({ indexCount: indices.length, error })) };
+}
