@@ -17,6 +17,7 @@ export function bindingKeyOf(plan: Plan<FrameInputs>, inputs: FrameInputs): unkn
     const { values, previous } = inputs.views[at];
     const transforms = previous?.transforms;
     key.push(values.age && 1 + (values.age % 2), transforms?.objects, transforms?.poses, values.lists);
+    key.push(values.shadowCache);
   }
   key.push(plan, inputs.environmentMap, inputs.swapChain, library.vertices, library.indices, library.morphs);
   key.push(!tick.edits, materials.copy, !materials.upload, poses.copy, !poses.upload);

@@ -15,10 +15,8 @@ import type { AddGBuffer, GBuffer } from './passes/g-buffer/g-buffer.js';
 import type { LightUses, ViewLights } from './passes/lighting/lighting.js';
 import { loadLighting } from './passes/lighting/lighting.js';
 import { loadRain } from './passes/rain/rain.js';
-import { loadRasterReset } from './passes/raster/rasterizer.js';
 import { loadReflections } from './passes/reflections/reflections.js';
-import { addSunShadow } from './passes/shadow/shadow.js';
-import { addSpotShadows } from './passes/spot-shadows/spot-shadows.js';
+import { loadShadows } from './passes/shadow/shadow.js';
 import { loadToneMap } from './passes/tone-map/tone-map.js';
 import type { Compile, RenderContext } from './render-context.js';
 import { beside } from './render-context.js';
@@ -49,8 +47,8 @@ function addLightUpload({ plan, frame, viewOf, values, scene }: RenderContext): 
 
 /** The passes of the lit picture, and their order. An effect that is off declares nothing and gives `undefined`. */
 export async function loadLitView(compile: Compile) {
-  const { rasterReset, ...add } = await allOf({
-    rasterReset: loadRasterReset(compile),
+  const add = await allOf({
+    shadows: loadShadows(compile),
     lighting: loadLighting(compile),
     compose: loadCompose(compile),
     reflections: loadReflections(compile),
@@ -71,12 +69,7 @@ export async function loadLitView(compile: Compile) {
     const { clusters, lightsSeen } = add.clusters(context, viewLights.lights);
     const drawRain = add.rain(context, clusters);
 
-    const lights: LightUses = {
-      ...clusters,
-      ...addSunShadow(context, rasterReset),
-      spotShadowAtlas: addSpotShadows(context, rasterReset, viewLights.task) ?? context.blank,
-      environmentMap,
-    };
+    const lights: LightUses = { ...clusters, ...add.shadows(context, viewLights.task), environmentMap };
     const custom = add.custom(context);
     custom.beforeGBuffer();
     const { surfaces, motion } = addGBuffer(context);

@@ -266,6 +266,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       time: tick.time,
       origin,
       lists,
+      shadowCache: undefined,
       age: before ? before.age + 1 : 0,
       isStill: starting !== undefined,
       elapsed: tick.deltaTime + (previous && !starting ? tick.time - previous.time : 0),
@@ -276,10 +277,13 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       previousRainDensity: before?.surroundings.rain.density ?? 0,
       previousRainReach: before?.effects.rain?.distance ?? 0,
     };
+    const shadowCache = pooled.shadowCache.value;
+    if (!starting) values.shadowCache = shadowCache.continueWith(values, before, shape.views[position], tick.library);
     const pick = request.picks[index];
     pick.map = pooled.pickMap;
     pick.age = values.age;
     const scratch = pooled.scratch.value;
-    return { setup, values, history, previous, scratch, pickMap: pooled.pickMap.texture, custom: custom?.inputs };
+    const pickMap = pooled.pickMap.texture;
+    return { setup, values, history, previous, scratch, shadowCache, pickMap, custom: custom?.inputs };
   }
 }

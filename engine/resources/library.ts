@@ -46,6 +46,8 @@ export interface LibraryFrame {
   /** The versions of the last disposal of a mesh or material, and of the last change of a pose. */
   removedAt: number;
   posedAt: number;
+  /** It grows whenever a shadow may have changed with no change to any object. */
+  castersVersion: number;
   /** The render targets that materials sample. */
   shownTargets: SampledImage[];
   hasBlendedMaterials: boolean;
@@ -124,6 +126,7 @@ export class Library {
       poseTable: snapshotOf(last?.poseTable, meshes.poses, POSE_ROW_WORDS, hasNewPoses && version),
       removedAt: Math.max(meshes.removedAt, materials.removedAt),
       posedAt: meshes.invalidatedAt,
+      castersVersion: meshes.removedAt + materials.shadowChanges,
       shownTargets: materials.textures.shownTargets(),
       hasBlendedMaterials: materials.blended.size > 0,
     };

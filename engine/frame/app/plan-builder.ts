@@ -75,11 +75,11 @@ export class PlanBuilder<Inputs> {
   addPass(declaration: PassDeclaration<Inputs>): TaskId {
     if (this.passes.length >= MAX_PASSES)
       throw new FrameplanError('LIMIT_EXCEEDED', `a frame has at most ${MAX_PASSES} passes`);
-    const { name, queue = 'graphics', alsoUses = [], bindless, splitsItself = false, startsBatch } = declaration;
+    const { name, queue = 'graphics', alsoUses = [], bindless, startsBatch } = declaration;
     const uses = [...Object.values(declaration.uses), ...alsoUses];
     const names = Object.keys(declaration.uses);
     const slotUses = uses.map((use) => this.slotUseOf(use));
-    const task = this.addTask(declaration, { queue, names, uses: slotUses, bindless, splitsItself, startsBatch });
+    const task = this.addTask(declaration, { queue, names, uses: slotUses, bindless, startsBatch });
     const isReadByCpu = uses.some(({ writes, resource }) => writes && isMapped(resource));
     const tracked = uses.filter(({ resource }) => !isMapped(resource));
     this.passes.push({ name, queue, uses: tracked, keep: declaration.keep || isReadByCpu, task });

@@ -108,8 +108,6 @@ export interface PassDeclaration<Inputs = unknown> extends JobDeclaration<Inputs
   bindless?: BindlessScope;
   /** Runs even if nothing reads its results. */
   keep?: boolean;
-  /** The `imports` function takes the job's context, and returns how many chunks to record in this frame. */
-  splitsItself?: boolean;
   /** Whether earlier passes are submitted without waiting for this one's recording. Default: true if it is split. */
   startsBatch?: boolean;
 }

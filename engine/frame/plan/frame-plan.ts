@@ -27,7 +27,7 @@ const HAND_OVER: TaskOutline = {
   after: [],
   essential: false,
   writesConstants: false,
-  pass: { queue: 'graphics', names: [], uses: [], bindless: undefined, splitsItself: false, startsBatch: false },
+  pass: { queue: 'graphics', names: [], uses: [], bindless: undefined, startsBatch: false },
 };
 
 /** A pass with this frame's resources in its slots. Only a thread that records it looks them up. */

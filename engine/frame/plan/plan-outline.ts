@@ -20,7 +20,6 @@ export interface PassOutline {
   names: readonly string[];
   uses: readonly SlotUse[];
   bindless: BindlessScope | undefined;
-  splitsItself: boolean;
   startsBatch: boolean | undefined;
 }
 

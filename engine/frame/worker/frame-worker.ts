@@ -150,8 +150,6 @@ export class FrameWorker {
       chunks: task.chunks,
       imported: imports ? this.functions.get(imports) : undefined,
     };
-    if (task.outline.pass?.splitsItself) job.chunks = job.imported?.(job) as number;
-    if (job.chunk >= job.chunks) return;
     const run = (context: JobContext<unknown>) => {
       const result = module && this.functions.get(module)?.(context);
       if (!(result instanceof Promise)) return;

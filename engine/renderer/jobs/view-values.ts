@@ -10,6 +10,7 @@ import type { DirectionalLight } from '../../scene/light.js';
 import type { ActiveEffects } from '../effects.js';
 import type { Cascade } from '../passes/shadow/cascades.js';
 import { fitCascades, shadowDistanceFor } from '../passes/shadow/cascades.js';
+import type { ShadowCacheState } from '../passes/shadow-cache/cache-state.js';
 import type { ViewLists } from '../views/view-lists.js';
 import { jitterAt, phaseOf } from './jitter.js';
 
@@ -35,6 +36,7 @@ export interface ViewValues {
   /** Positions on the GPU, and in the camera's view, are relative to this point. */
   origin: Vec3;
   lists: ViewLists;
+  shadowCache: ShadowCacheState | undefined;
   /** How many frames of the view came before, since the last cut. */
   age: number;
   /** The frame is one of those that a still is averaged from. */

@@ -19,6 +19,8 @@ export interface ViewLists {
   readonly cascades: readonly DrawList[];
   /** It has a partition for each light that may have a shadow, since only the workers know which are nearest. */
   readonly spots: DrawList | undefined;
+  /** For the layer of the shadow cache that a frame draws. */
+  readonly staticCasters: DrawList | undefined;
   readonly shadowedLights: ShadowedLights;
   readonly tables: Readonly<Record<TableName, SharedDrawTable>>;
 }
@@ -56,6 +58,7 @@ export function fitViewLists(
     blended: hasBlended ? fitted(previous?.blended) : undefined,
     cascades: Array.from({ length: cascades }, (_, index) => fitted(previous?.cascades[index])),
     spots: spots > 0 ? fitDrawList(previous?.spots, spots, cellCount, source) : undefined,
+    staticCasters: cascades + spots > 0 ? fitted(previous?.staticCasters) : undefined,
     shadowedLights: previous?.shadowedLights ?? createShadowedLights(),
     tables:
       previous?.tables ??
@@ -64,7 +67,7 @@ export function fitViewLists(
 }
 
 /** Names one of a view's lists. A number is a cascade. */
-export type ListName = 'camera' | 'blended' | 'spots' | number;
+export type ListName = 'camera' | 'blended' | 'spots' | 'staticCasters' | number;
 
 export const listOf = (lists: ViewLists, name: ListName): DrawList =>
   typeof name === 'number' ? lists.cascades[name] : (lists[name] as DrawList);

@@ -3,6 +3,7 @@ import { BindingCache } from '../../frame/app/plan-binding.js';
 import type { PoolEntry } from '../../frame/app/resource-pool.js';
 import { KeptResources } from '../kept-resources.js';
 import type { Picker, PickMap } from '../passes/pick/picker.js';
+import { ShadowCache } from '../passes/shadow-cache/shadow-cache.js';
 import type { FrameConfig, ViewConfig } from './frame-config.js';
 import type { DrawInterval, ViewHistories, ViewHistory } from './view-history.js';
 
@@ -12,6 +13,7 @@ export interface ViewResources {
   /** Absent if the history is one that stills share. */
   interval: DrawInterval | undefined;
   scratch: PoolEntry<KeptResources>;
+  shadowCache: PoolEntry<ShadowCache>;
   pickMap: PickMap;
 }
 
@@ -41,8 +43,8 @@ export class FrameResources {
   take(frame: number, picker: Picker): readonly ViewResources[] {
     if (this.retirements !== this.loop.retirements || this.picker !== picker) this.search(picker);
     for (let at = 0; at < this.views.length; at++) {
-      const { history, interval, scratch, pickMap } = this.views[at];
-      history.lastFrame = scratch.lastFrame = pickMap.entry.lastFrame = frame;
+      const { history, interval, scratch, shadowCache, pickMap } = this.views[at];
+      history.lastFrame = scratch.lastFrame = shadowCache.lastFrame = pickMap.entry.lastFrame = frame;
       if (interval) history.keptUntil = interval.next(frame);
     }
     return this.views;
@@ -57,6 +59,7 @@ export class FrameResources {
       history: isShared(view) ? histories.takeForStill(view) : histories.take(config.scene.core, view, taken),
       interval: isShared(view) ? undefined : histories.intervalOf(view.camera),
       scratch: loop.scratchPool.take(`view ${view.index}`, () => new KeptResources(loop)),
+      shadowCache: loop.scratchPool.take(`shadows ${view.index}`, () => new ShadowCache(loop)),
     }));
     this.views = entries.map((each, index) => ({ ...each, pickMap: picker.takeMap(config.views[index]) }));
     this.keptBindings.clear();

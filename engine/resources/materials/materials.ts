@@ -28,6 +28,9 @@ export interface PipelineKey {
 /** In a key column: views of that kind do not draw the material. */
 export const NO_KEY = 0xffffffff;
 
+/** In `shadowEdits`: its shadow changes too often to be cached. The first edits may only be its maps arriving. */
+export const RESTLESS_SHADOW = 8;
+
 /** `Material` in scene.glsl. */
 export const MATERIAL_WORDS = 56;
 const materialLayout = {
@@ -38,6 +41,8 @@ const materialLayout = {
   opaqueKey: [Uint32Array, 1],
   blendedKey: [Uint32Array, 1],
   depthKey: [Uint32Array, 1],
+  /** How many edits have changed its shadow, up to RESTLESS_SHADOW. */
+  shadowEdits: [Uint32Array, 1],
   /** The version of the first frame after the last disposal of a material in this row. */
   invalidatedAt: [Float64Array, 1],
 } as const;
@@ -168,6 +173,8 @@ export class Materials {
   readonly blended = new Set<Material>();
   /** The latest in the `invalidatedAt` column. */
   removedAt = 0;
+  /** How many edits have changed a shadow that may be cached. */
+  shadowChanges = 0;
   private readonly rows = new Rows('materials');
 
   /** Row 0 is the material of objects that were given none. */
@@ -185,6 +192,8 @@ export class Materials {
     const material = new Material(this, this.rows.take());
     this.table.reserve(this.count);
     this.table.write('id', rowOf(material.index), material.index);
+    this.table.write('shadowEdits', rowOf(material.index), 0);
+    this.table.write('depthKey', rowOf(material.index), NO_KEY);
     material.assign(values);
     return material;
   }
@@ -222,11 +231,24 @@ export class Materials {
         ? this.keyIndexOf(null, sides)
         : this.keyIndexOf(surface, sides | Feature.masked | Feature.detailed);
     const row = rowOf(material.index);
+    this.noteShadow(row, values, depthKey);
     this.table.write('record', row, packRecord(values));
     this.table.write('anyKey', row, pipelineKey);
     this.table.write('opaqueKey', row, alphaMode === 'blend' ? NO_KEY : pipelineKey);
     this.table.write('blendedKey', row, alphaMode === 'blend' ? pipelineKey : NO_KEY);
     this.table.write('depthKey', row, depthKey);
+  }
+
+  /** A cut-out's shadow may follow any of its values, the time in its surface function, or a render target. */
+  private noteShadow(row: number, { alphaMode, surface, baseColorMap }: MaterialValues, depthKey: number): void {
+    const before = this.table.read('depthKey', row);
+    const isCutout = alphaMode !== 'opaque';
+    const isEdited = before !== NO_KEY && (isCutout || depthKey !== before);
+    const isAnimated = isCutout && (surface !== null || baseColorMap?.texture.isRenderTarget);
+    const edits = this.table.read('shadowEdits', row);
+    if (!(isEdited || isAnimated) || edits === RESTLESS_SHADOW) return;
+    this.table.write('shadowEdits', row, isAnimated ? RESTLESS_SHADOW : edits + 1);
+    if (isEdited) this.shadowChanges++;
   }
 
   private keyIndexOf(surface: Surface | null, features: number): number {

@@ -12,6 +12,8 @@ export interface CullView {
   layers: number;
   /** Objects with a smaller radius are left out, such as those under a shadow map's texel. */
   smallestRadius?: number;
+  /** Replaces the world's, to leave out the cells that are empty in it. */
+  cellBounds?: Float32Array;
   /** The materials' column that says how each is drawn in this view, if at all. */
   pipelineKeys: 'anyKey' | 'opaqueKey' | 'blendedKey' | 'depthKey';
 }
@@ -31,9 +33,10 @@ export interface CullParams {
 const eye = new Float32Array(3);
 
 export function cullPartition({ source, view, list }: CullParams, partition: number): void {
-  const { planes, lod, layers, smallestRadius } = view;
+  const { planes, lod, layers, smallestRadius, cellBounds } = view;
   eye.set(lod.eye);
-  const { world, meshCount } = source;
+  const { meshCount } = source;
+  const world = cellBounds ? { ...source.world, cells: { ...source.world.cells, bounds: cellBounds } } : source.world;
   const { coarser, lastLimit } = source.meshes;
   const pipelineKeys = source.materials[view.pipelineKeys];
   const keyCount = source.pipelineKeys.length;

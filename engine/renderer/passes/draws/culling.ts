@@ -1,4 +1,5 @@
-import type { TaskId } from '../../../frame/plan/declarations.js';
+import type { JobDeclaration, TaskId } from '../../../frame/plan/declarations.js';
+import type { FrameInputs } from '../../frame-shape.js';
 import type { CullJobParams } from '../../jobs/cull-job.js';
 import type { RenderContext } from '../../render-context.js';
 import { beside } from '../../render-context.js';
@@ -10,7 +11,7 @@ export function addCulling(
   { plan, frame, values, scene }: RenderContext,
   name: string,
   params: CullJobParams,
-  split = { chunks: frame.partitions, after: [scene.objectsReady] },
+  split: Pick<JobDeclaration<FrameInputs>, 'chunks' | 'chunksIn' | 'after'> = { chunks: frame.partitions, after: [scene.objectsReady] },
 ): TaskId {
   return plan.addJob({ name, phase: 'cull', module: CULL_JOB, params, values, ...split });
 }

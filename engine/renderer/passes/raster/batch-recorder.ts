@@ -9,7 +9,7 @@ import { PipelineBinder } from '../draws/pipeline-binder.js';
 import type { Batch, DrawTable } from './draw-table.js';
 import { MAX_BATCHES, readTable } from './draw-table.js';
 import type { RasterTarget } from './raster-target.js';
-import { depthLayoutOf, placeOf, projectionOf, rasterizesInCompute } from './raster-target.js';
+import { depthLayoutOf, placeOf, projectionOf } from './raster-target.js';
 
 /** Of raster.comp.glsl. */
 const PRIMITIVES_PER_GROUP = 64 * 4;
@@ -29,21 +29,19 @@ export interface RasterParams {
 /** Records a table's batches for either rasterizer. */
 export class BatchRecorder {
   readonly table: DrawTable;
-  readonly usesCompute: boolean;
   private readonly binder: PipelineBinder;
   private viewport = -1;
 
   constructor(private readonly context: PassContext<RasterParams, ViewValues>) {
     const { commands, resources, params, values } = context;
     this.table = readTable(values.lists.tables[params.target.table]);
-    this.usesCompute = rasterizesInCompute(params.target, this.table);
     // A shadow map's table is read too seldom to be worth a copy in device memory.
     this.binder = new PipelineBinder(commands, { draws: this.table.uploaded, ...resources });
   }
 
   /** Cut-outs need a fragment shader's alpha test. */
   isForCompute({ features }: Batch): boolean {
-    return this.usesCompute && !(features & (CUTOUT | UNSIDED));
+    return this.table.usesCompute && !(features & (CUTOUT | UNSIDED));
   }
 
   dispatch(index: number, phase: number): void {

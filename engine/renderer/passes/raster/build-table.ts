@@ -138,15 +138,15 @@ function numberDraws({ batches: sorted, drawCount }: DrawSorter, { meshes }: Dra
   return { batches, primitives: id, instanceCount, triangleCount, drawCount: at / TABLE_DRAW_WORDS };
 }
 
-/** `lists` has one list for each viewport. Returns the table, and the word at which its instances start. */
+/** `lists` is by viewport. Returns the table, and the word at which its instances start. */
 export function buildTable(
   { allocate }: PassContext<unknown>,
   source: DrawSource,
-  lists: readonly DrawList[],
+  lists: readonly (DrawList | undefined)[],
   options: TableOptions,
-): DrawTable & { drawWords: number } {
+): Omit<DrawTable, 'usesCompute'> & { drawWords: number } {
   const sorter = new DrawSorter(source, options);
-  for (let viewport = 0; viewport < lists.length; viewport++) sorter.add(lists[viewport], viewport);
+  for (const [viewport, list] of lists.entries()) if (list) sorter.add(list, viewport);
   const { primitives, ...numbered } = numberDraws(sorter, source);
   const { variants, instanceRuns, instanceWords } = sorter;
   if (primitives > MAX_PRIMITIVES)

@@ -33,6 +33,8 @@ export interface DrawTable {
   drawCount: number;
   instanceCount: number;
   triangleCount: number;
+  /** Whether the compute rasterizer draws any of it. */
+  usesCompute: boolean;
   batches: Batch[];
   /** The draws' flags count these from 1. */
   variants: MaterialVariant[];
@@ -46,7 +48,8 @@ export interface SharedDrawTable {
   readonly words: Uint32Array;
 }
 
-const [HEADER_WORDS, BATCH_WORDS, VARIANT_WORDS] = [9, 9, 2];
+const [HEADER_WORDS, BATCH_WORDS, VARIANT_WORDS] = [10, 9, 2];
+const USES_COMPUTE = 7;
 
 export const createSharedDrawTable = (): SharedDrawTable =>
   pin({
@@ -54,22 +57,13 @@ export const createSharedDrawTable = (): SharedDrawTable =>
   });
 
 export function publishTable({ words }: SharedDrawTable, table: DrawTable): void {
-  const { uploaded, drawCount, instanceCount, triangleCount, batches, variants } = table;
+  const { uploaded, drawCount, instanceCount, triangleCount, usesCompute, batches, variants } = table;
   const { buffer, offset, size } = uploaded;
   words.set([buffer.handle, buffer.size, offset, size, drawCount, instanceCount, triangleCount]);
-  words.set([batches.length, variants.length], 7);
+  words.set([Number(usesCompute), batches.length, variants.length], USES_COMPUTE);
   let at = HEADER_WORDS;
-  for (const {
-    viewport,
-    pipelineKey,
-    features,
-    firstId,
-    endId,
-    firstDraw,
-    endDraw,
-    listStart,
-    listCapacity,
-  } of batches) {
+  for (const batch of batches) {
+    const { viewport, pipelineKey, features, firstId, endId, firstDraw, endDraw, listStart, listCapacity } = batch;
     words.set([viewport, pipelineKey, features, firstId, endId, firstDraw, endDraw, listStart, listCapacity], at);
     at += BATCH_WORDS;
   }
@@ -78,6 +72,9 @@ export function publishTable({ words }: SharedDrawTable, table: DrawTable): void
     words[at++] = features;
   }
 }
+
+/** Any thread, between two frames' jobs. */
+export const usedCompute = ({ words }: SharedDrawTable): boolean => words[USES_COMPUTE] === 1;
 
 export function readTable({ words }: SharedDrawTable): DrawTable {
   let at = 0;
@@ -89,6 +86,7 @@ export function readTable({ words }: SharedDrawTable): DrawTable {
     drawCount: next(),
     instanceCount: next(),
     triangleCount: next(),
+    usesCompute: next() === 1,
     batches: [],
     variants: [],
   };

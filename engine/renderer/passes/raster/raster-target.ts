@@ -8,8 +8,8 @@ import type { ViewValues } from '../../jobs/view-values.js';
 import { cascadesOf, jitteredViewProjectionOf } from '../../jobs/view-values.js';
 import type { TableName } from '../../views/view-lists.js';
 import { listOf } from '../../views/view-lists.js';
-import { spotProjectionOf } from '../spot-shadows/spot-projection.js';
-import type { DrawTable } from './draw-table.js';
+import { type CacheLayers, NONE } from '../shadow-cache/cache-state.js';
+import { spotProjectionOf } from '../shadow/spot-projection.js';
 
 export const DEPTH_FORMAT = 'depth32float';
 /** A shadow map with more texels than this for each triangle costs more to clear and copy than compute would save. */
@@ -25,6 +25,8 @@ export interface RasterTarget {
   layers: number;
   /** False if the compute rasterizer's depth would be too large to bind. */
   fitsBuffer: boolean;
+  /** It has a spare viewport after its last layer, which draws static casters for the shadow cache. */
+  isCached: boolean;
   /** How many primitives may be left to the hardware in one phase. */
   listCapacity: number;
   depthClamp: boolean;
@@ -37,12 +39,20 @@ type Extent = Pick<RasterTarget, 'width' | 'height' | 'columns' | 'layers'>;
 export function depthLayoutOf({ width, height, columns, layers }: Extent) {
   const pitch = rowPitchOf(DEPTH_FORMAT, width * columns) / 4;
   const layerWords = pitch * 2 * Math.ceil((height * columns) / 2);
-  return { pitch, layerWords, words: layerWords * layers };
+  return { pitch, layerWords, words: layerWords * layers, spareWords: pitch * height };
 }
 
-export const rasterizesInCompute = (target: RasterTarget, { triangleCount }: DrawTable): boolean =>
+export const spareViewportOf = ({ columns, layers }: Extent): number => columns ** 2 * layers;
+
+export const cacheOf = ({ table, isCached }: RasterTarget, { shadowCache }: ViewValues): CacheLayers | undefined =>
+  isCached && table !== 'camera' ? shadowCache?.[table] : undefined;
+
+/** The cache is restored into the compute rasterizer's depth. */
+export const rasterizesInCompute = (target: RasterTarget, values: ViewValues, triangleCount: number): boolean =>
   target.fitsBuffer &&
-  (target.table === 'camera' || triangleCount * MAX_TEXELS_PER_TRIANGLE >= depthLayoutOf(target).words);
+  (target.table === 'camera' ||
+    cacheOf(target, values) !== undefined ||
+    triangleCount * MAX_TEXELS_PER_TRIANGLE >= depthLayoutOf(target).words);
 
 export function placeOf({ width, height, columns }: RasterTarget, viewport: number) {
   const inLayer = viewport % columns ** 2;
@@ -53,16 +63,21 @@ export function placeOf({ width, height, columns }: RasterTarget, viewport: numb
   };
 }
 
-/** One for each viewport. */
-export function listsOf({ table, layers }: RasterTarget, { lists }: ViewValues): readonly DrawList[] {
-  if (table === 'camera') return [lists.camera];
-  if (table === 'sun') return lists.cascades.slice(0, layers);
-  const spots = listOf(lists, 'spots');
-  return Array.from({ length: lists.shadowedLights.count[0] }, (_, light) => partitionAsList(spots, light));
+/** By viewport. */
+export function listsOf(target: RasterTarget, values: ViewValues): readonly (DrawList | undefined)[] {
+  const { lists } = values;
+  if (target.table === 'camera') return [lists.camera];
+  const found: (DrawList | undefined)[] =
+    target.table === 'sun'
+      ? lists.cascades.slice(0, target.layers)
+      : Array.from({ length: lists.shadowedLights.count[0] }, (_, light) => partitionAsList(listOf(lists, 'spots'), light));
+  if ((cacheOf(target, values)?.redrawn[0] ?? NONE) !== NONE) found[spareViewportOf(target)] = lists.staticCasters;
+  return found;
 }
 
-export function projectionOf({ table }: RasterTarget, values: ViewValues, viewport: number): ArrayLike<number> {
-  if (table === 'camera') return jitteredViewProjectionOf(values);
-  if (table === 'sun') return cascadesOf(values)[viewport].matrix;
-  return spotProjectionOf(values.lists.shadowedLights.records, viewport * LIGHT_WORDS);
+export function projectionOf(target: RasterTarget, values: ViewValues, viewport: number): ArrayLike<number> {
+  if (target.table === 'camera') return jitteredViewProjectionOf(values);
+  const shown = viewport < spareViewportOf(target) ? viewport : (cacheOf(target, values) as CacheLayers).redrawn[0];
+  if (target.table === 'sun') return cascadesOf(values)[shown].matrix;
+  return spotProjectionOf(values.lists.shadowedLights.records, shown * LIGHT_WORDS);
 }

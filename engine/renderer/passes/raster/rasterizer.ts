@@ -14,7 +14,7 @@ import { DEPTH_FORMAT, depthLayoutOf, type RasterTarget } from './raster-target.
 import type { RasterStep } from './record-raster.js';
 import type { TableParams } from './record-table.js';
 
-const [RECORD_RASTER, RECORD_TABLE] = ['raster', 'table'].map((name) => beside(import.meta.url, `record-${name}.js`));
+const RECORD_RASTER = beside(import.meta.url, 'record-raster.js');
 /** The list of leftovers has a place for every second texel, within these bounds. */
 const [MIN_LEFTOVERS, MAX_LEFTOVERS] = [2 ** 15, 2 ** 21];
 
@@ -54,6 +54,8 @@ export interface RasterOptions extends Pick<RasterTarget, 'table' | 'width' | 'h
   name: string;
   depth: FrameTexture;
   hardware: MeshPass;
+  /** Of a shadow map's static casters. */
+  cache?: FrameTexture;
 }
 
 /** Declares the passes that draw into one depth texture. */
@@ -73,16 +75,18 @@ export class Rasterizer {
     private readonly options: RasterOptions,
   ) {
     const { table, width, height, columns, layers, hardware } = options;
-    const { words } = depthLayoutOf(options);
+    const { words, spareWords } = depthLayoutOf(options);
     const fitsBuffer = words * 4 <= context.largestBinding;
+    const isCached = options.cache !== undefined && (words + spareWords) * 4 <= context.largestBinding;
     const listCapacity = Math.min(Math.max(words / 2, MIN_LEFTOVERS), MAX_LEFTOVERS);
     const { depthClamp = false, slopeBias = 0 } = hardware.shaders as RasterState;
-    this.target = { table, width, height, columns, layers, fitsBuffer, listCapacity, depthClamp, slopeBias };
+    this.target = { table, width, height, columns, layers, fitsBuffer, isCached, listCapacity, depthClamp, slopeBias };
 
     const { plan } = context;
     const leftovers = plan.scratchBuffer('leftovers', (COUNTERS + 2 * listCapacity) * 4);
     const drawArguments = plan.scratchBuffer('leftover arguments', COUNTERS * ARGUMENT_BYTES);
-    this.rasterDepth = use.modify(plan.scratchBuffer('raster depth', fitsBuffer ? words * 4 : 256));
+    const depthBytes = fitsBuffer ? (words + (isCached ? spareWords : 0)) * 4 : 256;
+    this.rasterDepth = use.modify(plan.scratchBuffer('raster depth', depthBytes));
     this.written = {
       rasterDepth: this.rasterDepth,
       leftovers: use.modify(leftovers),
@@ -91,23 +95,23 @@ export class Rasterizer {
     this.leftovers = { leftovers: use.read(leftovers), drawArguments: use.indirect(drawArguments) };
   }
 
-  /** `extension` is for a module that does more in the same pass, and leaves the table in `tableUses`. */
+  /** The extension's module calls record-table.ts and does more. It may leave a copy of the table in `tableUses`. */
   addTable(
     culled: readonly TaskId[],
     params: Pick<TableParams, 'reset' | 'materials'>,
-    extension?: { module: string; uses: Uses; tableUses: Uses },
+    extension: { module: string; uses: Uses; tableUses?: Uses },
   ): TaskId {
     const { plan, values } = this.context;
     const { name, hardware } = this.options;
     const task = plan.addPass({
       name: `${name} table`,
-      module: extension?.module ?? RECORD_TABLE,
+      module: extension.module,
       params: { ...params, hardware, target: this.target } satisfies TableParams,
       values,
       after: culled,
-      uses: { ...this.written, ...extension?.uses },
+      uses: { ...this.written, ...extension.uses },
     });
-    this.tableUses = extension?.tableUses ?? {};
+    this.tableUses = extension.tableUses ?? {};
     this.after = [task];
     return task;
   }
@@ -116,13 +120,15 @@ export class Rasterizer {
   addDepth(phase: number = Phase.early, compute = computeRaster, uses: Uses = {}): void {
     const { name, depth, hardware } = this.options;
     const { meshUses } = this.context;
+    const cache = this.target.isCached ? this.options.cache : undefined;
     this.add('compute', `${name} raster`, compute, phase, { ...meshUses, ...this.written, ...uses });
     if (this.target.fitsBuffer) {
       const copied = { rasterDepth: use.copySource(this.rasterDepth.resource), depth: use.copyDest(depth) };
-      this.add('copy', `${name} copy`, compute, phase, copied);
+      this.add('copy', `${name} copy`, compute, phase, { ...copied, ...(cache && { cache: use.copyDest(cache) }) });
     }
     const target = this.target.fitsBuffer || phase > Phase.early ? use.depth(depth) : use.clearedDepth(depth);
-    this.add('hardware', name, hardware, phase, { ...meshUses, ...this.leftovers, depth: target });
+    const targets = { depth: target, ...(cache && { cache: use.depth(cache) }) };
+    this.add('hardware', name, hardware, phase, { ...meshUses, ...this.leftovers, ...targets });
   }
 
   /** Leaves the lowest id at each pixel's final depth, of the instances of every phase up to `phase`. */

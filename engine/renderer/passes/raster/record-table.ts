@@ -1,4 +1,5 @@
-// A raster target's first pass: it builds the draw table, and empties what the rasterizers fill.
+// The start of a raster target's first pass: it builds the draw table, and empties what the rasterizers
+// fill.
 
 import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { CommandEncoder } from '../../../gpu/command-encoder.js';
@@ -6,7 +7,7 @@ import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { buildTable, type TableOptions } from './build-table.js';
 import { publishTable } from './draw-table.js';
-import { depthLayoutOf, listsOf, type RasterTarget, rasterizesInCompute } from './raster-target.js';
+import { cacheOf, depthLayoutOf, listsOf, type RasterTarget, rasterizesInCompute } from './raster-target.js';
 
 /** A shader finds its index as `y * 65536 + x`. */
 const THREADS_PER_ROW = 65536;
@@ -21,14 +22,15 @@ export function dispatchInRows(commands: CommandEncoder, threads: number): void 
   commands.dispatchThreads(Math.min(threads, THREADS_PER_ROW), Math.ceil(threads / THREADS_PER_ROW));
 }
 
-export default function recordTable(context: PassContext<TableParams, ViewValues>) {
+export function recordTable(context: PassContext<TableParams, ViewValues>) {
   const { commands, resources, params, values } = context;
   const { target, reset, hardware, materials } = params;
   const options = { hardware, materials, listCapacity: target.listCapacity };
-  const table = buildTable(context, values.lists.source, listsOf(target, values), options);
+  const built = buildTable(context, values.lists.source, listsOf(target, values), options);
+  const table = { ...built, usesCompute: rasterizesInCompute(target, values, built.triangleCount) };
   publishTable(values.lists.tables[target.table], table);
 
-  const depthSize = rasterizesInCompute(target, table) ? depthLayoutOf(target).words / 4 : 0;
+  const depthSize = table.usesCompute && !cacheOf(target, values) ? depthLayoutOf(target).words / 4 : 0;
   const counters = table.batches.length * 2;
   commands.setPipeline(reset);
   commands.bind(resources);

@@ -9,8 +9,10 @@ import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
 const MAX_GROWTH = 4;
 /** A cascade starts at this fraction of the previous one's end. glsl/sun-shadow.glsl blends them in the overlap. */
 const OVERLAP = 0.85;
-/** Texels left round the edge for the snapping, the normal offset and the filter. */
+/** Texels left round the edge for the normal offset and the filter. */
 const MARGIN = 5;
+/** A cascade moves in steps of this share of its width, so its cached casters last while the camera moves. */
+const STEP_SHARE = 1 / 16;
 
 /** Scratch. */
 const spaces = { sunView: mat4d.create(), cameraToSun: mat4d.create() };
@@ -61,6 +63,18 @@ function casterPlanes(
   return planes;
 }
 
+/** The sides of a cascade's whole map, and its far end, where the reversed depth is 0. */
+export function mapPlanesOf(matrix: Float64Array): Float32Array {
+  const planes = new Float32Array(PLANE_COUNT * 4);
+  for (let side = 0; side < PLANE_COUNT; side++) {
+    const row = side >> 1;
+    const scale = (side & 1 ? -1 : 1) / Math.hypot(matrix[row], matrix[4 + row], matrix[8 + row]);
+    for (let column = 0; column < 4; column++) planes[side * 4 + column] = scale * matrix[column * 4 + row];
+    if (row < 2) planes[side * 4 + 3] += Math.abs(scale);
+  }
+  return planes;
+}
+
 /**
  * Each cascade bounds a sphere, whose size is rotation-invariant, and snaps to whole texels, so edges do not shimmer.
  */
@@ -76,13 +90,15 @@ export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, coun
     const end = reach / growth ** (count - 1 - index);
     const start = index === 0 ? Math.min(camera.near, end) : (OVERLAP * end) / growth;
     const { middle, held } = sphereAbout(camera, start, end);
-    const texel = (2 * held) / (size - 2 * MARGIN);
+    const stepTexels = Math.floor(size * STEP_SHARE);
+    const texel = (2 * held) / (size - 2 * MARGIN - stepTexels);
+    const step = texel * stepTexels;
     const radius = (texel * size) / 2;
     const centre = vec3d.addScaled(asArgument(camera.position), asArgument(camera.forward), middle);
     vec3d.transformMat4(centre, sunView, centre);
-    const x = Math.round(centre[0] / texel) * texel;
-    const y = Math.round(centre[1] / texel) * texel;
-    const z = Math.round(centre[2] / texel) * texel;
+    const x = Math.round(centre[0] / step) * step;
+    const y = Math.round(centre[1] / step) * step;
+    const z = Math.round(centre[2] / step) * step;
     const projection = mat4d.ortho(x - radius, x + radius, y - radius, y + radius, radius - z, -radius - z);
     const matrix = mat4d.multiply(projection, sunView, projection);
     cascades.push({ matrix, planes: casterPlanes(camera, spaces, [start, end], MARGIN * texel), end, texel });

@@ -5,7 +5,7 @@ import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { BufferRange } from '../../../gpu/resources.js';
 import type { ViewValues } from '../../jobs/view-values.js';
-import recordTable, { dispatchInRows, type TableParams } from '../raster/record-table.js';
+import { dispatchInRows, recordTable, type TableParams } from '../raster/record-table.js';
 
 /** `choice` in early.comp.glsl. */
 const [ALL, SEEN_BEFORE, NONE] = [0, 1, 2];

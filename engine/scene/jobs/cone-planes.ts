@@ -1,22 +1,6 @@
-// Culls for the spot lights that have shadows. A light sees little, so each has one partition for the whole scene.
-
 import { upFor } from '../camera-view.js';
 import { coneCosineAt } from '../light-shapes.js';
-import { LIGHT_WORDS } from '../storage/world.js';
-import type { CullSource } from './culling.js';
-import { cullPartition } from './culling.js';
-import { type DrawList, partitionAsList } from './draw-list.js';
 import { PLANE_COUNT } from './frustum.js';
-import type { LodView } from './lod-view.js';
-import type { ShadowedLights } from './visible-lights.js';
-
-export interface ConeCullParams {
-  source: CullSource;
-  shadowed: ShadowedLights;
-  lod: LodView;
-  layers: number;
-  list: DrawList;
-}
 
 /** This worker's scratch. */
 const planes = new Float32Array(PLANE_COUNT * 4);
@@ -51,22 +35,4 @@ export function conePlanes(records: Float32Array, at: number): Float32Array {
   }
   setPlane(4, -x, -y, -z, records[at + 3]);
   return planes;
-}
-
-export function cullCones(params: ConeCullParams, chunk: number, chunks: number): void {
-  const { source, shadowed, lod, layers, list } = params;
-  for (let light = chunk; light < list.partitions; light += chunks) {
-    const own = partitionAsList(list, light);
-    if (light >= shadowed.count[0]) {
-      own.counts.fill(0);
-      continue;
-    }
-    const view = {
-      planes: conePlanes(shadowed.records, light * LIGHT_WORDS),
-      lod,
-      layers,
-      pipelineKeys: 'depthKey',
-    } as const;
-    cullPartition({ source, view, list: own }, 0);
-  }
 }

@@ -1,0 +1,72 @@
+// What the workers remember of a view's cached shadows, in shared memory. One frame's jobs run at a time.
+
+import { pin } from '../../../gpu/pin.js';
+import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
+
+export const SHADOW_TABLES = ['sun', 'spots'] as const;
+export type ShadowTable = (typeof SHADOW_TABLES)[number];
+
+/** Of the world's `bounds` column. */
+export const BOUNDS_WORDS = 8;
+/** A matrix and a range. */
+export const KEY_WORDS = 17;
+/** A LodView. */
+export const LOD_WORDS = 5;
+export const NONE = -1;
+
+/** Which cells are static. Each cell has its bounds in one of the two arrays, and is empty in the other. */
+export interface CellMotion {
+  readonly staticBounds: Float32Array;
+  readonly movingBounds: Float32Array;
+  /** Each cell's version when it was last looked at. */
+  readonly versions: Float64Array;
+  /** The view's age at which the cell turns static, or 0 if it is. */
+  readonly restsAt: Float64Array;
+  /** For how many frames it must be still. */
+  readonly patience: Uint16Array;
+}
+
+/** The layers of one cache texture. Each holds the static casters of one cascade or spot light. */
+export interface CacheLayers {
+  readonly keys: Float64Array;
+  readonly planes: Float32Array;
+  /** What chose its casters' levels of detail. */
+  readonly lods: Float64Array;
+  /** The view's age when the layer was drawn, or 0 if it holds nothing. */
+  readonly drawnAt: Float64Array;
+  /** For each viewport in this frame, the layer that it starts from, or NONE. */
+  readonly restored: Int8Array;
+  /** The viewport whose static casters this frame draws, and their layer, or NONE. */
+  readonly redrawn: Int8Array;
+}
+
+export interface ShadowCacheState extends Readonly<Record<ShadowTable, CacheLayers | undefined>> {
+  readonly cells: CellMotion;
+}
+
+function shared<View>(Type: { new (buffer: SharedArrayBuffer): View; BYTES_PER_ELEMENT: number }, count: number): View {
+  return new Type(new SharedArrayBuffer(count * Type.BYTES_PER_ELEMENT));
+}
+
+const createLayers = (count: number): CacheLayers => ({
+  keys: shared(Float64Array, count * KEY_WORDS),
+  planes: shared(Float32Array, count * PLANE_COUNT * 4),
+  lods: shared(Float64Array, count * LOD_WORDS),
+  drawnAt: shared(Float64Array, count),
+  restored: shared(Int8Array, count).fill(NONE),
+  redrawn: shared(Int8Array, 2).fill(NONE),
+});
+
+/** A table with 0 layers is not cached. */
+export const createCacheState = (cells: number, layers: Record<ShadowTable, number>): ShadowCacheState =>
+  pin({
+    cells: {
+      staticBounds: shared(Float32Array, cells * BOUNDS_WORDS),
+      movingBounds: shared(Float32Array, cells * BOUNDS_WORDS),
+      versions: shared(Float64Array, cells),
+      restsAt: shared(Float64Array, cells),
+      patience: shared(Uint16Array, cells),
+    },
+    sun: layers.sun > 0 ? createLayers(layers.sun) : undefined,
+    spots: layers.spots > 0 ? createLayers(layers.spots) : undefined,
+  });
