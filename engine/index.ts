@@ -1,3 +1,5 @@
+// The published types need those of Node, which a project may not list.
+/// <reference types="node" preserve="true" />
 export type { Model, ModelInstance } from './assets/model.js';
 export type { AnimationOptions } from './assets/model-instance.js';
 export type { ModelOptions, ModelSource } from './assets/model-loader.js';

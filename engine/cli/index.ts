@@ -1,3 +1,5 @@
+// The published types need those of Node, which a project may not list.
+/// <reference types="node" preserve="true" />
 export { createRenderCommand, faultFlag, integerFlag } from './flags.js';
 export { runRenderCommand } from './run-command.js';
 export type { Show } from './show.js';

@@ -1,3 +1,5 @@
+// The published types need those of Node, which a project may not list.
+/// <reference types="node" preserve="true" />
 export type { Click, Input } from './input.js';
 export {
   openWindow,
