@@ -139,6 +139,19 @@ test('a view that sees its own target gets the previous frame', async () => {
   }
 });
 
+test('a still that sees its own target starts from what the target holds, and from nothing else', async () => {
+  const { booth, base } = createBooths(shared.engine);
+  const target = createTarget();
+  const { camera } = booth({ baseColorMap: target, baseColor: [0.5, 0.5, 0.5] });
+  const white = booth(WHITE).camera;
+  const reds = [];
+  for (const each of [white, camera, camera, white, camera]) {
+    await shared.engine.render({ ...base, views: [{ camera: each, target }] });
+    reds.push((await colorOf(target))[0]);
+  }
+  expect(reds).toEqual(near([1, 0.5, 0.25, 1, 0.5].map(toSrgb)));
+});
+
 test("of two views that see each other, one gets the other's previous frame", async () => {
   const { booth, draw } = createBooths(shared.engine);
   const targets = [createTarget(), createTarget()];
