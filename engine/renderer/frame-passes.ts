@@ -21,6 +21,7 @@ import { addOverlay } from './passes/overlay/overlay-pass.js';
 import { pickMapDesc } from './passes/pick/pick-map.js';
 import type { Compile, PassOptions, RenderContext, Uses } from './render-context.js';
 import { beside, pictureDesc } from './render-context.js';
+import { ViewportQueue } from './views/viewport-queue.js';
 
 const VIEW_CONSTANTS = beside(import.meta.url, 'jobs/view-constants.js');
 
@@ -110,6 +111,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
     let firstTask = plan.nextTask;
     let scene = addTransforms(plan, 0, addSimulation(plan, frame.systems));
     const library = addLibrary(plan, firstTask);
+    const viewports = new ViewportQueue(frame.views);
     let isPictureBlank = frame.views.every(({ output }) => output !== 'picture');
     const clearPicture = () => {
       if (picture && isPictureBlank) plan.addPass(clearPass([picture]));
@@ -147,7 +149,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
       const own = plan.createTexture(pictureDesc(width, height, 'view'));
       addView(context, own);
       if (output === 'viewport') clearPicture();
-      if (picture && output === 'viewport') blits.addToViewport(context, own, picture);
+      if (picture && output === 'viewport') viewports.add(index, () => blits.addToViewport(context, own, picture));
       else blits.addToTarget(context, own);
     }
     clearPicture();

@@ -126,8 +126,7 @@ export class Renderer {
     // Streaming keeps to its budget, so what is queued may take frames of its own.
     while (loop.uploads.isStreaming) frames.push(loop.frame());
 
-    const steps = stepsOfStill(setup);
-    for (const step of steps) frames.push(this.start({ ...request, ...step, isReadBack: step === steps.at(-1) }));
+    for (const step of stepsOfStill(setup)) frames.push(this.start({ ...request, ...step }));
     const reports = await Promise.all(frames.map(async (frame) => (await frame).done));
     return new Still((await (await frames[frames.length - 1]).picture) as Picture, reports);
   }

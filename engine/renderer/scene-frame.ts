@@ -14,7 +14,6 @@ import type { EnvironmentMap } from '../resources/environment/environment-map.js
 import type { SampledImage } from '../resources/textures/sampled-image.js';
 import type { Environment } from '../scene/environment.js';
 import type { GpuScene } from '../scene/gpu-scene.js';
-import { isSamePoint, originFor } from '../scene/origin.js';
 import type { SceneTick } from '../scene/scene-ticker.js';
 import { bindingKeyOf } from './binding-key.js';
 import type { FrameInputs, FrameShape, ViewInputs } from './frame-shape.js';
@@ -23,9 +22,12 @@ import type { RecordCustomPasses, RecordedCustomPasses } from './passes/custom/c
 import type { Picker, PickSource } from './passes/pick/picker.js';
 import { pictureDesc } from './render-context.js';
 import { shapeOfFrame } from './shape-frame.js';
+import type { TargetUses } from './views/view-dependences.js';
+import { ViewDependences } from './views/view-dependences.js';
 import type { ViewLists } from './views/view-lists.js';
 import { fitViewLists } from './views/view-lists.js';
 import { orderViews } from './views/view-order.js';
+import { chooseOrigins } from './views/view-origins.js';
 import type { FrameResources, ViewResources } from './views/view-resources.js';
 import type { FrameSetup, ViewSetup } from './views/view-setup.js';
 
@@ -49,6 +51,8 @@ export interface FrameRequest {
   deltaTime: number | undefined;
   /** In a still: the views that start with this frame. */
   starting: readonly ViewSetup[] | undefined;
+  /** In a still: where to note the targets that users' passes use. */
+  targetUses?: Map<ViewSetup, TargetUses>;
   state: SceneState;
   resources: FrameResources;
   environmentMap: EnvironmentMap | undefined;
@@ -89,7 +93,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
   private readonly shape: FrameShape;
   /** In drawing order. */
   private views: FrozenView[] = [];
-  private readonly origins: Vec3[] = [];
+  private readonly origins: Vec3[];
   private readonly shownTargets: readonly SampledImage[];
   private readonly hasCustomPasses: boolean;
   private inputs: FrameInputs | undefined;
@@ -113,8 +117,9 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     this.hasCustomPasses = scene.passes.size > 0;
     // Users' code runs here, after everything that it could edit has been sealed.
     if (this.hasCustomPasses) this.recordCustomPasses();
-    if (views.length > 1) this.views = orderViews(scene, this.views);
-    this.chooseOrigins();
+    const dependences = views.length > 1 ? new ViewDependences(scene) : undefined;
+    if (dependences) this.views = orderViews(dependences, this.views);
+    this.origins = chooseOrigins(this.views, dependences, state.origin, request.starting !== undefined);
 
     ({ shape: this.shape, plan: this.plan } = this.findPlan());
     if (deltaTime !== undefined) state.origin = this.origins[this.origins.length - 1];
@@ -190,23 +195,11 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
 
   private recordCustomPasses(): void {
     const passes = [...this.request.setup.config.scene.passes];
-    for (const view of this.views)
-      if (view.setup.config.shading === 'lit')
-        view.custom = this.parts.recordCustomPasses(this.frame, passes, view.setup.config, this.tick);
-  }
-
-  private chooseOrigins(): void {
-    const { origins, request } = this;
-    let last: Vec3 | undefined;
-    for (let at = 0; at < this.views.length; at++) {
-      const view = this.views[at];
-      const { pose, config } = view.setup;
-      // A still's bytes must not depend on its other views, so each view has the origin that it would have alone.
-      const current = request.starting ? undefined : (last ?? (config.cut ? undefined : request.state.origin));
-      const origin = originFor(pose, current, last !== undefined);
-      if (!last || !isSamePoint(origin, last)) origins.push(origin);
-      last = origin;
-      view.origin = origins.length - 1;
+    const { targetUses } = this.request;
+    for (const view of this.views) {
+      if (view.setup.config.shading !== 'lit') continue;
+      view.custom = this.parts.recordCustomPasses(this.frame, passes, view.setup.config, this.tick);
+      if (view.custom.targets.size > 0 && !targetUses?.has(view.setup)) targetUses?.set(view.setup, view.custom);
     }
   }
 

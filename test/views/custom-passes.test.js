@@ -2,7 +2,7 @@ import { use } from 'frameplan';
 import { beforeAll, expect, test } from 'vitest';
 import { failure, shader } from '../support/common.js';
 import { paint, shareEngine } from '../support/flat-stage.js';
-import { BLUE, centreOf, createBooths, GREEN, inRow, RED, rgbaAt } from './scenes.js';
+import { BLUE, CLEAR, centreOf, createBooths, GREEN, inRow, RED, rgbaAt, WHITE } from './scenes.js';
 
 const shared = shareEngine();
 const pipelines = {};
@@ -210,6 +210,122 @@ test('a view that shows a target is drawn after the view whose pass writes it', 
     await draw({ views: views.reverse() });
     expect(centreOf(await result.read())).toEqual(color);
   }
+});
+
+/** A booth whose camera's pass paints a target, and the camera of a booth that shows it. */
+function createPainter() {
+  const booths = createBooths(shared.engine);
+  const painted = createTarget('rgba8unorm');
+  const painter = { ...booths, painted, color: RED, writer: booths.booth(WHITE).camera };
+  const declare = (graph) => graph.camera === painter.writer && fill(graph, painted, painter.color);
+  booths.scene.addPass({ name: 'paint', after: 'lighting', declare });
+  return Object.assign(painter, { reader: booths.booth({ baseColorMap: painted }).camera });
+}
+
+const samples = (frames) => ({ antiAliasing: frames > 1 && { frames } });
+
+test.each(['frame', 'render'])("%s shows at once what a viewport's pass writes, under it or over it", async (call) => {
+  const painter = createPainter();
+  const draw = call === 'frame' ? painter.draw : (options) => shared.engine.render({ ...painter.base, ...options });
+  const result = createTarget();
+  const writer = { camera: painter.writer, viewport: [4, 0, 8, 8] };
+  const reader = { camera: painter.reader, viewport: [0, 0, 8, 8] };
+  const offscreen = { camera: painter.reader, target: result };
+  for (const [color, views, overlap] of [
+    [RED, [reader, writer], WHITE],
+    [GREEN, [writer, reader], GREEN],
+    [BLUE, [offscreen, reader, writer], WHITE],
+    [RED, [writer, reader, offscreen], RED],
+  ]) {
+    painter.color = color;
+    const picture = await draw({ views });
+    expect([2, 6, 10, 14].map((x) => rgbaAt(picture, x, 4))).toEqual([color, overlap, WHITE, CLEAR]);
+    if (views.includes(offscreen)) expect(centreOf(await result.read())).toEqual(color);
+  }
+  painter.color = GREEN;
+  expect(centreOf(await draw({ views: [offscreen, { camera: painter.writer }] }))).toEqual(WHITE);
+  expect(centreOf(await result.read())).toEqual(GREEN);
+});
+
+test.each([
+  ['viewport', 1, 'viewport', 4],
+  ['viewport', 4, 'viewport', 1],
+  ['viewport', 2, 'target', 4],
+  ['viewport', 4, 'target', 1],
+  ['target', 4, 'target', 2],
+])("a still's %s of %i samples writes before every sample of a %s of %i", async (from, writes, to, reads) => {
+  const painter = createPainter();
+  const seen = [];
+  const declare = (graph) => graph.camera === painter.reader && seen.push(sample(graph, painter.painted));
+  painter.scene.addPass({ name: 'look', after: 'lighting', declare });
+  const result = createTarget();
+  const areas = [
+    to === 'target' ? { target: result } : { viewport: [0, 0, 8, 8] },
+    from === 'target' ? { target: createTarget() } : { viewport: [8, 0, 8, 8] },
+  ];
+  const views = [
+    { camera: painter.reader, effects: samples(reads), ...areas[0] },
+    { camera: painter.writer, effects: samples(writes), ...areas[1] },
+  ];
+  for (const color of [RED, GREEN]) {
+    painter.color = color;
+    const picture = await shared.engine.render({ ...painter.base, views });
+    expect(to === 'target' ? centreOf(await result.read()) : rgbaAt(picture, 4, 4)).toEqual(color);
+    expect(await Promise.all(seen.splice(0).slice(-reads))).toEqual(Array(reads).fill(color));
+  }
+});
+
+test("a still finishes a target before another target's pass reads it", async () => {
+  const { scene, camera, booth, base } = createBooths(shared.engine);
+  const inner = createTarget();
+  const slanted = booth(RED, { rotation: [0, 0, 0.2, 1], position: [11, 0, 0] }).camera;
+  const seen = [];
+  const declare = (graph) => graph.camera === camera && seen.push(graph.readTexture(inner));
+  scene.addPass({ name: 'look', after: 'lighting', declare });
+  const views = [
+    { camera, target: createTarget() },
+    { camera: slanted, target: inner, effects: samples(4) },
+  ];
+  await shared.engine.render({ ...base, views });
+  let finished;
+  await shared.engine.runPasses((graph) => {
+    finished = graph.readTexture(inner);
+  });
+  expect((await seen.at(-1)).pixels).toEqual((await finished).pixels);
+});
+
+test('a still whose passes share no target takes no more samples for them', async () => {
+  const painter = createPainter();
+  const seen = [];
+  painter.scene.addPass({ name: 'count', after: 'lighting', declare: ({ viewIndex }) => seen.push(viewIndex) });
+  const views = [
+    { camera: painter.writer, effects: samples(2) },
+    { camera: painter.camera, effects: samples(3) },
+  ];
+  await shared.engine.render({ ...painter.base, views });
+  expect(seen).toEqual([1, 0, 1, 0, 1]);
+});
+
+test("in a cycle, a view's own target is shown at once, and a pass's a frame late", async () => {
+  const painter = createPainter();
+  const between = createTarget();
+  painter.writer = painter.booth({ baseColorMap: between }).camera;
+  const views = [{ camera: painter.writer }, { camera: painter.reader, target: between }];
+  await painter.draw({ views });
+  painter.color = GREEN;
+  expect(centreOf(await painter.draw({ views }))).toEqual(RED);
+});
+
+test('a target that several views write is shown as the last of them leaves it', async () => {
+  const { scene, booth, centres } = createBooths(shared.engine);
+  const [both, second] = [createTarget('rgba8unorm'), createTarget('rgba8unorm')];
+  function declare(graph) {
+    if (graph.viewIndex === 2) fill(graph, both, RED);
+    if (graph.viewIndex === 3) for (const target of [both, second]) fill(graph, target, GREEN);
+  }
+  scene.addPass({ name: 'paint', after: 'lighting', declare });
+  const looks = [{ baseColorMap: second }, { baseColorMap: both }, WHITE, BLUE];
+  expect(await centres(looks.map((look) => ({ camera: booth(look).camera })))).toEqual([GREEN, GREEN, WHITE, BLUE]);
 });
 
 test("a graph is refused after its declare, and so is another view's texture", async () => {

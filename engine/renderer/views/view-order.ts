@@ -1,61 +1,49 @@
-// Orders a frame's views, so that the one which draws a render target comes before those that show it.
+// Orders a frame's views, so that one which writes a render target comes before those that show it.
 
-import type { LastingTexture } from '../../frame/plan/declarations.js';
-import { cameraViewOf } from '../../scene/camera-view.js';
-import { MaterialVisibility } from '../../scene/material-visibility.js';
-import type { Scene } from '../../scene/scene.js';
-import type { RenderTarget } from '../render-target.js';
-import type { ViewSetup } from './view-setup.js';
+import type { DeclaredView, ViewDependences } from './view-dependences.js';
 
-interface OrderedView {
-  setup: ViewSetup;
-  /** Has the render targets that users' passes use in this view. */
-  custom: { targets: ReadonlySet<LastingTexture>; writtenTargets: ReadonlySet<LastingTexture> } | undefined;
-}
+type Rule = (earlier: number, later: number) => boolean;
 
-/** Whether a view may show the target: through its overlay, a pass, or a material that it sees. */
-export function visibilityOf(scene: Scene, target: RenderTarget): (view: OrderedView, planes: Float32Array) => boolean {
-  const materials = target.users.size > 0 ? new MaterialVisibility(scene.tree, scene.groups, target.users) : undefined;
-  return ({ setup: { overlay, config }, custom }, planes) =>
-    Boolean(
-      overlay?.textures.includes(target) || custom?.targets.has(target) || materials?.mayBeSeen(config.layers, planes),
-    );
-}
-
-/** Whether a view may show what the writer draws, or what its passes write and the view itself does not. */
-function dependenceOn(scene: Scene, writer: OrderedView): (view: OrderedView, planes: Float32Array) => boolean {
-  const showsOwn = visibilityOf(scene, writer.setup.config.target as RenderTarget);
-  const written = Array.from(writer.custom?.writtenTargets ?? [], (target) => {
-    const shows = visibilityOf(scene, target as RenderTarget);
-    return (view: OrderedView, planes: Float32Array) =>
-      view.setup.config.target !== target && !view.custom?.writtenTargets.has(target) && shows(view, planes);
-  });
-  return (view, planes) => showsOwn(view, planes) || written.some((shows) => shows(view, planes));
+/** For each of `count` items, all that must come before it. A rule yields to earlier ones where it would make a cycle. */
+function predecessorsBy(rules: readonly Rule[], count: number): Set<number>[] {
+  const before = Array.from({ length: count }, () => new Set<number>());
+  for (const rule of rules)
+    for (let earlier = 0; earlier < count; earlier++)
+      for (let later = 0; later < count; later++) {
+        const isSettled = earlier === later || before[later].has(earlier) || before[earlier].has(later);
+        if (isSettled || !rule(earlier, later)) continue;
+        const added = [earlier, ...before[earlier]];
+        for (const [item, own] of before.entries())
+          if (item === later || own.has(later)) for (const each of added) own.add(each);
+      }
+  return before;
 }
 
 /**
- * Views with a target come first, and viewports keep their order. In a cycle, the view that is drawn first samples the
- * others' previous frame. A view that shows its own target always samples its previous frame.
+ * Views with a target come first, and the list's order holds, except where a view must precede one that shows what it
+ * writes. In a cycle, the view that is drawn first samples the others' previous frame. A view that shows its own target
+ * always samples its previous frame.
  */
-export function orderViews<View extends OrderedView>(scene: Scene, views: View[]): View[] {
+export function orderViews<View extends DeclaredView>(dependences: ViewDependences, views: readonly View[]): View[] {
   const offscreen = views.filter(({ setup }) => setup.config.target);
   const viewports = views.filter(({ setup }) => !setup.config.target);
-  if (offscreen.length < 2) return [...offscreen, ...viewports];
+  const all = [...offscreen, ...viewports];
+  // Viewports that write no target can stay last, whatever they show.
+  const count = viewports.some(({ custom }) => custom?.writtenTargets.size) ? all.length : offscreen.length;
+  if (count < 2) return all;
 
-  const shows = offscreen.map((view) => dependenceOn(scene, view));
-  const planes = offscreen.map(
-    ({ setup }) => cameraViewOf(setup.pose, setup.config.width / setup.config.height).planes,
-  );
-  const readersOf = (writer: number) =>
-    offscreen.flatMap((view, at) => (at !== writer && shows[writer](view, planes[at]) ? at : []));
-  // A depth-first search along "is shown by", whose reversed finishing order is topological wherever there is no cycle.
-  const [visited, finished] = [new Set<number>(), [] as View[]];
-  const visit = (writer: number) => {
-    if (visited.has(writer)) return;
-    visited.add(writer);
-    for (const reader of readersOf(writer)) visit(reader);
-    finished.push(offscreen[writer]);
+  const rules: Rule[] = [
+    (writer, reader) => dependences.showsDrawn(all[reader], all[writer]),
+    (writer, reader) => dependences.showsWritten(all[reader], all[writer]),
+    (earlier, later) => earlier < later && dependences.writeTheSame(all[earlier], all[later]),
+  ];
+  const before = predecessorsBy(rules, count);
+  const ordered = new Set<View>();
+  const add = (at: number) => {
+    if (ordered.has(all[at])) return;
+    for (let earlier = 0; earlier < count; earlier++) if (before[at]?.has(earlier)) add(earlier);
+    ordered.add(all[at]);
   };
-  for (const writer of offscreen.keys()) visit(writer);
-  return [...finished.reverse(), ...viewports];
+  for (const at of all.keys()) add(at);
+  return [...ordered];
 }
