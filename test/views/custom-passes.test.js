@@ -90,6 +90,31 @@ test.each(['graphics', 'compute'])(
   },
 );
 
+const [PLAIN, SMOOTH] = [{}, { antiAliasing: true }];
+const glow = (strength, more) => ({ bloom: { strength }, ...more });
+const [DIM, BRIGHT] = [glow(0.1), glow(0.9)];
+
+// The first view is a frame older than the second, so the counts tell their histories apart.
+test.each([
+  ['change places', [[DIM], [DIM, BRIGHT], [BRIGHT, DIM], [DIM, BRIGHT]], [4, 3]],
+  ['change places once', [[DIM], [DIM, BRIGHT], [BRIGHT, DIM]], [2, 3]],
+  ['differ in anti-aliasing', [[PLAIN], [PLAIN, SMOOTH], [SMOOTH, PLAIN]], [2, 3]],
+  ['change places and settings', [[DIM], [DIM, glow(0.2, SMOOTH)], [glow(0.1, SMOOTH), glow(0.2)]], [2, 3]],
+  ['gain one in front', [[DIM], [DIM], [BRIGHT, DIM]], [1, 3]],
+  ['lose the first', [[DIM], [DIM, BRIGHT], [BRIGHT]], [2]],
+  ['become one, which changes', [[DIM], [DIM, BRIGHT], [DIM], [BRIGHT]], [4]],
+  ['become one, which changes back', [[DIM], [DIM, BRIGHT], [BRIGHT], [DIM]], [3]],
+  ['are one, which changes', [[DIM], [BRIGHT], [PLAIN], [DIM]], [4]],
+  ['become alike', [[DIM], [DIM, BRIGHT], [BRIGHT, BRIGHT]], [3, 2]],
+  ['are alike, and one changes', [[DIM], [DIM, DIM], [BRIGHT, DIM]], [3, 2]],
+  ['are alike, and another passes them', [[DIM], [BRIGHT, DIM, DIM], [DIM, DIM, BRIGHT]], [3, 2, 2]],
+])('views of one camera keep their histories when they %s', async (_, frames, expected) => {
+  const { scene, camera, centres } = createBooths(shared.engine);
+  const counts = countFrames(scene);
+  for (const frame of frames) await centres(frame.map((effects) => ({ camera, effects })));
+  expect((await counts()).slice(-expected.length)).toEqual(expected);
+});
+
 test("a still's kept texture starts from zero, and leaves the frames' alone", async () => {
   const { scene, camera, draw, look } = createBooths(shared.engine);
   const counts = countFrames(scene);

@@ -9,6 +9,7 @@ import type { ActiveEffects } from '../effects.js';
 import type { ViewValues } from '../jobs/view-values.js';
 import { KeptResources } from '../kept-resources.js';
 import type { ViewConfig } from './frame-config.js';
+import { matchHistories } from './history-match.js';
 
 /** A camera that turns by 30 degrees, or moves by this share of its far distance, in one frame has made a cut. */
 const [CUT_COSINE, CUT_DISTANCE] = [Math.cos(Math.PI / 6), 0.02];
@@ -46,6 +47,8 @@ export class ViewHistory implements Pooled {
   readonly kept: KeptResources;
   /** The kept textures of users' passes that have been cleared since the last cut. */
   clearedTextures = new WeakSet<GpuTexture>();
+  /** Its view's place among the views of its last frame that had the same key. */
+  rank = 0;
   private last: TemporalState | undefined;
 
   constructor(loop: FrameLoop) {
@@ -54,6 +57,10 @@ export class ViewHistory implements Pooled {
 
   get bytes(): number {
     return Math.max(this.kept.bytes + (this.last?.transforms?.objects.buffer.size ?? 0), MIN_BYTES);
+  }
+
+  get effects(): ActiveEffects | undefined {
+    return this.last?.values.effects;
   }
 
   /** Returns the previous frame's state, or undefined after a cut, when nothing in `kept` is valid. */
@@ -104,22 +111,32 @@ export class DrawInterval {
 
 /** Finds each view's history in the loop's pools. */
 export class ViewHistories {
+  /** Counts the times that a key had several histories to choose from. Each choice may overturn an earlier one. */
+  choices = 0;
+  /** The most views that one frame has had with this camera and one key. */
+  private readonly slotCounts = new WeakMap<Camera, number>();
   private readonly ids = new WeakMap<object, number>();
   private readonly intervals = new WeakMap<Camera, DrawInterval>();
   private nextId = 1;
 
   constructor(private readonly loop: FrameLoop) {}
 
-  /** A view's key is its scene, camera, size, layers and target. Views with equal keys are told apart by order. */
-  take(
-    scene: SceneCore,
-    { camera, width, height, layers, target }: ViewConfig,
-    taken: string[],
-  ): PoolEntry<ViewHistory> {
-    let key = `${this.idOf(scene)}:${this.idOf(camera)} ${width} ${height} ${layers} ${target ? this.idOf(target) : 0}`;
-    while (taken.includes(key)) key += '+';
-    taken.push(key);
-    return this.loop.historyPool.take(key, () => new ViewHistory(this.loop));
+  /** A view's key is its scene, camera, size, layers and target. Views with equal keys are told apart by effects. */
+  take(scene: SceneCore, views: readonly ViewConfig[]): Map<ViewConfig, PoolEntry<ViewHistory>> {
+    const byKey = new Map<string, ViewConfig[]>();
+    for (const view of views) {
+      const { camera, width, height, layers, target } = view;
+      const key = `${this.idOf(scene)}:${this.idOf(camera)} ${width} ${height} ${layers} ${target ? this.idOf(target) : 0}`;
+      byKey.set(key, [...(byKey.get(key) ?? []), view]);
+    }
+    const taken = new Map<ViewConfig, PoolEntry<ViewHistory>>();
+    for (const [key, alike] of byKey)
+      for (const [rank, name] of this.chooseNames(key, alike).entries()) {
+        const entry = this.loop.historyPool.take(name, () => new ViewHistory(this.loop));
+        entry.value.rank = rank;
+        taken.set(alike[rank], entry);
+      }
+    return taken;
   }
 
   /** A still's frames are consecutive, so all stills share these histories, as do unlit views. */
@@ -135,6 +152,30 @@ export class ViewHistories {
 
   forget(scene: SceneCore): void {
     this.loop.historyPool.evictAllOf(`${this.idOf(scene)}:`);
+  }
+
+  /** The name in the pool of each view's history. */
+  private chooseNames(key: string, views: readonly ViewConfig[]): string[] {
+    const { camera } = views[0];
+    const count = Math.max(this.slotCounts.get(camera) ?? 0, views.length);
+    this.slotCounts.set(camera, count);
+    const names = Array.from({ length: count }, (_, slot) => `${key} ${slot}`);
+    if (count === 1) return names;
+
+    const kept = names.flatMap((name) => {
+      const entry = this.loop.historyPool.peek<ViewHistory>(name);
+      return entry ? { name, lastFrame: entry.lastFrame, history: entry.value } : [];
+    });
+    if (kept.length > 1 || views.length > 1) this.choices++;
+    // Only the latest compete, so a view that changes an effect does not take the history of one that has gone.
+    const since = kept.map(({ lastFrame }) => lastFrame).sort((a, b) => b - a)[views.length - 1] ?? 0;
+    const latest = kept.filter(({ lastFrame }) => lastFrame >= since).sort((a, b) => a.history.rank - b.history.rank);
+    const unused = names.filter((name) => !kept.some((each) => each.name === name));
+    const matches = matchHistories(
+      views.map(({ effects }) => effects),
+      latest.map(({ history }) => history.effects),
+    );
+    return matches.map((match) => (match === undefined ? (unused.shift() as string) : latest[match].name));
   }
 
   private idOf(object: object): number {

@@ -26,6 +26,7 @@ export class FrameResources {
   /** By view index. */
   private views: ViewResources[] = [];
   private retirements = -1;
+  private choices = -1;
   private picker: Picker | undefined;
 
   constructor(
@@ -42,6 +43,7 @@ export class FrameResources {
 
   take(frame: number, picker: Picker): readonly ViewResources[] {
     if (this.retirements !== this.loop.retirements || this.picker !== picker) this.search(picker);
+    else if (!this.isStill && this.choices !== this.histories.choices) this.matchAgain();
     for (let at = 0; at < this.views.length; at++) {
       const { history, interval, scratch, shadowCache, pickMap } = this.views[at];
       history.lastFrame = scratch.lastFrame = shadowCache.lastFrame = pickMap.entry.lastFrame = frame;
@@ -52,12 +54,11 @@ export class FrameResources {
 
   private search(picker: Picker): void {
     const { loop, histories, config } = this;
-    const taken: string[] = [];
-    const isShared = (view: ViewConfig) => this.isStill || view.shading !== 'lit';
+    const own = this.takeOwnHistories();
     // Take these entries first. They allocate nothing, and then no view's allocation can evict another view's entry.
     const entries = config.views.map((view) => ({
-      history: isShared(view) ? histories.takeForStill(view) : histories.take(config.scene.core, view, taken),
-      interval: isShared(view) ? undefined : histories.intervalOf(view.camera),
+      history: own.get(view) ?? histories.takeForStill(view),
+      interval: own.has(view) ? histories.intervalOf(view.camera) : undefined,
       scratch: loop.scratchPool.take(`view ${view.index}`, () => new KeptResources(loop)),
       shadowCache: loop.scratchPool.take(`shadows ${view.index}`, () => new ShadowCache(loop)),
     }));
@@ -65,5 +66,22 @@ export class FrameResources {
     this.keptBindings.clear();
     this.picker = picker;
     this.retirements = loop.retirements;
+  }
+
+  /** Frames with other options may have dealt the histories out anew. The bindings hold if these views keep theirs. */
+  private matchAgain(): void {
+    for (const [{ index }, history] of this.takeOwnHistories()) {
+      if (this.views[index].history !== history) this.keptBindings.clear();
+      this.views[index].history = history;
+    }
+  }
+
+  /** Stills and unlit views have none. */
+  private takeOwnHistories(): Map<ViewConfig, PoolEntry<ViewHistory>> {
+    const { histories, config } = this;
+    const views = this.isStill ? [] : config.views.filter(({ shading }) => shading === 'lit');
+    const taken = histories.take(config.scene.core, views);
+    this.choices = histories.choices;
+    return taken;
   }
 }
