@@ -126,7 +126,8 @@ export class ViewHistories {
     const byKey = new Map<string, ViewConfig[]>();
     for (const view of views) {
       const { camera, width, height, layers, target } = view;
-      const key = `${this.idOf(scene)}:${this.idOf(camera)} ${width} ${height} ${layers} ${target ? this.idOf(target) : 0}`;
+      const targetId = target ? this.idOf(target) : 0;
+      const key = `${this.idOf(scene)}:${this.idOf(camera)} ${width} ${height} ${layers} ${targetId}`;
       byKey.set(key, [...(byKey.get(key) ?? []), view]);
     }
     const taken = new Map<ViewConfig, PoolEntry<ViewHistory>>();

@@ -4,7 +4,7 @@ import type { DeclaredView, ViewDependences } from './view-dependences.js';
 
 type Rule = (earlier: number, later: number) => boolean;
 
-/** For each of `count` items, all that must come before it. A rule yields to earlier ones where it would make a cycle. */
+/** For each item, all that must come before it. A rule yields to earlier ones where it would make a cycle. */
 function predecessorsBy(rules: readonly Rule[], count: number): Set<number>[] {
   const before = Array.from({ length: count }, () => new Set<number>());
   for (const rule of rules)

@@ -14,9 +14,9 @@ const canShare = ({ setup: { pose } }: PlacedView, origin: Vec3, isStill: boolea
   isSamePoint(originFor(pose, isStill ? undefined : origin, true), origin);
 
 /**
- * Returns the origins, and sets each view's. `views` are in drawing order, and one moves forward to join an origin unless
- * it would pass a view that it is linked with. `previous` is the origin that the scene's last frame ended with. A single view
- * needs no `dependences`.
+ * Returns the origins, and sets each view's. `views` are in drawing order, and one moves forward to join an origin
+ * unless it would pass a view that it is linked with. `previous` is the origin that the scene's last frame ended with.
+ * A single view needs no `dependences`.
  */
 export function chooseOrigins(
   views: PlacedView[],

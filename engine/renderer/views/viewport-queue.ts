@@ -1,6 +1,6 @@
 import type { ViewShape } from '../frame-shape.js';
 
-/** Composes viewports in the caller's order, whatever order they are drawn in, since a later one lies over an earlier. */
+/** Composes viewports in list order, whatever order they are drawn in, since a later one lies over an earlier. */
 export class ViewportQueue {
   /** The indices of the viewports that are not composed yet, lowest first. */
   private readonly waiting: number[];
