@@ -12,7 +12,7 @@ const MAX_THREADS = 4;
 /** An idle thread exits after this long, which frees the memory that decoding used. */
 const IDLE_MS = 10_000;
 
-/** Threads that decode models and simplify meshes. They are separate from the frame's workers, which a long task would block. */
+/** Threads that decode models and simplify meshes. A long task would block the frame's workers, so they are separate. */
 export class DecoderPool {
   private piscina: Piscina<DecodeTask, DecodeResult> | undefined;
   private readonly running = new Set<Promise<unknown>>();

@@ -73,8 +73,10 @@ test('levels of detail follow the distance, and what is out of view is not drawn
   const engine = await startEngine();
   const { group, mesh, camera, frame, centre } = cubeScene(engine);
   const red = { ...cube(), colors: Uint8Array.from({ length: 96 }, (_, at) => (at % 4 === 0 ? 255 : 0)) };
-  const coarse = engine.createMesh({ ...red, lod: { beyond: 8, mesh: null } });
-  group.set(0, { mesh: engine.createMesh({ ...cube(), lod: { beyond: 4, mesh: coarse } }) });
+  // How much smaller things look in 16 pixels and 40 degrees than in the reference view.
+  const smaller = (1080 / 16) * (Math.tan(Math.PI / 9) / Math.tan((25 * Math.PI) / 180));
+  const coarse = engine.createMesh({ ...red, lod: { beyond: 8 * smaller, mesh: null } });
+  group.set(0, { mesh: engine.createMesh({ ...cube(), lod: { beyond: 4 * smaller, mesh: coarse } }) });
   group.spawn({ mesh, position: [0, 0, 30] });
   const seenFrom = async (distance) => {
     camera.position = [0, 0, distance];

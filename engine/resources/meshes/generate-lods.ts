@@ -14,16 +14,21 @@ import { weld } from './weld.js';
 const MIN_TRIANGLES = 1024;
 /** The simplifier works in 32-bit WebAssembly memory. */
 const MAX_TRIANGLES = 2 ** 22;
-const MAX_WELDED_VERTICES = 2 ** 22;
+const MAX_WELDED_VERTICES = 3 * 2 ** 20;
+/** The simplifier's time is quadratic in the triangles around one position, and it cannot be interrupted. */
+const MAX_MEAN_VALENCE = 64;
 const MIN_LEVEL_TRIANGLES = 32;
 /** Each level aims for the first share of the triangles before it, and is not worth keeping above the second. */
 const [TARGET_SHARE, MAX_SHARE] = [1 / 3, 0.6];
-/** In radii. A level with more error would be drawn only on objects of a few pixels. */
-const MAX_ERROR = 0.25;
+/**
+ * The error that a level may add, in radii. The next is tried only when one stops the simplifier, so that a few costly
+ * collapses do not spoil a level. With more error than the last, a level would serve only objects of a few pixels.
+ */
+const ERROR_STEPS = [1 / 256, 1 / 64, 1 / 16, 1 / 4];
 /** A level is dropped if the next has under this many times its error, as on a flat surface. */
 const MIN_ERROR_RATIO = 1.25;
 /** Without normals each triangle is lit flat, and a facet's tilt shows sooner than its displacement. */
-const FLAT_ERROR_SCALE = 8;
+const FLAT_ERROR_SCALE = 16;
 
 /** A skin or a morph target can move vertices in ways that the error at rest says nothing about. */
 function isSimplifiable({ features, indices }: PreparedMesh): boolean {
@@ -42,13 +47,14 @@ function hasFlatVertices({ vertices, features }: PreparedMesh, sources: Uint32Ar
 /** Undefined if the mesh is not dense, or cannot be simplified. */
 export function generateLods(mesh: PreparedMesh, take = takeOwnWords): PreparedLods | undefined {
   if (!simplifier || !isSimplifiable(mesh)) return undefined;
-  const { indices: finest, sources, positions, locks } = weld(simplifier, mesh);
-  if (sources.length > MAX_WELDED_VERTICES) return undefined;
+  const { indices: finest, sources, positions, locks, meanValence } = weld(simplifier, mesh);
+  if (sources.length > MAX_WELDED_VERTICES || meanValence > MAX_MEAN_VALENCE) return undefined;
   const attributes = new LodAttributes(mesh, sources);
   const errorScale = hasFlatVertices(mesh, sources) ? FLAT_ERROR_SCALE : 1;
 
   const levels: { indices: Uint32Array; error: number }[] = [];
-  for (let finer = { indices: finest, error: 0 }; ; finer = levels[levels.length - 1]) {
+  for (let step = 0; step < ERROR_STEPS.length; ) {
+    const finer = levels.at(-1) ?? { indices: finest, error: 0 };
     const triangles = Math.floor((finer.indices.length / 3) * TARGET_SHARE);
     if (triangles < MIN_LEVEL_TRIANGLES) break;
     const [indices, added] = simplifier.simplifyWithAttributes(
@@ -60,12 +66,14 @@ export function generateLods(mesh: PreparedMesh, take = takeOwnWords): PreparedL
       attributes.weightsFor(finer.indices),
       locks,
       triangles * 3,
-      MAX_ERROR / errorScale,
+      ERROR_STEPS[step] / errorScale,
       // Borders stay, so that meshes which meet there, such as a model's primitives, do not crack apart.
       ['ErrorAbsolute', 'LockBorder', 'Permissive'],
     );
     const error = finer.error + added * errorScale;
-    if (!(error <= MAX_ERROR) || indices.length === 0 || indices.length > finer.indices.length * MAX_SHARE) break;
+    if (!Number.isFinite(error) || indices.length === 0) break;
+    if (indices.length > finer.indices.length * TARGET_SHARE) step++;
+    if (indices.length > finer.indices.length * MAX_SHARE) continue;
     if (error <= finer.error * MIN_ERROR_RATIO) levels.pop();
     levels.push({ indices, error });
   }

@@ -21,6 +21,8 @@ export interface WeldedMesh {
   positions: Float32Array;
   /** `PROTECT` on seams of UVs, colours and tangent handedness. */
   locks: Uint8Array;
+  /** The number of triangles around a corner's position, as a mean over all corners. About 6 on a regular surface. */
+  meanValence: number;
 }
 
 function snapPositions({ vertices, sphere }: PreparedMesh, stride: number): Float32Array {
@@ -72,6 +74,7 @@ export function weld(simplifier: Simplifier, mesh: PreparedMesh): WeldedMesh {
 
   const given = mesh.indices;
   const indices = new Uint32Array(given.length);
+  const valences = new Uint32Array(count);
   let length = 0;
   for (let at = 0; at < given.length; at += 3) {
     const a = places[given[at]];
@@ -82,6 +85,7 @@ export function weld(simplifier: Simplifier, mesh: PreparedMesh): WeldedMesh {
       const vertex = given[corner];
       if (welded[vertex] < 0) welded[vertex] = weldVertex(vertex);
       indices[length++] = welded[vertex];
+      valences[places[vertex]]++;
     }
   }
 
@@ -91,5 +95,12 @@ export function weld(simplifier: Simplifier, mesh: PreparedMesh): WeldedMesh {
     for (let axis = 0; axis < 3; axis++) positions[vertex * 3 + axis] = snapped[sources[vertex] * 3 + axis];
     locks[vertex] = placeLocks[places[sources[vertex]]];
   }
-  return { indices: indices.subarray(0, length), sources: sources.subarray(0, weldedCount), positions, locks };
+  const meanValence = valences.reduce((sum, valence) => sum + valence * valence, 0) / Math.max(length, 1);
+  return {
+    indices: indices.subarray(0, length),
+    sources: sources.subarray(0, weldedCount),
+    positions,
+    locks,
+    meanValence,
+  };
 }
