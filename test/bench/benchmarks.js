@@ -56,7 +56,7 @@ export const benchmarks = {
     ],
   },
   city: {
-    counts: { gpu: [200_000], software: [8_000] },
+    counts: { gpu: [200_000, 2_000_000], software: [8_000] },
     check: checkNight,
     hasShots: true,
     contestants: [threaded('frameplan', 'city', 300)],

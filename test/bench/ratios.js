@@ -1,4 +1,4 @@
-// Sets frameplan against each peer's best way.
+// Sets frameplan against each peer's best way, and a large city against a small one.
 import { fastest, groupsOf, nameOf, workOf } from './rows.js';
 
 const ms = (row, figure) => row[figure].p50.toFixed(2);
@@ -39,4 +39,18 @@ function ratiosOfWork(rows) {
   );
 }
 
-export const ratios = (rows) => groupsOf(rows, workOf).flatMap(ratiosOfWork);
+/** The city has no peer. Its ratios show hitches, and what the objects out of sight cost. */
+function ratiosOfCity(rows) {
+  const cities = rows.filter(({ bench, failure }) => bench === 'city' && !failure);
+  return cities.map((row) => {
+    const { p50, p99 } = row.frameMs;
+    const lead = `${workOf(row)}, on ${row.workers}: p99 is ${(p99 / p50).toFixed(2)} times p50`;
+    const smaller = cities.find(
+      ({ shot, workers, count }) => shot === row.shot && workers === row.workers && count < row.count,
+    );
+    if (!smaller) return lead;
+    return `${lead}, and a frame takes ${ratio(row, smaller, 'frameMs')} times as long as in ${workOf(smaller)}`;
+  });
+}
+
+export const ratios = (rows) => [...groupsOf(rows, workOf).flatMap(ratiosOfWork), ...ratiosOfCity(rows)];

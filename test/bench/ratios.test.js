@@ -42,3 +42,19 @@ test("the app thread's part meets the scene graph's", () => {
     "meshes 1,000, on 8: the app thread takes 0.90 ms (0.40 in set), 0.75 times the 1.20 ms of three's scene graph",
   );
 });
+
+test('a large city meets the small one in the same shot, on as many workers', () => {
+  const city = (count, shot, workers, p50, p99) =>
+    row('frameplan', undefined, workers, 0, 0, { bench: 'city', count, shot, frameMs: { p50, p99 } });
+  const rows = [
+    city(200, 'street', 1, 8, 8),
+    city(200, 'aerial', 8, 2, 2),
+    city(200, 'street', 8, 4, 5),
+    city(2000, 'street', 8, 6, 12),
+    { ...city(2000, 'aerial', 8), failure: 'too dark' },
+  ];
+  expect(ratios(rows).slice(2)).toEqual([
+    'city 200 street, on 8: p99 is 1.25 times p50',
+    'city 2,000 street, on 8: p99 is 2.00 times p50, and a frame takes 1.50 times as long as in city 200 street',
+  ]);
+});
