@@ -26,3 +26,10 @@ export function allocateColumns<Of extends ColumnLayout>(
   ]);
   return Object.fromEntries(entries);
 }
+
+/** A longer copy of a column that only this thread uses. */
+export function grown<Of extends Column>(column: Of, length: number): Of {
+  const longer = new (column.constructor as new (length: number) => Of)(length);
+  longer.set(column);
+  return longer;
+}

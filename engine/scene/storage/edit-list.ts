@@ -44,11 +44,11 @@ export class EditList {
     this.clears.push({ column, start, end });
   }
 
-  write(source: Column, target: Column, width: number, ranges: number[], versions: Float64Array): void {
+  write(source: Column, target: Column, width: number, ranges: Uint32Array, versions: Float64Array): void {
     const rowWords = (width * source.BYTES_PER_ELEMENT) / 4;
     for (let at = 1; at < ranges.length; at += 2) this.words += ranges[at] * rowWords;
     this.sources.push(source);
-    this.writes.push({ target, rowWords, ranges: new Uint32Array(ranges), versions });
+    this.writes.push({ target, rowWords, ranges, versions });
   }
 
   /** Copies the changed values out of the staging copies, if there are any. */

@@ -1,35 +1,8 @@
+import { ChangedRows } from './changed-rows.js';
 import type { Column, ColumnLayout, Columns } from './columns.js';
 import { allocateColumns, cellsFor } from './columns.js';
 import type { EditList } from './edit-list.js';
 import { SharedTable } from './shared-table.js';
-
-/** The exact rows of one column that changed. Copying their neighbours too could overwrite a system's results. */
-class ChangedRows {
-  /** Pairs of first row and count. */
-  private ranges: number[] = [];
-  private flags = new Uint8Array(0);
-
-  grow(rows: number): void {
-    const previous = this.flags;
-    this.flags = new Uint8Array(rows);
-    this.flags.set(previous);
-  }
-
-  add(row: number): void {
-    if (this.flags[row]) return;
-    this.flags[row] = 1;
-    const last = this.ranges.length - 1;
-    if (last > 0 && this.ranges[last - 1] + this.ranges[last] === row) this.ranges[last]++;
-    else this.ranges.push(row, 1);
-  }
-
-  take(): number[] {
-    const { ranges } = this;
-    for (let at = 0; at < ranges.length; at += 2) this.flags.fill(0, ranges[at], ranges[at] + ranges[at + 1]);
-    this.ranges = [];
-    return ranges;
-  }
-}
 
 export const versionLayout = { version: [Float64Array, 1] } as const;
 
@@ -37,8 +10,10 @@ export const versionLayout = { version: [Float64Array, 1] } as const;
 export class StagedTable<Of extends ColumnLayout> extends SharedTable<Of> {
   /** For each cell, the version of the last frame that changed it. */
   readonly cells = new SharedTable(versionLayout);
-  private staging: Columns<Of>;
+  /** Replaced when the table grows. After writing to it directly, call `markChanged`. */
+  staging: Columns<Of>;
   private stagingRows = 0;
+  /** The exact rows of each column. Copying their neighbours too could overwrite what a job wrote. */
   private readonly changed: Record<string, ChangedRows> = {};
   private isEdited = false;
 
@@ -64,6 +39,10 @@ export class StagedTable<Of extends ColumnLayout> extends SharedTable<Of> {
     const column: Column = this.staging[name];
     if (typeof value === 'number') column[row] = value;
     else for (let index = 0; index < value.length; index++) column[row * value.length + index] = value[index];
+    this.markChanged(name, row);
+  }
+
+  markChanged(name: keyof Of & string, row: number): void {
     this.changed[name].add(row);
     this.isEdited = true;
   }
@@ -101,9 +80,9 @@ export class StagedTable<Of extends ColumnLayout> extends SharedTable<Of> {
     this.cells.reserve(cellsFor(this.rows));
     this.cells.seal(edits);
     for (const name in this.layout) {
+      if (this.changed[name].count === 0) continue;
       const ranges = this.changed[name].take();
-      if (ranges.length > 0)
-        edits.write(this.staging[name], this.columns[name], this.layout[name][1], ranges, this.cells.columns.version);
+      edits.write(this.staging[name], this.columns[name], this.layout[name][1], ranges, this.cells.columns.version);
     }
     return true;
   }
