@@ -1,7 +1,7 @@
-import { vec3d } from 'wgpu-matrix';
 import { FrameplanError } from '../common/errors.js';
 import { checkObject } from '../common/options.js';
 import type { Vec2, Vec3 } from '../common/values.js';
+import { turnDirection } from './hierarchy/world-transforms.js';
 import { packLightShapes } from './light-shapes.js';
 import type { Hierarchy } from './scene-object.js';
 import { type ObjectOptions, type Placement, SceneObject } from './scene-object.js';
@@ -37,6 +37,18 @@ export interface DirectionalLight {
 
 type Emission = Required<Omit<LightValues, 'range'>> & Pick<LightValues, 'range'>;
 
+const hasEmission = ({ color, intensity, range, cone, direction }: LightValues) =>
+  color !== undefined ||
+  intensity !== undefined ||
+  range !== undefined ||
+  cone !== undefined ||
+  direction !== undefined;
+
+export function checkLightType(type: LightType): void {
+  if (!lightTypes.includes(type))
+    throw new FrameplanError('BAD_ARGUMENT', `a light's type must be one of ${lightTypes.join(', ')}, not ${type}`);
+}
+
 /**
  * A light in the hierarchy. It turns with its parent, but is not scaled.
  *
@@ -52,8 +64,7 @@ export class Light extends SceneObject {
     readonly type: LightType,
   ) {
     super(tree);
-    if (!lightTypes.includes(type))
-      throw new FrameplanError('BAD_ARGUMENT', `a light's type must be one of ${lightTypes.join(', ')}, not ${type}`);
+    tree.changeLight(this.node);
   }
 
   get intensity(): number {
@@ -65,35 +76,39 @@ export class Light extends SceneObject {
   }
 
   override set(options: LightValues & ObjectOptions): void {
-    checkObject('a light', options);
+    if (options?.constructor !== Object) checkObject('a light', options);
+    if (hasEmission(options)) this.setWithEmission(options);
+    else super.set(options);
+  }
+
+  /** @internal Its light record, in its own frame. */
+  shape(): Float32Array {
+    const { color, intensity, cone, direction } = this.emission;
+    const range = this.emission.range ?? Math.sqrt(Math.max(intensity * Math.max(...color), Number.EPSILON) / FAINTEST);
+    return packLightShapes([{ color, intensity, range, direction, cone: this.type === 'spot' ? cone : undefined }]);
+  }
+
+  /** @internal In its own frame. */
+  get direction(): Vec3 {
+    return this.emission.direction;
+  }
+
+  /** @internal */
+  asDirectional(): DirectionalLight {
+    const { cache } = this.tree.nodes;
+    const at = cache.resolve(this.node);
+    const turned = new Float64Array(this.direction);
+    turnDirection(cache.world, at, turned);
+    return { direction: [-turned[0], -turned[1], -turned[2]], color: this.color, illuminance: this.intensity };
+  }
+
+  private setWithEmission(options: LightValues & ObjectOptions): void {
     const { color, intensity, range, cone, direction, ...rest } = options;
     const given = Object.entries({ color, intensity, range, cone, direction }).filter(([, each]) => each !== undefined);
     const emission: Emission = { ...this.emission, ...Object.fromEntries(given) };
     packLightShapes([{ ...emission, range: emission.range ?? 1 }]);
     super.set(rest);
     this.emission = structuredClone(emission);
-  }
-
-  /** @internal Its light record, about its own position. */
-  shape(): Float32Array {
-    const { color, intensity, cone } = this.emission;
-    const range = this.emission.range ?? Math.sqrt(Math.max(intensity * Math.max(...color), Number.EPSILON) / FAINTEST);
-    const direction = this.worldDirection();
-    return packLightShapes([{ color, intensity, range, direction, cone: this.type === 'spot' ? cone : undefined }]);
-  }
-
-  /** @internal */
-  asDirectional(): DirectionalLight {
-    const [x, y, z] = this.worldDirection();
-    return { direction: [-x, -y, -z], color: this.color, illuminance: this.intensity };
-  }
-
-  private worldDirection(): Vec3 {
-    const { direction } = this.emission;
-    const turned = vec3d.transformMat4Upper3x3([...direction], this.matrix);
-    // A scale of zero leaves no direction, so fall back to the local one.
-    const [x, y, z] = vec3d.length(turned) > 0 && turned.every(Number.isFinite) ? turned : direction;
-    const length = Math.hypot(x, y, z);
-    return [x / length, y / length, z / length];
+    this.tree.changeLight(this.node);
   }
 }

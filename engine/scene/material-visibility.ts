@@ -6,7 +6,7 @@ import type { ObjectTree } from './object-tree.js';
 import type { SceneObject } from './scene-object.js';
 
 /** Whether the bounding sphere of the object's mesh reaches into the frustum. */
-function touches(planes: Float32Array, { mesh, matrix }: SceneObject): boolean {
+function touches(planes: Float32Array, { mesh, worldMatrix: matrix }: SceneObject): boolean {
   // A pose may move its vertices anywhere.
   if (!mesh?.geometry || mesh instanceof PosedMesh) return true;
   const [x, y, z, radius] = mesh.geometry.shape.sphere;
@@ -26,8 +26,7 @@ export class MaterialVisibility {
   constructor(tree: ObjectTree, groups: Iterable<Group>, materials: Iterable<{ index: number }>) {
     tree.update();
     for (const { index } of materials) {
-      for (const { row } of tree.meshes.rows.rowsWith(index))
-        this.objects.push(tree.meshes.objectAt.get(row) as SceneObject);
+      for (const object of tree.shownWith(index)) this.objects.push(object);
       for (const { rows } of groups) for (const { layers } of rows.rowsWith(index)) this.groupLayers |= layers;
     }
   }
@@ -35,6 +34,6 @@ export class MaterialVisibility {
   /** `planes` are in the world. */
   mayBeSeen(layers: number, planes: Float32Array): boolean {
     if (layers & this.groupLayers) return true;
-    return this.objects.some((object) => object.worldLayers & layers && touches(planes, object));
+    return this.objects.some((object) => object.layers & layers && touches(planes, object));
   }
 }

@@ -1,135 +1,187 @@
-import { mat4d, quatd } from 'wgpu-matrix';
-import type { RowNumbers } from './group-columns.js';
 import { GroupRows } from './group-rows.js';
-import { FIRST_LAYER } from './layers.js';
-import { type DirectionalLight, Light } from './light.js';
+import { MeshRows } from './hierarchy/mesh-rows.js';
+import { Flag, LIGHT_ROW, MESH_ROW } from './hierarchy/node-layout.js';
+import { NodeTable } from './hierarchy/node-table.js';
+import { SHOWN } from './hierarchy/world-transforms.js';
+import { chunksForNodes, derivedLayout, type HierarchyParams } from './jobs/hierarchy-job.js';
+import type { DirectionalLight, Light } from './light.js';
 import type { SceneCore } from './scene-core.js';
 import type { Hierarchy, SceneObject } from './scene-object.js';
+import type { EditList } from './storage/edit-list.js';
+import { SharedTable } from './storage/shared-table.js';
 import { LIGHT_WORDS } from './storage/world.js';
-
-const NO_PARTS = new Float64Array(0);
 
 export interface LayeredDirectional {
   light: DirectionalLight;
   layers: number;
 }
 
-/** Maps objects of the tree to their rows in a group, and back. */
-class RowMap {
-  private readonly rowOf = new Map<SceneObject, number>();
-  readonly objectAt = new Map<number, SceneObject>();
+/** `$direction` is in the light's own frame. The hierarchy job turns it into the record's. */
+const lightLayout = { $light: [Float32Array, LIGHT_WORDS], $direction: [Float64Array, 3] } as const;
 
-  constructor(readonly rows: GroupRows) {}
-
-  write(object: SceneObject, numbers: RowNumbers): void {
-    const known = this.rowOf.get(object);
-    const rows = [known ?? 0];
-    if (known === undefined) this.rows.add(rows, numbers);
-    else this.rows.set(rows, numbers);
-    this.rowOf.set(object, rows[0]);
-    this.objectAt.set(rows[0], object);
-  }
-
-  vacate(object: SceneObject): void {
-    const row = this.rowOf.get(object);
-    if (row === undefined) return;
-    this.rows.remove(row);
-    this.rowOf.delete(object);
-    this.objectAt.delete(row);
-  }
-}
-
-/** The object and its descendants, parents first. It does not recurse, so deep trees cannot overflow the stack. */
-function* subtreeOf(root: SceneObject): Generator<SceneObject> {
-  const queue = [root];
-  for (const object of queue) {
-    yield object;
-    for (const child of object.below) queue.push(child);
-  }
-}
-
-/** A scene's hierarchy. It computes changed world matrices in doubles, into rows that jobs treat like any group's. */
+/**
+ * A scene's hierarchy, on the app thread. Objects edit its nodes, and a tick's jobs multiply those out into groups that
+ * the transform treats like any other.
+ */
 export class ObjectTree implements Hierarchy {
-  readonly meshes: RowMap;
-  readonly lights: RowMap;
+  readonly nodes: NodeTable;
+  readonly meshes: MeshRows;
+  readonly groups: readonly GroupRows[];
+  private readonly lights: GroupRows;
+  private readonly derived = new SharedTable(derivedLayout);
+  /** By node. */
+  private readonly objects: (SceneObject | null)[] = [null];
+  /** By group and row. An object that changes groups stays in its old row too, for the picks of frames in flight. */
+  private readonly drawn = new Map<object, (SceneObject | null)[]>();
+  /** Point and spot lights whose rows are out of date. */
+  private readonly pendingLights = new Set<Light>();
   /** In the order that they were added. */
   private readonly directional = new Set<Light>();
+  /** While it is defined, the cache holds every directional light, and so reports when one moves. */
   private shownDirectionals: LayeredDirectional[] | undefined;
-  private readonly changed = new Set<SceneObject>();
 
   constructor(readonly scene: SceneCore) {
     const { world } = scene;
-    const [unlit, lit] = [0, LIGHT_WORDS].map((words) => ({ lights: new Float32Array(words), parts: NO_PARTS }));
-    this.meshes = new RowMap(new GroupRows(world, { $basis: [Float32Array, 9] }, unlit));
-    this.lights = new RowMap(new GroupRows(world, { $light: [Float32Array, LIGHT_WORDS] }, lit, 0));
+    this.nodes = new NodeTable(world, (node) => {
+      if (this.nodes.flagsOf(node) & Flag.directional) this.shownDirectionals = undefined;
+    });
+    this.meshes = new MeshRows(world, this.nodes, (rows, row, node) => this.setDrawn(rows, row, this.objects[node]));
+    const prefab = { lights: new Float32Array(LIGHT_WORDS), parts: new Float64Array(0) };
+    this.lights = new GroupRows(world, lightLayout, prefab, 0);
+    const { roots, children } = this.meshes;
+    this.drawn.set(roots.rows, []).set(children.rows, []);
+    this.groups = [roots.rows, children.rows, this.lights];
+  }
+
+  add(object: SceneObject): number {
+    const node = this.nodes.add();
+    this.meshes.add(node);
+    this.objects[node] = object;
+    return node;
+  }
+
+  objectOf(node: number): SceneObject | null {
+    return this.objects[node];
   }
 
   checkRoomFor(kind: 'meshes' | 'lights'): void {
-    const { rows } = this[kind];
+    const rows = kind === 'meshes' ? this.meshes.roots.rows : this.lights;
     // Objects get their rows in `update`, so near the limit it must run first.
-    if (this.changed.size >= rows.room) this.update();
+    if (this.meshes.pending.count + this.pendingLights.size >= rows.room) this.update();
     rows.checkRoom(1);
   }
 
-  touch(object: SceneObject): void {
-    this.changed.add(object);
-    if (object instanceof Light && object.type === 'directional') this.directional.add(object);
-  }
-
-  remove(root: SceneObject): void {
-    for (const object of subtreeOf(root)) {
-      object.isRemoved = true;
-      this.changed.delete(object);
-      if (this.directional.delete(object as Light)) this.shownDirectionals = undefined;
-      this.meshes.vacate(object);
-      this.lights.vacate(object);
+  changeLight(node: number): void {
+    const light = this.objects[node] as Light;
+    if (light.type !== 'directional') {
+      this.pendingLights.add(light);
+      return;
     }
+    this.nodes.setFlag(node, Flag.directional, true);
+    this.directional.add(light);
+    this.shownDirectionals = undefined;
   }
 
+  remove(root: number): void {
+    const { nodes, meshes, objects } = this;
+    const subtree = nodes.subtreeOf(root);
+    for (const node of subtree) objects[node]?.leaveTree(node !== root);
+    for (const node of subtree) {
+      const group = meshes.groupOf(node);
+      if (group) this.setDrawn(group.rows, nodes.stateOf(node, MESH_ROW), null);
+      meshes.remove(node);
+      if (nodes.flagsOf(node) & Flag.light) this.lights.remove(nodes.stateOf(node, LIGHT_ROW));
+      this.pendingLights.delete(objects[node] as Light);
+      if (this.directional.delete(objects[node] as Light)) this.shownDirectionals = undefined;
+      objects[node] = null;
+    }
+    nodes.remove(subtree);
+  }
+
+  /** Gives rows to new meshes and lights, and writes what has changed in them, apart from where they are. */
   update(): void {
-    if (this.changed.size === 0) return;
-    // These objects have no changed ancestor left, so each ancestor is visited only once.
-    const climbed = new Set<SceneObject>();
-    for (const object of this.changed) {
-      let top = object;
-      for (let each = object.parent; each && !climbed.has(each); each = each.parent) {
-        climbed.add(each);
-        if (this.changed.has(each)) top = each;
-      }
-      for (const each of subtreeOf(top)) {
-        this.changed.delete(each);
-        this.place(each);
-      }
-    }
+    if (this.meshes.pending.count > 0) this.meshes.update();
+    if (this.pendingLights.size === 0) return;
+    for (const light of this.pendingLights) this.writeLight(light);
+    this.pendingLights.clear();
   }
 
-  /** As of the last update. It is the same list while none of them changes. */
+  /** Seals the nodes, and marks the groups that the tick's jobs may write. The ticker seals those with the others. */
+  seal(edits: EditList, version: number): void {
+    const { nodes, meshes, derived } = this;
+    nodes.seal(edits);
+    if (nodes.touchedCount === 0) return;
+    derived.reserve(nodes.end);
+    derived.seal(edits);
+    const flags = nodes.touchedFlags | (nodes.hasTouchedParent ? Flag.childMesh | Flag.light : 0);
+    if (flags & Flag.rootMesh) meshes.roots.rows.changedAt = version;
+    if (flags & Flag.childMesh) meshes.children.rows.changedAt = version;
+    if (flags & Flag.light) this.lights.changedAt = version;
+  }
+
+  /** What the jobs must do for the edits that were just sealed, if anything. */
+  takeWork(version: number, workers: number): HierarchyParams | undefined {
+    const { nodes, meshes } = this;
+    if (nodes.touchedCount === 0) return undefined;
+    const work = {
+      nodes: nodes.table.columns,
+      nodeCount: nodes.end,
+      nodeVersions: nodes.table.cells.columns.version,
+      derived: this.derived.columns,
+      roots: meshes.roots.rows.sealed,
+      children: meshes.children.rows.sealed,
+      lights: this.lights.sealed,
+      revision: nodes.revision,
+      version,
+      chunks: chunksForNodes(nodes.hasTouchedParent ? nodes.end : nodes.touchedCount, workers),
+    };
+    nodes.nextRevision();
+    return work;
+  }
+
+  /** It is the same list while none of them changes. */
   get directionalLights(): readonly LayeredDirectional[] {
     this.shownDirectionals ??= [...this.directional]
-      .filter(({ isShown }) => isShown)
-      .map((each) => ({ light: each.asDirectional(), layers: each.worldLayers }));
+      .filter((each) => this.isShown(each))
+      .map((each) => ({ light: each.asDirectional(), layers: each.layers }));
     return this.shownDirectionals;
   }
 
-  private place(object: SceneObject): void {
-    const { matrix, parent, values } = object;
-    const { mesh, material, tint, data } = values;
-    mat4d.fromQuat(quatd.normalize([...values.rotation]), matrix);
-    mat4d.setTranslation(mat4d.scale(matrix, [...values.scale], matrix), [...values.position], matrix);
-    if (parent) mat4d.multiply(parent.matrix, matrix, matrix);
-    object.isShown = values.visible && (parent?.isShown ?? true);
-    object.worldLayers = values.layers ?? parent?.worldLayers ?? FIRST_LAYER;
-    if (this.directional.has(object as Light)) this.shownDirectionals = undefined;
+  /** The object that was drawn from that row, unless it has been removed or has lost its mesh. */
+  objectAt(rows: object, row: number): SceneObject | undefined {
+    const object = this.drawn.get(rows)?.[row];
+    return object?.mesh && !object.isRemoved ? object : undefined;
+  }
 
-    const [position, visible, layers] = [matrix.subarray(12, 15), [Number(object.isShown)], [object.worldLayers]];
-    if (object instanceof Light && object.type !== 'directional')
-      this.lights.write(object, { position, visible, layers, $light: object.shape() });
-    if (!mesh) {
-      this.meshes.vacate(object);
-      return;
+  /** The objects with that material that are not hidden, as of the last update. */
+  *shownWith(material: number): Generator<SceneObject> {
+    for (const { rows } of [this.meshes.roots, this.meshes.children]) {
+      for (const { row } of rows.rowsWith(material)) {
+        const object = this.objectAt(rows, row);
+        if (object && this.isShown(object)) yield object;
+      }
     }
-    const $basis = [0, 4, 8, 1, 5, 9, 2, 6, 10].map((at) => matrix[at]);
-    const shading = { mesh: [mesh.index], material: [material?.index ?? 0], tint, data };
-    this.meshes.write(object, { position, visible, layers, $basis, ...shading });
+  }
+
+  private isShown({ node }: SceneObject): boolean {
+    const { cache } = this.nodes;
+    const at = cache.resolve(node);
+    return cache.world[at + SHOWN] === 1;
+  }
+
+  private setDrawn(rows: GroupRows, row: number, object: SceneObject | null): void {
+    (this.drawn.get(rows) as (SceneObject | null)[])[row] = object;
+  }
+
+  private writeLight(light: Light): void {
+    const { nodes, lights } = this;
+    const { node } = light;
+    const rows = [nodes.stateOf(node, LIGHT_ROW)];
+    const numbers = { $light: light.shape(), $direction: light.direction };
+    if (nodes.flagsOf(node) & Flag.light) lights.set(rows, numbers);
+    else lights.add(rows, numbers);
+    nodes.setState(node, LIGHT_ROW, rows[0]);
+    nodes.setFlag(node, Flag.light, true);
+    nodes.touch(node);
   }
 }

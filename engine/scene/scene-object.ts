@@ -1,11 +1,15 @@
-import { mat4d } from 'wgpu-matrix';
 import { FrameplanError } from '../common/errors.js';
 import { checkObject } from '../common/options.js';
 import { checkNumbers, type Vec2, type Vec3, type Vec4 } from '../common/values.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/meshes.js';
 import { indexIn } from './group-columns.js';
-import { checkLayers, FIRST_LAYER } from './layers.js';
+import type { MeshRows } from './hierarchy/mesh-rows.js';
+import { LOCAL_WORDS, NO_NODE, POSITION, ROTATION, SCALE } from './hierarchy/node-layout.js';
+import type { NodeTable } from './hierarchy/node-table.js';
+import { checkTransform, writeTransform } from './hierarchy/transform-arguments.js';
+import { TRANSLATION, WORLD_LAYERS, WORLD_WORDS } from './hierarchy/world-transforms.js';
+import { checkLayers } from './layers.js';
 import type { SceneCore } from './scene-core.js';
 
 /** Where something stands, in its parent's frame. */
@@ -37,29 +41,45 @@ export interface ObjectOptions extends Placement {
 /** What an object needs of the tree that holds it. */
 export interface Hierarchy {
   readonly scene: SceneCore;
+  readonly nodes: NodeTable;
+  readonly meshes: MeshRows;
+  /** Returns the object's node. */
+  add(object: SceneObject): number;
+  objectOf(node: number): SceneObject | null;
   checkRoomFor(kind: 'meshes' | 'lights'): void;
-  /** Notes that the object has changed. */
-  touch(object: SceneObject): void;
-  remove(root: SceneObject): void;
-  /** Recomputes the world matrices of changed objects. */
-  update(): void;
+  /** Notes that what the node's light emits has changed. */
+  changeLight(node: number): void;
+  remove(root: number): void;
 }
 
-type Values = Required<Omit<ObjectOptions, 'parent'>>;
+/** A removed object's last values. Its node may be another object's by now. */
+interface Snapshot {
+  local: number[];
+  world: number[];
+  visible: boolean;
+  parent: SceneObject | null;
+  children: SceneObject[];
+}
 
-const widths: Readonly<Record<string, number>> = { position: 3, rotation: 4, scale: 3, tint: 3, data: 2 };
-const defaults: Values = {
-  name: '',
-  position: Object.freeze([0, 0, 0] as const),
-  rotation: Object.freeze([0, 0, 0, 1] as const),
-  scale: Object.freeze([1, 1, 1] as const),
-  visible: true,
-  layers: null,
-  mesh: null,
-  material: null,
-  tint: [1, 1, 1],
-  data: [0, 0],
-};
+const otherKeys = new Set(['name', 'parent', 'visible', 'layers', 'mesh', 'material', 'tint', 'data']);
+
+/** Whether anything but the position, rotation and scale is given. It throws for a key that objects do not have. */
+function hasOtherKeys(changes: ObjectOptions): boolean {
+  let hasOthers = false;
+  for (const key in changes) {
+    if (key === 'position' || key === 'rotation' || key === 'scale') continue;
+    if (otherKeys.has(key)) hasOthers = true;
+    else if (Object.hasOwn(changes, key) && changes[key as keyof ObjectOptions] !== undefined)
+      throw new FrameplanError('BAD_ARGUMENT', `an object has no "${key}"`);
+  }
+  return hasOthers;
+}
+
+function numbersAt(numbers: ArrayLike<number>, first: number, count: number): number[] {
+  const copy = new Array<number>(count);
+  for (let at = 0; at < count; at++) copy[at] = numbers[first + at];
+  return copy;
+}
 
 /**
  * One object of a scene's hierarchy. What it returns is frozen: change it with `set`.
@@ -69,137 +89,167 @@ const defaults: Values = {
  * arm.set({ rotation: [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)] });
  */
 export class SceneObject {
-  /** @internal */
-  readonly values = { ...defaults };
-  /** @internal As of the tree's last update, like the next two. */
-  readonly matrix = mat4d.identity();
-  /** @internal */
-  isShown = true;
-  /** @internal */
-  worldLayers = FIRST_LAYER;
-  /** @internal */
-  isRemoved = false;
-  /** @internal */
-  readonly below = new Set<SceneObject>();
-  private above: SceneObject | null = null;
+  /** @internal Its row in the tree's tables, which hold all its numbers. */
+  readonly node: number;
+  private ownName = '';
+  private ownMesh: Mesh | null = null;
+  private ownMaterial: Material | null = null;
+  private snapshot: Snapshot | undefined = undefined;
 
   /** @internal */
   constructor(
     /** @internal */
     readonly tree: Hierarchy,
-  ) {}
+  ) {
+    this.node = tree.add(this);
+  }
 
   get name(): string {
-    return this.values.name;
+    return this.ownName;
   }
 
   get position(): Vec3 {
-    return this.values.position;
+    return this.localNumbers(POSITION, 3) as Vec3;
   }
 
   get rotation(): Vec4 {
-    return this.values.rotation;
+    return this.localNumbers(ROTATION, 4) as Vec4;
   }
 
   get scale(): Vec3 {
-    return this.values.scale;
+    return this.localNumbers(SCALE, 3) as Vec3;
   }
 
   get visible(): boolean {
-    return this.values.visible;
+    return this.snapshot?.visible ?? this.tree.nodes.isVisible(this.node);
   }
 
   /** The object's own layer mask, or the one that it inherits. */
   get layers(): number {
-    this.tree.update();
-    return this.worldLayers;
+    return this.worldNumbers(WORLD_LAYERS, 1)[0];
   }
 
   get mesh(): Mesh | null {
-    return this.values.mesh;
+    return this.ownMesh;
   }
 
   get material(): Material | null {
-    return this.values.material;
+    return this.ownMaterial;
   }
 
   get parent(): SceneObject | null {
-    return this.above;
+    const { tree, snapshot } = this;
+    return snapshot ? snapshot.parent : tree.objectOf(tree.nodes.parentOf(this.node));
   }
 
   get children(): SceneObject[] {
-    return [...this.below];
+    const { tree, snapshot } = this;
+    if (snapshot) return [...snapshot.children];
+    return tree.nodes.childrenOf(this.node).map((child) => tree.objectOf(child) as SceneObject);
   }
 
   /** A copy: 16 doubles, column by column. */
   get worldMatrix(): Float64Array {
-    this.tree.update();
-    return this.matrix.slice();
+    const columns = this.worldNumbers(0, 12);
+    const matrix = new Float64Array(16);
+    for (let at = 0; at < 12; at++) matrix[at + Math.floor(at / 3)] = columns[at];
+    matrix[15] = 1;
+    return matrix;
   }
 
   get worldPosition(): Vec3 {
-    this.tree.update();
-    return [this.matrix[12], this.matrix[13], this.matrix[14]];
+    return this.worldNumbers(TRANSLATION, 3) as [number, number, number];
+  }
+
+  /** @internal */
+  get isRemoved(): boolean {
+    return this.snapshot !== undefined;
   }
 
   /** Changes what is given, from the next frame on. A new parent keeps the object's own position, not its world one. */
   set(changes: ObjectOptions): void {
-    checkObject('an object of a scene', changes);
-    const { parent, ...options } = changes;
+    // A plain object passes that check, which builds a string.
+    if (changes?.constructor !== Object) checkObject('an object of a scene', changes);
     this.checkUsable();
-    if (parent) this.checkParent(parent);
-    const values: Record<string, unknown> = {};
-    for (const [name, value] of Object.entries(options)) if (value !== undefined) values[name] = this.own(name, value);
-    if (options.mesh && !this.values.mesh) this.tree.checkRoomFor('meshes');
-
-    Object.assign(this.values, values);
-    if (parent !== undefined && parent !== this.above) {
-      this.above?.below.delete(this);
-      parent?.below.add(this);
-      this.above = parent;
-    }
-    this.tree.touch(this);
+    const hasOthers = hasOtherKeys(changes);
+    const { position, rotation, scale } = changes;
+    if (hasOthers) this.setOthers(changes);
+    else checkTransform(position, rotation, scale);
+    if (position === undefined && rotation === undefined && scale === undefined) return;
+    const { nodes } = this.tree;
+    writeTransform(nodes.local, this.node * LOCAL_WORDS);
+    nodes.touch(this.node);
   }
 
   /** Takes it out of the scene for good, with its children. */
   remove(): void {
-    if (this.isRemoved) return;
-    this.above?.below.delete(this);
-    this.above = null;
-    this.tree.remove(this);
+    if (this.snapshot) return;
+    this.tree.remove(this.node);
   }
 
   /** @internal Throws unless `set` may be called. */
   checkUsable(): void {
     this.tree.scene.checkUsable();
-    if (this.isRemoved) throw new FrameplanError('STALE_HANDLE', `the object "${this.name}" has been removed`);
+    if (this.snapshot) throw new FrameplanError('STALE_HANDLE', `the object "${this.name}" has been removed`);
   }
 
-  /** Checks a value, and returns one that the caller cannot change. */
-  private own(name: string, value: unknown): unknown {
-    if (!Object.hasOwn(defaults, name)) throw new FrameplanError('BAD_ARGUMENT', `an object has no "${name}"`);
-    if (name === 'visible') return Boolean(value);
-    if (name === 'layers') return value === null ? null : checkLayers(value as number);
-    if (name === 'name') return String(value);
-    if (name === 'mesh' || name === 'material') {
-      indexIn(this.tree.scene.library, name, value as Mesh | Material | null);
-      return value;
-    }
-    checkNumbers(name, value, widths[name]);
-    const numbers = Array.from(value as ArrayLike<number>);
-    if (name === 'rotation' && Math.hypot(...numbers) === 0)
-      throw new FrameplanError('BAD_ARGUMENT', 'rotation must be a quaternion, and not all zeros');
-    return Object.freeze(numbers);
+  /** @internal Copies its values out of the tree, which is about to free its node. */
+  leaveTree(keepsParent: boolean): void {
+    this.snapshot = {
+      local: numbersAt(this.tree.nodes.local, this.node * LOCAL_WORDS, LOCAL_WORDS),
+      world: this.worldNumbers(0, WORLD_WORDS),
+      visible: this.visible,
+      parent: keepsParent ? this.parent : null,
+      children: this.children,
+    };
+  }
+
+  /** Checks every change, the transform too, and then makes all but that one. */
+  private setOthers(changes: ObjectOptions): void {
+    const { tree, node } = this;
+    const { nodes, meshes } = tree;
+    const { library } = tree.scene;
+    const { parent, position, rotation, scale, visible, mesh, material, tint, data } = changes;
+    if (parent) this.checkParent(parent);
+    const name = changes.name === undefined ? this.ownName : String(changes.name);
+    const layers =
+      changes.layers === undefined || changes.layers === null ? changes.layers : checkLayers(changes.layers);
+    const meshIndex = mesh === undefined ? undefined : indexIn(library, 'mesh', mesh);
+    const materialIndex = material === undefined ? undefined : indexIn(library, 'material', material);
+    if (tint !== undefined) checkNumbers('tint', tint, 3);
+    if (data !== undefined) checkNumbers('data', data, 2);
+    checkTransform(position, rotation, scale);
+    if (mesh && !this.ownMesh) tree.checkRoomFor('meshes');
+
+    this.ownName = name;
+    if (mesh !== undefined) this.ownMesh = mesh;
+    if (material !== undefined) this.ownMaterial = material;
+    meshes.set(node, meshIndex, materialIndex, tint, data);
+    if (visible !== undefined) nodes.setVisible(node, Boolean(visible));
+    if (layers !== undefined) nodes.setLayers(node, layers);
+    const parentNode = parent ? parent.node : NO_NODE;
+    if (parent === undefined || parentNode === nodes.parentOf(node)) return;
+    nodes.setParent(node, parentNode);
+    meshes.regroup(node);
   }
 
   private checkParent(parent: SceneObject): void {
     if (parent.tree !== this.tree)
       throw new FrameplanError('STALE_HANDLE', 'the parent is not an object of this scene');
     parent.checkUsable();
-    // Only an object with children can be an ancestor, so a leaf skips the walk.
-    for (let each: SceneObject | null = parent; each; each = this.below.size > 0 ? each.above : null) {
-      if (each === this)
-        throw new FrameplanError('BAD_ARGUMENT', `the object "${this.name}" cannot be its own ancestor`);
-    }
+    if (this.tree.nodes.isInSubtree(parent.node, this.node))
+      throw new FrameplanError('BAD_ARGUMENT', `the object "${this.name}" cannot be its own ancestor`);
+  }
+
+  private localNumbers(first: number, count: number): readonly number[] {
+    if (this.snapshot) return Object.freeze(this.snapshot.local.slice(first, first + count));
+    return Object.freeze(numbersAt(this.tree.nodes.local, this.node * LOCAL_WORDS + first, count));
+  }
+
+  private worldNumbers(first: number, count: number): number[] {
+    if (this.snapshot) return this.snapshot.world.slice(first, first + count);
+    const { cache } = this.tree.nodes;
+    const at = cache.resolve(this.node);
+    return numbersAt(cache.world, at + first, count);
   }
 }

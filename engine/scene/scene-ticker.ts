@@ -5,6 +5,7 @@ import type { DrawSource, LibraryFrame } from '../resources/library.js';
 import type { Group } from './group.js';
 import type { GroupRows, GroupView } from './group-rows.js';
 import type { CullSource } from './jobs/culling.js';
+import type { HierarchyParams } from './jobs/hierarchy-job.js';
 import type { SystemParams } from './jobs/system-job.js';
 import type { ObjectTree } from './object-tree.js';
 import type { SceneCore } from './scene-core.js';
@@ -19,6 +20,18 @@ export const editJob = {
   phase: 'update',
   module: new URL('jobs/edit-job.js', import.meta.url).href,
   essential: true,
+};
+
+/** These two bring the hierarchy's rows up to date with a tick's edits, so they run whenever the edits do. */
+export const staleNodesJob = {
+  ...editJob,
+  name: 'list stale nodes',
+  module: new URL('jobs/stale-nodes-job.js', import.meta.url).href,
+};
+export const hierarchyJob = {
+  ...editJob,
+  name: 'hierarchy',
+  module: new URL('jobs/hierarchy-job.js', import.meta.url).href,
 };
 
 /** What shapes a system's task. */
@@ -37,6 +50,8 @@ export interface SceneTick {
   time: number;
   deltaTime: number;
   edits: SealedEdits | undefined;
+  /** Undefined if no object of the hierarchy has moved. */
+  hierarchy: HierarchyParams | undefined;
   /** The same list while the scene has the same systems. */
   systemShapes: readonly SystemShape[];
   /** Undefined for a system that takes no step. */
@@ -93,9 +108,10 @@ export class SceneTicker {
     if (world.isEdited) this.sealGroups(editList, seal, version);
     const shared = library.seal(editList, frame);
     const edits = editList.seal(version, this.spareJournals);
+    const hierarchy = edits && this.tree.takeWork(version, frame.workers);
     if (edits) {
       this.editList = new EditList();
-      frame.hooks.push(this.hooksFor(edits));
+      frame.hooks.push(this.hooksFor(edits, hierarchy));
     }
     const { filled, worldView } = this;
     if (!this.source || this.source.world !== worldView || this.drawSource !== shared.drawSource)
@@ -112,6 +128,7 @@ export class SceneTicker {
       time: clock.time,
       deltaTime: clock.deltaTime,
       edits,
+      hierarchy,
       systemShapes: this.systemShapes,
       systems,
       groups: this.groupViews,
@@ -127,7 +144,8 @@ export class SceneTicker {
 
   private sealGroups(edits: EditList, seal: number, version: number): void {
     const { world } = this.scene;
-    const allRows = [this.tree.meshes.rows, this.tree.lights.rows];
+    this.tree.seal(edits, version);
+    const allRows = [...this.tree.groups];
     for (const group of this.groups)
       if (!group.isDisposed || !this.releaseCells(group, seal, version)) allRows.push(group.rows);
     // Groups whose cells are not yet released need later ticks to come here too.
@@ -148,10 +166,14 @@ export class SceneTicker {
   }
 
   /** The edits have left the staging copies, so they run even if the frame's plan does not. */
-  private hooksFor(edits: SealedEdits): FrameHooks {
+  private hooksFor(edits: SealedEdits, hierarchy: HierarchyParams | undefined): FrameHooks {
     return {
       prepared(prologue, isAbandoned) {
-        if (isAbandoned) prologue().addJob({ ...editJob, params: edits });
+        if (!isAbandoned) return;
+        const edited = prologue().addJob({ ...editJob, params: edits });
+        if (!hierarchy) return;
+        const listed = prologue().addJob({ ...staleNodesJob, params: hierarchy, after: [edited] });
+        prologue().addJob({ ...hierarchyJob, params: hierarchy, after: [listed] });
       },
       recorded: () => {
         if (edits.journal.length <= MAX_KEPT_WORDS) this.spareJournals.push(edits.journal);

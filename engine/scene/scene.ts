@@ -7,7 +7,7 @@ import { type Camera, type CameraOptions, createCamera } from './camera.js';
 import { changeEnvironment, defaultEnvironment, type Environment, type SceneOptions } from './environment.js';
 import { Group, type GroupOptions } from './group.js';
 import type { Part } from './group-parts.js';
-import { Light, type LightOptions } from './light.js';
+import { checkLightType, Light, type LightOptions } from './light.js';
 import { ObjectTree } from './object-tree.js';
 import { SceneCore } from './scene-core.js';
 import { type ObjectOptions, SceneObject } from './scene-object.js';
@@ -25,6 +25,17 @@ interface ModelParts {
 }
 
 const groupKeys: Keys<GroupOptions> = { name: 0, columns: 0, lights: 0, parts: 0 };
+
+/** Gives a new object its first values. If they are refused, it leaves the scene again. */
+function initialized<Added extends SceneObject>(object: Added, options: Parameters<Added['set']>[0]): Added {
+  try {
+    object.set(options);
+    return object;
+  } catch (error) {
+    object.remove();
+    throw error;
+  }
+}
 
 /** What is drawn. Edit it at any time: a frame holds the edits that were made before `frame()` was called. */
 export class Scene {
@@ -88,7 +99,7 @@ export class Scene {
   }
 
   /**
-   * Adds an object to the hierarchy. For thousands that move, a group is much faster.
+   * Adds an object to the hierarchy. A group takes less memory, and systems can move its rows on the workers.
    *
    * @example
    * const box = scene.add({ mesh, material, position: [0, 1, 0] });
@@ -96,18 +107,15 @@ export class Scene {
   add(options: ObjectOptions = {}): SceneObject {
     if (options instanceof Mesh)
       throw new FrameplanError('BAD_ARGUMENT', 'add takes { mesh, material }, not a mesh alone');
-    const object = new SceneObject(this.tree);
-    object.set(options);
-    return object;
+    return initialized(new SceneObject(this.tree), options);
   }
 
   addLight(options: LightOptions): Light {
     checkObject('a light', options);
     const { type, ...values } = options;
-    const light = new Light(this.tree, type);
+    checkLightType(type);
     this.tree.checkRoomFor('lights');
-    light.set(values);
-    return light;
+    return initialized(new Light(this.tree, type), values);
   }
 
   /**
@@ -156,7 +164,7 @@ export class Scene {
     const cellOwner = this.core.world.cellOwners[Math.floor(index / CELL_ROWS)];
     if (!cellOwner) return undefined;
     const row = cellOwner.firstRow + (index % CELL_ROWS);
-    const object = cellOwner.owner === this.tree.meshes.rows && this.tree.meshes.objectAt.get(row);
+    const object = this.tree.objectAt(cellOwner.owner, row);
     if (object) return { object };
     const group = [...this.groups].find(({ rows }) => rows === cellOwner.owner);
     return group?.has(row) ? { group, row } : undefined;

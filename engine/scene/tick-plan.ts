@@ -1,17 +1,34 @@
-// Declares what a tick runs, once for all views: edits, then systems, and the uploads of tables.
+// Declares what a tick runs, once for all views: edits, then the hierarchy and systems, and the uploads of tables.
 
 import type { PlanBuilder } from '../frame/app/plan-builder.js';
 import type { ImportedBuffer, TaskId } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import type { SceneInputs } from './gpu-scene.js';
 import type { SystemShape } from './scene-ticker.js';
-import { editJob } from './scene-ticker.js';
+import { editJob, hierarchyJob, staleNodesJob } from './scene-ticker.js';
 import { batchesFor, MAX_BATCHES } from './storage/columns.js';
 
 export const jobUrl = (name: string) => new URL(`jobs/${name}.js`, import.meta.url).href;
 
 export interface HasScene {
   scene: SceneInputs;
+}
+
+function addHierarchy<Inputs extends HasScene>(plan: PlanBuilder<Inputs>, edited: TaskId): TaskId {
+  const params = plan.addValue(({ scene }) => scene.tick.hierarchy);
+  const listed = plan.addJob({
+    ...staleNodesJob,
+    params,
+    chunksIn: ({ scene }) => (scene.tick.hierarchy ? 1 : 0),
+    after: [edited],
+  });
+  return plan.addJob({
+    ...hierarchyJob,
+    params,
+    chunks: plan.workers,
+    chunksIn: ({ scene }) => scene.tick.hierarchy?.chunks ?? 0,
+    after: [listed],
+  });
 }
 
 /** Returns the tasks after which the groups hold this tick's values. */
@@ -24,7 +41,7 @@ export function addSimulation<Inputs extends HasScene>(
     params: plan.addValue(({ scene }) => scene.tick.edits),
     chunksIn: ({ scene }) => (scene.tick.edits ? 1 : 0),
   });
-  const lasts = [edited];
+  const lasts = [addHierarchy(plan, edited)];
   for (const [index, { name, module, follows }] of systems.entries()) {
     const task = plan.addJob({
       name,

@@ -108,16 +108,16 @@ test('a refused change leaves the object as it was, and what it returns cannot b
   expect(scene.lightCount).toBe(0);
 });
 
-test('moving a leaf at every level of a chain looks at each link once', () => {
+test('moving a leaf at every level of a chain computes each stale matrix once', () => {
   const { scene } = stage();
   const links = [scene.add()];
   while (links.length < 100) links.push(scene.add({ parent: links.at(-1), position: [0, 1, 0] }));
   const leaves = links.map((parent) => scene.add({ parent }));
   expect(leaves[99].worldPosition).toEqual([0, 99, 0]);
 
-  const climbs = vi.spyOn(links[0], 'parent', 'get');
+  const computed = vi.spyOn(scene.tree.nodes.cache.cached, 'attach');
   for (const leaf of leaves) leaf.set({ position: [1, 0, 0] });
   links[50].set({ position: [0, 2, 0] });
   expect(leaves.map(({ worldPosition }) => worldPosition)).toEqual(links.map((_, at) => [1, at < 50 ? at : at + 1, 0]));
-  expect(climbs).toHaveBeenCalledOnce();
+  expect(computed).toHaveBeenCalledTimes(100 + 50);
 });
