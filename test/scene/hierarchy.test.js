@@ -121,3 +121,70 @@ test('moving a leaf at every level of a chain computes each stale matrix once', 
   expect(leaves.map(({ worldPosition }) => worldPosition)).toEqual(links.map((_, at) => [1, at < 50 ? at : at + 1, 0]));
   expect(computed).toHaveBeenCalledTimes(100 + 50);
 });
+
+test('a chain that is read, and joined from subtrees, as it grows computes each matrix once', () => {
+  const { scene } = stage();
+  const computed = vi.spyOn(scene.tree.nodes.cache.cached, 'attach');
+  let tip = scene.add();
+  for (let link = 1; link <= 1000; link++) {
+    const arm = scene.add({ position: [0, 1, 0] });
+    const hand = scene.add({ parent: arm });
+    arm.set({ parent: tip });
+    expect(hand.worldPosition).toEqual([0, link, 0]);
+    tip = hand;
+  }
+  expect(computed).toHaveBeenCalledTimes(2000);
+});
+
+test('children keep their order as others come and go', () => {
+  const { scene } = stage();
+  const parent = scene.add();
+  const [a, b, c, d, e] = [...'abcde'].map((name) => scene.add({ name, parent }));
+  const names = () => parent.children.map(({ name }) => name).join('');
+  a.remove();
+  c.set({ parent: null });
+  e.set({ parent: d });
+  b.set({ parent });
+  expect(names()).toBe('bd');
+  c.set({ parent });
+  expect(names()).toBe('bdc');
+});
+
+test('a removed object keeps its last values when another takes its place', () => {
+  const { scene } = stage();
+  const top = scene.add({ position: [1, 0, 0], layers: 6 });
+  const parent = scene.add({ parent: top, position: [0, 2, 0], visible: false });
+  const child = scene.add({ parent, scale: [3, 3, 3] });
+  parent.remove();
+  const others = [scene.add({ position: [9, 9, 9] }), scene.add({ position: [9, 9, 9] })];
+  child.remove();
+  expect([parent.position, parent.visible, parent.parent, top.children]).toEqual([[0, 2, 0], false, null, []]);
+  expect([child.scale, child.worldPosition, child.layers]).toEqual([[3, 3, 3], [1, 2, 0], 6]);
+  expect([child.parent === parent, parent.children[0] === child]).toEqual([true, true]);
+  for (const other of others) expect([other.worldPosition, other.layers, other.children]).toEqual([[9, 9, 9], 1, []]);
+});
+
+test('a quaternion of any length turns a root and its child alike', async () => {
+  const { scene, mesh, colorAt } = stage();
+  const parent = scene.add({ mesh, scale: [8, 1, 1] });
+  const child = scene.add({ parent, position: [1, 0, 0] });
+  for (const length of [1e-200, 1e-30, 1e30, 1e200]) {
+    parent.set({ rotation: [0, 0, length, length] });
+    expect([parent.rotation, child.worldPosition]).toEqual([[0, 0, length, length], near([0, 8, 0])]);
+    expect(await colorAt([0, 3, 0])).toEqual(WHITE);
+  }
+});
+
+test('a directional light follows an ancestor, and its list lasts while others move', () => {
+  const { scene } = stage();
+  const top = scene.add();
+  const sun = scene.addLight({ type: 'directional', intensity: 1, parent: scene.add({ parent: top }) });
+  const list = scene.tree.directionalLights;
+  scene.add({ parent: top }).set({ position: [1, 0, 0] });
+  expect(scene.tree.directionalLights).toBe(list);
+  top.set({ rotation: QUARTER_TURN_ABOUT_Z, layers: 2 });
+  expect(sun.layers).toBe(2);
+  expect(scene.tree.directionalLights).toMatchObject([{ light: { direction: near([-1, 0, 0]) }, layers: 2 }]);
+  top.set({ visible: false });
+  expect(scene.tree.directionalLights).toEqual([]);
+});
