@@ -74,11 +74,26 @@ function(add_addon name)
 endfunction()
 
 add_addon(frameplan native/binding/*.cpp native/kernels/*.cpp native/shader/glsl-compiler.cpp)
-target_link_libraries(frameplan PRIVATE frameplan-glslang Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(frameplan PRIVATE frameplan-glslang frameplan-highway Threads::Threads ${CMAKE_DL_LIBS})
 
-# The kernels' loops must become SIMD, and give the same bits at every width.
+# A shared Highway goes beside the addon, so that the two run on a machine that has none.
+if(TARGET hwy::hwy AND NOT WIN32)
+  get_target_property(HIGHWAY_TYPE hwy::hwy TYPE)
+endif()
+if(HIGHWAY_TYPE STREQUAL SHARED_LIBRARY)
+  set_target_properties(frameplan PROPERTIES BUILD_RPATH $ORIGIN)
+  add_custom_command(TARGET frameplan POST_BUILD VERBATIM COMMAND ${CMAKE_COMMAND} -E copy_if_different
+    $<TARGET_FILE:hwy::hwy> $<TARGET_FILE_DIR:frameplan>/$<TARGET_SONAME_FILE_NAME:hwy::hwy>)
+endif()
+
+# Highway includes a kernel's source once for each target, so each is a unit of its own. The kernels wait for memory,
+# so AVX-512 would add little, and they keep vectors in structures, which SVE and RVV do not allow.
+file(GLOB KERNEL_SOURCES native/kernels/*.cpp)
+set_source_files_properties(${KERNEL_SOURCES} PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=~(HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR)")
+# Every target must give the same bits. MSVC fuses a multiply with an add only if it is told to.
 if(NOT MSVC)
-  file(GLOB KERNEL_SOURCES native/kernels/*.cpp)
   set(KERNEL_OPTIONS -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math)
   if(MINGW)
     # GCC spills AVX registers as if Windows aligned the stack for them.

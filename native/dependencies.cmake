@@ -56,6 +56,23 @@ else()
   target_link_libraries(frameplan-glslang INTERFACE SPIRV glslang glslang-limits)
 endif()
 
+add_library(frameplan-highway INTERFACE)
+find_package(hwy 1.0.3 CONFIG QUIET ${SEARCH})
+if(TARGET hwy::hwy)
+  target_link_libraries(frameplan-highway INTERFACE hwy::hwy)
+else()
+  # Run-time dispatch needs one source file, so Highway's own build, with its tests and benchmarks, is left out.
+  FetchContent_Declare(highway
+    URL https://github.com/google/highway/archive/refs/tags/1.0.3.tar.gz
+    URL_HASH SHA256=566fc77315878473d9a6bd815f7de78c73734acdcb745c3dde8579560ac5440e
+    SOURCE_SUBDIR hwy)
+  build_download(highway)
+  add_library(highway-targets STATIC ${highway_SOURCE_DIR}/hwy/targets.cc ${highway_SOURCE_DIR}/hwy/per_target.cc)
+  target_include_directories(highway-targets SYSTEM PUBLIC ${highway_SOURCE_DIR})
+  target_compile_definitions(highway-targets PUBLIC HWY_STATIC_DEFINE)
+  target_link_libraries(frameplan-highway INTERFACE highway-targets)
+endif()
+
 if(WIN32)
   add_library(frameplan-spirv-cross INTERFACE)
   foreach(part core glsl hlsl)

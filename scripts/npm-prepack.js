@@ -18,6 +18,7 @@ function keepLicenses() {
     glslang: join(ensureSource('glslang'), 'LICENSE.txt'),
     'spirv-cross': join(ensureSource('spirv-cross'), 'LICENSE'),
     glfw: join(ensureSource('glfw3'), 'LICENSE.md'),
+    highway: join(ensureSource('highway'), 'LICENSE'),
     'spirv-tools': '/usr/share/doc/spirv-tools/copyright',
     'mingw-w64': '/usr/share/doc/mingw-w64-common/copyright',
   };

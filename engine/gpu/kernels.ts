@@ -1,13 +1,15 @@
 // The scene's inner loops, which native/kernels runs as SIMD on the calling thread. Columns must be shared memory.
 // The binding checks every table that it is given, so these types name only what it reads.
 
+import { sceneLayout } from './protocol.js';
+
 type Words = Uint32Array;
 type Floats = Float32Array;
 
 interface WorldObjects {
   cellCount: number;
   objects: { sphere: Floats; mesh: Words; material: Words; mirrored: Words; layers: Words };
-  cells: { bounds: Floats; count: Words; hasPoses: Words; isUniform: Words };
+  cells: { bounds: Floats; count: Words; hasPoses: Words; isUniform: Words; recordWords: Words; sentWords: Words };
 }
 
 interface WorldLights {
@@ -28,11 +30,18 @@ interface Group {
   prefab: { parts: Float64Array; lights: Floats };
 }
 
-/** A span is four words: a first row, a count, a cell of the world, and which of the group's parts or lights. */
-export const SPAN_WORDS = 4;
+/** The last part of a cell's record that has changed. The parts before it are sent too. */
+export const Change = { position: 0, rotation: 1, scale: 2, everything: 3 } as const;
+export type Change = (typeof Change)[keyof typeof Change];
+
+/** A span is a first row, a count, a cell of the world, which of the group's parts or lights, and a Change. */
+export const SPAN_WORDS = sceneLayout.spanWords;
 
 export interface Kernels {
-  /** Updates the world's cells, and writes their GPU records, one whole cell after another. */
+  /**
+   * Updates the world's cells, and writes what changed of their records, one after another. Each cell's `sentWords` is
+   * the length of its own. native/kernels/transform-objects.cpp gives the layout.
+   */
   transformObjects(scene: TransformScene, group: Group, spans: Words, records: Floats): void;
   transformLights(scene: { world: WorldLights; origin: Float64Array }, group: Group, spans: Words): void;
   /** Fills one partition of the list. */
@@ -55,4 +64,8 @@ export interface Kernels {
   ): void;
   /** Copies the lights that intersect the frustum, and returns their count. `records` has room for all the cells. */
   cullLights(world: WorldLights, planes: Floats, layers: number, records: Floats): number;
+  /** The instruction sets that the kernels can use on this processor. They use the first. */
+  listSimdTargets(): string[];
+  /** For tests: makes every thread of the process use that one. */
+  chooseSimdTarget(target: string): void;
 }

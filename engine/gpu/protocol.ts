@@ -99,6 +99,8 @@ export const limits = {
 export const sceneLayout = {
   cellRows: 256,
   objectWords: 16,
+  compactWords: 14,
+  spanWords: 5,
   lightWords: 12,
   partWords: 14,
   drawWords: 3,

@@ -10,8 +10,8 @@ export function bindingKeyOf(plan: Plan<FrameInputs>, inputs: FrameInputs): unkn
   const { library } = tick;
   const key: unknown[] = [inputs.slot];
   for (let at = 0; at < placed.length; at++) {
-    const { copy, transform, lights } = placed[at];
-    key.push(copy, transform?.groups, lights?.groups);
+    const { copy, records, expansion, transform, lights } = placed[at];
+    key.push(copy, records, !expansion, transform?.groups, lights?.groups);
   }
   for (let at = 0; at < inputs.views.length; at++) {
     const { values, previous } = inputs.views[at];

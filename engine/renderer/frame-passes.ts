@@ -17,6 +17,7 @@ import { loadLitView } from './lit-view.js';
 import { loadBlits } from './passes/blit/blit.js';
 import { loadDebugView } from './passes/debug-view/debug-view.js';
 import { loadGBuffer } from './passes/g-buffer/g-buffer.js';
+import { loadObjectRecords } from './passes/object-records/object-records.js';
 import { addOverlay } from './passes/overlay/overlay-pass.js';
 import { pickMapDesc } from './passes/pick/pick-map.js';
 import type { Compile, PassOptions, RenderContext, Uses } from './render-context.js';
@@ -73,11 +74,12 @@ const tasksSince = (first: TaskId, plan: PlanBuilder<FrameInputs>) =>
   Array.from({ length: plan.nextTask - first }, (_, index) => (first + index) as TaskId);
 
 export async function loadFramePasses(compile: Compile, options: PassOptions) {
-  const [addGBuffer, addLitView, addDebugView, blits] = await Promise.all([
+  const [addGBuffer, addLitView, addDebugView, blits, addExpansion] = await Promise.all([
     loadGBuffer(compile),
     loadLitView(compile),
     loadDebugView(compile),
     loadBlits(compile),
+    loadObjectRecords(compile),
   ]);
 
   function addView(context: RenderContext, result: FrameTexture): void {
@@ -111,6 +113,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
     let firstTask = plan.nextTask;
     let scene = addTransforms(plan, 0, addSimulation(plan, frame.systems));
     const library = addLibrary(plan, firstTask);
+    addExpansion(plan, 0, scene);
     const viewports = new ViewportQueue(frame.views);
     let isPictureBlank = frame.views.every(({ output }) => output !== 'picture');
     const clearPicture = () => {
@@ -124,6 +127,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
         const earlier = tasksSince(firstTask, plan);
         firstTask = plan.nextTask;
         scene = addTransforms(plan, shape.origin, earlier);
+        addExpansion(plan, shape.origin, scene);
       }
       const { index, width, height, output } = shape;
       const viewOf = ({ views }: FrameInputs) => views[position];

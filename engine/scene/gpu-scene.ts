@@ -1,7 +1,10 @@
 import { CycleCache } from '../common/cycle-cache.js';
 import type { Vec3 } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
+import { Change } from '../gpu/kernels.js';
 import { pinIfItRecurs } from '../gpu/pin.js';
+import type { GpuBuffer } from '../gpu/resources.js';
+import { isGoodFit, withHeadroom } from '../gpu/resources.js';
 import type { TableSnapshot } from '../resources/library.js';
 import { invalidationSince } from '../resources/library.js';
 import type { BufferCopy } from './buffer-copies.js';
@@ -15,21 +18,35 @@ import type { TableUpload } from './jobs/upload-job.js';
 import { isSamePoint } from './origin.js';
 import type { SceneTick } from './scene-ticker.js';
 import { CELL_ROWS } from './storage/columns.js';
+import type { WorldView } from './storage/world.js';
 
 /** Each origin of a frame gets a fractional version, between that frame's and the next frame's. */
 const ORIGIN_VERSION_STEP = 1 / 128;
 
 const MAX_GROUP_LISTS = 4;
-const NO_CELLS: readonly number[] = [];
+
+/** How to bring a copy of the objects up to date from the scene's records. */
+export interface Expansion {
+  world: WorldView;
+  /** The frame's version, which the cells that it has sent have too. */
+  version: number;
+  /** The version that the copy holds. */
+  since: number;
+  /** Whether to clear the cells with no group. New objects there would read stale data as their previous transform. */
+  clearsVacantCells: boolean;
+}
 
 /** The scene's objects relative to one origin. */
 export interface PlacedObjects {
   origin: Vec3;
   copy: BufferCopy;
-  /** How many objects the copy has records for. */
+  /** How many objects the copy holds. */
   capacity: number;
+  /** The latest record of every cell. Only the graphics queue uses it, so one serves all frames in flight. */
+  records: GpuBuffer;
   /** Absent where there is nothing to do. */
   transform: TransformParams | undefined;
+  expansion: Expansion | undefined;
   lights: LightParams | undefined;
 }
 
@@ -50,9 +67,10 @@ export interface SceneInputs {
 
 /** What the transforms so far have left in the world. */
 interface WorldState {
-  /** Unknown after a failed frame, which may have moved a part of the world. */
+  /** Absent if every cell must be made anew: after a failed frame, or for a new buffer of records. */
   origin: Vec3 | undefined;
-  originVersion: number;
+  /** The last version that made every cell anew. */
+  resetAt: number;
   /** The last version that may have changed any object: by the origin, or by a mesh or material. */
   allChangedAt: number;
   /** The last version that was transformed. */
@@ -68,9 +86,10 @@ export class GpuScene {
   private readonly materials: BufferCopies;
   private readonly poses: BufferCopies;
   private readonly groupLists = new CycleCache<readonly GroupView[]>(MAX_GROUP_LISTS);
-  private world: WorldState = { origin: undefined, originVersion: 0, allChangedAt: 0, version: 0 };
+  private records: GpuBuffer | undefined;
+  private world: WorldState = { origin: undefined, resetAt: 0, allChangedAt: 0, version: 0 };
 
-  constructor(loop: FrameLoop) {
+  constructor(private readonly loop: FrameLoop) {
     // One extra copy for the previous frame, which motion vectors read.
     this.objects = new BufferCopies(loop, 'objects', loop.framesInFlight + 1);
     this.materials = new BufferCopies(loop, 'materials', loop.framesInFlight);
@@ -78,27 +97,43 @@ export class GpuScene {
   }
 
   acquire(frame: number, tick: SceneTick, origins: readonly Vec3[]): SceneInputs {
-    const { origin, originVersion, allChangedAt, version } = this.world;
-    const after = { origin, originVersion, allChangedAt, version };
+    const records = this.fitRecords(tick.occupiedCells * CELL_BYTES);
+    const { origin, resetAt, allChangedAt, version } = this.world;
+    const after = { origin, resetAt, allChangedAt, version };
     const placed: PlacedObjects[] = [];
-    for (let at = 0; at < origins.length; at++) placed.push(this.place(frame, tick, origins[at], after, placed));
+    for (let at = 0; at < origins.length; at++)
+      placed.push(this.place(frame, tick, origins[at], records, after, placed));
     const materials = mirror(this.materials, frame, tick.library.materialTable);
     return { tick, placed, materials, poses: mirror(this.poses, frame, tick.library.poseTable), after };
   }
 
   recorded(frame: number, { tick, placed, materials, poses, after }: SceneInputs, failed: boolean): void {
     for (let at = 0; at < placed.length; at++) {
-      const { copy, transform } = placed[at];
-      noteUse(copy, frame, transform && (failed ? 0 : transform.version));
+      const { copy, expansion } = placed[at];
+      noteUse(copy, frame, expansion && (failed ? 0 : expansion.version));
     }
     noteUse(materials.copy, frame, materials.upload && (failed ? 0 : tick.version));
     noteUse(poses.copy, frame, poses.upload && (failed ? 0 : tick.version));
     if (!failed) this.world = after;
-    else if (after.originVersion !== this.world.originVersion) this.world.origin = undefined;
+    else if (placed.some(({ transform }) => transform)) this.world.origin = undefined;
   }
 
   destroy(): void {
     for (const copies of [this.objects, this.materials, this.poses]) copies.destroy();
+    this.dropRecords();
+  }
+
+  private fitRecords(size: number): GpuBuffer {
+    if (this.records && isGoodFit(this.records, size)) return this.records;
+    this.dropRecords();
+    this.records = this.loop.device.createBuffer({ name: 'object records', size: withHeadroom(size) });
+    return this.records;
+  }
+
+  private dropRecords(): void {
+    if (this.records) this.loop.retire(this.records);
+    this.records = undefined;
+    this.world.origin = undefined;
   }
 
   /** Returns an earlier frame's equal list, if there is one, so that the frames can share a binding. */
@@ -113,6 +148,7 @@ export class GpuScene {
     frame: number,
     tick: SceneTick,
     origin: Vec3,
+    records: GpuBuffer,
     state: WorldState,
     earlier: readonly PlacedObjects[],
   ): PlacedObjects {
@@ -121,9 +157,9 @@ export class GpuScene {
     const version = tick.version + earlier.length * ORIGIN_VERSION_STEP;
     const transformedAt = state.version;
     const invalidation = invalidationSince(library, transformedAt);
-    const hasMoved = !state.origin || !isSamePoint(state.origin, origin);
-    if (hasMoved) state.originVersion = version;
-    if (hasMoved || invalidation !== 'none') state.allChangedAt = version;
+    const isReset = !state.origin || !isSamePoint(state.origin, origin);
+    if (isReset) state.resetAt = version;
+    if (isReset || invalidation !== 'none') state.allChangedAt = version;
     state.origin = origin;
     state.version = version;
 
@@ -133,34 +169,59 @@ export class GpuScene {
     const copy = this.objects.take(frame, tick.occupiedCells * CELL_BYTES, changedAt, taken);
     const capacity = Math.min(world.cellCount, cellsIn(copy.buffer)) * CELL_ROWS;
     const since = copy.version;
-    if (since >= changedAt) return { origin, copy, capacity, transform: undefined, lights: undefined };
-
-    const { originVersion } = state;
-    const changed: GroupView[] = [];
-    const lit: GroupView[] = [];
-    for (let at = 0; at < groups.length; at++) {
-      if (groupVersions[at] > since || state.allChangedAt > since) changed.push(groups[at]);
-      if ((hasMoved || groupVersions[at] > transformedAt) && lightsOf(groups[at]) > 0) lit.push(groups[at]);
-    }
-    const vacantCells = tick.vacatedAt > since ? tick.vacantCells : NO_CELLS;
-    return {
+    const placed: PlacedObjects = {
       origin,
       copy,
       capacity,
-      transform: {
+      records,
+      transform: undefined,
+      expansion: undefined,
+      lights: undefined,
+    };
+    if (since >= changedAt) return placed;
+    placed.expansion = { world, version, since, clearsVacantCells: tick.vacatedAt > since };
+
+    const changed: GroupView[] = [];
+    const lit: GroupView[] = [];
+    for (let at = 0; at < groups.length; at++) {
+      const isChanged = isReset || groupVersions[at] > transformedAt;
+      if (isChanged || invalidation !== 'none') changed.push(groups[at]);
+      if (isChanged && lightsOf(groups[at]) > 0) lit.push(groups[at]);
+    }
+    const { resetAt } = state;
+    if (changed.length > 0) {
+      const cellLimit = Math.min(cellsIn(records), cellsIn(copy.buffer));
+      const moves = movesOf(changed, tick);
+      placed.transform = {
         groups: this.intern(changed),
+        moves,
         world,
         source,
         invalidation,
         version,
         origin,
-        originVersion,
-        since,
-        vacantCells,
-      },
-      lights: lit.length > 0 ? { groups: this.intern(lit), world, version, origin, originVersion } : undefined,
-    };
+        resetAt,
+        cellLimit,
+      };
+    }
+    if (lit.length > 0)
+      placed.lights = { groups: this.intern(lit), moves: movesOf(lit, tick), world, version, origin, resetAt };
+    return placed;
   }
+}
+
+/** For each group, the largest change that this tick's systems make to it. */
+function movesOf(groups: readonly GroupView[], { systems }: SceneTick): (Change | undefined)[] {
+  const moves: (Change | undefined)[] = [];
+  for (let at = 0; at < groups.length; at++) {
+    let move: Change | undefined;
+    for (let index = 0; index < systems.length; index++) {
+      const system = systems[index];
+      if (system?.versions === groups[at].versions && system.change >= (move ?? Change.position)) move = system.change;
+    }
+    moves.push(move);
+  }
+  return moves;
 }
 
 function mirror(copies: BufferCopies, frame: number, table: TableSnapshot): MirroredTable {

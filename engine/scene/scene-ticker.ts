@@ -59,8 +59,7 @@ export interface SceneTick {
   /** The groups that have ever had a row, and the version that last changed each. */
   groups: readonly GroupView[];
   groupVersions: number[];
-  /** The cells with no group, and the version at which a cell last became vacant. */
-  vacantCells: readonly number[];
+  /** The version at which a cell last lost its group. */
   vacatedAt: number;
   library: LibraryFrame;
   source: CullSource;
@@ -133,7 +132,6 @@ export class SceneTicker {
       systems,
       groups: this.groupViews,
       groupVersions,
-      vacantCells: world.vacantCells,
       vacatedAt: this.vacatedAt,
       library: shared,
       source: this.source,

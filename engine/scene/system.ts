@@ -1,8 +1,10 @@
 import { checkInteger, FrameplanError } from '../common/errors.js';
 import { sourceUrl } from '../common/options.js';
 import type { FrameHooks, PendingFrame, RecordingOutcome } from '../frame/app/pending-frame.js';
+import { Change } from '../gpu/kernels.js';
 import { pin } from '../gpu/pin.js';
 import { copyPlainData } from '../jobs/plain-data.js';
+import { builtInLayout } from './group-columns.js';
 import type { GroupRows } from './group-rows.js';
 import type { SystemParams } from './jobs/system-job.js';
 import { applyRequests, fitRequests, type Requests } from './jobs/system-requests.js';
@@ -13,6 +15,14 @@ const MAX_STEPS_PER_FRAME = 64;
 /** In steps. Sums of sixtieths fall just short of whole steps. */
 const ROUNDING = 1e-6;
 const MAX_SPAWNS = 1_000_000;
+
+/** What a system that writes these columns changes of an object's record. */
+function changeOf(writes: readonly string[]): Change {
+  const isMove = (name: string) => ['position', 'rotation', 'scale', 'lightColor'].includes(name);
+  if (writes.some((name) => name in builtInLayout && !isMove(name))) return Change.everything;
+  if (writes.includes('scale')) return Change.scale;
+  return writes.includes('rotation') ? Change.rotation : Change.position;
+}
 
 export interface SystemSettings<Params = unknown> {
   reads?: readonly string[];
@@ -61,6 +71,7 @@ export class System<Params = unknown> {
   readonly module: string;
   private readonly columns: readonly string[];
   private readonly writes: boolean;
+  private readonly change: Change;
   private readonly step: number | undefined;
   private readonly maxSpawns: number;
   private fitted: Fitted | undefined;
@@ -84,6 +95,7 @@ export class System<Params = unknown> {
     this.params = params as Params;
     this.columns = [...reads, ...writes];
     this.writes = writes.length > 0;
+    this.change = changeOf(writes);
     this.step = step;
     this.maxSpawns = checkInteger("a system's maxSpawns", maxSpawns, 0, MAX_SPAWNS);
   }
@@ -113,6 +125,7 @@ export class System<Params = unknown> {
       count,
       versions: this.writes ? versions : undefined,
       version: frame.number + 1,
+      change: this.change,
       requests,
       mostSpawns: Math.min(this.maxSpawns, target.rows.room),
     };

@@ -1,4 +1,4 @@
-// Declares the tasks that bring the world's objects and lights, and the GPU's copy of the objects, up to date.
+// Declares the tasks that bring the world's objects and lights up to date, and send the objects' records.
 
 import type { PlanBuilder } from '../frame/app/plan-builder.js';
 import type { ImportedBuffer, TaskId } from '../frame/plan/declarations.js';
@@ -14,7 +14,7 @@ import { type HasScene, jobUrl } from './tick-plan.js';
 /** Every chunk costs a command list, so only a large scene has more chunks than workers, for load balancing. */
 const [MIN_CELLS_PER_CHUNK, MAX_CELLS_PER_CHUNK, MAX_ROUNDS] = [8, 128, 4];
 
-/** The tasks after which the world's objects and lights are up to date, and the GPU's copy of the objects. */
+/** The GPU's copy of the objects, and the tasks after which the world's objects and lights are up to date. */
 export interface PlacedScene {
   objects: ImportedBuffer;
   objectsReady: TaskId;

@@ -1,6 +1,7 @@
 // The scene's transform and culling kernels. Any thread may call them. They use engine/scene's tables in place.
 #include "binding/exports.h"
 #include "kernels/cull.h"
+#include "kernels/targets.h"
 #include "kernels/transform.h"
 
 namespace frameplan {
@@ -36,7 +37,9 @@ WorldObjects worldObjects(const Argument& world) {
           .bounds = cells["bounds"].shared<float>(cellCount * kBoundsWords),
           .count = cells["count"].shared<uint32_t>(cellCount),
           .hasPoses = cells["hasPoses"].shared<uint32_t>(cellCount),
-          .isUniform = cells["isUniform"].shared<uint32_t>(cellCount)};
+          .isUniform = cells["isUniform"].shared<uint32_t>(cellCount),
+          .recordWords = cells["recordWords"].shared<uint32_t>(cellCount),
+          .sentWords = cells["sentWords"].shared<uint32_t>(cellCount)};
 }
 
 WorldLights worldLights(const Argument& world) {
@@ -59,8 +62,9 @@ Placements placements(const Argument& columns, size_t rows, const Argument& orig
 std::vector<Span> spansOf(const Argument& source, size_t rows, uint32_t cells, size_t items) {
   const std::vector<uint32_t> words = source.copy<uint32_t>();
   std::vector<Span> spans;
-  for (size_t at = 0; at + 4 <= words.size(); at += 4) {
-    const Span span{words[at], words[at + 1], words[at + 2], words[at + 3]};
+  for (size_t at = 0; at + layout::kSpanWords <= words.size(); at += layout::kSpanWords) {
+    const Span span{words[at], words[at + 1], words[at + 2], words[at + 3], static_cast<Change>(words[at + 4])};
+    require(span.change <= Change::kEverything, "a span names a change that there is not");
     require(span.count > 0 && span.count <= kCellRows && size_t{span.firstRow} + span.count <= rows,
             "a span is empty, longer than a cell, or outside its group");
     require(span.cell < cells && span.item < items, "a span names a cell or a part that there is not");
@@ -97,9 +101,7 @@ Napi::Value transformObjectsCall(const Call& call) {
   const size_t items = std::max<size_t>(parts.size() / layout::kPartWords, 1);
   const std::vector<Span> spans = spansOf(call.at(2, "spans"), count, world.cellCount, items);
   const auto records = call.at(3, "records").shared<float>(spans.size() * kCellRecordWords);
-  for (size_t index = 0; index < spans.size(); ++index) {
-    transformObjects(rows, library, spans[index], world, records.subspan(index * kCellRecordWords, kCellRecordWords));
-  }
+  transformObjects(rows, library, spans, world, records);
   return call.nothing();
 }
 
@@ -163,6 +165,14 @@ Napi::Value cullLightsCall(const Call& call) {
   return call.number(cullLights(world, planes, layers, records));
 }
 
+Napi::Value listSimdTargets(const Call& call) { return call.strings(simdTargets()); }
+
+Napi::Value chooseSimdTargetCall(const Call& call) {
+  const Argument name = call.at(0, "target");
+  if (!chooseSimdTarget(name.text())) name.refuse("a SIMD target that this processor has");
+  return call.nothing();
+}
+
 }  // namespace
 
 void exportKernelCalls(Exports& exports) {
@@ -170,6 +180,8 @@ void exportKernelCalls(Exports& exports) {
   exports.add("transformLights", transformLightsCall);
   exports.add("cullObjects", cullObjects);
   exports.add("cullLights", cullLightsCall);
+  exports.add("listSimdTargets", listSimdTargets);
+  exports.add("chooseSimdTarget", chooseSimdTargetCall);
 }
 
 }  // namespace frameplan

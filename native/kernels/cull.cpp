@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "error.h"
-#include "kernels/vectors.h"
+#include "kernels/lanes.h"
+#include "kernels/sphere-test.h"
 
 namespace frameplan::kernels {
 namespace {
@@ -59,36 +60,6 @@ bool hasOneKey(const WorldObjects& world, const View& view, size_t cell) {
   return mesh < view.lodLimit.size() && view.lodLimit[mesh] == std::numeric_limits<float>::infinity();
 }
 
-struct Visibility {
-  // 0 or 1.
-  Lanes<uint32_t> isSeen;
-  Lanes<float> distanceSquared;
-  Lanes<float> radiusSquared;
-};
-
-// Returns whether any sphere is visible.
-bool testSpheres(const View& view, const float* sphere, size_t count, bool isInside, Visibility& visibility) {
-  const auto planes = view.planes;
-  const auto [eyeX, eyeY, eyeZ] = view.eye;
-  const float smallestRadius = view.smallestRadius;
-  const float lodScale = view.lodScale;
-  const float lodOffset = view.lodOffset;
-  uint32_t anyIsSeen = 0;
-  for (size_t row = 0; row < count; ++row) {
-    const float x = sphere[row * 4];
-    const float y = sphere[row * 4 + 1];
-    const float z = sphere[row * 4 + 2];
-    const float radius = sphere[row * 4 + 3];
-    const uint32_t touches = touchesSphere(planes, x, y, z, radius) ? 1 : 0;
-    visibility.isSeen[row] = (touches | (isInside ? 1 : 0)) & (radius >= smallestRadius ? 1 : 0);
-    anyIsSeen |= visibility.isSeen[row];
-    const float distanceSquared = (x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + (z - eyeZ) * (z - eyeZ);
-    visibility.distanceSquared[row] = distanceSquared * lodScale + lodOffset;
-    visibility.radiusSquared[row] = radius * radius;
-  }
-  return anyIsSeen != 0;
-}
-
 template <class Visit>
 void forEachBit(std::span<const uint64_t> words, Visit visit) {
   for (size_t word = 0; word < words.size(); ++word) {
@@ -126,9 +97,14 @@ void Culler::cullCell(const WorldObjects& world, const View& view, const Cell& c
   }
 
   Visibility visibility;
-  if (!testSpheres(view, &world.sphere[size_t{first} * 4], count, cell.isInside, visibility)) return;
+  const size_t seen = testSpheres(view, &world.sphere[size_t{first} * 4], count, cell.isInside, visibility);
+  if (seen == 0) return;
   if (hasOneKey(world, view, cell.index)) {
     const uint32_t key = keyOf(world, view, first, world.mesh[first]);
+    if (seen == count) {
+      add({first, count, key});
+      return;
+    }
     for (uint32_t start = 0, row = 0; row < count; start = ++row) {
       while (row < count && visibility.isSeen[row] != 0) ++row;
       add({first + start, row - start, key});
@@ -200,18 +176,16 @@ void Culler::run(const WorldObjects& world, const View& view, const Partition& p
   keyBits_.resize((keys + 63) / 64);
   runCount_ = 0;
 
-  runWithWidestVectors([&] {
-    findCells(world, view, partition);
-    for (size_t index = 0; index < cells_.size(); ++index) {
-      if (index + 1 < cells_.size() && !cells_[index + 1].isWhole) {
-        prefetch(&world.sphere[size_t{cells_[index + 1].index} * layout::kCellRows * 4], size_t{layout::kCellRows} * 4);
-      }
-      const size_t room = runCount_ + layout::kCellRows;
-      if (runs_.size() < room) runs_.resize(room * 2);
-      cullCell(world, view, cells_[index]);
+  findCells(world, view, partition);
+  for (size_t index = 0; index < cells_.size(); ++index) {
+    if (index + 1 < cells_.size() && !cells_[index + 1].isWhole) {
+      prefetch(&world.sphere[size_t{cells_[index + 1].index} * layout::kCellRows * 4], size_t{layout::kCellRows} * 4);
     }
-    batch(static_cast<uint32_t>(view.lodLimit.size()), partition);
-  });
+    const size_t room = runCount_ + layout::kCellRows;
+    if (runs_.size() < room) runs_.resize(room * 2);
+    cullCell(world, view, cells_[index]);
+  }
+  batch(static_cast<uint32_t>(view.lodLimit.size()), partition);
 }
 
 uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers,

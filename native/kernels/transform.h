@@ -6,6 +6,9 @@
 
 namespace frameplan::kernels {
 
+// The last part of a record that has changed. The parts before it are sent too. Also in engine/gpu/kernels.ts.
+enum class Change : uint32_t { kPosition, kRotation, kScale, kEverything };
+
 // A range of a group's rows, at most one cell long, and the world cell that it is written to.
 struct Span {
   uint32_t firstRow;
@@ -13,6 +16,7 @@ struct Span {
   uint32_t cell;
   // The index of the group's part or light.
   uint32_t item;
+  Change change;
 };
 
 struct Placements {
@@ -51,9 +55,10 @@ struct Library {
   std::span<const uint32_t> materialIds;
 };
 
-// Updates the world's cell, and fills `records` with the whole cell's GPU records.
-void transformObjects(const ObjectRows& rows, const Library& library, const Span& span, const WorldObjects& world,
-                      std::span<float> records);
+// Updates the world's cells, and writes what changed of their records, one after another. Each cell's `sentWords` is
+// the length of its own. `records` has room for a whole cell of kObjectWords a row for every span.
+void transformObjects(const ObjectRows& rows, const Library& library, std::span<const Span> spans,
+                      const WorldObjects& world, std::span<float> records);
 
 void transformLights(const LightRows& rows, const Span& span, const WorldLights& world);
 

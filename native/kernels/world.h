@@ -23,6 +23,8 @@ struct WorldObjects {
   std::span<uint32_t> count;
   std::span<uint32_t> hasPoses;
   std::span<uint32_t> isUniform;
+  std::span<uint32_t> recordWords;
+  std::span<uint32_t> sentWords;
 };
 
 struct WorldLights {

@@ -2,7 +2,8 @@ import { ensureAptPackages, hasApt } from './apt.js';
 
 // glslang's CMake package refuses to load without the programs of glslang-tools.
 const glslang = ['glslang-dev', 'glslang-tools', 'spirv-tools'];
-const build = ['g++', 'cmake', 'ninja-build', ...glslang, 'libvulkan-dev', 'libglfw3-dev', 'libxrandr-dev'];
+const libraries = [...glslang, 'libhwy-dev', 'libvulkan-dev', 'libglfw3-dev', 'libxrandr-dev'];
+const build = ['g++', 'cmake', 'ninja-build', ...libraries];
 // mesa-vulkan-drivers also brings the libraries that the cached lavapipe links to.
 const driver = ['libvulkan1', 'mesa-vulkan-drivers'];
 const start = [...build, ...driver, 'vulkan-validationlayers'];

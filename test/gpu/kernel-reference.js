@@ -4,6 +4,7 @@ import { mat3d, mat4d, quatd, vec3d } from 'wgpu-matrix';
 const at = (column, row, width) => [...column.subarray(row * width, (row + 1) * width)];
 const liveRow = (id, ids) => (ids[id % 2 ** 20] === id ? id % 2 ** 20 : undefined);
 const fromRows = (words) => mat4d.transpose([...words, 0, 0, 0, 1]);
+const toRows = (matrix) => [...mat4d.transpose(matrix).subarray(0, 12)];
 
 function placement({ origin }, { position, rotation }, row) {
   const turn = mat4d.fromQuat(quatd.normalize(at(rotation, row, 4)));
@@ -31,12 +32,28 @@ export function objectOf(scene, { columns, prefab }, row, part) {
     isDrawn,
     mesh: isDrawn ? mesh : 0,
     material,
-    rows: isDrawn ? [...mat4d.transpose(matrix).subarray(0, 12)] : new Array(12).fill(0),
+    rows: toRows(matrix),
     tint: at(columns.tint, row, 3).reduce((bits, value, index) => bits | (tenBits(value) << (10 * index)), 0),
     centre: [...vec3d.transformMat4([x, y, z], matrix)],
     reach: (direction) => radius * vec3d.length(vec3d.transformMat4Upper3x3(vec3d.normalize(direction), matrix)),
     mirrored: mat3d.determinant(mat3d.fromMat4(matrix)) < 0 ? 1 : 0,
   };
+}
+
+/** Reads one row of a cell's whole record, as the GPU does. A row that is not drawn gives undefined. */
+export function expandRecord(record, count, row) {
+  const bits = new Uint32Array(record.buffer, record.byteOffset, record.length);
+  if (bits[row] === 0xffffffff) return undefined;
+  const across = (first) => [0, 1, 2].map((word) => record[(first + word) * count + row]);
+  const position = across(0);
+  let rows = position.flatMap((part, line) => [...across(3 + line * 3), part]);
+  if (record.length === 14 * count) {
+    const turn = mat4d.fromQuat(quatd.normalize(at(record.subarray(3 * count), row, 4)));
+    rows = toRows(mat4d.scale(mat4d.setTranslation(turn, position), at(record.subarray(7 * count), row, 3)));
+  }
+  const rest = record.length - 4 * count;
+  const data = at(record.subarray(rest + 2 * count), row, 2);
+  return { rows, material: bits[rest + row], tint: bits[rest + count + row], data };
 }
 
 export function lightOf(scene, { columns, prefab }, row, light) {

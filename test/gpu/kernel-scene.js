@@ -1,5 +1,6 @@
 // Seeded tables for the kernels, with everything in them that a system could write.
 import { mat4d } from 'wgpu-matrix';
+import { Change } from '../../dist/engine/gpu/kernels.js';
 import { frustumPlanes } from '../../dist/engine/scene/jobs/frustum.js';
 import { Random } from '../../dist/samples/city-night/random.js';
 
@@ -52,7 +53,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
   const spansFor = (items) =>
     Array.from({ length: Math.ceil(count / 256) * items }, (_, cell) => {
       const firstRow = Math.floor(cell / items) * 256;
-      return [firstRow, Math.min(256, count - firstRow), cell, cell % items];
+      return [firstRow, Math.min(256, count - firstRow), cell, cell % items, Change.everything];
     });
   const [spans, lightSpans] = [spansFor(Math.max(parts, 1)), spansFor(2)];
   const words = (length) => shared(Uint32Array, length);
@@ -71,6 +72,8 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
       count: words(cellCount),
       hasPoses: words(cellCount),
       isUniform: words(cellCount),
+      recordWords: words(cellCount),
+      sentWords: words(cellCount),
     },
     lightCellCount: lightSpans.length,
     lights: { record: shared(Float32Array, lightSpans.length * 256 * 12), layers: words(lightSpans.length * 256) },

@@ -1,7 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { kernels } from '../../dist/engine/gpu/addon.js';
+import { Change } from '../../dist/engine/gpu/kernels.js';
 import { failure } from '../support/common.js';
-import { drawsOf, lightOf, objectOf, touches } from './kernel-reference.js';
+import { drawsOf, expandRecord, lightOf, objectOf, touches } from './kernel-reference.js';
 import { createTables, shared } from './kernel-scene.js';
 
 const packed = (spans) => Uint32Array.from(spans.flat());
@@ -13,6 +14,19 @@ function transformed(options) {
   kernels.transformObjects(tables.scene, tables.group, packed(tables.spans), tables.records);
   kernels.transformLights(tables.scene, tables.group, packed(tables.lightSpans));
   return tables;
+}
+
+const bitsOf = ({ buffer, byteOffset, byteLength }) => Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+const allBitsOf = (tables) =>
+  Object.fromEntries(Object.entries(tables).map(([name, column]) => [name, bitsOf(column)]));
+
+/** What the last transform sent for each cell. */
+function sentRecords({ scene, records }) {
+  let end = 0;
+  return Array.from(scene.world.cells.sentWords, (words) => {
+    end += words;
+    return records.slice(end - words, end);
+  });
 }
 
 function* rowsOf(spans) {
@@ -28,14 +42,18 @@ describe.each([
   ['one mesh', { seed: 4, alike: 2 ** 20 + 3 }],
   ['one mesh that has levels of detail', { seed: 5, alike: 1 }],
 ])('objects with %s', (_, options) => {
-  const { scene, group, spans, records, view, list } = transformed(options);
+  const tables = transformed(options);
+  const { scene, group, spans, view, list } = tables;
+  const hasBasis = options.basis || options.parts;
   const { objects, cells } = scene.world;
 
   test('get the records, spheres and boxes of the reference', () => {
-    const bits = new Uint32Array(records.buffer);
+    const records = sentRecords(tables);
+    expect(records.map(({ length }) => length)).toEqual(spans.map(([, count]) => count * (hasBasis ? 16 : 14)));
     const wrong = [];
     for (const { row, item, cell, at } of rowsOf(spans)) {
       const wanted = objectOf(scene, group, row, item);
+      const found = expandRecord(records[cell], cells.count[cell], at % 256);
       const [x, y, z, radius] = objects.sphere.subarray(at * 4);
       const box = cells.bounds.subarray(cell * 8);
       const reaches = [
@@ -47,10 +65,13 @@ describe.each([
       ].map(wanted.reach);
       const isBoxed = (part, axis) => box[axis] - 1e-3 <= part - radius && part + radius <= box[3 + axis] + 1e-3;
       const checks = {
-        matrix: isNear(records.subarray(at * 16), wanted.rows),
-        material: bits[at * 16 + 12] === wanted.material && objects.material[at] === wanted.material,
-        tint: bits[at * 16 + 13] === wanted.tint,
-        data: isNear(records.subarray(at * 16 + 14), group.columns.data.subarray(row * 2, row * 2 + 2)),
+        isDrawn: (found !== undefined) === wanted.isDrawn,
+        ...(found && {
+          matrix: isNear(found.rows, wanted.rows),
+          material: found.material === wanted.material && objects.material[at] === wanted.material,
+          tint: found.tint === wanted.tint,
+          data: isNear(found.data, group.columns.data.subarray(row * 2, row * 2 + 2)),
+        }),
         mesh: objects.mesh[at] === wanted.mesh,
         ...(wanted.mesh !== 0 && {
           centre: isNear([x, y, z], wanted.centre),
@@ -66,7 +87,52 @@ describe.each([
     expect(new Set(cells.isUniform.subarray(0, -1))).toEqual(new Set([options.alike ? 1 : 0]));
     expect(cells.isUniform.at(-1)).toBe(0);
     expect(cells.bounds.every(Number.isFinite)).toBe(true);
-    expect(new Set(records.subarray(-(256 - (1500 % 256)) * 16))).toEqual(new Set([0]));
+  });
+
+  test.each([
+    ['position', 3],
+    ['rotation', 7],
+    ['scale', 10],
+  ])('send no more than their %s when they move, and end as if they were made anew', (last, words) => {
+    const moved = transformed(options);
+    const kept = sentRecords(moved);
+    const spoiled = moved.group.columns.position.slice();
+    // One row of a cell leaves the picture, and then comes back.
+    spoiled[300 * 3] = Number.NaN;
+    const other = createTables({ count: 1500, ...options, seed: 9, alike: undefined }).group.columns;
+    const fresh = createTables({ seed: 1, count: 1500, ...options });
+    for (const position of [spoiled, other.position, fresh.group.columns.position.map((part) => part + 1)]) {
+      for (const { columns } of [moved.group, fresh.group]) {
+        columns.position.set(position);
+        if (position === spoiled) continue;
+        if (last !== 'position') columns.rotation.set(other.rotation);
+        if (last === 'scale') columns.scale.set(other.scale);
+      }
+      const moves = spans.map((span) => span.with(4, Change[last]));
+      kernels.transformObjects(moved.scene, moved.group, packed(moves), moved.records);
+      kernels.transformObjects(fresh.scene, fresh.group, packed(spans), fresh.records);
+      for (const [cell, sent] of sentRecords(moved).entries()) {
+        expect(sent.length).toBe(spans[cell][1] * (hasBasis ? 12 : words));
+        kept[cell].set(sent);
+      }
+      const stateOf = ({ objects, cells: { sentWords, ...cells } }) => allBitsOf({ ...objects, ...cells });
+      expect(stateOf(moved.scene.world)).toEqual(stateOf(fresh.scene.world));
+      expect(kept.map(bitsOf)).toEqual(sentRecords(fresh).map(bitsOf));
+    }
+  });
+
+  test('get the same bits from every instruction set', () => {
+    const targets = kernels.listSimdTargets();
+    onTestFinished(() => kernels.chooseSimdTarget(targets[0]));
+    const results = targets.map((target) => {
+      kernels.chooseSimdTarget(target);
+      const own = transformed(options);
+      const { world, source } = own.scene;
+      kernels.cullObjects(source, own.view, own.list, 0);
+      const { instances, draws, counts } = own.list;
+      return allBitsOf({ ...world.objects, ...world.cells, records: own.records, instances, draws, counts });
+    });
+    for (const result of results) expect(result).toEqual(results[0]);
   });
 
   test.each([
@@ -88,6 +154,19 @@ describe.each([
   });
 });
 
+test('a move of a cell that the GPU has no record of sends all of it', () => {
+  const { scene, group, spans, records } = transformed();
+  scene.world.cells.recordWords[1] = 0;
+  const moves = spans.slice(0, 3).map((span) => span.with(4, Change.position));
+  kernels.transformObjects(scene, group, packed(moves), records);
+  expect([...scene.world.cells.sentWords.subarray(0, 3)]).toEqual([256 * 3, 256 * 14, 256 * 3]);
+});
+
+test('an x64 processor has a choice of instruction sets, and one that it lacks is refused', () => {
+  expect(kernels.listSimdTargets().length).toBeGreaterThan(process.arch === 'x64' ? 1 : 0);
+  expect(() => kernels.chooseSimdTarget('MMX')).toThrow(refusal);
+});
+
 test('lights are placed and culled as the reference does', () => {
   const { scene, group, lightSpans, view } = transformed();
   const wanted = [...rowsOf(lightSpans)]
@@ -101,10 +180,11 @@ test('lights are placed and culled as the reference does', () => {
 });
 
 test.each([
-  ['rows past the group', ({ spans }) => spans.push([1400, 200, 0, 0])],
+  ['rows past the group', ({ spans }) => spans.push([1400, 200, 0, 0, 0])],
   ['more rows than a cell', ({ spans }) => spans[0].splice(1, 1, 257)],
   ['a cell past the world', ({ spans }) => spans[0].splice(2, 1, 6)],
   ['a part that there is not', ({ spans }) => spans[0].splice(3, 1, 1)],
+  ['a change that there is not', ({ spans }) => spans[0].splice(4, 1, 4)],
   ['a short column', ({ group }) => Object.assign(group.columns, { tint: shared(Float32Array, 9) })],
   ['a column that can be detached', ({ group }) => Object.assign(group.columns, { tint: new Float32Array(4500) })],
   ['a column of another type', ({ group }) => Object.assign(group.columns, { position: shared(Float32Array, 9000) })],

@@ -1,6 +1,7 @@
 // node fuzz-kernels.js SEED ROUNDS: runs the scene's kernels on tables with damaged sizes, indices and values.
 import assert from 'node:assert/strict';
 import { kernels } from '../../dist/engine/gpu/addon.js';
+import { Change } from '../../dist/engine/gpu/kernels.js';
 import { createTables, shared } from '../gpu/kernel-scene.js';
 import { refusalOf } from './fixture.js';
 import { Random } from './random.js';
@@ -9,6 +10,7 @@ const ROUNDS_PER_SCENE = 50;
 
 const [seed, rounds] = process.argv.slice(2).map(Number);
 const random = new Random(seed);
+const changes = Object.values(Change);
 
 /** Each [holder, key] of a number or a typed array. */
 function placesIn(holder) {
@@ -28,8 +30,11 @@ function damaged(value) {
   return copy;
 }
 
+/** Some are moves, which trust what earlier calls left in the world. */
+const anyChanges = (spans) => Uint32Array.from(spans.flatMap((span) => span.with(4, random.pick(changes))));
+
 const calls = {
-  transformObjects: ({ scene, group, spans, records }) => [scene, group, Uint32Array.from(spans.flat()), records],
+  transformObjects: ({ scene, group, spans, records }) => [scene, group, anyChanges(spans), records],
   transformLights: ({ scene, group, lightSpans }) => [scene, group, Uint32Array.from(lightSpans.flat())],
   cullObjects: ({ scene, view, list }) => [scene.source, view, list, random.below(2)],
   cullLights: ({ scene, view, lightRecords }) => [scene.world, view.planes, view.layers, lightRecords],
@@ -37,6 +42,7 @@ const calls = {
 
 const accepted = Object.fromEntries(Object.keys(calls).map((name) => [name, 0]));
 for (let done = 0; done < rounds; done += ROUNDS_PER_SCENE) {
+  kernels.chooseSimdTarget(random.pick(kernels.listSimdTargets()));
   const count = 1 + random.edge(9);
   const tables = createTables({ seed: seed + done, count, parts: random.below(3), basis: random.oneIn(2) });
   tables.lightRecords = shared(Float32Array, tables.scene.world.lights.record.length);

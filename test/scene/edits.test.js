@@ -39,7 +39,8 @@ test('an edit costs what it changes: one cell of objects, and then nothing', asy
   group.set(7000, { tint: [1, 0, 0] });
   const after = [await uploaded(), await uploaded(), await uploaded(), await uploaded()];
   expect(steady).toBeLessThan(1000);
-  expect(after.map((bytes) => bytes - steady)).toEqual([256 * 64, 0, 0, 0]);
+  // The cell's record, and its entry in two lists.
+  expect(after.map((bytes) => bytes - steady)).toEqual([256 * 56 + 2 * 12, 0, 0, 0]);
 });
 
 test("what a system wrote survives a neighbour's edit and the growth of every table", async () => {

@@ -12,7 +12,7 @@ import { ensureSource, ensureWindowsPackages, rigFolder } from './downloads.js';
 const STAGE = 'build-windows/Città di notte 夜';
 const COPIED = ['dist', 'test', 'scripts', 'package.json', 'vitest.config.js'];
 // FetchContent's name for each library, and Debian's.
-const SOURCES = { GLSLANG: 'glslang', SPIRV_CROSS: 'spirv-cross', GLFW: 'glfw3' };
+const SOURCES = { GLSLANG: 'glslang', SPIRV_CROSS: 'spirv-cross', GLFW: 'glfw3', HIGHWAY: 'highway' };
 
 export const stage = join(root, STAGE);
 

@@ -7,7 +7,7 @@ import type { TrackedResources } from '../../graph/schedule-cache.js';
 import type { FencePoints } from '../../graph/state-history.js';
 import { StateHistory } from '../../graph/state-history.js';
 import { isMapped } from '../plan/declarations.js';
-import type { BindingOutline, FrameOutline, Schedule } from '../plan/plan-outline.js';
+import type { BindingOutline, FrameOutline, Schedule, TaskOutline } from '../plan/plan-outline.js';
 import type { Plan } from './plan.js';
 import type { Prologue } from './prologue.js';
 
@@ -23,7 +23,9 @@ type ScheduleInput = Pick<FrameOutline, 'plan' | 'prologue' | 'binding'>;
 function orderOf({ order, outline }: Plan<never>, prologue: Prologue | undefined): readonly number[] {
   if (!prologue) return order;
   const { first, afterCopies, last } = prologue.places;
-  const copies = [...order, -1].findIndex((task) => outline.tasks[task]?.pass?.queue !== 'copy');
+  // A pass that unpacks an upload counts as a copy, so that the copies after it stay ahead of streaming.
+  const isCopy = (task?: TaskOutline) => task?.pass?.queue === 'copy' || task?.phase === 'upload';
+  const copies = [...order, -1].findIndex((task) => !isCopy(outline.tasks[task]));
   return [...first, ...order.slice(0, copies), ...afterCopies, ...order.slice(copies), ...last];
 }
 

@@ -7,20 +7,17 @@ import { LIGHT_WORDS } from '../storage/world.js';
 import { cellOfSpan, type ItemsOf, transformChunk } from './spans.js';
 import type { TransformParams } from './transform-job.js';
 
-export type LightParams = Pick<TransformParams, 'groups' | 'world' | 'version' | 'origin' | 'originVersion'>;
+export type LightParams = Pick<TransformParams, 'groups' | 'moves' | 'world' | 'version' | 'origin' | 'resetAt'>;
 
 export const lightsOf: ItemsOf = ({ prefab }) => prefab.lights.length / LIGHT_WORDS;
 
 export default function transformLights({ params, chunk, chunks }: JobContext<LightParams>): void {
   const versions = params.world.lightCells.version;
   const scene = { world: params.world, origin: new Float64Array(params.origin) };
-  transformChunk(params.groups, chunk, chunks, {
+  transformChunk(params, chunk, chunks, {
     itemsOf: lightsOf,
-    staleCellOf(group, own, lights) {
-      const cell = group.places.lightCell[own];
-      // Compare with the last cell, whose version is written last, so that a dead worker's partial work is redone.
-      return Math.max(group.versions[own], params.originVersion) > versions[cell + lights - 1] ? cell : undefined;
-    },
+    firstCellOf: (group, own) => group.places.lightCell[own],
+    isStale: (group, own, cell) => Math.max(group.versions[own], params.resetAt) > versions[cell],
     run(group, spans) {
       kernels.transformLights(scene, group, spans);
       for (let span = 0; span < spans.length / SPAN_WORDS; span++) versions[cellOfSpan(spans, span)] = params.version;

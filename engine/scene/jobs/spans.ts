@@ -1,17 +1,18 @@
 // How the jobs that transform share out the cells of groups, and hand them to the kernels.
 
-import { SPAN_WORDS } from '../../gpu/kernels.js';
+import { Change, SPAN_WORDS } from '../../gpu/kernels.js';
 import type { GroupView } from '../group-rows.js';
 import { CELL_ROWS, cellsFor } from '../storage/columns.js';
 
-/** This many cells' records fit in the L2 cache, and take longer to transform than a worker's first native call. */
-export const CELLS_PER_CALL = 16;
+/** Reading a native call's arguments takes as long as moving a dozen cells. This many records still fit in the cache. */
+export const CELLS_PER_CALL = 64;
+/** Chunks take every nth block, since changed cells tend to be adjacent. */
+export const CELLS_PER_BLOCK = 16;
 
 /** The number of world cells for each cell of a group: one for each part, or one for each light. */
 export type ItemsOf = (group: GroupView) => number;
 
-/** A block is about one native call's cells. Chunks take every nth block, since changed cells tend to be adjacent. */
-const blockSizeOf = (items: number) => Math.max(Math.floor(CELLS_PER_CALL / items), 1);
+const blockSizeOf = (items: number) => Math.max(Math.floor(CELLS_PER_BLOCK / items), 1);
 const blocksOf = (group: GroupView, items: number) => Math.ceil(cellsFor(group.count) / blockSizeOf(items));
 
 export const blocksIn = (groups: readonly GroupView[], itemsOf: ItemsOf): number =>
@@ -19,10 +20,19 @@ export const blocksIn = (groups: readonly GroupView[], itemsOf: ItemsOf): number
 
 export const cellOfSpan = (spans: Uint32Array, span: number): number => spans[span * SPAN_WORDS + 2];
 
+/** The groups that may have changed in a frame. */
+export interface ChangedGroups {
+  groups: readonly GroupView[];
+  /** For each, what its systems have changed in all its cells. Edits show in the cells' versions. */
+  moves: readonly (Change | undefined)[];
+}
+
 interface Transformer {
   itemsOf: ItemsOf;
-  /** The first world cell for the group's cell `own`, or undefined if its world cells are up to date. */
-  staleCellOf(group: GroupView, own: number, items: number): number | undefined;
+  /** The first world cell for the group's cell `own`. */
+  firstCellOf(group: GroupView, own: number): number;
+  /** Whether those world cells must be made anew, however the group has moved. */
+  isStale(group: GroupView, own: number, firstCell: number, items: number): boolean;
   run(group: GroupView, spans: Uint32Array): void;
 }
 
@@ -30,19 +40,27 @@ interface Transformer {
 const words = new Uint32Array(CELLS_PER_CALL * SPAN_WORDS);
 
 /** Batches spans, so that one call into C++ handles several. */
-function transformBlocks(group: GroupView, firstBlock: number, stride: number, transformer: Transformer): void {
+function transformBlocks(
+  group: GroupView,
+  move: Change | undefined,
+  firstBlock: number,
+  stride: number,
+  transformer: Transformer,
+): void {
   const items = transformer.itemsOf(group);
   const cells = cellsFor(group.count);
   const blockSize = blockSizeOf(items);
   let length = 0;
   for (let block = firstBlock; block * blockSize < cells; block += stride) {
     for (let own = block * blockSize; own < Math.min((block + 1) * blockSize, cells); own++) {
-      const firstCell = transformer.staleCellOf(group, own, items);
-      for (let item = 0; firstCell !== undefined && item < items; item++) {
+      const firstCell = transformer.firstCellOf(group, own);
+      const change = transformer.isStale(group, own, firstCell, items) ? Change.everything : move;
+      for (let item = 0; change !== undefined && item < items; item++) {
         words[length++] = own * CELL_ROWS;
         words[length++] = Math.min(CELL_ROWS, group.count - own * CELL_ROWS);
         words[length++] = firstCell + item;
         words[length++] = item;
+        words[length++] = change;
         if (length < words.length) continue;
         transformer.run(group, words);
         length = 0;
@@ -54,15 +72,16 @@ function transformBlocks(group: GroupView, firstBlock: number, stride: number, t
 
 /** Blocks are counted through all the groups. */
 export function transformChunk(
-  groups: readonly GroupView[],
+  { groups, moves }: ChangedGroups,
   chunk: number,
   chunks: number,
   transformer: Transformer,
 ): void {
   let block = chunk;
-  for (const group of groups) {
+  for (let at = 0; at < groups.length; at++) {
+    const group = groups[at];
     const blocks = blocksOf(group, transformer.itemsOf(group));
-    if (block < blocks) transformBlocks(group, block, chunks, transformer);
+    if (block < blocks) transformBlocks(group, moves[at], block, chunks, transformer);
     block = (((block - blocks) % chunks) + chunks) % chunks;
   }
 }

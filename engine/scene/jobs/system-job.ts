@@ -1,5 +1,6 @@
 import { FrameplanError } from '../../common/errors.js';
 import type { JobContext } from '../../frame/plan/declarations.js';
+import { Change } from '../../gpu/kernels.js';
 import type { Column } from '../storage/columns.js';
 import { CELL_ROWS, cellsFor } from '../storage/columns.js';
 import { type Requests, requestRemoval, requestSpawn, type SpawnValues } from './system-requests.js';
@@ -27,6 +28,8 @@ export interface SystemParams extends Pick<SystemBatch, 'columns' | 'params' | '
   /** The group's cell versions, if the system writes. */
   versions: Float64Array | undefined;
   version: number;
+  /** What it changes in every cell, if it writes. Less than everything is not noted in the cells' versions. */
+  change: Change;
   requests: Requests;
   mostSpawns: number;
 }
@@ -51,8 +54,7 @@ export default function runSystem({ params: job, chunk, chunks, imported }: JobC
   const columns: SystemBatch['columns'] = Object.setPrototypeOf({ ...job.columns }, undeclared);
   const firstCell = Math.floor((cellsFor(count) * chunk) / chunks);
   const endCell = Math.floor((cellsFor(count) * (chunk + 1)) / chunks);
-  // Mark the cells first, so that what a system wrote before it threw is still drawn.
-  versions?.fill(version, firstCell, endCell);
+  if (job.change === Change.everything) versions?.fill(version, firstCell, endCell);
 
   const begin = firstCell * CELL_ROWS;
   const end = Math.min(endCell * CELL_ROWS, count);

@@ -30,6 +30,11 @@ const cellLayout = {
   hasPoses: [Uint32Array, 1],
   /** 1 if all its objects are drawn, with one mesh, material and mask of layers, and all or none are mirrored. */
   isUniform: [Uint32Array, 1],
+  /** The words a row of its record on the GPU, which tell the record's two forms apart. 0 if it has none there. */
+  recordWords: [Uint32Array, 1],
+  /** How many words of that record its last transform sent, and the word of that frame's copy where they landed. */
+  sentWords: [Uint32Array, 1],
+  sentTo: [Uint32Array, 1],
   /** The last frame that changed it. */
   version: [Float64Array, 1],
 } as const;
@@ -80,14 +85,12 @@ export class World {
   private readonly lightRuns = new CellRuns();
   private readonly isOccupied: boolean[] = [];
   private view: WorldView | undefined;
-  private vacant: readonly number[] | undefined;
   /** Runs of cells that have lost their group since the last seal. */
   private readonly emptied: { kind: 'cells' | 'lightCells'; first: number; count: number }[] = [];
 
   /** Returns the first of `count` consecutive cells. */
   addCells(count: number, owner: object, firstRow: number): number {
     const first = this.runs.take(count);
-    this.vacant = undefined;
     this.cells.reserve(this.runs.end);
     this.objects.reserve(this.runs.end * CELL_ROWS);
     for (let cell = first; cell < first + count; cell++) this.cellOwners[cell] = { owner, firstRow };
@@ -97,18 +100,12 @@ export class World {
   removeCells(first: number, count: number): void {
     this.cellOwners.fill(undefined, first, first + count);
     this.runs.giveBack(first, count);
-    this.vacant = undefined;
     this.emptied.push({ kind: 'cells', first, count });
   }
 
   setOccupied(first: number, count: number, isOccupied: boolean): void {
     for (let cell = first; cell < first + count; cell++) this.isOccupied[cell] = isOccupied;
     this.occupiedCells = this.isOccupied.lastIndexOf(true, Math.max(this.occupiedCells, first + count) - 1) + 1;
-  }
-
-  get vacantCells(): readonly number[] {
-    this.vacant ??= this.cellOwners.flatMap((owner, cell) => (owner ? [] : cell));
-    return this.vacant;
   }
 
   addLightCells(count: number): number {
