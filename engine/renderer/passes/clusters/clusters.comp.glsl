@@ -1,6 +1,7 @@
 // Light culling for clustered shading; glsl/clusters.glsl describes the masks and cites the technique. A workgroup
 // tests one block of lights against one tile or depth slice. Atomics only set bits, so the result is deterministic.
 #include <frameplan/clusters.glsl>
+#include "beam.glsl"
 
 const uint kThreads = 128;
 layout(local_size_x = kThreads) in;
@@ -9,33 +10,10 @@ writeonly buffer LightsSeen { uint lightsSeen[]; };
 
 shared uint block[kBlockWords];
 
-// A tile's bounding volume: a cone from the eye, or a cylinder if the camera is orthographic.
-struct Beam {
-  vec3 start;
-  vec3 axis;
-  float radius;
-  // The sine of the cone's half angle.
-  float sine;
-};
-
 Beam beamOfTile(uint tile) {
   uint columns = uint(view.tiles.x);
   vec2 tileSize = view.size / view.tiles;
-  vec2 corner = vec2(tile % columns, tile / columns) * tileSize;
-  vec3 middle = viewPointOf(corner + 0.5 * tileSize, 1.0);
-  Beam beam = Beam(middle - sightTo(middle), normalize(sightTo(middle)), 0.0, 0.0);
-  for (int index = 0; index < 4; index++) {
-    vec3 point = viewPointOf(corner + vec2(index & 1, index >> 1) * tileSize, 1.0);
-    beam.radius = max(beam.radius, distance(point - sightTo(point), beam.start));
-    beam.sine = max(beam.sine, length(cross(beam.axis, normalize(sightTo(point)))));
-  }
-  return beam;
-}
-
-bool touchesBeam(Beam beam, vec3 centre, float radius) {
-  float along = dot(centre - beam.start, beam.axis);
-  float aside = length(centre - beam.start - along * beam.axis);
-  return aside * sqrt(1.0 - beam.sine * beam.sine) - along * beam.sine < radius + beam.radius && along > -radius;
+  return beamThrough(vec2(tile % columns, tile / columns) * tileSize, tileSize);
 }
 
 void main() {

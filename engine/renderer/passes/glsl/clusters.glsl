@@ -22,6 +22,11 @@ uint startOfMask(uint mask) {
   return mask * uint(view.lightBlocks) * kBlockWords;
 }
 
+uint startOfTileMask(vec2 pixel) {
+  uvec2 tile = uvec2(clamp(pixel / view.size * view.tiles, vec2(0.0), view.tiles - 1.0));
+  return startOfMask(kSlices + tile.y * uint(view.tiles.x) + tile.x);
+}
+
 // for (LightWalk walk = lightsAt(pixel, distance); nextLight(walk);) shade(lights[walk.light]);
 struct LightWalk {
   uint light;
@@ -33,17 +38,8 @@ struct LightWalk {
   uint bitsLeft;
 };
 
-// The lights of the pixel's tile, at any depth.
-LightWalk lightsAlong(vec2 pixel) {
-  uvec2 tile = uvec2(clamp(pixel / view.size * view.tiles, vec2(0.0), view.tiles - 1.0));
-  uint start = startOfMask(kSlices + tile.y * uint(view.tiles.x) + tile.x);
-  return LightWalk(0u, start, start, 0u, 0u, 0u, 0u);
-}
-
 LightWalk lightsAt(vec2 pixel, float distance) {
-  LightWalk walk = lightsAlong(pixel);
-  walk.slice = startOfMask(sliceAt(distance));
-  return walk;
+  return LightWalk(0u, startOfTileMask(pixel), startOfMask(sliceAt(distance)), 0u, 0u, 0u, 0u);
 }
 
 uint inBothMasks(LightWalk walk, uint offset) {

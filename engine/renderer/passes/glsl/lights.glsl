@@ -33,11 +33,17 @@ vec4 boundsOf(Light light) {
   return vec4(light.position + light.direction * (light.range * offsetAndRadius.x), light.range * offsetAndRadius.y);
 }
 
-// In lux, on a surface that faces the light. `toLight` is not normalized.
-vec3 illuminanceFrom(Light light, vec3 toLight) {
-  float distanceSquared = max(dot(toLight, toLight), bulbRadiusOf(light) * bulbRadiusOf(light));
+// Lux for each candela, at a point that is `axial` metres along the light's direction.
+float falloffOf(Light light, float distanceSquared, float axial) {
+  float inverse = inversesqrt(max(distanceSquared, bulbRadiusOf(light) * bulbRadiusOf(light)));
   float reach = distanceSquared / (light.range * light.range);
   float window = clamp(1.0 - reach * reach, 0.0, 1.0);
-  float cone = clamp(dot(-toLight, light.direction) * inversesqrt(distanceSquared) * light.coneScale + light.coneOffset, 0.0, 1.0);
-  return light.intensity * (window * window * cone * cone / distanceSquared);
+  float cone = clamp(axial * inverse * light.coneScale + light.coneOffset, 0.0, 1.0);
+  float root = window * cone * inverse;
+  return root * root;
+}
+
+// In lux, on a surface that faces the light. `toLight` is not normalized.
+vec3 illuminanceFrom(Light light, vec3 toLight) {
+  return light.intensity * falloffOf(light, dot(toLight, toLight), dot(-toLight, light.direction));
 }
