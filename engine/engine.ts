@@ -19,6 +19,7 @@ import type { Overlay, OverlayOptions } from './renderer/passes/overlay/overlay.
 import type { Hit } from './renderer/passes/pick/picker.js';
 import type { Viewpoint } from './renderer/passes/pick/project.js';
 import { project } from './renderer/passes/pick/project.js';
+import { precompile } from './renderer/precompile.js';
 import type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
 import type { Still } from './renderer/still.js';
@@ -189,6 +190,21 @@ export class Engine {
   /** Compiles a GLSL file that defines `void shadeSurface(SurfacePoint point, inout Surface surface)`. */
   async loadSurface(file: URL | string): Promise<Surface> {
     return loadSurface(this.loop, this.library, sourceUrl('a surface function', file));
+  }
+
+  /**
+   * Compiles every pipeline that the scene's objects need, hidden and distant ones too, on the workers while frames go
+   * on. Otherwise a frame waits for each when it first draws with it. Resolves to how many there were left to compile.
+   *
+   * @example
+   * model.instantiate(scene);
+   * await engine.precompile(scene);
+   */
+  async precompile(scene: Scene): Promise<number> {
+    if (!(scene instanceof Scene) || scene.owner !== this.loop)
+      throw new FrameplanError('BAD_ARGUMENT', 'precompile takes a scene of this engine');
+    scene.core.checkUsable();
+    return precompile(this.loop, this.library, scene);
   }
 
   /**

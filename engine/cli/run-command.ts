@@ -95,6 +95,7 @@ export async function runEach(name: string, flags: RenderFlags, run: Run): Promi
 async function runShow(name: string, flags: RenderFlags, build: BuildShow): Promise<void> {
   const { picture } = await runEach(name, flags, async (engine, interrupted, bookmark) => {
     const show = resume(await build(engine), bookmark);
+    await engine.precompile(show.scene);
     const wantsWindow = !flags.headless && flags.workers.length === 1;
     const window = wantsWindow ? await openWindowOrExplain(name, engine, show, flags) : undefined;
     return window

@@ -20,7 +20,14 @@ export interface FrameTimes extends Percentiles {
 }
 
 const timings = ['cpuMs', 'slotWaitMs', 'appThreadMs', 'gpuMs'] as const;
-const medians = ['drawCalls', 'visibleLights', 'transientBytes', 'transientSavedBytes'] as const;
+const medians = [
+  'drawCalls',
+  'instancesDrawn',
+  'trianglesDrawn',
+  'visibleLights',
+  'transientBytes',
+  'transientSavedBytes',
+] as const;
 type Sample = FrameReport & { frameMs: number; processorMs: number };
 
 /** What `--stats` writes. */

@@ -22,6 +22,7 @@ export function summaryTable(stats: RunStats): string {
     ['CPU path', spread(stats.cpuMs)],
     ['GPU', spread(stats.gpuMs)],
     ['processor', `${ms(stats.processorMs)} ms on all threads`],
+    ['drawn', `${count(stats.instancesDrawn)} instances, ${count(stats.trianglesDrawn)} triangles`],
     ['draws', count(stats.drawCalls)],
   ]);
 }

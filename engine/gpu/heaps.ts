@@ -5,6 +5,8 @@ import { alignUp, RangeAllocator } from './range-allocator.js';
 const SHARED_HEAP_BYTES = 64 * 2 ** 20;
 /** Enough for a 4K picture in each of four frames in flight. */
 const MAX_SPARE_READBACK_BYTES = 128 * 2 ** 20;
+/** So that a view's few bytes of counters, which last, do not hold on to a large picture's heap. */
+const MAX_READBACK_SLACK = 16;
 /** D3D12 sizes heaps in these steps. */
 export const HEAP_GRANULARITY = 64 * 1024;
 
@@ -40,14 +42,15 @@ export class Heaps {
   }
 
   allocate({ memory, contents }: HeapKind, { size, alignment }: MemoryRequirements): Placement {
+    const needed = alignUp(size, HEAP_GRANULARITY);
     for (const heap of this.heaps) {
       if (heap.memory !== memory || heap.contents !== contents) continue;
+      if (memory === 'readback' && heap.ranges.capacity > needed * MAX_READBACK_SLACK) continue;
       const offset = heap.ranges.allocate(size, alignment);
       if (offset !== undefined) return { heap, offset };
     }
-    if (memory === 'readback') for (const tooSmall of this.spares) this.destroy(tooSmall);
+    if (memory === 'readback') for (const spare of this.spares) if (spare.ranges.capacity < needed) this.destroy(spare);
     // Mapped memory is scarce and mapped buffers are few, so each gets a heap sized to fit it.
-    const needed = alignUp(size, HEAP_GRANULARITY);
     const capacity = memory === 'device' ? this.sharedCapacityFor(needed) : needed;
     const handle = addon.createHeap(this.device, { name: `${memory} ${contents}`, size: capacity, memory, contents });
     this.heaps.add({ handle, memory, contents, ranges: new RangeAllocator(capacity) });

@@ -41,19 +41,21 @@ export function publishPipeline({ claimed, spans, bytes }: PipelineLog, key: num
   Atomics.store(spans, entry * 2 + 1, start + text.length);
 }
 
-/** What this worker has read of the log. A worker serves one engine, so it sees one log. */
-const known = new Map<number, Pipeline>();
-const entriesRead = new Set<number>();
-
-function catchUp({ claimed, spans, bytes }: PipelineLog): void {
+/** The complete entries that are not in `entriesRead`, which gains them. */
+function* readEntries({ claimed, spans, bytes }: PipelineLog, entriesRead: Set<number>): Generator<[number, Pipeline]> {
   for (let entry = 0; entry < Math.min(Atomics.load(claimed, 0), MAX_PIPELINES); entry++) {
     const end = Atomics.load(spans, entry * 2 + 1);
     if (end === 0 || entriesRead.has(entry)) continue;
-    const [key, pipeline] = JSON.parse(new TextDecoder().decode(bytes.slice(Atomics.load(spans, entry * 2), end)));
-    known.set(key, pipeline);
     entriesRead.add(entry);
+    yield JSON.parse(new TextDecoder().decode(bytes.slice(Atomics.load(spans, entry * 2), end)));
   }
 }
+
+export const publishedKeys = (log: PipelineLog): Set<number> => new Set(new Map(readEntries(log, new Set())).keys());
+
+/** What this worker has read of the log. A worker serves one engine, so it sees one log. */
+const known = new Map<number, Pipeline>();
+const knownEntries = new Set<number>();
 
 /** Workers only. It blocks while the pipeline is compiled, here or by another worker. */
 export function sharedPipeline(log: PipelineLog, key: number, describe: () => PipelineDesc): Pipeline {
@@ -64,7 +66,7 @@ export function sharedPipeline(log: PipelineLog, key: number, describe: () => Pi
   while (Atomics.compareExchange(log.locks, lock, 0, 1) !== 0)
     if (Atomics.wait(log.locks, lock, 1, LOCK_TIMEOUT_MS) === 'timed-out') break;
   try {
-    catchUp(log);
+    for (const entry of readEntries(log, knownEntries)) known.set(...entry);
     const published = known.get(key);
     if (published) return published;
     const pipeline = createPipeline(log, describe());

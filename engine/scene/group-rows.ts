@@ -143,6 +143,18 @@ export class GroupRows {
       if (this.has(row) && table.read('visible', row)) yield { row, layers: table.read('layers', row) };
   }
 
+  /** Visits the mesh and material of each part, or of each live row in the staging copy. A pair may come again. */
+  forEachPair(visit: (mesh: number, material: number) => void): void {
+    const { parts } = this.prefab;
+    for (let end = PART_WORDS; end <= parts.length; end += PART_WORDS) visit(parts[end - 2], parts[end - 1]);
+    const { alive, mesh, material } = this.table.staging;
+    for (let row = 0, last = -1; parts.length === 0 && row < this.pool.end; row++) {
+      if (!alive[row] || (mesh[row] === mesh[last] && material[row] === material[last])) continue;
+      visit(mesh[row], material[row]);
+      last = row;
+    }
+  }
+
   /** The same object until the group grows. */
   private view(last?: GroupView): GroupView {
     const { table, places, prefab } = this;

@@ -333,7 +333,8 @@ void PacketDecoder::run(const DispatchPacket& packet) {
 void PacketDecoder::run(const DispatchIndirectPacket& packet) {
   check(pipeline_ != nullptr && pipeline_->isCompute, "no compute pipeline is set");
   check(packet.offset % sizeof(uint32_t) == 0, "the offset is not a multiple of 4");
-  const BufferRange arguments = bufferRange(packet.buffer, packet.offset, sizeof(DispatchPacket), MemoryKind::kReadback);
+  const BufferRange arguments =
+      bufferRange(packet.buffer, packet.offset, sizeof(DispatchPacket), MemoryKind::kReadback);
   beginOutsideRendering();
   prepareBindings();
   flushConstants();

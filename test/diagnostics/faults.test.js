@@ -5,7 +5,7 @@ import { cityNight } from '../support/city-night.js';
 const SMALL = '--headless --preset low --size 64x36 --objects 300 --lights 20';
 
 const faults = [
-  ['late-copy', 'MISSING_QUEUE_WAIT', /"atlas"; last writer "stream".*first reader "G-buffer".*bindless, slot \d/],
+  ['late-copy', 'MISSING_QUEUE_WAIT', /"atlas"; last writer "stream".*first reader "depth".*bindless, slot \d/],
   ['early-allocator-reset', 'ALLOCATOR_IN_FLIGHT', /"worker \d+ \w+ slot 0"/],
   ['early-upload-reuse', 'UPLOAD_IN_FLIGHT', /"upload ring"/],
   ['descriptor-overwrite', 'DESCRIPTOR_IN_FLIGHT', /of frame 0.*descriptor block 0, table \d/],

@@ -29,7 +29,7 @@ test('past the budget comes an error that names it, and the engine goes on', asy
   }
   for (const texture of textures) texture.dispose();
   expect(await centre()).toEqual(WHITE);
-  expect(engine.stats.frame.drawCalls).toBe(1);
+  expect(engine.stats.frame.instancesDrawn).toBe(1);
   expect(engine.createTexture(image).width).toBe(1024);
 });
 
@@ -106,16 +106,19 @@ test('pictures of one size are read back through the same memory, and a larger o
   async function readbackHeapsAfter(side) {
     await (await frame({ size: [side, side] })).done;
     return [...engine.loop.device.heaps.heaps]
-      .filter(({ memory }) => memory === 'readback')
+      .filter(({ memory, ranges }) => memory === 'readback' && ranges.capacity > 2 ** 16)
       .map(({ handle }) => handle);
   }
-  const first = await readbackHeapsAfter(16);
+  const first = await readbackHeapsAfter(256);
   expect(first).toHaveLength(1);
-  expect(await readbackHeapsAfter(16)).toEqual(first);
-  const larger = await readbackHeapsAfter(256);
+  expect(await readbackHeapsAfter(256)).toEqual(first);
+  const larger = await readbackHeapsAfter(512);
   expect(larger).toHaveLength(1);
   expect(larger).not.toEqual(first);
-  expect(await readbackHeapsAfter(16)).toEqual(larger);
+  expect(await readbackHeapsAfter(256)).toEqual(larger);
+  // Nothing that lasts is placed in it.
+  await readbackHeapsAfter(8);
+  expect(engine.loop.device.heaps.spares.map(({ handle }) => handle)).toEqual(larger);
 });
 
 test('a budget that is no whole number of MiB is refused', async () => {

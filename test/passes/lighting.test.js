@@ -145,8 +145,11 @@ describe('clusters', () => {
     const nits = await stage.measure({ effects: { spotShadows: false } });
     const checked = stage.pixels.filter((_, index) => index % 7 === 0);
     const wrong = checked.filter((pixel) => {
-      const expected = lights.reduce((sum, light) => sum + nitsFrom(light, pixel), 0);
-      return !(Math.abs(nits(pixel.x, pixel.y) - expected) < 0.005 * expected + 0.002);
+      const sumAt = (point) => lights.reduce((sum, light) => sum + nitsFrom(light, { ...pixel, point }), 0);
+      const expected = sumAt(pixel.point);
+      // Corners snap to 256ths of a pixel, which moves the far floor by a centimetre.
+      const snapped = sumAt(floorPointAt(stage.camera, [130, 100], pixel.x, pixel.y + 1 / 256));
+      return !(Math.abs(nits(pixel.x, pixel.y) - expected) < 0.005 * expected + 0.002 + Math.abs(snapped - expected));
     });
     expect(wrong.slice(0, 3)).toEqual([]);
     expect(checked.filter(({ x, y }) => nits(x, y) > 0.1).length).toBeGreaterThan(1000);

@@ -48,7 +48,7 @@ test('the picture is a lit night scene, the same for any workers, frames in flig
   expect([apart.transientSavedBytes, apart.transientBytes > stats.transientBytes]).toEqual([0, true]);
   expect(stats.visibleLights).toBeGreaterThan(20);
   expect(stats.perWorker.filter(({ lists }) => lists > 0).length).toBeGreaterThan(1);
-  expect(Math.min(stats.drawCalls, stats.uploadedBytes)).toBeGreaterThan(100);
+  expect(Math.min(stats.instancesDrawn, stats.trianglesDrawn, stats.uploadedBytes)).toBeGreaterThan(100);
 });
 
 test('a list of workers replays the same frames and prints a scaling table', { timeout: 180_000 }, async () => {

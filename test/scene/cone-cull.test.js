@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mat4d, vec3d } from 'wgpu-matrix';
+import { readTable } from '../../dist/engine/renderer/passes/raster/draw-table.js';
 import { upFor } from '../../dist/engine/scene/camera-view.js';
-import { conePlanes } from '../../dist/engine/scene/jobs/cone-culling.js';
+import { conePlanes } from '../../dist/engine/scene/jobs/cone-planes.js';
 import { frustumPlanes } from '../../dist/engine/scene/jobs/frustum.js';
 import { packLightShapes } from '../../dist/engine/scene/light-shapes.js';
 import { seeded } from '../support/common.js';
@@ -29,32 +30,33 @@ test("a spot light's planes are those of a square view that just holds its cone"
   );
 });
 
+const castersIn = ({ renderer }, { core }) => readTable(renderer.scenes.get(core).lists[0].tables.spots).instanceCount;
+
 test('frames that take turns with two numbers of shadows share one list, and each draws its own number', async () => {
   const engine = await startEngine();
   const { scene, frame } = cubeScene(engine);
   for (let light = 0; light < 9; light++)
     scene.addLight({ type: 'spot', position: [0, 2 + light, 0], direction: [0, -1, 0], range: 20, cone: [9, 20] });
-  const [draws, lists] = [[], new Set()];
+  const [casters, lists] = [[], new Set()];
   for (const count of [9, 1, 9, 4]) {
-    const { done } = await frame({ view: 'lit', effects: { shadows: false, spotShadows: { count, size: 64 } } });
-    draws.push((await done).drawCalls);
+    await frame({ view: 'lit', effects: { shadows: false, spotShadows: { count, size: 64 } } });
+    casters.push(castersIn(engine, scene));
     lists.add(engine.renderer.scenes.get(scene.core).lists[0].spots);
   }
-  expect(draws.map((each) => each - draws[1])).toEqual([8, 0, 8, 3]);
+  expect(casters).toEqual([9, 1, 9, 4]);
   expect([...lists]).toEqual([expect.objectContaining({ partitions: 9 })]);
 });
 
 test('each shadowed light draws what it sees, and the tile of one that has gone draws nothing', async () => {
-  const { scene, frame } = cubeScene(await startEngine());
+  const engine = await startEngine();
+  const { scene, frame } = cubeScene(engine);
   const effects = { shadows: false, spotShadows: { count: 9, size: 64 } };
-  const draws = async () => (await (await frame({ view: 'lit', effects })).done).drawCalls;
+  const casters = () => frame({ view: 'lit', effects }).then(() => castersIn(engine, scene));
   const spot = (direction) => scene.addLight({ type: 'spot', position: [0, 2, 0], direction, range: 9, cone: [9, 20] });
   scene.addLight({ type: 'point', position: [0, 0, 2] });
-  const unshadowed = await draws();
-
   spot([1, 1, 0]);
   const facing = Array.from({ length: 6 }, () => spot([0, -1, 0]));
-  expect(await draws()).toBe(unshadowed + 6);
+  expect(await casters()).toBe(6);
   for (const light of facing.slice(1)) light.remove();
-  expect(await draws()).toBe(unshadowed + 1);
+  expect(await casters()).toBe(1);
 });

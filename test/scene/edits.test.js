@@ -82,7 +82,7 @@ test('levels of detail follow the distance, and what is out of view is not drawn
   const seenFrom = async (distance) => {
     camera.position = [0, 0, distance];
     const pending = frame();
-    return [await centre(pending), (await (await pending).done).drawCalls];
+    return [await centre(pending), (await (await pending).done).instancesDrawn];
   };
   expect([await seenFrom(3), await seenFrom(4), await seenFrom(8)]).toEqual([
     [WHITE, 1],

@@ -196,7 +196,7 @@ test('a texture is declared to the graph until a frame has made it ready, and th
   const failed = declaringPasses();
   await expect(failed).rejects.toThrow('no such pass');
   await engine.loop.flush();
-  expect([await declaringPasses(), await declaringPasses()]).toEqual([['shadow', 'G-buffer'], []]);
+  expect([await declaringPasses(), await declaringPasses()]).toEqual([['shadow', 'depth', 'ids', 'G-buffer'], []]);
   material.set({ baseColorMap: later });
   expect((await stage.frame())()).toEqual(GREEN);
 });

@@ -85,7 +85,7 @@ export async function motionIn({ loop, renderer }, options) {
     const addPass = plan.addPass.bind(plan);
     plan.addPass = (pass) => {
       const task = addPass(pass);
-      const motion = pass.uses.gBufferMotion?.resource;
+      const motion = pass.name === 'resolve' && pass.uses.motion.resource;
       if (!motion) return task;
       const readback = new Readback(loop.device, loop.frames.at(-1), motion);
       const buffer = plan.importBuffer('readback', () => readback.acquire(), 'readback');

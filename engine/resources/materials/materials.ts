@@ -209,10 +209,15 @@ export class Materials {
     this.blended.delete(material);
   }
 
-  /** Returns whether any changed. */
-  seal(edits: EditList): boolean {
+  /** Brings the table's staging copy up to date. */
+  writeChanged(): void {
     for (const material of this.changed) this.write(material, material.show());
     if (this.changed.size > 0) this.changed.clear();
+  }
+
+  /** Returns whether any changed. */
+  seal(edits: EditList): boolean {
+    this.writeChanged();
     return this.table.seal(edits);
   }
 

@@ -1,4 +1,4 @@
-// A system: sets the columns in `params.names` to their values at `params.step`, and then throws if `params.throws`.
+// A system: sets the columns in `params.names` to their values at `params.step`.
 
 /** Rows lie on a grid, 30 across, that fills x and y from -1 to 1. */
 export function valuesAt(row, step) {
@@ -16,5 +16,4 @@ export default function ({ begin, end, columns, params }) {
     const values = valuesAt(row, params.step);
     for (const name of params.names) columns[name].set(values[name], row * values[name].length);
   }
-  if (params.throws) throw new Error('a mistake in a system');
 }

@@ -11,7 +11,10 @@ export function addCulling(
   { plan, frame, values, scene }: RenderContext,
   name: string,
   params: CullJobParams,
-  split: Pick<JobDeclaration<FrameInputs>, 'chunks' | 'chunksIn' | 'after'> = { chunks: frame.partitions, after: [scene.objectsReady] },
+  split: Pick<JobDeclaration<FrameInputs>, 'chunks' | 'chunksIn' | 'after'> = {
+    chunks: frame.partitions,
+    after: [scene.objectsReady],
+  },
 ): TaskId {
   return plan.addJob({ name, phase: 'cull', module: CULL_JOB, params, values, ...split });
 }

@@ -8,8 +8,8 @@ import type { ViewValues } from '../../jobs/view-values.js';
 import { cascadesOf, jitteredViewProjectionOf } from '../../jobs/view-values.js';
 import type { TableName } from '../../views/view-lists.js';
 import { listOf } from '../../views/view-lists.js';
-import { type CacheLayers, NONE } from '../shadow-cache/cache-state.js';
 import { spotProjectionOf } from '../shadow/spot-projection.js';
+import { type CacheLayers, NONE } from '../shadow-cache/cache-state.js';
 
 export const DEPTH_FORMAT = 'depth32float';
 /** A shadow map with more texels than this for each triangle costs more to clear and copy than compute would save. */
@@ -70,7 +70,9 @@ export function listsOf(target: RasterTarget, values: ViewValues): readonly (Dra
   const found: (DrawList | undefined)[] =
     target.table === 'sun'
       ? lists.cascades.slice(0, target.layers)
-      : Array.from({ length: lists.shadowedLights.count[0] }, (_, light) => partitionAsList(listOf(lists, 'spots'), light));
+      : Array.from({ length: lists.shadowedLights.count[0] }, (_, light) =>
+          partitionAsList(listOf(lists, 'spots'), light),
+        );
   if ((cacheOf(target, values)?.redrawn[0] ?? NONE) !== NONE) found[spareViewportOf(target)] = lists.staticCasters;
   return found;
 }

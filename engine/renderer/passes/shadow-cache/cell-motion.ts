@@ -11,12 +11,18 @@ const [MIN_PATIENCE, MAX_PATIENCE] = [2, 512];
 function hasRestlessMaterial({ world, materials }: CullSource, cell: number): boolean {
   const { material } = world.objects;
   const end = cell * CELL_ROWS + world.cells.count[cell];
-  for (let object = cell * CELL_ROWS; object < end; object++) if (materials.shadowEdits[material[object]] === RESTLESS_SHADOW) return true;
+  for (let object = cell * CELL_ROWS; object < end; object++)
+    if (materials.shadowEdits[material[object]] === RESTLESS_SHADOW) return true;
   return false;
 }
 
 /** `invalidate` is given each cell that joins or leaves the static ones, while `staticBounds` has its box. */
-export function sortCells(motion: CellMotion, source: CullSource, age: number, invalidate: (cell: number) => void): void {
+export function sortCells(
+  motion: CellMotion,
+  source: CullSource,
+  age: number,
+  invalidate: (cell: number) => void,
+): void {
   const { staticBounds, movingBounds, versions, restsAt, patience } = motion;
   const { cells, cellCount } = source.world;
   for (let cell = 0; cell < cellCount; cell++) {

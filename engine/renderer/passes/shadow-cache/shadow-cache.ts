@@ -21,7 +21,8 @@ export const MAX_CACHED_VIEWS = 4;
 const MIN_AGE = 4;
 
 export function cacheDescOf(shape: ViewShape, table: ShadowTable): TextureDesc & { layers: number } {
-  const [size, layers] = table === 'sun' ? [shape.shadowSize, shape.cascades] : [shape.spotShadowSize, shape.spotShadows];
+  const [size, layers] =
+    table === 'sun' ? [shape.shadowSize, shape.cascades] : [shape.spotShadowSize, shape.spotShadows];
   return { name: `${table} cache`, format: DEPTH_FORMAT, width: size, height: size, layers, usage: DRAWN };
 }
 
@@ -63,7 +64,9 @@ export class ShadowCache implements Pooled {
   /** A table that is not cached has a placeholder, which no pass touches. */
   textureOf(shape: ViewShape, table: ShadowTable, state: ShadowCacheState | undefined): GpuTexture {
     const desc = cacheDescOf(shape, table);
-    return this.kept.texture(state?.[table] ? desc : { ...desc, name: `${desc.name} placeholder ${desc.layers}`, width: 1, height: 1 });
+    return this.kept.texture(
+      state?.[table] ? desc : { ...desc, name: `${desc.name} placeholder ${desc.layers}`, width: 1, height: 1 },
+    );
   }
 
   destroy(): void {

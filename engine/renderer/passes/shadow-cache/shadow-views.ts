@@ -14,7 +14,8 @@ export interface ShadowView {
 }
 
 export function shadowViewsOf(table: ShadowTable, values: ViewValues): ShadowView[] {
-  if (table === 'sun') return cascadesOf(values).map(({ matrix }) => ({ matrix, range: 0, planes: () => mapPlanesOf(matrix) }));
+  if (table === 'sun')
+    return cascadesOf(values).map(({ matrix }) => ({ matrix, range: 0, planes: () => mapPlanesOf(matrix) }));
   const { count, records } = values.lists.shadowedLights;
   return Array.from({ length: count[0] }, (_, light) => ({
     matrix: spotProjectionOf(records, light * LIGHT_WORDS),

@@ -50,7 +50,12 @@ function addCasterCulling(context: RenderContext, table: ShadowTable, after: Tas
   const { plan, frame, shape } = context;
   if (table === 'sun')
     return Array.from({ length: shape.cascades }, (_, list) =>
-      addCulling(context, `cull shadow ${list}`, { list, pipelineKeys: 'depthKey' }, { chunks: frame.partitions, after }),
+      addCulling(
+        context,
+        `cull shadow ${list}`,
+        { list, pipelineKeys: 'depthKey' },
+        { chunks: frame.partitions, after },
+      ),
     );
   const chunks = Math.min(Math.ceil(shape.spotShadows / CONES_PER_CHUNK), plan.workers);
   return [addCulling(context, 'cull spot shadows', { list: 'spots', pipelineKeys: 'depthKey' }, { chunks, after })];
@@ -68,7 +73,10 @@ function addCacheJobs(context: RenderContext, tables: ShadowTable[], placed: Tas
   const job = { name: 'update shadow cache', phase: 'cull', module: inCacheFolder('update-cache.js') };
   const sorted = [...placed, plan.addJob({ ...job, params: tables, values, ...ifCached(1, placed) })];
   const params = { list: 'staticCasters', pipelineKeys: 'depthKey' } as const;
-  return { sorted, staticCulled: [addCulling(context, 'cull static casters', params, ifCached(frame.partitions, sorted))] };
+  return {
+    sorted,
+    staticCulled: [addCulling(context, 'cull static casters', params, ifCached(frame.partitions, sorted))],
+  };
 }
 
 export async function loadShadows(compile: Compile) {

@@ -1,0 +1,76 @@
+// Compiles the mesh pipelines of a scene before a frame needs them. App thread.
+
+import type { FrameLoop } from '../frame/app/frame-loop.js';
+import { publishedKeys, publishPipeline } from '../gpu/shared-pipelines.js';
+import { Feature, UNSIDED } from '../resources/draw-features.js';
+import type { Library } from '../resources/library.js';
+import { NO_KEY, type PipelineKey } from '../resources/materials/materials.js';
+import type { Scene } from '../scene/scene.js';
+import { rowOf } from '../scene/storage/rows.js';
+import { describeVariant, type MeshPass, variantKey } from './passes/draws/mesh-pass.js';
+import { forwardPasses } from './passes/forward/forward.js';
+import { materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
+import { computeRaster } from './passes/raster/rasterizer.js';
+import { casterPasses } from './passes/shadow/shadow.js';
+import { visibilityPasses } from './passes/visibility/visibility.js';
+
+const passesByKey = {
+  opaqueKey: [computeRaster, ...Object.values(visibilityPasses), ...Object.values(resolvePasses), gBuffer],
+  blendedKey: Object.values(forwardPasses),
+  depthKey: [computeRaster, ...Object.values(casterPasses)],
+};
+
+type Variant = [meshPass: MeshPass, surface: PipelineKey['surface'], features: number];
+
+/** For each material in the scene, the features of the meshes that have it, and of their levels of detail. */
+function featuresByMaterial({ tree, groups }: Scene, { meshes }: Library): Map<number, Set<number>> {
+  const found = new Map<number, Set<number>>();
+  tree.update();
+  for (const rows of [...tree.groups, ...Array.from(groups, (group) => group.rows)]) {
+    rows.forEachPair((mesh, material) => {
+      const features = found.get(material) ?? new Set();
+      for (let row = rowOf(mesh); row !== 0; row = meshes.table.read('coarser', row))
+        features.add(meshes.table.read('features', row));
+      found.set(material, features);
+    });
+  }
+  return found;
+}
+
+/** Any object may be mirrored later. The forward pass draws a double-sided triangle as two one-sided ones. */
+function* variantsOf(column: keyof typeof passesByKey, { surface }: PipelineKey, features: number): Generator<Variant> {
+  if (column === 'depthKey' && features & UNSIDED) return;
+  const drawn = column === 'blendedKey' ? features & ~Feature.doubleSided : features;
+  for (const meshPass of passesByKey[column])
+    for (const mirrored of [0, Feature.mirrored]) yield [meshPass, surface, drawn | mirrored];
+}
+
+function missingVariants(scene: Scene, library: Library): Map<number, Variant> {
+  const { materials, pipelines } = library;
+  materials.writeChanged();
+  const published = publishedKeys(pipelines);
+  const missing = new Map<number, Variant>();
+  for (const [material, meshFeatures] of featuresByMaterial(scene, library)) {
+    for (const column of Object.keys(passesByKey) as (keyof typeof passesByKey)[]) {
+      const index = materials.table.read(column, rowOf(material));
+      if (index === NO_KEY) continue;
+      const key = materials.pipelineKeys[index];
+      for (const features of meshFeatures)
+        for (const variant of variantsOf(column, key, features | key.features))
+          if (!published.has(variantKey(...variant))) missing.set(variantKey(...variant), variant);
+    }
+  }
+  return missing;
+}
+
+/** Returns how many it compiled. One worker is left free, so that frames go on. */
+export async function precompile(loop: FrameLoop, library: Library, scene: Scene): Promise<number> {
+  const missing = missingVariants(scene, library);
+  const queue = missing.entries();
+  const compileNext = async () => {
+    for (const [key, variant] of queue)
+      publishPipeline(library.pipelines, key, await loop.createPipeline(describeVariant(...variant)));
+  };
+  await Promise.all(Array.from({ length: Math.max(loop.workers - 1, 1) }, compileNext));
+  return missing.size;
+}
