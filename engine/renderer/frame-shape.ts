@@ -9,7 +9,7 @@ import type { SystemShape } from '../scene/scene-ticker.js';
 import type { ViewValues } from './jobs/view-values.js';
 import type { KeptResources } from './kept-resources.js';
 import type { OverlayDrawing } from './passes/overlay/overlay-drawing.js';
-import type { ShadowCache } from './passes/shadow-cache/shadow-cache.js';
+import type { ShadowCacheState, ShadowTable } from './passes/shadow-cache/cache-state.js';
 import type { TemporalState, ViewHistory } from './views/view-history.js';
 import type { Shading } from './views/view-options.js';
 import type { ViewSetup } from './views/view-setup.js';
@@ -80,7 +80,7 @@ export interface ViewInputs {
   previous: TemporalState | undefined;
   /** Resources whose contents do not last from one frame to the next. */
   scratch: KeptResources;
-  shadowCache: ShadowCache;
+  shadowCache: { textureOf(shape: ViewShape, table: ShadowTable, state: ShadowCacheState | undefined): GpuTexture };
   pickMap: GpuTexture;
   custom: GraphInputs | undefined;
 }

@@ -9,6 +9,7 @@ declare global {
   const material: frameplan.Material;
   const fleet: frameplan.Group;
   const image: frameplan.Image;
+  const shapes: typeof frameplan.shapes;
   const jointMatrices: Float32Array;
   const size: [number, number];
   const width: number;
