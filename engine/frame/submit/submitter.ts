@@ -106,9 +106,7 @@ export class Submitter {
           allocator.record(`abandoned ${name}`, this.encoder, (commands) => commands.barriers(pass?.barriers ?? [])),
         );
       } else {
-        // A pass that splits itself leaves its last chunks without a list.
-        for (let job = firstJob; job < firstJob + chunks && this.table.listOf(job) !== 0; job++)
-          lists.push(this.table.listOf(job) as Handle<'list'>);
+        for (let job = firstJob; job < firstJob + chunks; job++) lists.push(this.table.listOf(job) as Handle<'list'>);
       }
     }
     const waits = batch.waits.map((wait) => ({ fence: fences[wait.queue], value: wait.value }));

@@ -37,7 +37,6 @@ let floats = new Float32Array(0);
 class DrawSorter {
   readonly batches: OpenBatch[] = [];
   readonly variants: MaterialVariant[] = [];
-  readonly instanceRuns: Uint32Array[] = [];
   drawCount = 0;
   instanceWords = 0;
   private readonly variantIndices = new Map<number, number>();
@@ -47,7 +46,7 @@ class DrawSorter {
     private readonly options: TableOptions,
   ) {}
 
-  add({ partitions, counts, draws, drawsEach, instances, instancesEach }: DrawList, viewport: number): void {
+  add({ partitions, counts, draws, drawsEach }: DrawList, viewport: number): void {
     const places = new Map<number, { batch: OpenBatch; flags: number }>();
     const batches = new Map<number, OpenBatch>();
     for (let partition = 0; partition < partitions; partition++) {
@@ -67,9 +66,6 @@ class DrawSorter {
         }
         this.instanceWords += draws[at + 2];
       }
-      const start = partition * instancesEach;
-      if (counts[partition * 2] > 0)
-        this.instanceRuns.push(instances.subarray(start, start + counts[partition * 2 + 1]));
     }
     this.batches.push(...[...batches.values()].sort((a, b) => a.key - b.key));
   }
@@ -138,17 +134,17 @@ function numberDraws({ batches: sorted, drawCount }: DrawSorter, { meshes }: Dra
   return { batches, primitives: id, instanceCount, triangleCount, drawCount: at / TABLE_DRAW_WORDS };
 }
 
-/** `lists` is by viewport. Returns the table, and the word at which its instances start. */
+/** `lists` is by viewport. The instances are left to upload-instances.ts, since there may be millions. */
 export function buildTable(
   { allocate }: PassContext<unknown>,
   source: DrawSource,
   lists: readonly (DrawList | undefined)[],
   options: TableOptions,
-): Omit<DrawTable, 'usesCompute'> & { drawWords: number } {
+): Omit<DrawTable, 'usesCompute'> {
   const sorter = new DrawSorter(source, options);
   for (const [viewport, list] of lists.entries()) if (list) sorter.add(list, viewport);
   const { primitives, ...numbered } = numberDraws(sorter, source);
-  const { variants, instanceRuns, instanceWords } = sorter;
+  const { variants, instanceWords } = sorter;
   if (primitives > MAX_PRIMITIVES)
     throw new FrameplanError('LIMIT_EXCEEDED', `a view or a shadow map draws at most ${MAX_PRIMITIVES} triangles`);
   if (Math.max(numbered.batches.length, variants.length) > MAX_BATCHES)
@@ -157,10 +153,6 @@ export function buildTable(
 
   const drawWords = sorter.drawCount * TABLE_DRAW_WORDS;
   const uploaded = allocate(Math.max(drawWords + instanceWords, 1) * 4);
-  let { offset } = uploaded;
-  for (const part of [words.subarray(0, drawWords), ...instanceRuns]) {
-    if (part.length > 0) writeBuffer(uploaded.buffer, offset, part);
-    offset += part.byteLength;
-  }
+  if (drawWords > 0) writeBuffer(uploaded.buffer, uploaded.offset, words.subarray(0, drawWords));
   return { ...numbered, variants, uploaded, drawWords };
 }

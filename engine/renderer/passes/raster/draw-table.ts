@@ -30,6 +30,8 @@ export interface MaterialVariant {
 export interface DrawTable {
   /** In upload memory, until the frame's fence. */
   uploaded: BufferRange;
+  /** The word at which its instances start. */
+  drawWords: number;
   drawCount: number;
   instanceCount: number;
   triangleCount: number;
@@ -48,8 +50,8 @@ export interface SharedDrawTable {
   readonly words: Uint32Array;
 }
 
-const [HEADER_WORDS, BATCH_WORDS, VARIANT_WORDS] = [10, 9, 2];
-const USES_COMPUTE = 7;
+const [HEADER_WORDS, BATCH_WORDS, VARIANT_WORDS] = [11, 9, 2];
+const USES_COMPUTE = 8;
 
 export const createSharedDrawTable = (): SharedDrawTable =>
   pin({
@@ -57,9 +59,9 @@ export const createSharedDrawTable = (): SharedDrawTable =>
   });
 
 export function publishTable({ words }: SharedDrawTable, table: DrawTable): void {
-  const { uploaded, drawCount, instanceCount, triangleCount, usesCompute, batches, variants } = table;
+  const { uploaded, drawWords, drawCount, instanceCount, triangleCount, usesCompute, batches, variants } = table;
   const { buffer, offset, size } = uploaded;
-  words.set([buffer.handle, buffer.size, offset, size, drawCount, instanceCount, triangleCount]);
+  words.set([buffer.handle, buffer.size, offset, size, drawWords, drawCount, instanceCount, triangleCount]);
   words.set([Number(usesCompute), batches.length, variants.length], USES_COMPUTE);
   let at = HEADER_WORDS;
   for (const batch of batches) {
@@ -83,6 +85,7 @@ export function readTable({ words }: SharedDrawTable): DrawTable {
   const uploaded = rangeOf(buffer, next(), next());
   const table: DrawTable = {
     uploaded,
+    drawWords: next(),
     drawCount: next(),
     instanceCount: next(),
     triangleCount: next(),

@@ -15,6 +15,8 @@ import type { RasterStep } from './record-raster.js';
 import type { TableParams } from './record-table.js';
 
 const RECORD_RASTER = beside(import.meta.url, 'record-raster.js');
+const RECORD_TABLE = beside(import.meta.url, 'record-table.js');
+const UPLOAD_INSTANCES = beside(import.meta.url, 'upload-instances.js');
 /** The list of leftovers has a place for every second texel, within these bounds. */
 const [MIN_LEFTOVERS, MAX_LEFTOVERS] = [2 ** 15, 2 ** 21];
 
@@ -69,6 +71,8 @@ export class Rasterizer {
   /** What every later pass reads the table through, and waits for. */
   private tableUses: Uses = {};
   private after: TaskId[] = [];
+  /** Passes are submitted in order, so only the first that reads the uploaded instances waits for them. */
+  private firstAfter: TaskId[] | undefined;
 
   constructor(
     private readonly context: RenderContext,
@@ -95,25 +99,34 @@ export class Rasterizer {
     this.leftovers = { leftovers: use.read(leftovers), drawArguments: use.indirect(drawArguments) };
   }
 
-  /** The extension's module calls record-table.ts and does more. It may leave a copy of the table in `tableUses`. */
+  /** `module` is record-table.ts, or one that calls it. */
   addTable(
     culled: readonly TaskId[],
     params: Pick<TableParams, 'reset' | 'materials'>,
-    extension: { module: string; uses: Uses; tableUses?: Uses },
-  ): TaskId {
-    const { plan, values } = this.context;
+    { module = RECORD_TABLE, uses = {} }: { module?: string; uses?: Uses } = {},
+  ): { built: TaskId; uploaded: TaskId } {
+    const { plan, frame, values } = this.context;
     const { name, hardware } = this.options;
-    const task = plan.addPass({
+    const built = plan.addPass({
       name: `${name} table`,
-      module: extension.module,
+      module,
       params: { ...params, hardware, target: this.target } satisfies TableParams,
       values,
       after: culled,
-      uses: { ...this.written, ...extension.uses },
+      uses: { ...this.written, ...uses },
     });
-    this.tableUses = extension.tableUses ?? {};
-    this.after = [task];
-    return task;
+    const chunks = Math.min(plan.workers, frame.partitions);
+    const job = { module: UPLOAD_INSTANCES, params: this.target, values, chunks, after: [built] };
+    const uploaded = plan.addJob({ name: `${name} instances`, phase: 'upload', ...job });
+    this.after = [built];
+    this.firstAfter = [uploaded];
+    return { built, uploaded };
+  }
+
+  /** Has later passes read the table from a copy that a pass has made in device memory. */
+  readTableFrom(draws: ResourceUse): void {
+    this.tableUses = { draws };
+    this.firstAfter = undefined;
   }
 
   /** Draws the instances of one phase. `uses` is for a `compute` pass that needs more. */
@@ -145,7 +158,9 @@ export class Rasterizer {
 
   private add(step: RasterStep, name: string, meshPass: MeshPass, phase: number, uses: Uses): void {
     const { plan, values, shownTargets } = this.context;
-    const { target, after } = this;
+    const { target } = this;
+    const after = this.firstAfter ?? this.after;
+    this.firstAfter = undefined;
     const samples = meshPass.shades !== 'none';
     plan.addPass({
       name,

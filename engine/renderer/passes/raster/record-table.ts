@@ -1,5 +1,4 @@
-// The start of a raster target's first pass: it builds the draw table, and empties what the rasterizers
-// fill.
+// A raster target's first pass: it builds the draw table, and empties what the rasterizers fill.
 
 import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { CommandEncoder } from '../../../gpu/command-encoder.js';
@@ -22,7 +21,7 @@ export function dispatchInRows(commands: CommandEncoder, threads: number): void 
   commands.dispatchThreads(Math.min(threads, THREADS_PER_ROW), Math.ceil(threads / THREADS_PER_ROW));
 }
 
-export function recordTable(context: PassContext<TableParams, ViewValues>) {
+export default function recordTable(context: PassContext<TableParams, ViewValues>): void {
   const { commands, resources, params, values } = context;
   const { target, reset, hardware, materials } = params;
   const options = { hardware, materials, listCapacity: target.listCapacity };
@@ -36,5 +35,4 @@ export function recordTable(context: PassContext<TableParams, ViewValues>) {
   commands.bind(resources);
   commands.setConstants({ depthSize, counters });
   dispatchInRows(commands, Math.max(depthSize, counters));
-  return table;
 }

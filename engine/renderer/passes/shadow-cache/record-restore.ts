@@ -4,7 +4,7 @@ import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { cacheOf, depthLayoutOf, spareViewportOf } from '../raster/raster-target.js';
-import { recordTable, type TableParams } from '../raster/record-table.js';
+import recordTable, { type TableParams } from '../raster/record-table.js';
 import { NONE } from './cache-state.js';
 
 /** This worker's scratch. */

@@ -1,24 +1,25 @@
-// The camera's first pass: it builds the draw table, copies it to the device, and chooses the instances to draw early.
+// Copies the camera's draw table to the device, and chooses the instances to draw early.
 
 import { FrameplanError } from '../../../common/errors.js';
 import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { BufferRange } from '../../../gpu/resources.js';
 import type { ViewValues } from '../../jobs/view-values.js';
-import { dispatchInRows, recordTable, type TableParams } from '../raster/record-table.js';
+import { readTable } from '../raster/draw-table.js';
+import { dispatchInRows } from '../raster/record-table.js';
 
 /** `choice` in early.comp.glsl. */
 const [ALL, SEEN_BEFORE, NONE] = [0, 1, 2];
 
-export interface EarlyParams extends Pick<TableParams, 'reset' | 'materials'> {
+export interface EarlyParams {
   early: Pipeline;
   clearIds: Pipeline;
   cullsOccluded: boolean;
 }
 
-export default function recordEarly(context: PassContext<TableParams & EarlyParams, ViewValues>): void {
+export default function recordEarly(context: PassContext<EarlyParams, ViewValues>): void {
   const { commands, resources, params, values } = context;
-  const { uploaded, drawWords, instanceCount, triangleCount } = recordTable(context);
+  const { uploaded, drawWords, instanceCount, triangleCount } = readTable(values.lists.tables.camera);
   const room = (resources.draws as BufferRange).size;
   if (uploaded.size > room)
     throw new FrameplanError('LIMIT_EXCEEDED', `the draws of a view take at most ${room / 2 ** 20} MiB`);

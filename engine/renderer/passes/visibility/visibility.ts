@@ -101,12 +101,16 @@ export async function loadVisibility(compile: Compile) {
     const culled = addCulling(context, 'cull camera', { list: 'camera', pipelineKeys });
     const counted = { draws: use.modify(draws), drawn: use.modify(drawn) };
     const emptied = { ids: use.write(ids), tiles: use.write(tiles), tileArguments: use.write(tileArguments) };
-    const params: EarlyParams = { reset, materials, early, clearIds, cullsOccluded };
-    const tableReady = rasterizer.addTable([culled], params, {
+    const { built: tableReady, uploaded } = rasterizer.addTable([culled], { reset, materials });
+    plan.addPass({
+      name: early.name,
       module: RECORD_EARLY,
+      params: { early, clearIds, cullsOccluded } satisfies EarlyParams,
+      values,
+      after: [uploaded],
       uses: { ...counted, ...emptied, seenObjects: use.read(seenObjects) },
-      tableUses: { draws: use.read(draws) },
     });
+    rasterizer.readTableFrom(use.read(draws));
     rasterizer.addDepth();
 
     if (cullsOccluded) {
