@@ -45,6 +45,18 @@ export const NOTHING_READY = -1;
 export const NOTHING_LEFT = -2;
 export const ONLY_FILLER = -3;
 
+function readResult(words: Int32Array, first: number, times: Float64Array, job: number): JobResult {
+  const at = first + job * RESULT_WORDS;
+  return {
+    thread: words[at + THREAD],
+    workerIndex: words[at + WORKER_INDEX],
+    list: words[at + LIST],
+    draws: words[at + DRAWS],
+    start: times[job * 2],
+    end: times[job * 2 + 1],
+  };
+}
+
 export class JobTable {
   private readonly words: Int32Array;
   private readonly times: Float64Array;
@@ -182,15 +194,13 @@ export class JobTable {
   }
 
   resultOf(job: number): JobResult {
-    const at = RESULTS + job * RESULT_WORDS;
-    const { words, times } = this;
-    return {
-      thread: words[at + THREAD],
-      workerIndex: words[at + WORKER_INDEX],
-      list: words[at + LIST],
-      draws: words[at + DRAWS],
-      start: times[job * 2],
-      end: times[job * 2 + 1],
-    };
+    return readResult(this.words, RESULTS, this.times, job);
+  }
+
+  /** Copies the results of the first jobs, so that they can be read after the table is reset. */
+  keepResults(jobCount: number): (job: number) => JobResult {
+    const words = this.words.slice(RESULTS, RESULTS + jobCount * RESULT_WORDS);
+    const times = this.times.slice(0, jobCount * 2);
+    return (job) => readResult(words, 0, times, job);
   }
 }

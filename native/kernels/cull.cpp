@@ -8,29 +8,10 @@
 
 #include "error.h"
 #include "kernels/lanes.h"
-#include "kernels/sphere-test.h"
+#include "kernels/frustum-tests.h"
 
 namespace frameplan::kernels {
 namespace {
-
-enum class Place { kOutside, kCrossing, kInside };
-
-Place classifyBox(const std::array<float, kPlaneWords>& planes, const float* box) {
-  Place place = Place::kInside;
-  for (size_t at = 0; at < kPlaneWords; at += 4) {
-    float nearest = planes[at + 3];
-    float farthest = nearest;
-    for (size_t axis = 0; axis < 3; ++axis) {
-      const float low = planes[at + axis] * box[axis];
-      const float high = planes[at + axis] * box[3 + axis];
-      nearest += std::min(low, high);
-      farthest += std::max(low, high);
-    }
-    if (!(farthest >= 0)) return Place::kOutside;
-    if (nearest < 0) place = Place::kCrossing;
-  }
-  return place;
-}
 
 // Returns the mesh to draw at that distance, or 0 for none. The loop bound guards against a cycle in the LOD chain.
 uint32_t levelOfDetail(const View& view, uint32_t mesh, float distanceSquared, float radiusSquared) {
@@ -60,6 +41,11 @@ bool hasOneKey(const WorldObjects& world, const View& view, size_t cell) {
   return mesh < view.lodLimit.size() && view.lodLimit[mesh] == std::numeric_limits<float>::infinity();
 }
 
+// All its objects go into one draw, so their spheres need not be read.
+bool isWhole(const WorldObjects& world, const View& view, const TouchedCell& cell) {
+  return cell.isInside && world.bounds[cell.index * kBoundsWords + 7] >= view.smallestRadius && hasOneKey(world, view, cell.index);
+}
+
 template <class Visit>
 void forEachBit(std::span<const uint64_t> words, Visit visit) {
   for (size_t word = 0; word < words.size(); ++word) {
@@ -71,27 +57,15 @@ void forEachBit(std::span<const uint64_t> words, Visit visit) {
 
 }  // namespace
 
-void Culler::findCells(const WorldObjects& world, const View& view, const Partition& partition) {
-  cells_.clear();
-  for (uint32_t cell = partition.first; cell < world.cellCount; cell += partition.stride) {
-    const float* const bounds = &world.bounds[cell * kBoundsWords];
-    if (bounds[6] == 0 || bounds[6] < view.smallestRadius) continue;
-    const Place place = classifyBox(view.planes, bounds);
-    if (place == Place::kOutside) continue;
-    const bool isInside = place == Place::kInside;
-    cells_.push_back({cell, isInside, isInside && bounds[7] >= view.smallestRadius && hasOneKey(world, view, cell)});
-  }
-}
-
 // Appends are branchless (write, then add 0 or 1 to the count), because visibility is unpredictable.
-void Culler::cullCell(const WorldObjects& world, const View& view, const Cell& cell) {
+void Culler::cullCell(const WorldObjects& world, const View& view, const TouchedCell& cell) {
   const uint32_t first = cell.index * layout::kCellRows;
   const uint32_t count = std::min(uint32_t{world.count[cell.index]}, layout::kCellRows);
   const auto add = [this](const Run& run) {
     runs_[runCount_] = run;
     runCount_ += run.key != kNotDrawn && run.count > 0 ? 1 : 0;
   };
-  if (cell.isWhole) {
+  if (isWhole(world, view, cell)) {
     add({first, count, keyOf(world, view, first, world.mesh[first])});
     return;
   }
@@ -176,9 +150,10 @@ void Culler::run(const WorldObjects& world, const View& view, const Partition& p
   keyBits_.resize((keys + 63) / 64);
   runCount_ = 0;
 
-  findCells(world, view, partition);
-  for (size_t index = 0; index < cells_.size(); ++index) {
-    if (index + 1 < cells_.size() && !cells_[index + 1].isWhole) {
+  if (cells_.size() < world.cellCount) cells_.resize(world.cellCount);
+  const size_t touched = testBoxes(world, view, partition, cells_.data());
+  for (size_t index = 0; index < touched; ++index) {
+    if (index + 1 < touched && !isWhole(world, view, cells_[index + 1])) {
       prefetch(&world.sphere[size_t{cells_[index + 1].index} * layout::kCellRows * 4], size_t{layout::kCellRows} * 4);
     }
     const size_t room = runCount_ + layout::kCellRows;

@@ -35,19 +35,18 @@ struct Partition {
   std::span<uint32_t> counts;
 };
 
+// A cell whose box touches the frustum.
+struct TouchedCell {
+  uint32_t index;
+  bool isInside;
+};
+
 // Frustum culling, LOD selection and instance batching. Each thread keeps one, to reuse its scratch memory.
 class Culler {
  public:
   void run(const WorldObjects& world, const View& view, const Partition& partition);
 
  private:
-  struct Cell {
-    uint32_t index;
-    bool isInside;
-    // All its objects go into one draw, so their spheres need not be read.
-    bool isWhole;
-  };
-
   // Consecutive objects of one draw.
   struct Run {
     uint32_t first;
@@ -56,11 +55,10 @@ class Culler {
     uint32_t key;
   };
 
-  void findCells(const WorldObjects& world, const View& view, const Partition& partition);
-  void cullCell(const WorldObjects& world, const View& view, const Cell& cell);
+  void cullCell(const WorldObjects& world, const View& view, const TouchedCell& cell);
   void batch(uint32_t meshCount, const Partition& partition);
 
-  std::vector<Cell> cells_;
+  std::vector<TouchedCell> cells_;
   std::vector<Run> runs_;
   size_t runCount_ = 0;
   // For each key, its instance count and a bit that is set if the count is not 0. Both are all zeros between calls.

@@ -126,6 +126,8 @@ bool areAllEqual(const uint32_t* values, size_t count) {
   return hn::AllFalse(FloatTag(), isSet(differences));
 }
 
+bool areAllSet(const uint32_t* values, size_t count) { return std::count(values, values + count, 0U) == 0; }
+
 uint32_t liveRowOf(uint32_t id, std::span<const uint32_t> ids) {
   const uint32_t row = id & ((1U << layout::kRowBits) - 1);
   return row < ids.size() && ids[row] == id ? row : kNoRow;
@@ -183,7 +185,8 @@ class ObjectCell {
         recordWords_(hasBasis_ ? layout::kObjectWords : layout::kCompactWords),
         isMove_(span.change != Change::kEverything && world.recordWords[span.cell] == recordWords_ &&
                 world.count[span.cell] == span.count),
-        isUniformMove_(isMove_ && world.isUniform[span.cell] != 0) {}
+        isUniformMove_(isMove_ && world.isUniform[span.cell] != 0),
+        keepsMeshes_(isUniformMove_ || (isMove_ && areAllSet(&world.mesh[first_], span.count))) {}
 
   // Returns the number of words written. The rows of `next` are prefetched meanwhile.
   size_t transform(const Span& next, float* record) {
@@ -210,7 +213,7 @@ class ObjectCell {
 
   // Prefetches columns together. The loops below read a few at a time, so their cache misses would not overlap.
   void prefetchOtherColumns() const {
-    if (isUniformMove_) return;
+    if (keepsMeshes_) return;
     for (const auto column : {rows_.mesh, rows_.material, rows_.alive, rows_.visible}) prefetchColumn(column, 1);
     if (isMove_) return;
     prefetchColumn(rows_.layers, 1);
@@ -237,9 +240,12 @@ class ObjectCell {
     const size_t count = span_.count;
     const uint32_t* const meshIds = &rows_.mesh[span_.firstRow];
     const uint32_t* const materialIds = &rows_.material[span_.firstRow];
-    if (isUniformMove_) {
-      const uint32_t mesh = world_.mesh[first_];
-      setMesh(0, mesh < library_.meshIds.size() ? mesh : 0);
+    if (keepsMeshes_) {
+      hasOneMesh_ = isUniformMove_;
+      for (size_t row = 0; row < (hasOneMesh_ ? 1 : paddedRows(count)); ++row) {
+        const uint32_t mesh = world_.mesh[first_ + std::min(row, count - 1)];
+        setMesh(row, mesh < library_.meshIds.size() ? mesh : 0);
+      }
     } else if (!rows_.parts.empty()) {
       const double* const part = &rows_.parts[size_t{span_.item} * layout::kPartWords];
       lookUp(0, toId(part[12]), toId(part[13]));
@@ -253,7 +259,7 @@ class ObjectCell {
     if (hasOneMesh_) mesh_.fill(uint32_t{mesh_[0]});
     if (hasOneMesh_ && !isUniformMove_) material_.fill(uint32_t{material_[0]});
 
-    if (isUniformMove_) {
+    if (keepsMeshes_) {
       isShown_.fill(1);
     } else {
       const PaddedRows<uint32_t, 1> alive(rows_.alive, span_);
@@ -434,6 +440,8 @@ class ObjectCell {
   const bool isMove_;
   // The world's first row also stands for all the others, so only the placement is read.
   const bool isUniformMove_;
+  // Every row is drawn, so the world has their meshes, and nothing need be looked up.
+  const bool keepsMeshes_;
   bool hasOneMesh_ = true;
   uint32_t poses_ = 0;
   std::array<float, size_t{layout::kCellRows} * 3> relative_;

@@ -4,8 +4,8 @@ import { processorTime } from '../../dist/engine/cli/stats.js';
 export const FRAMES_IN_FLIGHT = 2;
 
 /**
- * `update` is the app's own work, which may overlap the frames in flight. `submit` waits for a free slot, and resolves
- * when the frame has been submitted. One frame's times end where the next one's begin, so no work falls between them.
+ * `update` is the app's own work, which may overlap the frames in flight. `submit` waits for a free slot, and hands
+ * the frame over. One frame's times end where the next one's begin, so no work falls between them.
  */
 export async function timeFrames(frames, update, submit) {
   const times = { frameMs: [], updateMs: [], processorMs: [] };

@@ -2,7 +2,7 @@
 
 import type { GpuBuffer } from '../../gpu/resources.js';
 import { readBuffer } from '../../gpu/resources.js';
-import type { JobTable } from '../../jobs/job-table.js';
+import type { JobResult } from '../../jobs/job-table.js';
 import type { Bucket } from '../plan/bucket.js';
 import type { FramePlan } from '../plan/frame-plan.js';
 import type { GpuFigures, JobFigures } from '../plan/report-encoding.js';
@@ -16,10 +16,10 @@ function coveredMs(spans: { start: number; end: number }[]): number {
   return total;
 }
 
-/** After the frame's last job, and before the table is reset. */
+/** After the frame's last job, and before its bucket is released. */
 export function reportJobs(
   { tasks, outline }: FramePlan,
-  table: JobTable,
+  resultOf: (job: number) => JobResult,
   bucket: Bucket,
   submittedAt: number,
 ): JobFigures {
@@ -29,7 +29,7 @@ export function reportJobs(
   for (const { firstJob, chunks, outline: task } of tasks) {
     const { phase } = task;
     for (let job = firstJob; job < firstJob + chunks; job++) {
-      const result = table.resultOf(job);
+      const result = resultOf(job);
       if (result.thread === 0) continue;
       const worker = perWorker[result.workerIndex];
       worker.jobs++;

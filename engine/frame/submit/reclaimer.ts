@@ -7,6 +7,7 @@ import { queueTypes } from '../../gpu/protocol.js';
 import type { Queues } from '../../gpu/queues.js';
 import type { Bucket } from '../plan/bucket.js';
 import type { SubmitMonitor } from '../plan/monitors.js';
+import type { JobFigures } from '../plan/report-encoding.js';
 import type { SharedState } from '../plan/shared-state.js';
 import { UploadRing } from '../upload/upload-ring.js';
 import type { SubmittedFrame } from './submitter.js';
@@ -18,6 +19,7 @@ interface FrameInFlight extends SubmittedFrame {
 export interface ReclaimedFrame extends FrameInFlight {
   /** Two for each task: when the GPU started and ended it, or NaN. */
   gpuTimes: Float64Array;
+  figures: JobFigures;
 }
 
 export class Reclaimer {
@@ -94,12 +96,13 @@ export class Reclaimer {
       Object.fromEntries(this.awaitedQueues.map((queue) => [queue, bucket.fencePoints[queue]])),
     );
     this.retire('scratch', bucket);
+    const figures = frame.sumUp();
     bucket.releaseClaims();
     const gpuTimes = new Float64Array(plan.tasks.length * 2).fill(Number.NaN);
     plan.tasks.forEach(({ pass }, task) => {
       if (pass?.timestamp === undefined || unsent.includes(task)) return;
       for (const end of [0, 1]) gpuTimes[task * 2 + end] = this.queues.readTimestamp(pass.queue, pass.timestamp + end);
     });
-    return { ...frame, gpuTimes };
+    return { ...frame, gpuTimes, figures };
   }
 }

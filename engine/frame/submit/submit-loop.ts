@@ -83,7 +83,7 @@ export class SubmitLoop {
       const { plan, unsent, error } = submitted;
       this.shared.monitor?.leaveFrame();
       reclaimer.hold(submitted);
-      this.log?.noteOverflow(submitted.figures.overflowBytes);
+      this.log?.noteOverflow(this.buckets[plan.slot].overflowBytes);
       if (unsent.length > 0 || error) this.messages.post({ type: 'unsent', unsent, error });
       this.announce(this.buckets[plan.slot], Stage.submitted);
       // Present may block until the display is ready, and meanwhile the next frame can be recorded.

@@ -22,7 +22,8 @@ export interface SubmittedFrame {
   /** Passes of which only the barriers were sent. */
   unsent: number[];
   error: PortableError | undefined;
-  figures: JobFigures;
+  /** Call it before the bucket is released. It is put off because the next frame is waiting to start. */
+  sumUp(): JobFigures;
 }
 
 export class Submitter {
@@ -75,7 +76,8 @@ export class Submitter {
     if (table.failed) this.presenter.cancel();
     this.plan = undefined;
     const { lastSubmitAt: at = now(), unsent, error } = this;
-    return { plan, unsent, error, figures: reportJobs(plan, table, this.buckets[plan.slot], at) };
+    const resultOf = table.keepResults(plan.tasks.reduce((jobs, { chunks }) => jobs + chunks, 0));
+    return { plan, unsent, error, sumUp: () => reportJobs(plan, resultOf, this.buckets[plan.slot], at) };
   }
 
   private send(plan: FramePlan, batch: BatchOutline): void {

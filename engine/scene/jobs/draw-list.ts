@@ -5,7 +5,8 @@ import { CELL_ROWS } from '../storage/columns.js';
 
 /** The scene alone decides the partitions, so draws and their order are the same for any number of workers. */
 const MAX_PARTITIONS = 16;
-const MIN_CELLS_PER_PARTITION = 2;
+/** Each partition costs a call into C++, and a draw for each mesh in it. */
+const MIN_CELLS_PER_PARTITION = 8;
 
 /** Twice the pipeline key, plus 1 if the objects are mirrored; the mesh; and the instance count. */
 export const DRAW_WORDS = sceneLayout.drawWords;

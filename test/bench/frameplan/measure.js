@@ -10,12 +10,16 @@ export async function measure({ workers, adapter, frames }, build, engineOptions
   const { update = () => {}, render } = await build(engine);
   const completions = [];
   let firstFrameMs;
+  let submitted;
+  // A frame is frozen when `render` returns, so the next update runs while the workers record it.
   const times = await timeFrames(frames, update, async () => {
-    const { done } = await render(false);
-    completions.push(done);
+    await submitted;
+    submitted = render(false);
+    completions.push(submitted.then(({ done }) => done));
     // This clock starts with the process.
-    firstFrameMs ??= done.then(() => Math.round(performance.now()));
+    firstFrameMs ??= completions[0].then(() => Math.round(performance.now()));
   });
+  await submitted;
   update(frames);
   const picture = await (await render(true)).picture;
   const reports = await Promise.all(completions);

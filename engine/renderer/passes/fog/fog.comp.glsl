@@ -7,7 +7,9 @@
 #include <frameplan/spot-shadow.glsl>
 #include "../clusters/beam.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+// A ray down a street passes hundreds of lights, and the whole pass would wait for it. So each texel has four threads.
+const uint kShares = 4u;
+layout(local_size_x = 8, local_size_y = 8, local_size_z = kShares) in;
 layout(rgba16f) uniform writeonly image2D result;
 
 layout(push_constant) uniform Constants {
@@ -72,13 +74,14 @@ vec3 scatteredAlong(uint index, vec3 eye, vec3 ray, float reach, float noise) {
 const float kGroupPixels = 16.0;
 shared uint farthest;
 shared uint nearLights[kBlockWords];
+shared vec3 shares[kShares][64];
 
-// Each thread has half a word of the block.
+// Each thread has an eighth of a word of the block.
 void narrowBlock(uint block, Beam beam, vec2 corner) {
-  uint word = gl_LocalInvocationIndex / 2u, bits = 0u;
+  uint word = gl_LocalInvocationIndex / 8u, bits = 0u;
   for (int at = 0; at < 4; at++)
     bits |= lightMasks[startOfTileMask(corner + 0.5 + vec2(at & 1, at >> 1) * (kGroupPixels - 2.0)) + block * kBlockWords + 1u + word];
-  bits &= 0x55555555u << gl_LocalInvocationIndex % 2u;
+  bits &= 0x01010101u << gl_LocalInvocationIndex % 8u;
   while (bits != 0u) {
     uint bit = takeLowestBit(bits);
     vec4 sphere = boundsOf(lights[block * kBlockLights + word * 32u + bit]);
@@ -104,6 +107,7 @@ void main() {
   barrier();
   atomicMax(farthest, floatBitsToUint(max(-point.z, 0.0)));
 
+  uint share = gl_LocalInvocationID.z, place = gl_LocalInvocationIndex % 64u;
   vec3 radiance = vec3(0.0);
   for (uint block = 0u; block < uint(view.lightBlocks); block++) {
     if (gl_LocalInvocationIndex < kBlockWords) nearLights[gl_LocalInvocationIndex] = 0u;
@@ -112,11 +116,14 @@ void main() {
     barrier();
     for (uint words = nearLights[0]; words != 0u;) {
       uint word = takeLowestBit(words);
-      for (uint bits = nearLights[1u + word]; bits != 0u;)
+      for (uint bits = nearLights[1u + word] & 0x11111111u << share; bits != 0u;)
         radiance += scatteredAlong(block * kBlockLights + word * 32u + takeLowestBit(bits), eye, ray, length(sight), noise);
     }
     barrier();
   }
+  shares[share][place] = radiance;
+  barrier();
+  for (uint other = 1u; other < kShares; other++) radiance += shares[other][place];
   radiance = clamp(radiance * (strength * view.exposure), 0.0, kLargestHalf);
-  if (all(lessThan(texel, imageSize(result)))) imageStore(result, texel, vec4(radiance, 0.0));
+  if (share == 0u && all(lessThan(texel, imageSize(result)))) imageStore(result, texel, vec4(radiance, 0.0));
 }

@@ -11,7 +11,7 @@ import type { ShadowTable } from '../shadow-cache/cache-state.js';
 import { cacheDescOf, MAX_CACHED_VIEWS } from '../shadow-cache/shadow-cache.js';
 
 const inCacheFolder = (file: string) => beside(import.meta.url, `../shadow-cache/${file}`);
-const CONES_PER_CHUNK = 4;
+const CONES_PER_CHUNK = 2;
 
 /** What glsl/sun-shadow.glsl and glsl/spot-shadow.glsl need. Without a map, the block says that there are no cascades. */
 export interface Shadows {
@@ -94,7 +94,8 @@ export async function loadShadows(compile: Compile) {
       sunShadow: use.read(viewBlockOf(shape.index, 'sunShadow')),
       spotShadowAtlas: spots ? use.read(spots.depth) : blank,
     };
-    const maps = [sun, spots].filter((map) => map !== undefined);
+    // The spot lights' jobs are the longest, so they go first.
+    const maps = [spots, sun].filter((map) => map !== undefined);
     if (maps.length === 0) return shadows;
 
     const placed = spots ? [scene.objectsReady, lightsChosen] : [scene.objectsReady];

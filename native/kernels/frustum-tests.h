@@ -12,6 +12,9 @@ struct Visibility {
   Lanes<float> radiusSquared;
 };
 
+// Tests the boxes of a partition's cells, and returns how many it wrote to `touched`, which has room for all.
+size_t testBoxes(const WorldObjects& world, const View& view, const Partition& partition, TouchedCell* touched);
+
 // Tests the first `count` of a whole cell's spheres, and returns how many are visible. With `isInside` they are known
 // to touch the frustum.
 size_t testSpheres(const View& view, const float* sphere, size_t count, bool isInside, Visibility& visibility);
