@@ -15,6 +15,7 @@ export const MAX_LIGHTS = 1_000_000;
 /** For each of the group's cells, where its first part and its first light are in the world. */
 const placeLayout = { cell: [Uint32Array, 1], lightCell: [Uint32Array, 1] } as const;
 const DEAD = [0];
+let groupCount = 0;
 
 /** What every row of a group carries. */
 export interface Prefab {
@@ -25,6 +26,8 @@ export interface Prefab {
 
 /** What the jobs of one frame see of a group. */
 export interface GroupView {
+  /** Tells it from other groups on any thread. */
+  id: number;
   count: number;
   columns: Columns<typeof builtInLayout> & Columns<ColumnLayout>;
   versions: Float64Array;
@@ -40,6 +43,7 @@ export class GroupRows {
   changedAt = 0;
   /** The group as the latest frame sealed it. */
   sealed: GroupView;
+  private readonly id = groupCount++;
   private readonly table: StagedTable<typeof builtInLayout & ColumnLayout>;
   private readonly places = new StagedTable(placeLayout);
   private readonly pool = new RowPool();
@@ -161,7 +165,7 @@ export class GroupRows {
     const count = this.pool.end;
     if (last?.count === count) return last;
     const { version: versions } = table.cells.columns;
-    return pinIfItRecurs({ count, columns: table.columns, versions, places: places.columns, prefab });
+    return pinIfItRecurs({ id: this.id, count, columns: table.columns, versions, places: places.columns, prefab });
   }
 
   private tally(row: number, change: 1 | -1): void {

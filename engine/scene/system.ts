@@ -122,6 +122,7 @@ export class System<Params = unknown> {
       params: copyPlainData(this.params),
       frame: clock.frame,
       steps,
+      groupId: target.rows.sealed.id,
       count,
       versions: this.writes ? versions : undefined,
       version: frame.number + 1,

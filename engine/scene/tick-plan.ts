@@ -42,6 +42,7 @@ export function addSimulation<Inputs extends HasScene>(
     chunksIn: ({ scene }) => (scene.tick.edits ? 1 : 0),
   });
   const lasts = [addHierarchy(plan, edited)];
+  const transform = systems.length > 0 ? plan.addValue(({ scene }) => scene.placed[0].transform) : undefined;
   for (const [index, { name, module, follows }] of systems.entries()) {
     const task = plan.addJob({
       name,
@@ -49,6 +50,7 @@ export function addSimulation<Inputs extends HasScene>(
       module: jobUrl('system-job'),
       imports: module,
       params: plan.addValue(({ scene }) => scene.tick.systems[index]),
+      values: systems[index + 1]?.follows ? undefined : transform,
       chunks: MAX_BATCHES,
       chunksIn: ({ scene }) => batchesFor(scene.tick.systems[index]?.count ?? 0),
       after: [follows ? (lasts.pop() as TaskId) : edited],

@@ -11,7 +11,7 @@ import { partsOf } from './jobs/transform-job.js';
 import { cellsFor } from './storage/columns.js';
 import { type HasScene, jobUrl } from './tick-plan.js';
 
-/** Every chunk costs a command list, so only a large scene has more chunks than workers, for load balancing. */
+/** Only a large scene has more chunks than workers, for load balancing. */
 const [MIN_CELLS_PER_CHUNK, MAX_CELLS_PER_CHUNK, MAX_ROUNDS] = [8, 128, 4];
 
 /** The GPU's copy of the objects, and the tasks after which the world's objects and lights are up to date. */
@@ -46,14 +46,23 @@ export function addTransforms<Inputs extends HasScene>(
     params: plan.addValue(({ scene }) => scene.placed[index].lights),
     chunksIn: ({ scene }) => chunksFor(scene.placed[index].lights, lightsOf, workers),
   });
-  const objectsReady = plan.addPass({
+  const params = plan.addValue(({ scene }) => scene.placed[index].transform);
+  const objectsReady = plan.addJob({
     ...shared,
     name: 'transform',
-    queue: 'copy',
     module: jobUrl('transform-job'),
-    params: plan.addValue(({ scene }) => scene.placed[index].transform),
+    params,
     chunksIn: ({ scene }) => chunksFor(scene.placed[index].transform, partsOf, workers),
+  });
+  plan.addPass({
+    name: 'upload objects',
+    phase: 'upload',
+    queue: 'copy',
+    module: jobUrl('record-upload'),
+    params,
+    chunksIn: ({ scene }) => (scene.placed[index].transform ? 1 : 0),
     uses: { objects: use.copyDest(objects) },
+    after: [objectsReady],
   });
   return { objects, objectsReady, lightsReady };
 }

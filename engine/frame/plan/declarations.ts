@@ -122,6 +122,8 @@ export interface JobContext<Params, Values = unknown> {
   chunks: number;
   /** @internal */
   imported?: (argument: unknown) => unknown;
+  /** @internal A copy of `data` that a pass of this frame on the copy queue can read. */
+  stage(data: NodeJS.TypedArray): BufferRange;
 }
 
 export interface PassContext<Params, Values = unknown> extends JobContext<Params, Values> {

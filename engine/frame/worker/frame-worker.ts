@@ -148,6 +148,7 @@ export class FrameWorker {
       constants: recorder.bucket.constants,
       chunk: this.table.claimedChunk,
       chunks: task.chunks,
+      stage: recorder.stage,
       imported: imports ? this.functions.get(imports) : undefined,
     };
     const run = (context: JobContext<unknown>) => {

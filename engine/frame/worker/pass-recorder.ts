@@ -24,6 +24,7 @@ export class PassRecorder implements EncoderHost {
   readonly encoder = new CommandEncoder(this);
   /** The bucket of the frame that is being recorded. */
   bucket: Bucket;
+  readonly stage = (data: NodeJS.TypedArray): BufferRange => this.upload(this.staging, data);
   private readonly buckets: Bucket[];
   private readonly staging: UploadCursor;
   private readonly scratch: UploadCursor;
@@ -55,27 +56,20 @@ export class PassRecorder implements EncoderHost {
   record(
     task: PlannedTask,
     pass: PlannedPass,
-    { params, values, constants, chunk, chunks, imported }: JobContext<unknown>,
+    { params, values, constants, chunk, chunks, imported, stage }: JobContext<unknown>,
     body: (context: PassContext<unknown>) => void,
   ): Handle<'list'> {
     const { queue, timestamp } = pass;
     this.shared.monitor?.enterPass(task);
     const resources = this.declare(pass);
     const cursor = queue === 'copy' ? this.staging : this.scratch;
-    const allocate = (size: number): BufferRange => {
-      this.bucket.addUploaded(size);
-      return cursor.allocate(size);
-    };
-    const upload = (data: NodeJS.TypedArray): BufferRange => {
-      const range = allocate(data.byteLength);
-      writeBuffer(range.buffer, range.offset, data);
-      return range;
-    };
+    const allocate = (size: number) => this.allocate(cursor, size);
+    const upload = (data: NodeJS.TypedArray) => this.upload(cursor, data);
 
     const list = this.bucket.allocatorFor(this.frame, queue).record(task.name, this.encoder, (commands) => {
       if (chunk === 0 && timestamp !== undefined) commands.timestamp(timestamp);
       if (chunk === 0) commands.barriers(pass.barriers);
-      body({ params, values, constants, chunk, chunks, imported, commands, resources, allocate, upload });
+      body({ params, values, constants, chunk, chunks, imported, stage, commands, resources, allocate, upload });
       if (chunk === chunks - 1 && timestamp !== undefined) commands.timestamp(timestamp + 1);
     });
     this.shared.monitor?.leavePass(list);
@@ -98,6 +92,17 @@ export class PassRecorder implements EncoderHost {
       declared.purpose === access && ('buffer' in declared || ('texture' in binding && covers(declared, binding)));
     if (this.declared.get(handle)?.some(allows)) return;
     throw new FrameplanError('UNDECLARED_ACCESS', `it uses "${name}" as ${access}, which it did not declare`);
+  }
+
+  private allocate(cursor: UploadCursor, size: number): BufferRange {
+    this.bucket.addUploaded(size);
+    return cursor.allocate(size);
+  }
+
+  private upload(cursor: UploadCursor, data: NodeJS.TypedArray): BufferRange {
+    const range = this.allocate(cursor, data.byteLength);
+    writeBuffer(range.buffer, range.offset, data);
+    return range;
   }
 
   /** Returns the pass's bindings by name. */

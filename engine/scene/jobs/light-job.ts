@@ -15,6 +15,8 @@ export default function transformLights({ params, chunk, chunks }: JobContext<Li
   const versions = params.world.lightCells.version;
   const scene = { world: params.world, origin: new Float64Array(params.origin) };
   transformChunk(params, chunk, chunks, {
+    versions,
+    version: params.version,
     itemsOf: lightsOf,
     firstCellOf: (group, own) => group.places.lightCell[own],
     isStale: (group, own, cell) => Math.max(group.versions[own], params.resetAt) > versions[cell],

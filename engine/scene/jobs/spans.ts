@@ -27,7 +27,10 @@ export interface ChangedGroups {
   moves: readonly (Change | undefined)[];
 }
 
-interface Transformer {
+export interface Transformer {
+  /** The world's cells' versions. A cell that has this frame's `version` is done. */
+  versions: Float64Array;
+  version: number;
   itemsOf: ItemsOf;
   /** The first world cell for the group's cell `own`. */
   firstCellOf(group: GroupView, own: number): number;
@@ -39,21 +42,27 @@ interface Transformer {
 /** This worker's scratch. */
 const words = new Uint32Array(CELLS_PER_CALL * SPAN_WORDS);
 
+/** The group's cells from `first` to before `end`, in blocks that start every `stride` cells. */
+export interface CellBlocks {
+  first: number;
+  end: number;
+  size: number;
+  stride: number;
+}
+
 /** Batches spans, so that one call into C++ handles several. */
-function transformBlocks(
+export function transformBlocks(
   group: GroupView,
   move: Change | undefined,
-  firstBlock: number,
-  stride: number,
+  { first, end, size, stride }: CellBlocks,
   transformer: Transformer,
 ): void {
   const items = transformer.itemsOf(group);
-  const cells = cellsFor(group.count);
-  const blockSize = blockSizeOf(items);
   let length = 0;
-  for (let block = firstBlock; block * blockSize < cells; block += stride) {
-    for (let own = block * blockSize; own < Math.min((block + 1) * blockSize, cells); own++) {
+  for (let start = first; start < end; start += stride) {
+    for (let own = start; own < Math.min(start + size, end); own++) {
       const firstCell = transformer.firstCellOf(group, own);
+      if (transformer.versions[firstCell] === transformer.version) continue;
       const change = transformer.isStale(group, own, firstCell, items) ? Change.everything : move;
       for (let item = 0; change !== undefined && item < items; item++) {
         words[length++] = own * CELL_ROWS;
@@ -80,8 +89,10 @@ export function transformChunk(
   let block = chunk;
   for (let at = 0; at < groups.length; at++) {
     const group = groups[at];
-    const blocks = blocksOf(group, transformer.itemsOf(group));
-    if (block < blocks) transformBlocks(group, moves[at], block, chunks, transformer);
+    const items = transformer.itemsOf(group);
+    const [size, blocks] = [blockSizeOf(items), blocksOf(group, items)];
+    const own = { first: block * size, end: cellsFor(group.count), size, stride: chunks * size };
+    if (block < blocks) transformBlocks(group, moves[at], own, transformer);
     block = (((block - blocks) % chunks) + chunks) % chunks;
   }
 }

@@ -4,6 +4,7 @@ import { Change } from '../../gpu/kernels.js';
 import type { Column } from '../storage/columns.js';
 import { CELL_ROWS, cellsFor } from '../storage/columns.js';
 import { type Requests, requestRemoval, requestSpawn, type SpawnValues } from './system-requests.js';
+import { type TransformParams, transformWritten } from './transform-job.js';
 
 /** What a system is called with. It may touch rows `begin` to `end - 1`, while other workers have the rest. */
 export interface SystemBatch<Params = unknown> {
@@ -24,6 +25,7 @@ export interface SystemBatch<Params = unknown> {
 
 export interface SystemParams extends Pick<SystemBatch, 'columns' | 'params' | 'frame'> {
   steps: { count: number; time: number; deltaTime: number };
+  groupId: number;
   count: number;
   /** The group's cell versions, if the system writes. */
   versions: Float64Array | undefined;
@@ -48,8 +50,9 @@ const undeclared = new Proxy(
   },
 );
 
-/** @internal */
-export default function runSystem({ params: job, chunk, chunks, imported }: JobContext<SystemParams>): unknown {
+/** @internal Only a group's last system has `values`. */
+export default function runSystem(context: JobContext<SystemParams, TransformParams | undefined>): unknown {
+  const { params: job, values: transform, stage, chunk, chunks, imported } = context;
   const { params, frame, steps, count, versions, version, requests, mostSpawns } = job;
   const columns: SystemBatch['columns'] = Object.setPrototypeOf({ ...job.columns }, undeclared);
   const firstCell = Math.floor((cellsFor(count) * chunk) / chunks);
@@ -66,5 +69,6 @@ export default function runSystem({ params: job, chunk, chunks, imported }: JobC
     const time = steps.time + step * deltaTime;
     result = imported?.({ begin, end, columns, time, deltaTime, frame, params, spawn, remove } satisfies SystemBatch);
   }
+  if (transform && versions) transformWritten(transform, stage, job.groupId, firstCell, endCell);
   return result;
 }

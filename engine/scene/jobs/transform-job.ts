@@ -1,10 +1,9 @@
-// Brings the world's objects up to date with the groups, and sends what changed of their records. These land in the
-// frame's copy of the objects, which nothing reads, so the copy queue never waits. The GPU takes them from there.
+// Brings the world's objects up to date with the groups, and stages what changed of their records for record-upload.ts.
 import type { Vec3 } from '../../common/values.js';
-import type { PassContext } from '../../frame/plan/declarations.js';
+import type { JobContext } from '../../frame/plan/declarations.js';
 import { kernels } from '../../gpu/addon.js';
 import { SPAN_WORDS } from '../../gpu/kernels.js';
-import { type BufferRange, type GpuBuffer, rangeOf } from '../../gpu/resources.js';
+import type { GpuBuffer } from '../../gpu/resources.js';
 import type { DrawSource, Invalidation } from '../../resources/library.js';
 import { PART_WORDS } from '../group-parts.js';
 import { CELL_ROWS } from '../storage/columns.js';
@@ -16,6 +15,8 @@ import {
   type ChangedGroups,
   cellOfSpan,
   type ItemsOf,
+  type Transformer,
+  transformBlocks,
   transformChunk,
 } from './spans.js';
 
@@ -31,10 +32,13 @@ export interface TransformParams extends ChangedGroups {
   cellLimit: number;
 }
 
-type Context = PassContext<TransformParams>;
+type Stage = JobContext<unknown>['stage'];
 
 const CELL_WORDS = CELL_ROWS * OBJECT_WORDS;
 export const CELL_BYTES = CELL_WORDS * 4;
+
+/** Of the cells' `staged` column. */
+export const STAGED_WORDS = 3;
 
 export const cellsIn = (objects: GpuBuffer): number => Math.floor(objects.size / CELL_BYTES);
 export const partsOf: ItemsOf = ({ prefab }) => Math.max(prefab.parts.length / PART_WORDS, 1);
@@ -43,9 +47,8 @@ export const partsOf: ItemsOf = ({ prefab }) => Math.max(prefab.parts.length / P
 const records = new Float32Array(new SharedArrayBuffer(CELLS_PER_CALL * CELL_BYTES));
 
 /** The records of consecutive cells land together at the first cell's place, since each fits in its own. */
-function sendRecords({ commands, resources, upload, params }: Context, spans: Uint32Array): void {
-  const { recordWords, sentWords, sentTo, version } = params.world.cells;
-  const { buffer } = resources.objects as BufferRange;
+function stageRecords(params: TransformParams, stage: Stage, spans: Uint32Array): void {
+  const { recordWords, sentWords, sentTo, staged, version } = params.world.cells;
   const count = spans.length / SPAN_WORDS;
   for (let span = 0, start = 0; span < count; ) {
     const firstCell = cellOfSpan(spans, span);
@@ -55,31 +58,44 @@ function sendRecords({ commands, resources, upload, params }: Context, spans: Ui
     let keptWords = 0;
     for (let cell = firstCell; span < end && cellOfSpan(spans, span) === cell; span++, cell++) {
       version[cell] = params.version;
+      staged[cell * STAGED_WORDS + 2] = 0;
       sentTo[cell] = firstCell * CELL_WORDS + runWords;
       runWords += sentWords[cell];
       if (cell < params.cellLimit) keptWords = runWords;
       else recordWords[cell] = 0;
     }
     if (keptWords > 0) {
-      const staged = upload(records.subarray(start, start + keptWords));
-      commands.copyBuffer(staged, rangeOf(buffer, firstCell * CELL_BYTES, staged.size));
+      const { buffer, offset, size } = stage(records.subarray(start, start + keptWords));
+      staged.set([buffer.handle, offset, size], firstCell * STAGED_WORDS);
     }
     start += runWords;
   }
 }
 
-export default function transform(context: Context): void {
-  const { params, chunk, chunks } = context;
+function transformerOf(params: TransformParams, stage: Stage): Transformer {
   const versions = params.world.cells.version;
   const scene = { world: params.world, source: params.source, origin: new Float64Array(params.origin) };
-  transformChunk(params, chunk, chunks, {
+  return {
+    versions,
+    version: params.version,
     itemsOf: partsOf,
     firstCellOf: (group, own) => group.places.cell[own],
     isStale: (group, own, cell, parts) =>
       Math.max(group.versions[own], params.resetAt) > versions[cell] || isInvalidated(params, cell, parts),
     run(group, spans) {
       kernels.transformObjects(scene, group, spans, records);
-      sendRecords(context, spans);
+      stageRecords(params, stage, spans);
     },
-  });
+  };
+}
+
+/** For a group's last system: transforms the cells that it has just written, while they are in this core's cache. */
+export function transformWritten(params: TransformParams, stage: Stage, groupId: number, first: number, end: number): void {
+  const at = params.groups.findIndex(({ id }) => id === groupId);
+  const blocks = { first, end, size: end - first, stride: end - first };
+  if (at >= 0) transformBlocks(params.groups[at], params.moves[at], blocks, transformerOf(params, stage));
+}
+
+export default function transform({ params, stage, chunk, chunks }: JobContext<TransformParams>): void {
+  transformChunk(params, chunk, chunks, transformerOf(params, stage));
 }

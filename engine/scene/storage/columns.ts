@@ -5,9 +5,14 @@ export const CELL_ROWS = sceneLayout.cellRows;
 export const cellsFor = (rows: number): number => Math.ceil(rows / CELL_ROWS);
 
 /** Batches do not follow the worker count, so a system sees the same ones on every machine. */
-export const MAX_BATCHES = 32;
-const ROWS_PER_CHUNK = 2 * CELL_ROWS;
-export const batchesFor = (rows: number): number => Math.min(Math.ceil(rows / ROWS_PER_CHUNK), MAX_BATCHES);
+export const MAX_BATCHES = 128;
+/** A group has this many batches until they reach the larger size, whose columns still fit in a core's cache. */
+const [USUAL_BATCHES, MIN_BATCH_ROWS, LARGE_BATCH_ROWS] = [32, 2 * CELL_ROWS, 32 * CELL_ROWS];
+
+export function batchesFor(rows: number): number {
+  const most = Math.min(Math.max(Math.ceil(rows / LARGE_BATCH_ROWS), USUAL_BATCHES), MAX_BATCHES);
+  return Math.min(Math.ceil(rows / MIN_BATCH_ROWS), most);
+}
 
 export type Column = Float64Array | Float32Array | Uint32Array;
 type ColumnType = Float64ArrayConstructor | Float32ArrayConstructor | Uint32ArrayConstructor;

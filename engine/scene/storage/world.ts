@@ -35,6 +35,8 @@ const cellLayout = {
   /** How many words of that record its last transform sent, and the word of that frame's copy where they landed. */
   sentWords: [Uint32Array, 1],
   sentTo: [Uint32Array, 1],
+  /** For the first of a run of cells, the handle, offset and size of their records in upload memory. Else a size of 0. */
+  staged: [Uint32Array, 3],
   /** The last frame that changed it. */
   version: [Float64Array, 1],
 } as const;
