@@ -4,6 +4,7 @@
 
 #include "binding/exports.h"
 #include "binding/resource-rules.h"
+#include "kernels/stream-copy.h"
 
 namespace frameplan {
 namespace {
@@ -105,7 +106,7 @@ Napi::Value copyMapped(const Call& call) {
   require(uint64_t{offset} + bytes.size() <= buffer->desc.size, "the range is outside the buffer");
   if (bytes.empty()) return call.nothing();
   if constexpr (kMemory == MemoryKind::kUpload) {
-    std::memcpy(buffer->native->mapped() + offset, bytes.data(), bytes.size());
+    kernels::streamCopy(buffer->native->mapped() + offset, bytes.data(), bytes.size());
   } else {
     std::memcpy(bytes.data(), buffer->native->mapped() + offset, bytes.size());
   }
