@@ -1,4 +1,4 @@
-import type { LightShape, Scene } from 'frameplan';
+import type { LightShape, ObjectValues, Scene } from 'frameplan';
 import type { Kit } from '../kit.js';
 import { CAR_PAINT } from '../palette.js';
 import { Random } from '../random.js';
@@ -66,6 +66,9 @@ function findStretches({ furnished, outskirts }: CityPlan, blocks: number): Stre
   return stretches.sort((a, b) => a.distance - b.distance);
 }
 
+/** Puts stretches that run side by side next to each other, so that their vehicles cull together. */
+const bySide = (a: Stretch, b: Stretch) => Number(a.isAvenue) - Number(b.isAvenue) || a.first - b.first || a.street - b.street;
+
 function* vehiclesOf(kit: Kit, seed: number, { isAvenue, street, first }: Stretch, blocks: number) {
   const random = new Random(seed, isAvenue ? 'avenue' : 'cross street', street);
   const cars = kit.vehicles.filter(({ kind }) => kind !== 'bus');
@@ -116,11 +119,16 @@ export function spawnFleet(scene: Scene, kit: Kit, seed: number, plan: CityPlan,
       params: { stretch: blocks * PITCH },
     });
   }
-  let spawned = 0;
+  const lots: { stretch: Stretch; firstRank: number; vehicles: ObjectValues[] }[] = [];
+  let rank = 0;
   for (const stretch of findStretches(plan, blocks)) {
-    for (const vehicle of vehiclesOf(kit, seed, stretch, blocks)) {
-      if (spawned++ === plan.vehicles) return;
-      (spawned * VEHICLE_LIGHTS.length <= lights ? lit : unlit).spawn(vehicle);
-    }
+    if (rank === plan.vehicles) break;
+    const vehicles = [...vehiclesOf(kit, seed, stretch, blocks)].slice(0, plan.vehicles - rank);
+    lots.push({ stretch, firstRank: rank, vehicles });
+    rank += vehicles.length;
+  }
+  for (const { firstRank, vehicles } of lots.sort((a, b) => bySide(a.stretch, b.stretch))) {
+    for (const [index, vehicle] of vehicles.entries())
+      ((firstRank + index + 1) * VEHICLE_LIGHTS.length <= lights ? lit : unlit).spawn(vehicle);
   }
 }
