@@ -57,6 +57,16 @@ vec3 scatteredFrom(uint index, Light light, vec3 eye, vec3 ray, vec2 span, float
   return light.intensity * (sum * fogDensityAt(height) * transmittance(eye.y, height, middle) * stride / miss);
 }
 
+// Whether the ray enters the light's cone within the span. Its angle to the axis is least at an end, or at one turning point.
+bool crossesCone(Light light, vec3 eye, vec3 ray, vec2 span) {
+  float closest = dot(light.position - eye, ray);
+  vec3 toClosest = eye + ray * closest - light.position;
+  float missSquared = dot(toClosest, toClosest), axial = dot(toClosest, light.direction), rate = dot(ray, light.direction);
+  vec3 along = vec3(span - closest, clamp(rate * missSquared / max(axial, 1e-12), span.x - closest, span.y - closest));
+  vec3 cosines = (axial + along * rate) * inversesqrt(max(missSquared + along * along, 1e-20));
+  return max(max(cosines.x, cosines.y), cosines.z) * light.coneScale + light.coneOffset > 0.0;
+}
+
 vec3 scatteredAlong(uint index, vec3 eye, vec3 ray, float reach, float noise) {
   Light light = lights[index];
   vec4 sphere = boundsOf(light);
@@ -65,32 +75,31 @@ vec3 scatteredAlong(uint index, vec3 eye, vec3 ray, float reach, float noise) {
   float halfChord = sqrt(max(sphere.w * sphere.w - dot(aside, aside), 0.0));
   vec2 span = clamp(along + vec2(-halfChord, halfChord), 0.0, reach);
   vec3 radiance = vec3(0.0);
-  if (span.y > span.x) radiance = scatteredFrom(index, light, eye, ray, span, noise);
+  if (span.y > span.x && crossesCone(light, eye, ray, span)) radiance = scatteredFrom(index, light, eye, ray, span, noise);
   return radiance;
 }
 
-// A tile's mask has the lights at any depth, and most of those are behind a wall. So a workgroup first narrows each
-// block to the lights before its farthest pixel. Its 16 pixels square lie in at most four tiles.
+// A tile's mask has the lights at any depth, and most of those are behind a wall. So a workgroup first narrows the
+// masks to the lights before its farthest pixel, a word to each thread. Its 16 pixels square lie in at most four tiles.
 const float kGroupPixels = 16.0;
+const uint kRoundBlocks = 2u * kShares;
 shared uint farthest;
-shared uint nearLights[kBlockWords];
+shared uint nearWords[kRoundBlocks];
+shared uint nearLights[kRoundBlocks * 32u];
 shared vec3 shares[kShares][64];
 
-// Each thread has an eighth of a word of the block.
-void narrowBlock(uint block, Beam beam, vec2 corner) {
-  uint word = gl_LocalInvocationIndex / 8u, bits = 0u;
+uint narrowWord(uint block, uint word, vec2 corner) {
+  uint bits = 0u, near = 0u;
   for (int at = 0; at < 4; at++)
     bits |= lightMasks[startOfTileMask(corner + 0.5 + vec2(at & 1, at >> 1) * (kGroupPixels - 2.0)) + block * kBlockWords + 1u + word];
-  bits &= 0x01010101u << gl_LocalInvocationIndex % 8u;
+  Beam beam = beamThrough(corner, vec2(kGroupPixels - 1.0));
   while (bits != 0u) {
     uint bit = takeLowestBit(bits);
     vec4 sphere = boundsOf(lights[block * kBlockLights + word * 32u + bit]);
     vec3 centre = worldToView(sphere.xyz);
-    if (-centre.z - sphere.w < uintBitsToFloat(farthest) && touchesBeam(beam, centre, sphere.w)) {
-      atomicOr(nearLights[0], 1u << word);
-      atomicOr(nearLights[1u + word], 1u << bit);
-    }
+    if (-centre.z - sphere.w < uintBitsToFloat(farthest) && touchesBeam(beam, centre, sphere.w)) near |= 1u << bit;
   }
+  return near;
 }
 
 void main() {
@@ -101,23 +110,27 @@ void main() {
   vec3 eye = viewToWorld(point - sight), ray = mat3(view.viewToWorld) * normalize(sight);
   float noise = evenNoiseAt(texel).x;
   vec2 corner = vec2(gl_WorkGroupID.xy) * kGroupPixels;
-  Beam beam = beamThrough(corner, vec2(kGroupPixels - 1.0));
 
   if (gl_LocalInvocationIndex == 0u) farthest = 0u;
   barrier();
-  atomicMax(farthest, floatBitsToUint(max(-point.z, 0.0)));
+  if (gl_LocalInvocationID.z == 0u) atomicMax(farthest, floatBitsToUint(max(-point.z, 0.0)));
 
-  uint share = gl_LocalInvocationID.z, place = gl_LocalInvocationIndex % 64u;
+  uint thread = gl_LocalInvocationIndex, share = gl_LocalInvocationID.z, place = thread % 64u, blocks = uint(view.lightBlocks);
   vec3 radiance = vec3(0.0);
-  for (uint block = 0u; block < uint(view.lightBlocks); block++) {
-    if (gl_LocalInvocationIndex < kBlockWords) nearLights[gl_LocalInvocationIndex] = 0u;
+  for (uint first = 0u; first < blocks; first += kRoundBlocks) {
+    if (thread < kRoundBlocks) nearWords[thread] = 0u;
     barrier();
-    narrowBlock(block, beam, corner);
+    uint near = 0u, ownBlock = first + thread / 32u;
+    if (ownBlock < blocks && ownBlock * kBlockLights < lightCount) near = narrowWord(ownBlock, thread % 32u, corner);
+    nearLights[thread] = near;
+    if (near != 0u) atomicOr(nearWords[thread / 32u], 1u << thread % 32u);
     barrier();
-    for (uint words = nearLights[0]; words != 0u;) {
-      uint word = takeLowestBit(words);
-      for (uint bits = nearLights[1u + word] & 0x11111111u << share; bits != 0u;)
-        radiance += scatteredAlong(block * kBlockLights + word * 32u + takeLowestBit(bits), eye, ray, length(sight), noise);
+    for (uint block = 0u; block < min(blocks - first, kRoundBlocks); block++) {
+      for (uint words = nearWords[block]; words != 0u;) {
+        uint word = block * 32u + takeLowestBit(words);
+        for (uint bits = nearLights[word] & 0x11111111u << share; bits != 0u;)
+          radiance += scatteredAlong(first * kBlockLights + word * 32u + takeLowestBit(bits), eye, ray, length(sight), noise);
+      }
     }
     barrier();
   }

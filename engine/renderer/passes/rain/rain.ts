@@ -3,7 +3,7 @@ import { type PassContext, type ResourceUse, use } from '../../../frame/plan/dec
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { BufferRange, TextureView } from '../../../gpu/resources.js';
 import { RAIN_GROUP_DROPS } from '../../jobs/view-blocks.js';
-import { beside, type Compile, DRAWN, type RenderContext, type Uses } from '../../render-context.js';
+import { addImagePass, beside, type Compile, type RenderContext, type Uses } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
 const FORMAT = 'rg11b10float';
@@ -15,9 +15,10 @@ type DrawRain = (gBuffer: GBuffer) => ResourceUse;
 
 /** Returns a function that declares the simulation. That returns one that declares the draw into an additive layer. */
 export async function loadRain(compile: Compile) {
-  const [move, gather, draw] = await Promise.all([
+  const [move, gather, clear, draw] = await Promise.all([
     compile({ name: 'rain move', compute: beside(import.meta.url, 'move.comp.glsl') }),
     compile({ name: 'rain gather', compute: beside(import.meta.url, 'gather.comp.glsl') }),
+    compile({ name: 'rain clear', compute: beside(import.meta.url, 'clear.comp.glsl') }),
     compile({
       name: 'rain draw',
       vertex: beside(import.meta.url, 'streak.vert.glsl'),
@@ -31,7 +32,7 @@ export async function loadRain(compile: Compile) {
   ]);
 
   return (context: RenderContext, clusters: Uses): DrawRain | undefined => {
-    const { plan, shape, viewOf, view, width, height, asyncQueue: queue } = context;
+    const { plan, shape, viewOf, view, asyncQueue: queue } = context;
     const { rainCapacity } = shape;
     if (rainCapacity === 0) return undefined;
     const buffer = (name: string, size: number) =>
@@ -49,12 +50,12 @@ export async function loadRain(compile: Compile) {
     plan.addPass(computePass({ ...step, name: gather.name, pipeline: gather, uses }));
 
     return ({ gBufferDepth }) => {
-      const layer = plan.createTexture({ name: 'rain', format: FORMAT, width, height, usage: DRAWN });
+      const layer = addImagePass(context, { pipeline: clear, uses: {}, format: FORMAT, isTarget: true });
       const uses = {
         view,
         streaks: use.read(streaks),
         drawArguments: use.indirect(drawArguments),
-        layer: use.clearedColor(layer),
+        layer: use.color(layer),
         depth: use.depthTest(gBufferDepth.resource),
       };
       plan.addPass({ name: draw.name, module: import.meta.url, params: draw, uses });
@@ -65,7 +66,7 @@ export async function loadRain(compile: Compile) {
 
 export default function recordStreaks({ commands, resources, params: pipeline }: PassContext<Pipeline>): void {
   commands.beginRendering({
-    colors: [{ view: resources.layer as TextureView, clear: [0, 0, 0, 0] }],
+    colors: [{ view: resources.layer as TextureView }],
     depth: { view: resources.depth as TextureView, readOnly: true },
   });
   commands.setPipeline(pipeline);

@@ -129,15 +129,7 @@ export class Rasterizer {
     this.firstAfter = undefined;
   }
 
-  /** Draws the early instances of two phases. Each rasterizer keeps its own depth, and the pyramid's pass merges them. */
-  addEarlyDepth(): void {
-    const { name, depth, hardware } = this.options;
-    const { meshUses } = this.context;
-    this.add('compute', `${name} raster`, computeRaster, Phase.early, { ...meshUses, ...this.written });
-    this.add('hardwareAlone', name, hardware, Phase.early, { ...meshUses, ...this.leftovers, depth: use.clearedDepth(depth) });
-  }
-
-  /** Draws the instances of the last phase. `uses` is for a `compute` pass that needs more. */
+  /** Draws the instances of one phase. `uses` is for a `compute` pass that needs more. */
   addDepth(phase: number = Phase.early, compute = computeRaster, uses: Uses = {}): void {
     const { name, depth, hardware } = this.options;
     const { meshUses } = this.context;

@@ -20,17 +20,6 @@ function layerOf({ resources, params, values }: Context, layer: number): Texture
 const layerCountOf = ({ params: { target }, values }: Context) =>
   target.layers + Number((cacheOf(target, values)?.redrawn[0] ?? NONE) !== NONE);
 
-function drawLeftovers(context: Context, recorder: BatchRecorder, clear: number | undefined): void {
-  const { commands, params } = context;
-  const { target, phase } = params;
-  for (let layer = 0; layer < layerCountOf(context); layer++) {
-    commands.beginRendering({ depth: { view: layerOf(context, layer), clear } });
-    for (const [index, { viewport }] of recorder.table.batches.entries())
-      if (placeOf(target, viewport).layer === layer) recorder.drawLeftovers(index, phase);
-    commands.endRendering();
-  }
-}
-
 const steps = {
   compute({ params }: Context, recorder: BatchRecorder): void {
     for (const index of recorder.table.batches.keys()) recorder.dispatch(index, params.phase);
@@ -47,11 +36,15 @@ const steps = {
   },
 
   hardware(context: Context, recorder: BatchRecorder): void {
-    drawLeftovers(context, recorder, recorder.table.usesCompute || context.params.phase > 0 ? undefined : 0);
-  },
-
-  hardwareAlone(context: Context, recorder: BatchRecorder): void {
-    drawLeftovers(context, recorder, 0);
+    const { commands, params } = context;
+    const { target, phase } = params;
+    const clear = recorder.table.usesCompute || phase > 0 ? undefined : 0;
+    for (let layer = 0; layer < layerCountOf(context); layer++) {
+      commands.beginRendering({ depth: { view: layerOf(context, layer), clear } });
+      for (const [index, { viewport }] of recorder.table.batches.entries())
+        if (placeOf(target, viewport).layer === layer) recorder.drawLeftovers(index, phase);
+      commands.endRendering();
+    }
   },
 
   computeIds({ params }: Context, recorder: BatchRecorder): void {

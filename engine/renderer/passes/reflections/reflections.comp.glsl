@@ -34,6 +34,11 @@ float depthBehind(vec3 point) {
   return distanceAt(point.z) - distanceAt(loadDepth(clampToPicture(ivec2(point.xy))));
 }
 
+// The same test as `depthBehind(point) > 0`, with no division.
+bool isBehind(vec3 point) {
+  return max(point.z, 0.0) < loadDepth(clampToPicture(ivec2(point.xy)));
+}
+
 // Marches in screen space, where depth is linear and the ray is a straight line. Returns the hit, or a depth of 0.
 vec3 march(vec3 origin, vec3 direction, float noise) {
   float reach = direction.z > 0.0 ? min(view.far, 0.99 * (-view.near - origin.z) / direction.z) : view.far;
@@ -49,12 +54,12 @@ vec3 march(vec3 origin, vec3 direction, float noise) {
   for (uint taken = 0u; taken < steps && hit.z == 0.0; taken++) {
     float share = (float(taken) + noise) / float(steps);
     float along = share * (0.25 + 0.75 * share);
-    float gap = depthBehind(start + line * along);
+    bool isNowBehind = isBehind(start + line * along);
     vec2 bracket = vec2(before, along);
-    if (gap > 0.0) {
+    if (isNowBehind) {
       for (int halvings = wasBehind ? 0 : 5; halvings > 0; halvings--) {
         float middle = 0.5 * (bracket.x + bracket.y);
-        if (depthBehind(start + line * middle) > 0.0) bracket.y = middle;
+        if (isBehind(start + line * middle)) bracket.y = middle;
         else bracket.x = middle;
       }
       vec3 point = start + line * bracket.y;
@@ -62,7 +67,7 @@ vec3 march(vec3 origin, vec3 direction, float noise) {
       bool faces = loadDepth(pixel) > 0.0 && dot(loadGloss(pixel).xyz, worldDirection) < 0.0;
       if (faces && depthBehind(point) < kThickness * halfExtentAt(distanceAt(point.z)).y) hit = point;
     }
-    wasBehind = gap > 0.0;
+    wasBehind = isNowBehind;
     before = along;
   }
   return hit;

@@ -1,4 +1,4 @@
-// Merges the hardware's depth into the compute rasterizer's for the late phase, and builds the pyramid of the result.
+// Builds the depth pyramid, and hands the hardware's depth back to the compute rasterizer for the late phase.
 #include "pyramid-layout.glsl"
 
 layout(local_size_x = 16, local_size_y = 16) in;
@@ -7,19 +7,10 @@ layout(local_size_x = 16, local_size_y = 16) in;
 layout(push_constant) uniform Constants { uint pitch; };
 
 uniform texture2D depth;
-buffer RasterDepth { float rasterDepth[]; };
+buffer RasterDepth { vec4 rasterDepth[]; };
 layout(r32f) uniform writeonly image2D pyramid;
 
 shared float fine[16][16];
-
-// A pixel outside the picture repeats the nearest inside it, which holds either of two depths with the same maximum.
-float mergedDepth(ivec2 pixel) {
-  ivec2 inside = min(pixel, textureSize(depth, 0) - 1);
-  uint word = uint(inside.y) * pitch + uint(inside.x);
-  float drawn = texelFetch(depth, inside, 0).r, nearest = pitch != 0u ? max(drawn, rasterDepth[word]) : drawn;
-  if (pitch != 0u && pixel == inside) rasterDepth[word] = nearest;
-  return nearest;
-}
 
 float farthestOf(ivec2 corner, int step) {
   float farthest = 1.0;
@@ -29,9 +20,16 @@ float farthestOf(ivec2 corner, int step) {
 
 void main() {
   ivec2 cell = ivec2(gl_GlobalInvocationID.xy), local = ivec2(gl_LocalInvocationID.xy);
+  ivec2 last = textureSize(depth, 0) - 1;
   ivec2 blocks = imageSize(pyramid) / ivec2(16, 20);
-  float farthest = 1.0;
-  for (int at = 0; at < 16; at++) farthest = min(farthest, mergedDepth(cell * 4 + ivec2(at % 4, at / 4)));
+  vec4 columns = vec4(1.0);
+  for (int y = cell.y * 4; y < cell.y * 4 + 4; y++) {
+    vec4 row;
+    for (int x = 0; x < 4; x++) row[x] = texelFetch(depth, min(ivec2(cell.x * 4 + x, y), last), 0).r;
+    columns = min(columns, row);
+    if (pitch != 0u && y <= last.y) rasterDepth[uint(y) * pitch / 4u + uint(cell.x)] = row;
+  }
+  float farthest = min(min(columns.x, columns.y), min(columns.z, columns.w));
   imageStore(pyramid, cell, vec4(farthest));
   fine[local.y][local.x] = farthest;
   barrier();

@@ -111,16 +111,14 @@ export async function loadVisibility(compile: Compile) {
       uses: { ...counted, ...emptied, seenObjects: use.read(seenObjects) },
     });
     rasterizer.readTableFrom(use.read(draws));
+    rasterizer.addDepth();
 
     if (cullsOccluded) {
-      rasterizer.addEarlyDepth();
       const pyramid = addPyramid(context, rasterizer, depth);
       const { view, objects } = meshUses;
       const uses = { ...counted, view, objects, pyramid, seenObjects: use.modify(seenObjects) };
       plan.addPass({ name: late.name, module: RECORD_LATE, params: late, values, after: [tableReady], uses });
       rasterizer.addDepth(Phase.late, visibilityPasses.lateRaster, { pyramid });
-    } else {
-      rasterizer.addDepth();
     }
     rasterizer.addIds(cullsOccluded ? Phase.late : Phase.early, ids, visibilityPasses.computeIds, visibilityPasses.ids);
     addTally(context, 'drawn', drawn);
