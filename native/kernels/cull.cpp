@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "error.h"
-#include "kernels/lanes.h"
 #include "kernels/frustum-tests.h"
+#include "kernels/lanes.h"
 
 namespace frameplan::kernels {
 namespace {
@@ -43,7 +43,8 @@ bool hasOneKey(const WorldObjects& world, const View& view, size_t cell) {
 
 // All its objects go into one draw, so their spheres need not be read.
 bool isWhole(const WorldObjects& world, const View& view, const TouchedCell& cell) {
-  return cell.isInside && world.bounds[cell.index * kBoundsWords + 7] >= view.smallestRadius && hasOneKey(world, view, cell.index);
+  return cell.isInside && world.bounds[cell.index * kBoundsWords + 7] >= view.smallestRadius &&
+         hasOneKey(world, view, cell.index);
 }
 
 template <class Visit>

@@ -90,7 +90,13 @@ function transformerOf(params: TransformParams, stage: Stage): Transformer {
 }
 
 /** For a group's last system: transforms the cells that it has just written, while they are in this core's cache. */
-export function transformWritten(params: TransformParams, stage: Stage, groupId: number, first: number, end: number): void {
+export function transformWritten(
+  params: TransformParams,
+  stage: Stage,
+  groupId: number,
+  first: number,
+  end: number,
+): void {
   const at = params.groups.findIndex(({ id }) => id === groupId);
   const blocks = { first, end, size: end - first, stride: end - first };
   if (at >= 0) transformBlocks(params.groups[at], params.moves[at], blocks, transformerOf(params, stage));

@@ -67,7 +67,8 @@ function findStretches({ furnished, outskirts }: CityPlan, blocks: number): Stre
 }
 
 /** Puts stretches that run side by side next to each other, so that their vehicles cull together. */
-const bySide = (a: Stretch, b: Stretch) => Number(a.isAvenue) - Number(b.isAvenue) || a.first - b.first || a.street - b.street;
+const bySide = (a: Stretch, b: Stretch) =>
+  Number(a.isAvenue) - Number(b.isAvenue) || a.first - b.first || a.street - b.street;
 
 function* vehiclesOf(kit: Kit, seed: number, { isAvenue, street, first }: Stretch, blocks: number) {
   const random = new Random(seed, isAvenue ? 'avenue' : 'cross street', street);
