@@ -135,3 +135,13 @@ test('a batch that the addon refuses leaves no trace', () => {
   submit('compute', [pass([fresh(second, 'storage')], use.write(second))]);
   submit('compute', [pass([fresh(first, 'storage', { aliasing: true })], use.write(first))]);
 });
+
+test('an indirect dispatch needs its arguments in the indirect state', () => {
+  const { refuses } = queues();
+  const written = pass([barrier(buffer, 'common', 'storage')], use.write(buffer));
+  const dispatch = (barriers) => pass(barriers, { ...use.indirect(buffer), purpose: 'dispatchArguments' });
+  refuses('WRONG_STATE', /"buffer"/, 'graphics', [written, dispatch([])]);
+  const sound = queues();
+  sound.submit('graphics', [written, dispatch([barrier(buffer, 'storage', 'indirect')])]);
+  expect(sound.execute).toHaveBeenCalledOnce();
+});

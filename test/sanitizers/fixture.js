@@ -89,11 +89,13 @@ export function validRuns(objects, table) {
       ['tableBuffer', binding(scale, 'result'), storage, 0, 256],
       ['bindTable', table + 1],
       ['dispatch', 1, 1, 1],
+      ['dispatchIndirect', indirect, 0],
     ],
     [
       ['timestamp', table % 4096],
       ['copyBuffer', upload, 0, storage, 0, BUFFER_BYTES],
       ['copyToTexture', upload, 0, 512, layered, 0, 2, 0, SIZE],
+      ['copyToTexture', upload, 0, 256, depth, 0, 0, 0, SIZE],
       ['copyFromTexture', readback, 512, 256, color, 0, 0, 16, 16],
     ],
   ];

@@ -34,6 +34,7 @@ const recorders = {
   copyDest: (target) =>
     target.texture ? encoder.copyToTexture(mapped, 256, target) : encoder.copyBuffer(mapped, target),
   indirect: (range) => encoder.drawIndirect(range),
+  dispatchArguments: (range) => encoder.dispatchIndirect(range),
   geometry(range) {
     encoder.setIndexBuffer(range);
     encoder.drawIndexed(3);

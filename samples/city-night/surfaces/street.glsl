@@ -69,7 +69,8 @@ void shadeSurface(SurfacePoint point, inout Surface surface) {
     float rut = abs(fract(street.across * 2.0 / LANE_WIDTH) - 0.5);
     depth += 0.14 * smoothstep(KERB - 1.5, KERB, street.across) + 0.16 * (0.25 - rut) * resolved(footprint) - 0.08 * paint.x;
   } else if (part == PART_PAVEMENT) {
-    vec2 slab = vec2(street.across, street.along) / 0.9;
+    // The kerb's face must not lie on the border between two slabs.
+    vec2 slab = vec2(street.across + 0.001, street.along) / 0.9;
     float face = stripes(slab.x, 0.96, street.footprint.x / 0.9) * stripes(slab.y, 0.96, street.footprint.y / 0.9);
     float shade = mix(0.5, dice(hash(slab, 7u)).x, resolved(footprint));
     color = vec3(0.1, 0.098, 0.098) * (0.75 + 0.5 * shade) * (0.4 + 0.6 * face);
