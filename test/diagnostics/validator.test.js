@@ -130,8 +130,8 @@ test('the upload that `early-destroy` drops is sound while every fence is awaite
   const loop = await startLoop();
   const before = loop.device.reservedBytes;
   loop.dispatcher.faults = { addToPrologue: dropAnUpload };
-  const { passMs } = await (await runFrame(loop)).done;
-  expect(passMs).toHaveProperty('upload');
+  const { uploadedBytes } = await (await runFrame(loop)).done;
+  expect(uploadedBytes).toBeGreaterThan(0);
   expect(loop.device.reservedBytes).toBe(before);
 });
 

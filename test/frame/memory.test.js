@@ -106,16 +106,16 @@ test('pictures of one size are read back through the same memory, and a larger o
   async function readbackHeapsAfter(side) {
     await (await frame({ size: [side, side] })).done;
     return [...engine.loop.device.heaps.heaps]
-      .filter(({ memory, ranges }) => memory === 'readback' && ranges.capacity > 2 ** 16)
+      .filter(({ memory, ranges }) => memory === 'readback' && ranges.capacity > 2 ** 20)
       .map(({ handle }) => handle);
   }
-  const first = await readbackHeapsAfter(256);
+  const first = await readbackHeapsAfter(520);
   expect(first).toHaveLength(1);
-  expect(await readbackHeapsAfter(256)).toEqual(first);
-  const larger = await readbackHeapsAfter(512);
+  expect(await readbackHeapsAfter(520)).toEqual(first);
+  const larger = await readbackHeapsAfter(600);
   expect(larger).toHaveLength(1);
   expect(larger).not.toEqual(first);
-  expect(await readbackHeapsAfter(256)).toEqual(larger);
+  expect(await readbackHeapsAfter(520)).toEqual(larger);
   // Nothing that lasts is placed in it.
   await readbackHeapsAfter(8);
   expect(engine.loop.device.heaps.spares.map(({ handle }) => handle)).toEqual(larger);

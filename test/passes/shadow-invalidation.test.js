@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { failure, shader } from '../support/common.js';
+import { job } from '../support/engine.js';
+import { shareEngine } from '../support/flat-stage.js';
+import { createYard, FILLING_FRAMES, filledYard } from './shadow-yard.js';
+
+const shared = shareEngine();
+
+const changes = {
+  'an object moves': ({ ball }) => ball.set(ball.row, { position: [-1, 1, -1] }),
+  'an object is hidden': ({ ball }) => ball.set(ball.row, { visible: false }),
+  'an object leaves the layer': ({ ball }) => ball.set(ball.row, { layers: 2 }),
+  'an object is removed': ({ ball }) => ball.remove(ball.row),
+  'a group is disposed of': ({ ball }) => ball.dispose(),
+  'an object appears': ({ spawn, mesh }) => spawn({ mesh, position: [1, 2, -1] }),
+  'a mesh is disposed of': ({ mesh }) => mesh.dispose(),
+  'a material is disposed of': ({ solid }) => solid.dispose(),
+  'a material becomes a cut-out': ({ solid }) => solid.set({ alphaMode: 'mask', opacity: 0 }),
+  'a cut-out changes': ({ cutout }) => cutout.set({ opacity: 0 }),
+  'a cut-out gets a surface function': async ({ engine, cutout }) =>
+    cutout.set({ surface: await engine.loadSurface(shader('upper-half')) }),
+  'a pose changes': ({ pose }) => pose.setPose({ morphWeights: [1] }),
+  'the sun moves': ({ scene }) => scene.set({ sun: { direction: [-1, 3, 1], illuminance: 2, shadowDistance: 20 } }),
+  'a spot light moves': ({ spots }) => spots[0].set({ position: [-2, 4, 1] }),
+  'a spot light goes': ({ spots }) => spots[0].remove(),
+  'the camera moves': ({ camera }) => Object.assign(camera, { position: [4, 5, 6] }),
+};
+
+/** The first leaves too few triangles for a cache to pay, and the second's shadow may change with time. */
+const UNCACHED = ['a mesh is disposed of', 'a cut-out gets a surface function'];
+
+test.each(Object.keys(changes))('cached shadows are those drawn anew, in every frame after %s', async (name) => {
+  const [cached, fresh] = [await filledYard(shared), createYard(shared)];
+  const before = await fresh.draw({ cut: true });
+  expect(await cached.draw()).toBe(before);
+  for (const yard of [cached, fresh]) await changes[name](yard);
+  const after = await fresh.draw({ cut: true });
+  expect(after).not.toBe(before);
+  for (let frame = 0; frame < 2 * FILLING_FRAMES; frame++) expect(await cached.draw(), `frame ${frame}`).toBe(after);
+  expect(cached.casters().every((count) => count === 0)).toBe(!UNCACHED.includes(name));
+});
+
+test.each([1, 4, 5, 6])('a frame that fails %i frames after a change leaves no stale layer', async (delay) => {
+  const [cached, fresh] = [await filledYard(shared), createYard(shared)];
+  for (const yard of [cached, fresh]) changes['an object moves'](yard);
+  const after = await fresh.draw({ cut: true });
+  for (let frame = 1; frame < delay; frame++) await cached.draw();
+  const system = cached.ball.addSystem(job('misbehave'), { params: { how: 'throws' } });
+  await expect(cached.draw()).rejects.toEqual(failure('JOB_FAILED'));
+  system.remove();
+  for (let frame = 0; frame < FILLING_FRAMES; frame++) expect(await cached.draw()).toBe(after);
+});
