@@ -9,7 +9,7 @@ export const SHOTS = ['street', 'skyline', 'aerial'];
 /** The warm-up must outlast the frames in flight, which start without waiting for the GPU. */
 const FEWEST_FRAMES = 9;
 
-/** `frames` takes a second or two on a GPU, at the benchmark's first count. */
+/** `frames` takes a few seconds on a GPU, at the benchmark's first count. */
 const entry = (name, module, frames, way) => ({ name, way, module: `${name}/${module}.js`, frames });
 const threaded = (...details) => ({ ...entry(...details), threaded: true });
 
@@ -18,8 +18,8 @@ export const benchmarks = {
     counts: { gpu: [100_000], software: [2_000] },
     check: checkDraws,
     contestants: [
-      threaded('frameplan', 'draws', 300),
-      threaded('cpp', 'draws', 300),
+      threaded('frameplan', 'draws', 900),
+      threaded('cpp', 'draws', 900),
       entry('dawn', 'draws', 18, 'direct'),
       entry('dawn', 'draws', 90, 'bundle'),
     ],
@@ -28,18 +28,18 @@ export const benchmarks = {
     counts: { gpu: [10_000, 100_000], software: [500] },
     check: checkField,
     contestants: [
-      threaded('frameplan', 'field', 450),
-      entry('three', 'field', 360, 'instanced'),
-      entry('three', 'field', 360, 'bundle'),
-      entry('three', 'field', 120, 'batched'),
-      entry('playcanvas', 'field', 360, 'instanced'),
+      threaded('frameplan', 'field', 1200),
+      entry('three', 'field', 450, 'instanced'),
+      entry('three', 'field', 450, 'bundle'),
+      entry('three', 'field', 300, 'batched'),
+      entry('playcanvas', 'field', 450, 'instanced'),
     ],
   },
   swarm: {
     counts: { gpu: [1_000_000], software: [10_000] },
     check: checkField,
     contestants: [
-      threaded('frameplan', 'field', 60),
+      threaded('frameplan', 'field', 300),
       entry('three', 'field', 24, 'instanced'),
       entry('playcanvas', 'field', 24, 'instanced'),
     ],
@@ -48,10 +48,10 @@ export const benchmarks = {
     counts: { gpu: [10_000], software: [500] },
     check: checkField,
     contestants: [
-      threaded('frameplan', 'field', 180),
-      entry('three', 'field', 360, 'instanced'),
-      entry('three', 'field', 360, 'bundle'),
-      entry('three', 'field', 120, 'batched'),
+      threaded('frameplan', 'field', 900),
+      entry('three', 'field', 450, 'instanced'),
+      entry('three', 'field', 450, 'bundle'),
+      entry('three', 'field', 300, 'batched'),
       entry('three', 'field', 240, 'graph'),
     ],
   },
@@ -59,7 +59,7 @@ export const benchmarks = {
     counts: { gpu: [200_000, 2_000_000], software: [8_000] },
     check: checkNight,
     hasShots: true,
-    contestants: [threaded('frameplan', 'city', 300)],
+    contestants: [threaded('frameplan', 'city', 900)],
   },
 };
 
