@@ -19,7 +19,7 @@ import type { Overlay, OverlayOptions } from './renderer/passes/overlay/overlay.
 import type { Hit } from './renderer/passes/pick/picker.js';
 import type { Viewpoint } from './renderer/passes/pick/project.js';
 import { project } from './renderer/passes/pick/project.js';
-import { precompile } from './renderer/precompile.js';
+import { Precompiler } from './renderer/precompile.js';
 import type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
 import type { Still } from './renderer/still.js';
@@ -68,6 +68,7 @@ export class Engine {
   /** @internal */
   readonly models: ModelLoader;
   private readonly library: Library;
+  private readonly precompiler: Precompiler;
   /** The objects that `destroy` accepts. */
   private readonly made = new WeakSet<GpuBuffer | Pipeline>();
   private disposal: Promise<void> | undefined;
@@ -79,6 +80,7 @@ export class Engine {
     private readonly renderer: Renderer,
   ) {
     this.library = new Library(loop);
+    this.precompiler = new Precompiler(loop, this.library);
     this.models = new ModelLoader(loop, this.library);
     const { adapter, info } = loop.device;
     this.info = { backend: adapter.backend, adapter: adapter.name, adapterKind: adapter.kind, ...info };
@@ -204,7 +206,7 @@ export class Engine {
     if (!(scene instanceof Scene) || scene.owner !== this.loop)
       throw new FrameplanError('BAD_ARGUMENT', 'precompile takes a scene of this engine');
     scene.core.checkUsable();
-    return precompile(this.loop, this.library, scene);
+    return this.precompiler.run(scene);
   }
 
   /**

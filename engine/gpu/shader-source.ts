@@ -3,11 +3,14 @@ import { fileURLToPath } from 'node:url';
 import { FrameplanError } from '../common/errors.js';
 import { limits } from './protocol.js';
 import { namedSamplers } from './samplers.js';
+import { renamerFor } from './shader-names.js';
 
 export interface SourceOptions {
   defines?: Readonly<Record<string, number | string>>;
   /** File URLs for `#include <name>`. A name that ends in a slash stands for a folder. */
   includes?: Readonly<Record<string, string>>;
+  /** @internal An included file of the user's. Its names, and those of the files that it includes by path, are its own. */
+  guest?: string;
 }
 
 export interface ShaderSource {
@@ -45,29 +48,39 @@ function read(path: string, place: string): string {
 }
 
 /** Reads a GLSL file and prepends the prelude. Each file is included once, so none needs an include guard. */
-export function loadShaderSource(entry: string, { defines = {}, includes }: SourceOptions): ShaderSource {
+export function loadShaderSource(entry: string, { defines = {}, includes, guest }: SourceOptions): ShaderSource {
   const files = ['the prelude'];
+  const macros = Object.entries(defines).map(([name, value]) => `#define ${name} ${value}`);
+  const lines = [prelude, ...macros];
+  const guestLines = new Set<number>();
 
-  function expand(url: URL, place: string): string {
+  function expand(url: URL, place: string, isGuest: boolean): void {
     const path = fileURLToPath(url);
-    if (files.includes(path)) return '';
+    if (files.includes(path)) return;
     const id = files.push(path) - 1;
-    const lines = read(path, place)
-      .split(/\r?\n/)
-      .map((line, index) => {
-        if (/^\s*#\s*version\b/.test(line)) return '';
-        const { relative, named } = includeLine.exec(line)?.groups ?? {};
-        if (!relative && !named) return line;
-        const here = `${path}:${index + 1}: `;
-        const included = relative ? new URL(encodeURI(relative), url) : resolveNamed(named, includes);
-        if (!included) throw new FrameplanError('SHADER_FAILED', `${here}there is no <${named}>`);
-        return `${expand(included, here)}\n#line ${index + 2} ${id}`;
-      });
-    return `#line 1 ${id}\n${lines.join('\n')}`;
+    lines.push(`#line 1 ${id}`);
+    for (const [index, line] of read(path, place).split(/\r?\n/).entries()) {
+      const { relative, named } = includeLine.exec(line)?.groups ?? {};
+      if (!relative && !named) {
+        if (isGuest) guestLines.add(lines.length);
+        lines.push(/^\s*#\s*version\b/.test(line) ? '' : line);
+        continue;
+      }
+      const here = `${path}:${index + 1}: `;
+      const included = relative ? new URL(encodeURI(relative), url) : resolveNamed(named, includes);
+      if (!included) throw new FrameplanError('SHADER_FAILED', `${here}there is no <${named}>`);
+      expand(included, here, relative ? isGuest : included.href === guest);
+      lines.push(`#line ${index + 2} ${id}`);
+    }
   }
 
-  const macros = Object.entries(defines).map(([name, value]) => `#define ${name} ${value}`);
-  return { text: [prelude, ...macros, expand(new URL(entry), ''), ''].join('\n'), files };
+  expand(new URL(entry), '', false);
+  if (guestLines.size > 0) {
+    const textOf = (isGuest: boolean) => lines.filter((_, at) => guestLines.has(at) === isGuest).join('\n');
+    const rename = renamerFor(textOf(true), textOf(false));
+    for (const at of guestLines) lines[at] = rename(lines[at]);
+  }
+  return { text: `${lines.join('\n')}\n`, files };
 }
 
 /** Rewrites the compiler's `ERROR: 2:14:` as a path and a line. */

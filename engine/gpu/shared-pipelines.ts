@@ -51,7 +51,14 @@ function* readEntries({ claimed, spans, bytes }: PipelineLog, entriesRead: Set<n
   }
 }
 
-export const publishedKeys = (log: PipelineLog): Set<number> => new Set(new Map(readEntries(log, new Set())).keys());
+/** Returns a function that gives the keys published so far. Each call reads only the new entries. */
+export function followKeys(log: PipelineLog): () => ReadonlySet<number> {
+  const [keys, entriesRead] = [new Set<number>(), new Set<number>()];
+  return () => {
+    for (const [key] of readEntries(log, entriesRead)) keys.add(key);
+    return keys;
+  };
+}
 
 /** What this worker has read of the log. A worker serves one engine, so it sees one log. */
 const known = new Map<number, Pipeline>();

@@ -1,7 +1,7 @@
 // Compiles the mesh pipelines of a scene before a frame needs them. App thread.
 
 import type { FrameLoop } from '../frame/app/frame-loop.js';
-import { publishedKeys, publishPipeline } from '../gpu/shared-pipelines.js';
+import { followKeys, publishPipeline } from '../gpu/shared-pipelines.js';
 import { Feature, UNSIDED } from '../resources/draw-features.js';
 import type { Library } from '../resources/library.js';
 import { NO_KEY, type PipelineKey } from '../resources/materials/materials.js';
@@ -45,11 +45,10 @@ function* variantsOf(column: keyof typeof passesByKey, { surface }: PipelineKey,
     for (const mirrored of [0, Feature.mirrored]) yield [meshPass, surface, drawn | mirrored];
 }
 
-function missingVariants(scene: Scene, library: Library): Map<number, Variant> {
-  const { materials, pipelines } = library;
+function variantsIn(scene: Scene, library: Library): Map<number, Variant> {
+  const { materials } = library;
   materials.writeChanged();
-  const published = publishedKeys(pipelines);
-  const missing = new Map<number, Variant>();
+  const variants = new Map<number, Variant>();
   for (const [material, meshFeatures] of featuresByMaterial(scene, library)) {
     for (const column of Object.keys(passesByKey) as (keyof typeof passesByKey)[]) {
       const index = materials.table.read(column, rowOf(material));
@@ -57,20 +56,47 @@ function missingVariants(scene: Scene, library: Library): Map<number, Variant> {
       const key = materials.pipelineKeys[index];
       for (const features of meshFeatures)
         for (const variant of variantsOf(column, key, features | key.features))
-          if (!published.has(variantKey(...variant))) missing.set(variantKey(...variant), variant);
+          variants.set(variantKey(...variant), variant);
     }
   }
-  return missing;
+  return variants;
 }
 
-/** Returns how many it compiled. One worker is left free, so that frames go on. */
-export async function precompile(loop: FrameLoop, library: Library, scene: Scene): Promise<number> {
-  const missing = missingVariants(scene, library);
-  const queue = missing.entries();
-  const compileNext = async () => {
-    for (const [key, variant] of queue)
-      publishPipeline(library.pipelines, key, await loop.createPipeline(describeVariant(...variant)));
-  };
-  await Promise.all(Array.from({ length: Math.max(loop.workers - 1, 1) }, compileNext));
-  return missing.size;
+/** Calls take turns, so that none compiles what another has begun. */
+export class Precompiler {
+  private readonly publishedKeys: () => ReadonlySet<number>;
+  private latest: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly loop: FrameLoop,
+    private readonly library: Library,
+  ) {
+    this.publishedKeys = followKeys(library.pipelines);
+  }
+
+  /** Resolves to how many it compiled. */
+  run(scene: Scene): Promise<number> {
+    const variants = variantsIn(scene, this.library);
+    const compiled = this.latest.then(() => this.compile(variants));
+    this.latest = compiled.catch(() => {});
+    return compiled;
+  }
+
+  /** One worker is left free, so that frames go on. They may compile some of the variants meanwhile. */
+  private async compile(variants: Map<number, Variant>): Promise<number> {
+    const { loop, library } = this;
+    const queue = variants.entries();
+    let count = 0;
+    const compileNext = async () => {
+      for (const [key, variant] of queue) {
+        if (this.publishedKeys().has(key)) continue;
+        const pipeline = await loop.createPipeline(describeVariant(...variant));
+        if (this.publishedKeys().has(key)) loop.destroy(pipeline);
+        else publishPipeline(library.pipelines, key, pipeline);
+        count++;
+      }
+    };
+    await Promise.all(Array.from({ length: Math.max(loop.workers - 1, 1) }, compileNext));
+    return count;
+  }
 }

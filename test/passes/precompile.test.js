@@ -1,6 +1,6 @@
 import { shapes } from 'frameplan';
 import { expect, test } from 'vitest';
-import { publishedKeys } from '../../dist/engine/gpu/shared-pipelines.js';
+import { followKeys } from '../../dist/engine/gpu/shared-pipelines.js';
 import { failure, shader } from '../support/common.js';
 import { startEngine } from '../support/engine.js';
 import { createStage, square } from '../support/flat-stage.js';
@@ -20,12 +20,13 @@ test('after precompile no frame compiles a pipeline, whatever comes into view', 
   const far = scene.createGroup({ parts: [{ mesh: engine.createMesh(shapes.box()) }] });
   const row = far.spawn({ position: [1000, 0, 0] });
 
-  expect(await engine.precompile(scene)).toBeGreaterThan(10);
-  const compiled = publishedKeys(engine.library.pipelines);
+  const [first, second] = await Promise.all([engine.precompile(scene), engine.precompile(scene)]);
+  expect([first > 10, second]).toEqual([true, 0]);
+  const compiled = followKeys(engine.library.pipelines)();
   for (const object of hidden) object.set({ visible: true, scale: [-1, 1, 1] });
   far.set(row, { position: [0, 0, 0] });
   for (let frame = 0; frame < 2; frame++) await engine.frame({ ...shot, effects: { antiAliasing: true } });
-  expect(publishedKeys(engine.library.pipelines)).toEqual(compiled);
+  expect(followKeys(engine.library.pipelines)()).toEqual(compiled);
   expect(await engine.precompile(scene)).toBe(0);
 }, 180_000);
 

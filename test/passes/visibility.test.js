@@ -61,6 +61,44 @@ describe('the two rasterizers', () => {
     }
   });
 
+  test('keep a ground of 10 km in its plane, under a road 1 cm above it, as the camera turns', async () => {
+    const { add, camera, shot } = createStage(culling.engine);
+    Object.assign(camera, { projection: 'perspective', position: [0, 1.7, 0], lookAt: [0, 1, -5], far: 20_000 });
+    add(shapes.plane({ size: [10_000, 10_000] }), GREEN);
+    add(shapes.plane({ size: [3, 6] }), RED, { position: [0, 0.01, -5] });
+    for (let step = 0; step < 8; step++) {
+      camera.lookAt = [0, 1 + step / 1000, -5];
+      const picture = await pictureOf(culling.engine, { ...shot, view: 'albedo', size: [64, 36] });
+      expect(rgbaAt(picture, 32, 30)).toEqual([255, 0, 0, 255]);
+    }
+  });
+
+  test('draw a cut-out over the opaque surface that it lies in', async () => {
+    const { add, shot } = createStage(culling.engine);
+    const ball = culling.engine.createMesh(shapes.sphere({ radius: 1, segments: 20 }));
+    add(ball, GREEN);
+    add(ball, { ...RED, alphaMode: 'mask' });
+    const picture = await pictureOf(culling.engine, { ...shot, view: 'albedo', size: [64, 64] });
+    expect([countOf(picture, [0, 255, 0]), countOf(picture, [255, 0, 0]) > 3000]).toEqual([0, true]);
+  });
+
+  test('settle ties alike when the list of leftovers overflows', async () => {
+    const digests = [];
+    for (const hidden of [1, 20_000]) {
+      const { scene, add, shot } = createStage(drawingAll.engine);
+      const ball = drawingAll.engine.createMesh(shapes.sphere({ radius: 1, segments: 20 }));
+      add(ball, RED);
+      add(ball, { ...GREEN, doubleSided: true });
+      const [mesh, material] = [
+        drawingAll.engine.createMesh(square()),
+        drawingAll.engine.createMaterial({ doubleSided: true }),
+      ];
+      scene.createGroup().spawnMany(hidden, { mesh, material, position: [0, 0, -2], scale: [0.25, 0.25, 1] });
+      digests.push(digest(await pictureOf(drawingAll.engine, { ...shot, view: 'albedo', size: [64, 64] })));
+    }
+    expect(digests[1]).toBe(digests[0]);
+  });
+
   test('lose no triangle when more are left to the hardware than its list holds', async () => {
     const { add, look } = createStage(culling.engine);
     // Cut-outs all go to the hardware. Only one layer in 40,000 is opaque, and it is the last.
@@ -150,4 +188,24 @@ test.each([
   const picture = await pictureOf(culling.engine, { ...shot, view: 'albedo', size: [16, 16] });
   // A pixel is 1/8 m. That of column 12 is at x = 9/16, so x squared grows by 5/32 to the next.
   expect(rgbaAt(picture, 12, 3).slice(0, 3)).toEqual(near([1 / 4, 3 / 8, 5 / 32].map(toSrgb)));
+});
+
+test('a derivative after a branch is right where neighbours take the other branch', async () => {
+  const { add, look } = createStage(culling.engine);
+  add(square(), { surface: await culling.engine.loadSurface(shader('branching')) });
+  const at = await look();
+  for (const [x, y] of [
+    [-0.05, 0.5],
+    [-0.5, 0.05],
+    [-0.05, 0.05],
+    [0.5, 0.5],
+  ])
+    expect(at(x, y)).toEqual(near([1 / 4, 3 / 8, 0].map(toSrgb)));
+});
+
+test("a surface function's names may be those of the engine's shaders", async () => {
+  const { add, look } = createStage(culling.engine);
+  const surface = await culling.engine.loadSurface(shader('common-names'));
+  add(square(), { surface, alphaMode: 'mask' });
+  expect((await look())()).toEqual(near([0.5, 0.125, 1].map(toSrgb)));
 });

@@ -111,7 +111,7 @@ test("the sun's and spot lights' shadows draw the level that the camera draws", 
     range: 10,
   });
   const seen = new Set();
-  for (const lens of [{ fov: 5 }, { fov: 50 }, { projection: 'orthographic', height: 20 }]) {
+  for (const lens of [{ fov: 5 }, { fov: 90 }, { projection: 'orthographic', height: 100 }]) {
     const triangles = await trianglesFrom(8, lens, {});
     const { cascades, spots } = lists()[0];
     expect(new Set(cascades.map(trianglesIn).filter(Boolean))).toEqual(new Set([triangles]));
@@ -125,7 +125,7 @@ test('a dense mesh has fewer triangles as it shrinks, and never vanishes', async
   const { engine, add, trianglesFrom } = createStage();
   add(engine.createMesh(ball));
   const drawn = [];
-  for (const distance of [1.2, 4, 16, 900]) drawn.push(await trianglesFrom(distance));
+  for (const distance of [1.2, 16, 64, 900]) drawn.push(await trianglesFrom(distance));
   expect(drawn[0]).toBe(BALL_TRIANGLES);
   expect([...new Set(drawn)].sort((a, b) => b - a)).toEqual(drawn);
   expect(drawn[3]).toBeGreaterThan(30);
@@ -182,18 +182,18 @@ test('loadMesh and loadModel give the levels that createMesh gives, from the fir
     file.root({ mesh: file.add('meshes', { primitives: [{ attributes, indices: file.accessor(bare.indices, 1) }] }) });
   });
   add(engine.createMesh(bare));
-  const level = await trianglesFrom(4);
+  const level = await trianglesFrom(24);
   expect(level).toBeLessThan(BALL_TRIANGLES / 2);
 
   const positions = bare.positions.slice();
   const loading = engine.loadMesh({ ...bare, positions });
   positions.fill(0);
   add(await loading);
-  expect(await trianglesFrom(4)).toBe(2 * level);
+  expect(await trianglesFrom(24)).toBe(2 * level);
   (await engine.loadModel(file.glb())).instantiate(scene);
-  expect(await trianglesFrom(4)).toBe(3 * level);
+  expect(await trianglesFrom(24)).toBe(3 * level);
   (await engine.loadModel(file.glb(), { lod: false })).instantiate(scene);
-  expect(await trianglesFrom(4)).toBe(3 * level + BALL_TRIANGLES);
+  expect(await trianglesFrom(24)).toBe(3 * level + BALL_TRIANGLES);
   await expect(engine.loadModel(file.glb(), { lod: 1 })).rejects.toEqual(failure('BAD_ARGUMENT', /lod/));
 });
 
@@ -249,4 +249,15 @@ test.each([
   expect(await trianglesFrom(500)).toEqual(expected);
   mesh.dispose();
   expect(await trianglesFrom(500)).toBe(0);
+});
+
+test('a dense mesh keeps hiding another that lies 0.3% of its radius beneath it', async () => {
+  const { engine, scene, camera, add } = createStage();
+  add(engine.createMesh(ball), { baseColor: [1, 0, 0] });
+  add(engine.createMesh(shapes.sphere({ radius: 1.003, segments: 128 })));
+  for (const distance of [4, 8]) {
+    camera.position = [0, 1, distance];
+    const { pixels } = await engine.render({ scene, camera, size: [160, 120], view: 'albedo' });
+    expect(pixels.filter((byte, at) => at % 4 === 0 && byte > pixels[at + 1])).toHaveLength(0);
+  }
 });

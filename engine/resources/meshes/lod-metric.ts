@@ -5,8 +5,8 @@ export const focalLengthOf = (fov: number, rows: number): number => rows / 2 / M
 
 export const REFERENCE_FOCAL_LENGTH = focalLengthOf(50, 1080);
 
-/** The simplifier's error is a mean. The worst place may be half as large again, and a picture's corners double that. */
-const MAX_ERROR_PIXELS = 1 / 3;
+/** Far less than would show on the surface itself, so that another close beneath it, as under a label, stays hidden. */
+const MAX_ERROR_PIXELS = 1 / 16;
 
 /** The distance in the reference view from which an error of that length is too small to show. */
 export const distanceHiding = (error: number): number => (error * REFERENCE_FOCAL_LENGTH) / MAX_ERROR_PIXELS;

@@ -11,6 +11,8 @@ import { beside, libraryIncludes } from '../../render-context.js';
 
 const MAX_MESH_PASSES = 64;
 const STANDARD_SURFACE = beside(import.meta.url, 'standard-surface.glsl');
+/** With the bias in leftovers.vert.glsl, it covers the rasterizers' different rounding. */
+const DECAL_SLOPE_BIAS = 1 / 128;
 const DERIVATIVE = /\b(dFd[xy]|fwidth)/;
 
 type Surface = PipelineKey['surface'];
@@ -85,6 +87,7 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     name: [meshPass.name, ...(surface?.url.split('/').slice(-1) ?? []), ...featureNames].join(' '),
     defines: Object.fromEntries(Object.entries(switches).map(([name, isOn]) => [name, isOn ? 1 : 0])),
     includes,
+    ...(surface && { guest: surface.url }),
   };
   if ('compute' in shaders) return { ...common, ...shaders };
 
@@ -92,6 +95,7 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
   return {
     ...common,
     ...state,
+    ...(meshPass.shades === 'cutouts' && features & CUTOUT ? { slopeBias: state.slopeBias ?? DECAL_SLOPE_BIAS } : {}),
     fragment: switches.IDS || isShaded(meshPass, features) ? fragment : undefined,
     streams: hasStreams ? [vertexStreamFor(features), objectStream] : [],
     topology: has('lines') ? 'lines' : has('points') ? 'points' : 'triangles',

@@ -11,9 +11,9 @@ struct Corners {
 };
 
 Corners cornersAround(ivec2 pixel, Object object, vec3 positionA, vec3 positionB, vec3 positionC) {
-  vec4 a = snapped(clipOf(view.viewProjection, object, positionA), view.size);
-  vec4 b = snapped(clipOf(view.viewProjection, object, positionB), view.size);
-  vec4 c = snapped(clipOf(view.viewProjection, object, positionC), view.size);
+  vec4 a = clipOf(view.viewProjection, object, positionA);
+  vec4 b = clipOf(view.viewProjection, object, positionB);
+  vec4 c = clipOf(view.viewProjection, object, positionC);
   vec2 middle = 0.5 * view.size, centre = (vec2(pixel) + 0.5 - middle) * vec2(1.0, -1.0);
   // Scaled so that products stay in range, whatever the scene's units.
   float scale = 1.0 / max(max(abs(a.w), abs(b.w)), abs(c.w));
@@ -33,6 +33,14 @@ vec2 weightsAt(Corners corners, uint cornerCount, vec2 offset) {
   vec2 along = vec2(x.x - x.y, y.x - y.y);
   vec2 onLine = vec2(dot(vec2(x.x, y.x), along) / max(dot(along, along), 1e-30), 0.0);
   return cornerCount < 3u ? onLine : abs(total) > 1e-30 ? areas.yz / total : vec2(0.0);
+}
+
+// How those weights change over `offset`. Subtracting two sets would lose it on a triangle of many kilometres.
+vec2 weightsChange(Corners corners, uint cornerCount, vec2 weights, vec2 offset) {
+  vec3 change = offset.y * cross(corners.x, corners.w) - offset.x * cross(corners.w, corners.y);
+  float totalChange = dot(change, vec3(1.0)), total = dot(cross(corners.x, corners.y), vec3(1.0)) + totalChange;
+  vec2 onLine = weightsAt(corners, cornerCount, offset) - weights;
+  return cornerCount < 3u ? onLine : abs(total) > 1e-30 ? (change.yz - weights * totalChange) / total : vec2(0.0);
 }
 
 // Rounding can put a pixel's centre just outside a sliver that covers it.

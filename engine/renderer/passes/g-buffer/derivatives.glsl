@@ -7,6 +7,8 @@ const int kMaxDerivatives = 32;
 
 int lane;
 int derivativeCount;
+// -1 where a neighbour is to the left, or above.
+vec2 sides = vec2(1.0);
 vec4 pixelValues[kMaxDerivatives], rightValues[kMaxDerivatives], belowValues[kMaxDerivatives];
 
 void beginLane(int which) {
@@ -21,7 +23,7 @@ vec4 differentiate(vec4 value, vec2 weights) {
   if (lane == kPixel) pixelValues[call] = value;
   if (lane == kRight) rightValues[call] = value;
   if (lane == kBelow) belowValues[call] = value;
-  vec4 alongX = rightValues[call] - pixelValues[call], alongY = belowValues[call] - pixelValues[call];
+  vec4 alongX = (rightValues[call] - pixelValues[call]) * sides.x, alongY = (belowValues[call] - pixelValues[call]) * sides.y;
   return weights.y == 0.0 ? alongX : weights.x == 0.0 ? alongY : abs(alongX) + abs(alongY);
 }
 

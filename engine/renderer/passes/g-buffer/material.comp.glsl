@@ -54,22 +54,29 @@ Surface shadePixel(ivec2 pixel, Draw draw) {
   isFront = kCorners < 3u || ((draw.flags & kDoubleSided) != 0u ? isFrontFacing(corners) : (draw.flags & kMirrored) == 0u);
 
   vec2 exact = weightsAt(corners, kCorners, vec2(0.0)), weights = insideWeights(exact);
-  vec2 alongX = weightsAt(corners, kCorners, vec2(1.0, 0.0)) - exact, alongY = weightsAt(corners, kCorners, vec2(0.0, 1.0)) - exact;
+  vec2 alongX = weightsChange(corners, kCorners, exact, vec2(1.0, 0.0)), alongY = weightsChange(corners, kCorners, exact, vec2(0.0, 1.0));
 #define CHANGE(field, by) ((triangle.b.field - triangle.a.field) * by.x + (triangle.c.field - triangle.a.field) * by.y)
   Footprint footprint = Footprint(vec4(0.0), CHANGE(uvs, alongX), CHANGE(uvs, alongY), CHANGE(offset, alongX), CHANGE(offset, alongY));
   Interpolants here = interpolate(triangle, weights);
 
 #if DERIVATIVES
-  // The last three runs know every first derivative, so a derivative of what depends on one is right too.
-  Interpolants right = interpolate(triangle, weights + alongX), below = interpolate(triangle, weights + alongY);
   beginLane(kPixel);
   shadeAt(vec2(pixel), object, here, footprint);
+  int calls = derivativeCount;
   beginLane(kBelow);
-  shadeAt(vec2(pixel.x, pixel.y + 1), object, below, footprint);
+  shadeAt(vec2(pixel) + vec2(0.0, 1.0), object, interpolate(triangle, weights + alongY), footprint);
+  // A neighbour that takes another branch has its calls out of step, so the one opposite is used.
+  if (derivativeCount != calls) sides.y = -1.0;
+  // These runs know every first derivative, so a derivative of what depends on one is right too.
   beginLane(kRight);
-  shadeAt(vec2(pixel.x + 1, pixel.y), object, right, footprint);
+  shadeAt(vec2(pixel) + vec2(1.0, 0.0), object, interpolate(triangle, weights + alongX), footprint);
+  if (derivativeCount != calls) {
+    sides.x = -1.0;
+    beginLane(kRight);
+    shadeAt(vec2(pixel) - vec2(1.0, 0.0), object, interpolate(triangle, weights - alongX), footprint);
+  }
   beginLane(kBelow);
-  shadeAt(vec2(pixel.x, pixel.y + 1), object, below, footprint);
+  shadeAt(vec2(pixel) + vec2(0.0, sides.y), object, interpolate(triangle, weights + alongY * sides.y), footprint);
   beginLane(kPixel);
 #endif
   return shadeAt(vec2(pixel), object, here, footprint);

@@ -1,7 +1,7 @@
 // Draws the primitives that raster.comp.glsl left to the hardware.
 #include "constants.glsl"
 #include "fetch.glsl"
-#include "snapping.glsl"
+#include "triangle-setup.glsl"
 
 #define VARYING(at) layout(location = at) out
 #define FLAT(at) layout(location = at) flat out
@@ -16,17 +16,33 @@ invariant gl_Position;
 
 readonly buffer Leftovers { uint leftovers[]; };
 
+// The hardware's depth for a triangle can differ from compute's in its last bits, so it must not draw one again.
+bool isDrawnInCompute(Draw draw, Object object, uint primitive) {
+  vec4 a = clipOf(projection, object, fetchPosition(draw, vertexAt(draw, primitive, 0u), false));
+  vec4 b = clipOf(projection, object, fetchPosition(draw, vertexAt(draw, primitive, 1u), false));
+  vec4 c = clipOf(projection, object, fetchPosition(draw, vertexAt(draw, primitive, 2u), false));
+  return setUpTriangle(a, b, c, draw.flags).kind == kSmall;
+}
+
 void main() {
   const uint kCorners = POINTS != 0 ? 1u : LINES != 0 ? 2u : 3u;
   uint slot = uint(gl_VertexIndex) / kCorners;
-  uint id = leftovers[list.x] > list.z ? idRange.x + slot : leftovers[list.y + min(slot, list.z - 1u)];
+  bool hasOverflowed = leftovers[list.x] > list.z;
+  uint id = hasOverflowed ? idRange.x + slot : leftovers[list.y + min(slot, list.z - 1u)];
   Draw draw = loadDraw(findDraw(drawRange.x, drawRange.y, kFirstId, id));
   Primitive primitive = primitiveOf(draw, id);
   Object object = objects[primitive.object];
   uint at = vertexAt(draw, primitive.index, uint(gl_VertexIndex) % kCorners);
 
-  vec4 clip = snapped(clipOf(projection, object, fetchPosition(draw, at, false)), size);
-  gl_Position = primitive.phase == phase ? clip : vec4(2.0, 2.0, 0.0, 1.0);
+  vec4 clip = withoutTies(clipOf(projection, object, fetchPosition(draw, at, false)), size);
+  bool isDrawn = primitive.phase == phase;
+#if CUTOUT && !DEPTH_ONLY
+  // A cut-out that lies in an opaque surface is a decal. It wins, whichever rasterizer drew that surface.
+  clip.z *= 1.0 + exp2(-20.0);
+#elif !CUTOUT && !LINES && !POINTS
+  if (hasOverflowed && isDrawn) isDrawn = !isDrawnInCompute(draw, object, primitive.index);
+#endif
+  gl_Position = isDrawn ? clip : vec4(2.0, 2.0, 0.0, 1.0);
 #if POINTS
   gl_PointSize = 1.0;
 #endif

@@ -4,14 +4,11 @@
 #include "constants.glsl"
 #include "fetch.glsl"
 #include "small-triangle.glsl"
-#include "snapping.glsl"
+#include "triangle-setup.glsl"
 
 layout(local_size_x = 64) in;
 // Also in batch-recorder.ts.
 const uint kPrimitivesPerThread = 4u;
-// The largest triangle that a thread rasterizes: its longer side, and the pixels in its box.
-const float kMaxSide = 64.0 * 256.0;
-const int kMaxPixels = 128;
 
 #if IDS
 uniform texture2D finalDepth;
@@ -33,7 +30,7 @@ void cover(ivec2 pixel, float depth) {
   atomicMax(rasterDepth[depthPlace.x + uint(pixel.y) * depthPlace.y + uint(pixel.x)], floatBitsToInt(depth));
 }
 
-// If the list overflows, the hardware draws the whole batch.
+// If the list overflows, the hardware goes through the whole batch.
 void leaveToHardware(uint id, uint corners) {
   uint slot = atomicAdd(leftovers[list.x], 1u);
   if (slot < list.z) leftovers[list.y + slot] = id;
@@ -51,28 +48,12 @@ bool isOccluded(ivec2 first, ivec2 last, float nearest) {
 
 // Returns whether the hardware must draw it.
 bool drawTriangle(vec4 a, vec4 b, vec4 c, uint flags) {
-  vec3 x = vec3(a.x, b.x, c.x), y = vec3(a.y, b.y, c.y), z = vec3(a.z, b.z, c.z), w = vec3(a.w, b.w, c.w);
-  bool isOutside = all(lessThan(x, -w)) || all(greaterThan(x, w)) || all(lessThan(y, -w)) || all(greaterThan(y, w));
-  vec2 p = subpixelsOf(a, size), q = subpixelsOf(b, size), r = subpixelsOf(c, size);
-  bool isClipped = clampsDepth == 0u && (any(greaterThan(z, w)) || any(lessThan(z, vec3(0.0))));
-  if (isOutside || isClipped || !isOnGrid(a, p) || !isOnGrid(b, q) || !isOnGrid(c, r)) return !isOutside;
-
-  // Rounding keeps the order of two products, though it may make them equal.
-  precise vec2 products = vec2((q.y - p.y) * (r.x - p.x), (q.x - p.x) * (r.y - p.y));
-  bool facesAway = (flags & kMirrored) == 0u ? products.x < products.y : products.x > products.y;
-  ivec2 middle = ivec2(size) * 128;
-  vec2 low = min(min(p, q), r), high = max(max(p, q), r);
-  ivec2 first = max((ivec2(low) + middle + 127) >> 8, 0), last = min((ivec2(high) + middle - 128) >> 8, ivec2(size) - 1);
-  if ((facesAway && (flags & kDoubleSided) == 0u) || any(greaterThan(first, last))) return false;
-
-  precise vec3 depths = z / w;
-  ivec2 box = last - first + 1;
-  if (depthPlace.y == 0u || box.x * box.y > kMaxPixels || max(high.x - low.x, high.y - low.y) > kMaxSide)
-    return !isOccluded(first, last, max(max(depths.x, depths.y), depths.z));
-
-  ivec2 i = ivec2(p) + middle, j = ivec2(q) + middle, k = ivec2(r) + middle;
-  bool isFront = (j.y - i.y) * (k.x - i.x) > (j.x - i.x) * (k.y - i.y);
-  if ((flags & kDoubleSided) != 0u || isFront == ((flags & kMirrored) == 0u)) rasterize(i, j, k, depths, first, last, slopeBias);
+  TriangleSetup t = setUpTriangle(a, b, c, flags);
+  if (t.kind == kLarge) return !isOccluded(t.first, t.last, max(max(t.depths.x, t.depths.y), t.depths.z));
+  if (t.kind != kSmall) return t.kind == kClipped;
+  bool isFront = (t.b.y - t.a.y) * (t.c.x - t.a.x) > (t.b.x - t.a.x) * (t.c.y - t.a.y);
+  if ((flags & kDoubleSided) != 0u || isFront == ((flags & kMirrored) == 0u))
+    rasterize(t.a, t.b, t.c, t.depths, t.first, t.last, slopeBias);
   return false;
 }
 

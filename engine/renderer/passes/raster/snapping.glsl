@@ -1,5 +1,5 @@
-// Both rasterizers, and the passes that interpolate, place a vertex with this arithmetic. The hardware is given
-// positions that are already on its grid of 256 steps a pixel, so it covers what the compute rasterizer leaves.
+// Both rasterizers, and the passes that interpolate, place a vertex with this arithmetic. The rasterizers round it
+// to the same one of 256 steps a pixel, so the hardware covers what the compute rasterizer leaves.
 #include <frameplan/scene.glsl>
 
 // Floats hold every step up to here.
@@ -14,17 +14,25 @@ vec4 clipOf(mat4 projection, Object object, vec3 position) {
 }
 
 // From the middle of the viewport, with y down.
-vec2 subpixelsOf(vec4 clip, vec2 size) {
+vec2 stepsOf(vec4 clip, vec2 size) {
   precise vec2 steps = clip.xy / clip.w * (vec2(128.0, -128.0) * size);
-  return floor(steps + 0.5);
+  return steps;
+}
+
+vec2 subpixelsOf(vec4 clip, vec2 size) {
+  return floor(stepsOf(clip, size) + 0.5);
 }
 
 bool isOnGrid(vec4 clip, vec2 subpixels) {
   return clip.w > 0.0 && max(abs(subpixels.x), abs(subpixels.y)) < kMaxSubpixels;
 }
 
-vec4 snapped(vec4 clip, vec2 size) {
-  vec2 subpixels = subpixelsOf(clip, size);
-  precise vec2 onGrid = subpixels / (vec2(128.0, -128.0) * size) * clip.w;
-  return vec4(isOnGrid(clip, subpixels) ? onGrid : clip.xy, clip.zw);
+// Moves a vertex that lies almost halfway between two steps, so that the hardware's arithmetic rounds it the same way.
+// It moves by a few units in the last place. A whole snap of a far corner would tilt a triangle that is then clipped.
+vec4 withoutTies(vec4 clip, vec2 size) {
+  vec2 steps = stepsOf(clip, size), subpixels = subpixelsOf(clip, size);
+  vec2 room = max(0.5 - (abs(steps) + 128.0 * size) * exp2(-21.0), 0.0);
+  precise vec2 moved = clamp(steps, subpixels - room, subpixels + room) / (vec2(128.0, -128.0) * size) * clip.w;
+  bvec2 isTie = greaterThan(abs(steps - subpixels), room);
+  return vec4(isOnGrid(clip, subpixels) ? mix(clip.xy, moved, isTie) : clip.xy, clip.zw);
 }

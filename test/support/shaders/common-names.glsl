@@ -1,0 +1,15 @@
+// The engine's shaders declare each of these names too.
+#define corners 2.0
+struct Triangle {
+  float side;
+};
+const float tiles = 0.25, indices[1] = float[](0.5);
+float variant = 1.0;
+
+float lane(Triangle triangle) {
+  return fwidth(triangle.side) + tiles * corners;
+}
+
+void shadeSurface(SurfacePoint point, inout Surface surface) {
+  surface.baseColor = vec3(lane(Triangle(1.0)), indices[0] * tiles, variant);
+}
