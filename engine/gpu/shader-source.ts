@@ -48,7 +48,8 @@ function read(path: string, place: string): string {
 }
 
 /** Reads a GLSL file and prepends the prelude. Each file is included once, so none needs an include guard. */
-export function loadShaderSource(entry: string, { defines = {}, includes, guest }: SourceOptions): ShaderSource {
+export function loadShaderSource(entry: string, options: SourceOptions): ShaderSource {
+  const { defines = {}, includes, guest } = options;
   const files = ['the prelude'];
   const macros = Object.entries(defines).map(([name, value]) => `#define ${name} ${value}`);
   const lines = [prelude, ...macros];
