@@ -98,6 +98,10 @@ export function readBuffer(buffer: GpuBuffer, offset: number, destination: NodeJ
   addon.readBuffer(buffer.handle, offset, destination);
 }
 
+/** An upload buffer that another thread has named by its handle, in shared memory. */
+export const uploadBufferAt = (name: string, handle: number, size: number) =>
+  ({ kind: 'buffer', name, memory: 'upload', handle, size }) as GpuBuffer;
+
 /** Any thread. An upload buffer that owns its memory, for `destroyStandaloneBuffer`. */
 export function createStandaloneBuffer(device: Handle<'device'>, name: string, size: number): GpuBuffer {
   const desc = { name, size, memory: 'upload' } as const;

@@ -1,5 +1,7 @@
 // Pipelines that workers compile on first use and share with each other. A draw blocks until its pipeline is ready.
+
 import { FrameplanError } from '../common/errors.js';
+import { sharedArray } from '../common/shared-array.js';
 import { pin } from './pin.js';
 import { createPipeline, type Pipeline, type PipelineDesc, type PipelineTarget } from './pipelines.js';
 
@@ -19,16 +21,14 @@ export interface PipelineLog extends PipelineTarget {
   readonly locks: Int32Array;
 }
 
-const sharedIntegers = (count: number) => new Int32Array(new SharedArrayBuffer(count * 4));
-
 export const createPipelineLog = ({ device, backend }: PipelineTarget): PipelineLog =>
   pin({
     device,
     backend,
-    claimed: sharedIntegers(2),
-    spans: sharedIntegers(MAX_PIPELINES * 2),
+    claimed: sharedArray(Int32Array, 2),
+    spans: sharedArray(Int32Array, MAX_PIPELINES * 2),
     bytes: new Uint8Array(new SharedArrayBuffer(LOG_BYTES)),
-    locks: sharedIntegers(LOCKS),
+    locks: sharedArray(Int32Array, LOCKS),
   });
 
 export function publishPipeline({ claimed, spans, bytes }: PipelineLog, key: number, pipeline: Pipeline): void {

@@ -1,5 +1,6 @@
 // A plan is written once, as numbers in shared memory, where posting it would clone it once for every worker.
 // Strings, shared arrays and pinned objects are sent to each worker once, and the plan buffer holds only their numbers.
+import { sharedArray } from '../common/shared-array.js';
 import { pinOf } from '../gpu/pin.js';
 import { typedArrays } from './plain-data.js';
 import { noteSharedBytes } from './shared-garbage.js';
@@ -46,14 +47,12 @@ interface Shape {
   entry: Entry;
 }
 
-const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(count * 8));
-
 /**
  * The app thread's end. It writes a frame when that frame is prepared, after all threads have read the previous one.
  */
 export class PlanWriter {
   /** Shared with every thread. It is replaced when it grows. */
-  buffer = sharedNumbers(4096);
+  buffer = sharedArray(Float64Array, 4096);
   /** The dictionary's version. */
   version = 0;
   private readonly entries = new Map<unknown, Entry>();
@@ -145,7 +144,7 @@ export class PlanWriter {
 
   private reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;
-    const larger = sharedNumbers((this.length + count) * 2);
+    const larger = sharedArray(Float64Array, (this.length + count) * 2);
     larger.set(this.buffer);
     this.buffer = larger;
   }

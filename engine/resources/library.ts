@@ -18,8 +18,6 @@ export type Invalidation = 'none' | 'posed' | 'disposed';
 export interface DrawSource {
   meshes: MeshColumns;
   meshCount: number;
-  /** Every value in the meshes' `features`. */
-  featureSets: readonly number[];
   materials: MaterialColumns;
   pipelineKeys: readonly PipelineKey[];
   pipelines: PipelineLog;
@@ -112,7 +110,6 @@ export class Library {
     const drawSource = repin(last?.drawSource, {
       meshes: meshes.table.columns,
       meshCount: meshes.count,
-      featureSets: meshes.featureSets,
       materials: materials.table.columns,
       pipelineKeys: materials.pipelineKeys,
       pipelines,

@@ -162,8 +162,6 @@ export class Meshes {
   readonly morphs: GrowingBuffer;
   readonly poses = new PoseTable();
   readonly table = new StagedTable(meshLayout);
-  /** Every value that the `features` column has held, in rising order. */
-  featureSets: readonly number[] = [];
   /** The largest value in the `invalidatedAt` column. */
   invalidatedAt = 0;
   /** The same, counting only disposals. */
@@ -211,7 +209,6 @@ export class Meshes {
     table.write('pose', row, 0);
     table.write('sphere', row, shape.sphere);
     for (const limit of ['lodLimit', 'lastLimit'] as const) table.write(limit, row, Number.POSITIVE_INFINITY);
-    if (!this.featureSets.includes(features)) this.featureSets = [...this.featureSets, features].sort((a, b) => a - b);
     return id;
   }
 

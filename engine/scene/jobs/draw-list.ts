@@ -1,3 +1,4 @@
+import { sharedArray } from '../../common/shared-array.js';
 import { pin } from '../../gpu/pin.js';
 import { sceneLayout } from '../../gpu/protocol.js';
 import type { DrawSource } from '../../resources/library.js';
@@ -23,8 +24,6 @@ export interface DrawList {
   readonly counts: Uint32Array;
 }
 
-const sharedWords = (count: number) => new Uint32Array(new SharedArrayBuffer(count * 4));
-
 /** Partition p of a view holds cells p, p + partitions and so on. */
 export const partitionsFor = (cells: number): number =>
   Math.min(Math.max(Math.floor(cells / MIN_CELLS_PER_PARTITION), 1), MAX_PARTITIONS);
@@ -45,9 +44,9 @@ export function fitDrawList(
     partitions,
     instancesEach,
     drawsEach,
-    instances: sharedWords(partitions * instancesEach),
-    draws: sharedWords(partitions * drawsEach * DRAW_WORDS),
-    counts: sharedWords(partitions * 2),
+    instances: sharedArray(Uint32Array, partitions * instancesEach),
+    draws: sharedArray(Uint32Array, partitions * drawsEach * DRAW_WORDS),
+    counts: sharedArray(Uint32Array, partitions * 2),
   });
 }
 

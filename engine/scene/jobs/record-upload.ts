@@ -2,7 +2,7 @@
 // reads, so the copy queue never waits. The GPU takes them from there.
 
 import type { PassContext } from '../../frame/plan/declarations.js';
-import { type BufferRange, type GpuBuffer, rangeOf } from '../../gpu/resources.js';
+import { type BufferRange, rangeOf, uploadBufferAt } from '../../gpu/resources.js';
 import { CELL_BYTES, STAGED_WORDS, type TransformParams } from './transform-job.js';
 
 export default function uploadRecords({ commands, resources, params }: PassContext<TransformParams>): void {
@@ -12,7 +12,7 @@ export default function uploadRecords({ commands, resources, params }: PassConte
     const at = cell * STAGED_WORDS;
     if (cells.version[cell] !== params.version || cells.staged[at + 2] === 0) continue;
     const [handle, offset, size] = [cells.staged[at], cells.staged[at + 1], cells.staged[at + 2]];
-    const buffer = { kind: 'buffer', name: 'records', memory: 'upload', handle, size: offset + size } as GpuBuffer;
+    const buffer = uploadBufferAt('records', handle, offset + size);
     commands.copyBuffer(rangeOf(buffer, offset, size), rangeOf(objects, cell * CELL_BYTES, size));
   }
 }

@@ -1,8 +1,8 @@
 // The draws of one raster target, as the GPU reads them (draw-table.glsl) and as its passes record them.
 
 import { pin } from '../../../gpu/pin.js';
-import type { BufferRange, GpuBuffer } from '../../../gpu/resources.js';
-import { rangeOf } from '../../../gpu/resources.js';
+import type { BufferRange } from '../../../gpu/resources.js';
+import { rangeOf, uploadBufferAt } from '../../../gpu/resources.js';
 
 export const TABLE_DRAW_WORDS = 12;
 /** Of batches, and of material variants. */
@@ -81,7 +81,7 @@ export const usedCompute = ({ words }: SharedDrawTable): boolean => words[USES_C
 export function readTable({ words }: SharedDrawTable): DrawTable {
   let at = 0;
   const next = () => words[at++];
-  const buffer = { kind: 'buffer', name: 'draw table', memory: 'upload', handle: next(), size: next() } as GpuBuffer;
+  const buffer = uploadBufferAt('draw table', next(), next());
   const uploaded = rangeOf(buffer, next(), next());
   const table: DrawTable = {
     uploaded,

@@ -1,5 +1,6 @@
 // What the workers remember of a view's cached shadows, in shared memory. One frame's jobs run at a time.
 
+import { sharedArray } from '../../../common/shared-array.js';
 import { pin } from '../../../gpu/pin.js';
 import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
 
@@ -44,28 +45,24 @@ export interface ShadowCacheState extends Readonly<Record<ShadowTable, CacheLaye
   readonly cells: CellMotion;
 }
 
-function shared<View>(Type: { new (buffer: SharedArrayBuffer): View; BYTES_PER_ELEMENT: number }, count: number): View {
-  return new Type(new SharedArrayBuffer(count * Type.BYTES_PER_ELEMENT));
-}
-
 const createLayers = (count: number): CacheLayers => ({
-  keys: shared(Float64Array, count * KEY_WORDS),
-  planes: shared(Float32Array, count * PLANE_COUNT * 4),
-  lods: shared(Float64Array, count * LOD_WORDS),
-  drawnAt: shared(Float64Array, count),
-  restored: shared(Int8Array, count).fill(NONE),
-  redrawn: shared(Int8Array, 2).fill(NONE),
+  keys: sharedArray(Float64Array, count * KEY_WORDS),
+  planes: sharedArray(Float32Array, count * PLANE_COUNT * 4),
+  lods: sharedArray(Float64Array, count * LOD_WORDS),
+  drawnAt: sharedArray(Float64Array, count),
+  restored: sharedArray(Int8Array, count).fill(NONE),
+  redrawn: sharedArray(Int8Array, 2).fill(NONE),
 });
 
 /** A table with 0 layers is not cached. */
 export const createCacheState = (cells: number, layers: Record<ShadowTable, number>): ShadowCacheState =>
   pin({
     cells: {
-      staticBounds: shared(Float32Array, cells * BOUNDS_WORDS),
-      movingBounds: shared(Float32Array, cells * BOUNDS_WORDS),
-      versions: shared(Float64Array, cells),
-      restsAt: shared(Float64Array, cells),
-      patience: shared(Uint16Array, cells),
+      staticBounds: sharedArray(Float32Array, cells * BOUNDS_WORDS),
+      movingBounds: sharedArray(Float32Array, cells * BOUNDS_WORDS),
+      versions: sharedArray(Float64Array, cells),
+      restsAt: sharedArray(Float64Array, cells),
+      patience: sharedArray(Uint16Array, cells),
     },
     sun: layers.sun > 0 ? createLayers(layers.sun) : undefined,
     spots: layers.spots > 0 ? createLayers(layers.spots) : undefined,
