@@ -82,6 +82,17 @@ describe('the two rasterizers', () => {
     expect([countOf(picture, [0, 255, 0]), countOf(picture, [255, 0, 0]) > 3000]).toEqual([0, true]);
   });
 
+  test.each(['opaque', 'mask'])('let a blended decal show on the %s surface that it lies in', async (alphaMode) => {
+    for (const data of [square(), shapes.sphere({ radius: 1, segments: 20 })]) {
+      const { add, look } = createStage(culling.engine);
+      const mesh = culling.engine.createMesh(data);
+      add(mesh, { ...GREEN, unlit: true, alphaMode });
+      add(mesh, { ...RED, unlit: true, alphaMode: 'blend' });
+      const at = await look('lit');
+      expect([countOf(at, [0, 255, 0]), at()]).toEqual([0, [255, 0, 0]]);
+    }
+  });
+
   test('settle ties alike when the list of leftovers overflows', async () => {
     const digests = [];
     for (const hidden of [1, 20_000]) {
