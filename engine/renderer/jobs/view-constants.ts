@@ -16,9 +16,9 @@ import type { EnvironmentValues, ViewValues } from './view-values.js';
 import { cameraOf, cascadesOf, jitteredViewProjectionOf } from './view-values.js';
 
 /** The size of `View` before its directional lights, in words. */
-const FIXED_WORDS = 100;
-/** Seconds. After a day, a float could no longer tell one frame's time from the next. */
-const SHADER_CLOCK_PERIOD = 3600;
+const FIXED_WORDS = 104;
+
+const remainderOf = (value: number) => value - Math.fround(value);
 
 /** Scratch, since a typed array of this size is allocated outside the heap, which is slow. */
 const [viewToWorld, reprojection] = [0, 1].map(() => mat4d.create());
@@ -59,7 +59,7 @@ function packView(values: ViewValues, phase: number): Float32Array {
 
   vector(camera.position, 1, camera.near);
   line(1 / camera.projection[0], 1 / camera.projection[5], width, height);
-  vector(sun.direction, 1, values.time % SHADER_CLOCK_PERIOD);
+  vector(sun.direction, 1, values.time);
   vector(sun.color, sun.illuminance, exposure);
   vector(sky.zenith, intensity, fog.density);
   vector(sky.horizon, intensity, camera.far);
@@ -68,7 +68,8 @@ function packView(values: ViewValues, phase: number): Float32Array {
   line(sky.stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, values.environmentMips);
   line(Math.cos(turn), Math.sin(turn), intensity * values.environmentUnit, backdropOf(environment));
   line(atlasColumns, effects.ambientOcclusion?.direct ?? 0, others.length, 0);
-  vector(origin, 1, 0);
+  vector(origin, 1, remainderOf(values.time));
+  line(remainderOf(origin[0]), remainderOf(origin[1]), remainderOf(origin[2]), 0);
   vector(relativeTo(origin, values.previousOrigin), 1, 0);
   for (const { direction, color, illuminance } of others) {
     vector(direction, 1, 0);

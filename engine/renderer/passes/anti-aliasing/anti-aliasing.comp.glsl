@@ -67,7 +67,7 @@ float updatedShare(ivec2 pixel) {
     ivec2 offset = ivec2(tap == 1 ? 1 : tap == 2 ? -1 : 0, tap == 3 ? 1 : tap == 4 ? -1 : 0);
     uint number = uint(texelFetch(pickMap, clampToPicture(pixel + offset), 0).x);
     if (number == 0u) continue;
-    float updatedAt = materials[objects[number - 1u].material].updatedAt;
+    float updatedAt = materials[materialOf(objects[number - 1u])].updatedAt;
     if (updatedAt >= 0.0 && (version - uint(updatedAt) & 0xffffffu) < framesWithUpdates) share += 0.2;
   }
   return share;

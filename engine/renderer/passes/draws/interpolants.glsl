@@ -23,10 +23,10 @@ void setVaryings(Object object, Interpolants at) {
   localPosition = at.localPosition;
   localNormal = at.localNormal;
   surfaceUvs = at.uvs;
-  vertexColor = at.color;
+  vertexColor = vec4(at.color.rgb, at.color.a * tintAlphaOf(object));
   objectTint = tintOf(object);
   objectData = object.data;
-  materialIndex = float(object.material);
+  materialIndex = float(materialOf(object));
 #if DETAILED
   offsetAndHand = vec4(at.offset, isMirrored(object) ? -1.0 : 1.0);
   worldTangent = at.worldTangent;

@@ -1,6 +1,7 @@
 // The GPU layout of the object and material records.
 struct Object {
   vec4 rows[3];
+  // Its material's row in 20 bits, and one minus its tint's alpha in 10.
   uint material;
   uint tint;
   vec2 data;
@@ -63,6 +64,14 @@ vec3 normalToWorld(Object object, vec3 normal) {
 vec3 scaleOf(Object object) {
   vec3 x = object.rows[0].xyz, y = object.rows[1].xyz, z = object.rows[2].xyz;
   return sqrt(x * x + y * y + z * z);
+}
+
+uint materialOf(Object object) {
+  return object.material & 0xfffffu;
+}
+
+float tintAlphaOf(Object object) {
+  return 1.0 - float(object.material >> 20 & 1023u) / 1023.0;
 }
 
 vec3 tintOf(Object object) {

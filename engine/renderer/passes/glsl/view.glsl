@@ -53,6 +53,10 @@ uniform View {
   float directionalCount;
   // Every other position is relative to this one, which is near the eye.
   vec3 origin;
+  // What rounding took from `time`.
+  float timeRemainder;
+  // What rounding took from `origin`.
+  vec3 originRemainder;
   // The view's origin in the previous frame, relative to the current one.
   vec3 previousOrigin;
   DirectionalLight directionals[15];
