@@ -130,7 +130,12 @@ export class Character implements Animated, NodeDriver {
     for (const posed of this.posed) {
       const { object, mesh, skinnedBy } = posed;
       if (object.isRemoved || mesh.shared.isDisposed) continue;
-      if (skinnedBy !== undefined) object.set({ position, visible: this.isShown(skinnedBy) });
+      if (skinnedBy !== undefined)
+        object.set({
+          position,
+          visible: this.inherits(skinnedBy, 'visible'),
+          castShadow: this.inherits(skinnedBy, 'castShadow'),
+        });
       if (firstValue !== 0 || this.boundedAdditive > 0)
         this.fitBounds(posed, mesh.sphereFor({ base, additive: this.boundedAdditive }));
     }
@@ -191,7 +196,7 @@ export class Character implements Animated, NodeDriver {
     const { values } = this.animator;
     const isTrunk = this.rig.trunk.includes(own);
     if (changes.parent !== undefined) this.strays.add(node);
-    this.areSkinsStale ||= changes.visible !== undefined;
+    this.areSkinsStale ||= changes.visible !== undefined || changes.castShadow !== undefined;
     for (const [property, name] of properties.entries()) {
       const given = changes[name];
       if (!given || own < 0) continue;
@@ -321,9 +326,10 @@ export class Character implements Animated, NodeDriver {
     return false;
   }
 
-  private isShown(node: number): boolean {
+  /** Whether the node and all above it in the model have the flag. */
+  private inherits(node: number, flag: 'visible' | 'castShadow'): boolean {
     for (let at = node; at >= 0; at = this.nodes[at].parent)
-      if (!this.objects[at].visible || this.objects[at].isRemoved) return false;
+      if (!this.objects[at][flag] || this.objects[at].isRemoved) return false;
     return true;
   }
 }

@@ -8,7 +8,7 @@ type Floats = Float32Array;
 
 interface WorldObjects {
   cellCount: number;
-  objects: { sphere: Floats; mesh: Words; material: Words; mirrored: Words; layers: Words };
+  objects: { sphere: Floats; mesh: Words; material: Words; mirrored: Words; layers: Words; castShadow: Words };
   cells: Record<'bounds' | 'sharedScale', Floats> &
     Record<'count' | 'hasPoses' | 'isUniform' | 'recordWords' | 'sentWords', Words>;
 }
@@ -86,6 +86,7 @@ export interface Kernels {
       lodScale?: number;
       lodOffset?: number;
       layers: number;
+      isShadowMap?: boolean;
       smallestRadius?: number;
       pipelineKeys: Words;
       keyCount: number;
@@ -95,7 +96,11 @@ export interface Kernels {
     partition: number,
   ): void;
   /** Copies the lights that intersect the frustum, and returns their count. `records` has room for all the cells. */
-  cullLights(world: WorldLights, planes: Floats, layers: number, records: Floats): number;
+  cullLights(
+    world: WorldLights,
+    view: { planes: Floats; layers: number; rangeScale?: number; leastRange?: number },
+    records: Floats,
+  ): number;
   /** Samples and blends each character's entries, and writes all its values. */
   mixClips(rig: KernelRig, batch: PoseBatch, values: Floats): void;
   /** The same, but it writes palettes: the morph weights, and three rows for each of the first bindings. */

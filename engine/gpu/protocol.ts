@@ -101,7 +101,7 @@ export const sceneLayout = {
   objectWords: 16,
   compactWords: 14,
   spanWords: 5,
-  lightWords: 12,
+  lightWords: 16,
   partWords: 14,
   drawWords: 3,
   rowBits: 20,

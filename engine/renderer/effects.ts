@@ -1,7 +1,7 @@
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys } from '../common/options.js';
 import { pin, pinIfItRecurs } from '../gpu/pin.js';
-import { MAX_SHADOWED_LIGHTS } from '../scene/jobs/visible-lights.js';
+import { MAX_SHADOWED_LAMPS } from './passes/lamp-shadows/lamp-atlas.js';
 
 export const MAX_CASCADES = 4;
 export const toneCurves = ['neutral', 'agx'] as const;
@@ -11,8 +11,14 @@ export type Quality = (typeof qualities)[number];
 interface Settings {
   /** The sun's shadows: 1 to 4 cascades, each `size` texels wide. */
   shadows: { cascades: number; size: number };
-  /** For the `count` nearest spot lights, up to 16, each `size` texels wide. */
+  /** For the `count` spot lights that are largest on screen, up to 16, each at most `size` texels wide. */
   spotShadows: { count: number; size: number };
+  /** The same for point lights, which have six faces each. Both kinds share one atlas. */
+  pointShadows: { count: number; size: number };
+  /** What is too small or too near its receiver for the sun's maps, found on screen in this many steps. */
+  contactShadows: { steps: number };
+  /** Diffuse light from the surfaces on screen. A `strength` of 1 is physical, and 0 `steps` turns it off. */
+  bouncedLight: { strength: number; steps: number };
   /**
    * `radius` is in metres, or 0 to follow the camera's near and far.
    * `direct` is how much it also dims the point and spot lights that cast no shadow, from 0 to 1.
@@ -20,7 +26,7 @@ interface Settings {
   ambientOcclusion: { radius: number; samples: number; direct: number };
   /** Surfaces rougher than `roughness` reflect only the environment. One pixel in `spacing` traces, along each axis. */
   reflections: { roughness: number; rays: number; steps: number; spacing: number };
-  /** Lights show in the scene's fog. A `strength` of 1 is physical. */
+  /** Lamps and the sun show in the scene's fog. A `strength` of 1 is physical. */
   volumetricFog: { strength: number; samples: number };
   /** The scene's rain is drawn within `distance` metres of the camera. */
   rain: { distance: number };
@@ -72,8 +78,11 @@ const oneOf = <Value>(values: readonly Value[]): Rule<Value> => ({
 });
 
 const rules: { [Name in keyof Settings]: { [Key in keyof Settings[Name]]: Rule<Settings[Name][Key]> } } = {
-  shadows: { cascades: whole(1, MAX_CASCADES, 2, 3), size: whole(64, 4096, 512, 1536) },
-  spotShadows: { count: whole(1, MAX_SHADOWED_LIGHTS, 4, 16), size: whole(64, 2048, 256, 512) },
+  shadows: { cascades: whole(1, MAX_CASCADES, 3, 4), size: whole(64, 4096, 512, 1536) },
+  spotShadows: { count: whole(1, MAX_SHADOWED_LAMPS, 4, 16), size: whole(64, 2048, 256, 512) },
+  pointShadows: { count: whole(1, MAX_SHADOWED_LAMPS, 4, 16), size: whole(64, 2048, 256, 512) },
+  contactShadows: { steps: whole(1, 64, 4, 8) },
+  bouncedLight: { strength: amount(0, 100, 1), steps: whole(0, 64, 0, 12) },
   ambientOcclusion: { radius: amount(0, 1e9, 0), samples: whole(1, 64, 6, 16), direct: amount(0, 1, 0.7) },
   reflections: {
     roughness: amount(0.01, 1, 0.5),

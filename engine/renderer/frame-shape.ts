@@ -3,12 +3,13 @@ import type { PoseParams } from '../animation/jobs/pose-job.js';
 import type { GraphInputs, GraphShape } from '../frame/app/graph-recorder.js';
 import type { Readback } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
-import type { GpuTexture } from '../gpu/resources.js';
+import type { GpuBuffer, GpuTexture } from '../gpu/resources.js';
 import type { SampledImage } from '../resources/textures/sampled-image.js';
 import type { SceneInputs } from '../scene/gpu-scene.js';
 import type { SystemShape } from '../scene/scene-ticker.js';
 import type { ViewValues } from './jobs/view-values.js';
 import type { KeptResources } from './kept-resources.js';
+import type { LampAtlas } from './passes/lamp-shadows/lamp-atlas.js';
 import type { OverlayDrawing } from './passes/overlay/overlay-drawing.js';
 import type { ShadowCacheState, ShadowTable } from './passes/shadow-cache/cache-state.js';
 import type { TemporalState, ViewHistory } from './views/view-history.js';
@@ -37,11 +38,11 @@ export interface ViewShape {
   origin: number;
   cascades: number;
   shadowSize: number;
-  spotShadows: number;
-  spotShadowSize: number;
+  lampAtlas: LampAtlas;
   reflectionSpacing: number;
   rainCapacity: number;
   hasAmbientOcclusion: boolean;
+  hasBouncedLight: boolean;
   hasFog: boolean;
   hasAntiAliasing: boolean;
   hasBloom: boolean;
@@ -82,7 +83,7 @@ export interface ViewInputs {
   previous: TemporalState | undefined;
   /** Resources whose contents do not last from one frame to the next. */
   scratch: KeptResources;
-  shadowCache: { textureOf(shape: ViewShape, table: ShadowTable, state: ShadowCacheState | undefined): GpuTexture };
+  shadowCache: { bufferOf(shape: ViewShape, table: ShadowTable, state: ShadowCacheState | undefined): GpuBuffer };
   pickMap: GpuTexture;
   custom: GraphInputs | undefined;
 }

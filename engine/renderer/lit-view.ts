@@ -1,11 +1,12 @@
 import type { FrameTexture } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
-import { LIGHT_HEADER_WORDS } from '../scene/jobs/visible-lights.js';
 import { LIGHT_WORDS } from '../scene/storage/world.js';
+import { LIGHT_HEADER_WORDS } from './jobs/light-upload.js';
 import { BLOCK_LIGHTS } from './jobs/view-blocks.js';
 import { loadAmbientOcclusion } from './passes/ambient-occlusion/ambient-occlusion.js';
 import { loadAntiAliasing } from './passes/anti-aliasing/anti-aliasing.js';
 import { loadBloom } from './passes/bloom/bloom.js';
+import { loadBouncedLight } from './passes/bounced-light/bounced-light.js';
 import { loadClusters } from './passes/clusters/clusters.js';
 import { loadCompose } from './passes/compose/compose.js';
 import { loadCustomPasses } from './passes/custom/custom-passes.js';
@@ -50,6 +51,7 @@ export async function loadLitView(compile: Compile) {
   const add = await allOf({
     shadows: loadShadows(compile),
     lighting: loadLighting(compile),
+    bouncedLight: loadBouncedLight(compile),
     compose: loadCompose(compile),
     reflections: loadReflections(compile),
     fog: loadFog(compile),
@@ -76,7 +78,8 @@ export async function loadLitView(compile: Compile) {
     custom.afterGBuffer(surfaces);
 
     const occlusion = add.occlusion(context, surfaces);
-    const lit = add.lighting(context, surfaces, lights, lightsSeen, occlusion);
+    const direct = add.lighting(context, surfaces, lights, lightsSeen, occlusion);
+    const lit = add.bouncedLight(context, surfaces, lights, direct);
     const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);
     const composed = add.compose(context, surfaces, { lit, environmentMap, reflections, airlight });

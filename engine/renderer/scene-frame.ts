@@ -274,6 +274,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       lists,
       marking,
       shadowCache: undefined,
+      slices: history.slices,
       age: before ? before.age + 1 : 0,
       isStill: starting !== undefined,
       elapsed: tick.deltaTime + (previous && !starting ? tick.time - previous.time : 0),

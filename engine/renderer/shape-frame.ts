@@ -6,6 +6,7 @@ import type { SceneTick } from '../scene/scene-ticker.js';
 import type { CustomShape, FrameShape, ViewShape } from './frame-shape.js';
 import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
+import { lampAtlasOf } from './passes/lamp-shadows/lamp-atlas.js';
 import type { FrameSetup, ViewSetup } from './views/view-setup.js';
 
 export interface ShapedView {
@@ -28,7 +29,6 @@ function shapeOfView(
 ): ViewShape {
   const { index, width, height, shading, target, effects } = setup.config;
   const sun = castsSunShadow({ effects, directionals: setup.directionals }) ? effects.shadows : undefined;
-  const spots = hasLights ? effects.spotShadows : undefined;
   return {
     index,
     width,
@@ -38,12 +38,13 @@ function shapeOfView(
     origin,
     cascades: sun?.cascades ?? 0,
     shadowSize: sun?.size ?? 0,
-    spotShadows: spots?.count ?? 0,
-    spotShadowSize: spots?.size ?? 0,
+    lampAtlas: lampAtlasOf(hasLights ? effects : {}),
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
     hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
-    hasFog: effects.volumetricFog !== undefined && fog.density > 0 && hasLights,
+    hasBouncedLight: Boolean(effects.bouncedLight?.steps),
+    hasFog:
+      effects.volumetricFog !== undefined && fog.density > 0 && (hasLights || setup.directionals[0].illuminance > 0),
     hasAntiAliasing: effects.antiAliasing !== undefined,
     hasBloom: effects.bloom !== undefined,
     hasOverlay: setup.overlay !== undefined,

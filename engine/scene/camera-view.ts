@@ -14,6 +14,7 @@ export interface CameraPose {
   near: number;
   far: number;
   ev100: number;
+  isAutoExposed?: boolean;
 }
 
 /** A camera in one frame. Depth is reversed: `near / distance`, or linear from 1 to 0 if it is orthographic. */

@@ -23,11 +23,13 @@ export const builtInLayout = {
   rotation: columnTypes.vec4,
   scale: columnTypes.vec3,
   tint: columnTypes.vec3,
+  tintAlpha: columnTypes.float,
   data: columnTypes.vec2,
   lightColor: columnTypes.vec3,
   mesh: columnTypes.uint,
   material: columnTypes.uint,
   visible: columnTypes.uint,
+  castShadow: columnTypes.uint,
   layers: columnTypes.uint,
   /** 0 in a row that has been removed. Only the engine writes it. */
   alive: columnTypes.uint,
@@ -46,6 +48,8 @@ const builtInDefaults: Readonly<Record<string, readonly number[]>> = {
   rotation: [0, 0, 0, 1],
   scale: [1, 1, 1],
   tint: [1, 1, 1],
+  tintAlpha: [1],
+  castShadow: [1],
   lightColor: [1, 1, 1],
   visible: [1],
   layers: [FIRST_LAYER],
@@ -59,8 +63,12 @@ export interface ObjectValues {
   /** A quaternion. */
   rotation?: Vec4;
   scale?: Vec3;
-  /** From 0 to 1. Multiplies the material's colours. */
-  tint?: Vec3;
+  /** From 0 to 1. Multiplies the material's colours, and a fourth number its opacity. That is 1 if absent. */
+  tint?: Vec3 | Vec4;
+  /** The fourth number of `tint`, alone. */
+  tintAlpha?: number;
+  /** Whether the object casts shadows. It does by default. */
+  castShadow?: boolean;
   /** For the material's surface function. */
   data?: Vec2;
   /** Multiplies the colours of the group's lights. */
@@ -132,6 +140,15 @@ export function columnNumbers(name: string, value: unknown, width: number, count
   return numbers;
 }
 
+/** Tints have three numbers or four, and their alpha has a column of its own. */
+function splitTints(value: unknown, count: number): RowNumbers {
+  const { length } = (value ?? {}) as Partial<ArrayLike<number>>;
+  if (length !== 4 && length !== 4 * count)
+    return { tint: columnNumbers('tint', value, 3, count), tintAlpha: builtInDefaults.tintAlpha };
+  const given = Array.from(columnNumbers('tint', value, 4, count));
+  return { tint: given.filter((_, at) => at % 4 < 3), tintAlpha: given.filter((_, at) => at % 4 === 3) };
+}
+
 export interface GroupSchema {
   name: string;
   layout: ColumnLayout;
@@ -156,6 +173,11 @@ export function toRowNumbers(
     if (clips && (name === 'clip' || name === 'nextClip')) {
       const given = (typeof value === 'object' && value ? value : [value]) as ArrayLike<string | number>;
       value = Array.from(given, (each) => choose('animation', clips, each));
+    }
+    if (name === 'tint') {
+      const { tint, tintAlpha } = splitTints(value, count);
+      Object.assign(numbers, { tint, tintAlpha: numbers.tintAlpha ?? tintAlpha });
+      continue;
     }
     numbers[name] = columnNumbers(name, value, layout[name][1], count);
     if (name === 'layers') for (let at = 0; at < numbers.layers.length; at++) checkLayers(numbers.layers[at]);

@@ -13,7 +13,19 @@ export interface LightShape {
   intensity: number;
   /** In metres. The light fades to nothing there. */
   range: number;
+  /** The default is true. */
+  castShadow?: boolean;
 }
+
+/** Words of a light's record, which is `Light` in lights.glsl. */
+export const LightWord = {
+  range: 3,
+  direction: 8,
+  castsShadow: 12,
+  followsExposure: 13,
+  shadow: 14,
+  firstTile: 15,
+} as const;
 
 const cosineOf = (degrees: number) => Math.cos((degrees * Math.PI) / 180);
 
@@ -33,9 +45,18 @@ function penumbraOf(cone: Vec2): number {
 }
 
 /** Packs light records. The cone's falloff is `saturate(cosine * scale + offset)` squared: 1 for a point light. */
-export function packLightShapes(shapes: readonly LightShape[]): Float32Array {
+export function packLightShapes(shapes: readonly LightShape[], followExposure = false): Float32Array {
   const packed = new Float32Array(shapes.length * LIGHT_WORDS);
-  shapes.forEach(({ offset = [0, 0, 0], cone, direction = [0, -1, 0], color = [1, 1, 1], intensity, range }, index) => {
+  shapes.forEach((shape, index) => {
+    const {
+      offset = [0, 0, 0],
+      cone,
+      direction = [0, -1, 0],
+      color = [1, 1, 1],
+      intensity,
+      range,
+      castShadow = true,
+    } = shape;
     for (const [name, value] of Object.entries({ offset, direction, color }))
       checkNumbers(`a light's ${name}`, value, 3);
     for (const [name, value] of Object.entries({ intensity, range })) checkNumbers(`a light's ${name}`, value, 1);
@@ -52,6 +73,8 @@ export function packLightShapes(shapes: readonly LightShape[]): Float32Array {
       [...offset, range, ...scaled(color, intensity), coneScale, ...scaled(direction, 1 / length), coneOffset],
       index * LIGHT_WORDS,
     );
+    packed[index * LIGHT_WORDS + LightWord.castsShadow] = castShadow ? 1 : 0;
+    packed[index * LIGHT_WORDS + LightWord.followsExposure] = followExposure ? 1 : 0;
   });
   return packed;
 }

@@ -8,14 +8,14 @@ import { type ObjectOptions, type Placement, SceneObject } from './scene-object.
 
 const lightTypes = ['point', 'spot', 'directional'] as const;
 export type LightType = (typeof lightTypes)[number];
-/** In lux. A light that is given no range ends where it has dimmed to this. */
+/** In lux, at an ev100 of 0. A light that is given no range ends where it has dimmed to this. */
 const FAINTEST = 0.005;
 
 export interface LightValues {
   color?: Vec3;
   /** In candela, and in lux for a directional light. */
   intensity?: number;
-  /** In metres. The light fades to nothing there. By default it follows the intensity. */
+  /** In metres. The light fades to nothing there. By default it follows the intensity and the exposure. */
   range?: number;
   /** A spot light's half angles, in degrees, at which it starts to fade and ends. */
   cone?: Vec2;
@@ -35,14 +35,15 @@ export interface DirectionalLight {
   illuminance: number;
 }
 
-type Emission = Required<Omit<LightValues, 'range'>> & Pick<LightValues, 'range'>;
+type Emission = Required<Omit<LightValues, 'range'> & Pick<Placement, 'castShadow'>> & Pick<LightValues, 'range'>;
 
-const hasEmission = ({ color, intensity, range, cone, direction }: LightValues) =>
+const hasEmission = ({ color, intensity, range, cone, direction, castShadow }: LightValues & Placement) =>
   color !== undefined ||
   intensity !== undefined ||
   range !== undefined ||
   cone !== undefined ||
-  direction !== undefined;
+  direction !== undefined ||
+  castShadow !== undefined;
 
 export function checkLightType(type: LightType): void {
   if (!lightTypes.includes(type))
@@ -56,7 +57,13 @@ export function checkLightType(type: LightType): void {
  * const torch = scene.addLight({ type: 'spot', parent: hand, intensity: 800, cone: [15, 25], direction: [0, 0, -1] });
  */
 export class Light extends SceneObject {
-  private emission: Emission = { color: [1, 1, 1], intensity: 1, cone: [30, 45], direction: [0, -1, 0] };
+  private emission: Emission = {
+    color: [1, 1, 1],
+    intensity: 1,
+    cone: [30, 45],
+    direction: [0, -1, 0],
+    castShadow: true,
+  };
 
   /** @internal */
   constructor(
@@ -83,9 +90,10 @@ export class Light extends SceneObject {
 
   /** @internal Its light record, in its own frame. */
   shape(): Float32Array {
-    const { color, intensity, cone, direction } = this.emission;
-    const range = this.emission.range ?? Math.sqrt(Math.max(intensity * Math.max(...color), Number.EPSILON) / FAINTEST);
-    return packLightShapes([{ color, intensity, range, direction, cone: this.type === 'spot' ? cone : undefined }]);
+    const { color, intensity, cone, range } = this.emission;
+    const reach = range ?? Math.sqrt(Math.max(intensity * Math.max(...color), Number.EPSILON) / FAINTEST);
+    const shape = { ...this.emission, range: reach, cone: this.type === 'spot' ? cone : undefined };
+    return packLightShapes([shape], range === undefined);
   }
 
   /** @internal In its own frame. */
@@ -104,7 +112,9 @@ export class Light extends SceneObject {
 
   private setWithEmission(options: LightValues & ObjectOptions): void {
     const { color, intensity, range, cone, direction, ...rest } = options;
-    const given = Object.entries({ color, intensity, range, cone, direction }).filter(([, each]) => each !== undefined);
+    const given = Object.entries({ color, intensity, range, cone, direction, castShadow: rest.castShadow }).filter(
+      ([, each]) => each !== undefined,
+    );
     const emission: Emission = { ...this.emission, ...Object.fromEntries(given) };
     packLightShapes([{ ...emission, range: emission.range ?? 1 }]);
     super.set(rest);

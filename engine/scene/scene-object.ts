@@ -5,7 +5,7 @@ import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/mesh.js';
 import { indexIn } from './group-columns.js';
 import type { MeshRows } from './hierarchy/mesh-rows.js';
-import { LOCAL_WORDS, NO_NODE, POSITION, ROTATION, SCALE } from './hierarchy/node-layout.js';
+import { Flag, LOCAL_WORDS, NO_NODE, POSITION, ROTATION, SCALE } from './hierarchy/node-layout.js';
 import type { NodeTable } from './hierarchy/node-table.js';
 import { checkTransform, writeTransform } from './hierarchy/transform-arguments.js';
 import { TRANSLATION, WORLD_LAYERS, WORLD_WORDS } from './hierarchy/world-transforms.js';
@@ -22,6 +22,8 @@ export interface Placement {
   scale?: Vec3;
   /** Hides its children too. */
   visible?: boolean;
+  /** With `false`, neither it nor the meshes below it cast shadows. A light goes by its own value alone. */
+  castShadow?: boolean;
   /**
    * A mask of 32 bits. A view shows the object if their masks share a bit. By default, or with `null`, the object has
    * its parent's mask, or 1.
@@ -32,8 +34,8 @@ export interface Placement {
 export interface ObjectOptions extends Placement {
   mesh?: Mesh | null;
   material?: Material | null;
-  /** From 0 to 1. Multiplies the material's colours. */
-  tint?: Vec3;
+  /** From 0 to 1. Multiplies the material's colours, and a fourth number its opacity. That is 1 if absent. */
+  tint?: Vec3 | Vec4;
   /** For the material's surface function. */
   data?: Vec2;
 }
@@ -57,11 +59,12 @@ interface Snapshot {
   local: readonly number[];
   world: number[];
   visible: boolean;
+  castShadow: boolean;
   parent: SceneObject | null;
   children: SceneObject[];
 }
 
-const otherKeys = new Set(['name', 'parent', 'visible', 'layers', 'mesh', 'material', 'tint', 'data']);
+const otherKeys = new Set(['name', 'parent', 'visible', 'castShadow', 'layers', 'mesh', 'material', 'tint', 'data']);
 
 /** Whether anything but the position, rotation and scale is given. It throws for a key that objects do not have. */
 function hasOtherKeys(changes: ObjectOptions): boolean {
@@ -122,6 +125,11 @@ export class SceneObject {
 
   get visible(): boolean {
     return this.snapshot?.visible ?? this.tree.nodes.isVisible(this.node);
+  }
+
+  /** Its own value. Its parent's may still keep it from casting. */
+  get castShadow(): boolean {
+    return this.snapshot?.castShadow ?? (this.tree.nodes.flagsOf(this.node) & Flag.castsShadow) !== 0;
   }
 
   /** The object's own layer mask, or the one that it inherits. */
@@ -201,6 +209,7 @@ export class SceneObject {
       local: this.localNumbers(0, LOCAL_WORDS),
       world: this.worldNumbers(0, WORLD_WORDS),
       visible: this.visible,
+      castShadow: this.castShadow,
       parent: keepsParent ? this.parent : null,
       children: this.children,
     };
@@ -211,14 +220,14 @@ export class SceneObject {
     const { tree, node } = this;
     const { nodes, meshes } = tree;
     const { library } = tree.scene;
-    const { parent, position, rotation, scale, visible, mesh, material, tint, data } = changes;
+    const { parent, position, rotation, scale, visible, castShadow, mesh, material, tint, data } = changes;
     if (parent) this.checkParent(parent);
     const name = changes.name === undefined ? this.ownName : String(changes.name);
     const layers =
       changes.layers === undefined || changes.layers === null ? changes.layers : checkLayers(changes.layers);
     const meshIndex = mesh === undefined ? undefined : indexIn(library, 'mesh', mesh);
     const materialIndex = material === undefined ? undefined : indexIn(library, 'material', material);
-    if (tint !== undefined) checkNumbers('tint', tint, 3);
+    if (tint !== undefined) checkNumbers('tint', tint, tint?.length === 4 ? 4 : 3);
     if (data !== undefined) checkNumbers('data', data, 2);
     checkTransform(position, rotation, scale);
     if (mesh && !this.ownMesh) tree.checkRoomFor('meshes');
@@ -228,6 +237,7 @@ export class SceneObject {
     if (material !== undefined) this.ownMaterial = material;
     meshes.set(node, meshIndex, materialIndex, tint, data);
     if (visible !== undefined) nodes.setVisible(node, Boolean(visible));
+    if (castShadow !== undefined) nodes.setFlag(node, Flag.castsShadow, Boolean(castShadow));
     if (layers !== undefined) nodes.setLayers(node, layers);
     const parentNode = parent ? parent.node : NO_NODE;
     if (parent === undefined || parentNode === nodes.parentOf(node)) return;

@@ -34,6 +34,7 @@ WorldObjects worldObjects(const Argument& world) {
           .material = objects["material"].shared<uint32_t>(rows),
           .mirrored = objects["mirrored"].shared<uint32_t>(rows),
           .layers = objects["layers"].shared<uint32_t>(rows),
+          .castShadow = objects["castShadow"].shared<uint32_t>(rows),
           .bounds = cells["bounds"].shared<float>(cellCount * kBoundsWords),
           .sharedScale = cells["sharedScale"].shared<float>(size_t{cellCount} * 3),
           .count = cells["count"].shared<uint32_t>(cellCount),
@@ -94,6 +95,8 @@ Napi::Value transformObjectsCall(const Call& call) {
                         columns["scale"].shared<float>(count * 3),
                         basis.present() ? basis.shared<float>(count * 9) : std::span<float>(),
                         columns["tint"].shared<float>(count * 3),
+                        columns["tintAlpha"].shared<float>(count),
+                        columns["castShadow"].shared<uint32_t>(count),
                         columns["data"].shared<float>(count * 2),
                         columns["mesh"].shared<uint32_t>(count),
                         columns["material"].shared<uint32_t>(count),
@@ -136,6 +139,7 @@ Napi::Value cullObjects(const Call& call) {
                   .lodScale = params["lodScale"].numberOr(1),
                   .lodOffset = params["lodOffset"].numberOr(0),
                   .layers = params["layers"].integer(),
+                  .isShadowMap = params["isShadowMap"].booleanOr(false),
                   .smallestRadius = params["smallestRadius"].numberOr(0),
                   .pipelineKeys = params["pipelineKeys"].shared<uint32_t>(0),
                   .keyCount = params["keyCount"].integer(),
@@ -160,10 +164,13 @@ Napi::Value cullObjects(const Call& call) {
 
 Napi::Value cullLightsCall(const Call& call) {
   const WorldLights world = worldLights(call.at(0, "world"));
-  const auto planes = fixedCopy<float, kPlaneWords>(call.at(1, "planes"));
-  const uint32_t layers = call.at(2, "layers").integer();
-  const auto records = call.at(3, "records").shared<float>(world.cellCount * kCellRows * layout::kLightWords);
-  return call.number(cullLights(world, planes, layers, records));
+  const Argument params = call.at(1, "view");
+  const LightView view{.planes = fixedCopy<float, kPlaneWords>(params["planes"]),
+                       .layers = params["layers"].integer(),
+                       .rangeScale = params["rangeScale"].numberOr(1),
+                       .leastRange = params["leastRange"].numberOr(0)};
+  const auto records = call.at(2, "records").shared<float>(world.cellCount * kCellRows * layout::kLightWords);
+  return call.number(cullLights(world, view, records));
 }
 
 Napi::Value listSimdTargets(const Call& call) { return call.strings(simdTargets()); }

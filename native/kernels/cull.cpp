@@ -31,7 +31,8 @@ uint32_t keyOf(const WorldObjects& world, const View& view, size_t object, uint3
   const auto meshCount = static_cast<uint32_t>(view.lodLimit.size());
   const uint32_t key = (pipelineKey * 2 + (world.mirrored[object] & 1)) * meshCount + mesh;
   const bool isInLayers = (world.layers[object] & view.layers) != 0;
-  return isInLayers && mesh != 0 && mesh < meshCount && pipelineKey < view.keyCount ? key : kNotDrawn;
+  const bool isWanted = isInLayers && (!view.isShadowMap || world.castShadow[object] != 0);
+  return isWanted && mesh != 0 && mesh < meshCount && pipelineKey < view.keyCount ? key : kNotDrawn;
 }
 
 // Whether all of the cell's visible objects have the same sort key.
@@ -168,16 +169,23 @@ void Culler::run(const WorldObjects& world, const View& view, const Partition& p
   batch(static_cast<uint32_t>(view.lodLimit.size()), partition);
 }
 
-uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers,
-                    std::span<float> records) {
+uint32_t cullLights(const WorldLights& world, const LightView& view, std::span<float> records) {
+  // Words of a light's record.
+  constexpr size_t kRange = 3;
+  constexpr size_t kFollowsExposure = 13;
   size_t kept = 0;
   for (size_t cell = 0; cell < world.cellCount; ++cell) {
     const size_t count = std::min(uint32_t{world.count[cell]}, layout::kCellRows);
     for (size_t row = 0; row < count; ++row) {
       const float* const light = &world.record[(cell * layout::kCellRows + row) * layout::kLightWords];
-      if ((world.layers[cell * layout::kCellRows + row] & layers) == 0) continue;
-      if (!touchesSphere(planes, light[0], light[1], light[2], light[3])) continue;
-      std::copy_n(light, layout::kLightWords, &records[kept++ * layout::kLightWords]);
+      if ((world.layers[cell * layout::kCellRows + row] & view.layers) == 0) continue;
+      // In this order, `max` keeps the NaN of a light that is off.
+      const float range =
+          light[kFollowsExposure] == 0 ? light[kRange] : std::max(light[kRange] * view.rangeScale, view.leastRange);
+      if (!touchesSphere(view.planes, light[0], light[1], light[2], range)) continue;
+      float* const record = &records[kept++ * layout::kLightWords];
+      std::copy_n(light, layout::kLightWords, record);
+      record[kRange] = range;
     }
   }
   return static_cast<uint32_t>(kept);

@@ -15,6 +15,8 @@ struct View {
   float lodOffset;
   // An object is drawn if its own mask shares a bit with this one.
   uint32_t layers;
+  // It leaves out the objects that cast no shadow.
+  bool isShadowMap;
   float smallestRadius;
   // For each material. One that is `keyCount` or more is not drawn in this view.
   std::span<const uint32_t> pipelineKeys;
@@ -67,8 +69,15 @@ class Culler {
   std::vector<uint64_t> keyBits_;
 };
 
+struct LightView {
+  std::array<float, kPlaneWords> planes;
+  uint32_t layers;
+  // For the lights whose range follows the exposure: a factor, and then a lower limit.
+  float rangeScale;
+  float leastRange;
+};
+
 // Copies the records of the lights that intersect the frustum, in order, and returns their count.
-uint32_t cullLights(const WorldLights& world, const std::array<float, kPlaneWords>& planes, uint32_t layers,
-                    std::span<float> records);
+uint32_t cullLights(const WorldLights& world, const LightView& view, std::span<float> records);
 
 }  // namespace frameplan::kernels

@@ -39,6 +39,7 @@ void transformLights(const LightRows& rows, const Span& span, const WorldLights&
       record[axis * 4 + 3] = shape[axis * 4 + 3];
       checksum += record[axis] + record[4 + axis];
     }
+    std::copy(shape + 12, shape + layout::kLightWords, record + 12);
     // A NaN range fails every frustum test.
     if (rows.alive[row] == 0 || rows.visible[row] == 0 || !std::isfinite(checksum)) {
       record[3] = std::numeric_limits<float>::quiet_NaN();

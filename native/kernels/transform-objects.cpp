@@ -4,7 +4,7 @@
 //   position    all x, all y, then all z. An x with every bit set marks a row that is not drawn.
 //   rotation    a quaternion a row, and
 //   scale       three factors a row; or in place of both, each of a basis's nine elements for all rows
-//   the rest    all materials, all packed tints, then two floats of data a row
+//   the rest    all material words, all packed tints, then two floats of data a row
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -133,7 +133,9 @@ class ObjectCell {
     for (const auto column : {rows_.mesh, rows_.material, rows_.alive, rows_.visible}) prefetchColumn(column, 1);
     if (isMove_) return;
     prefetchColumn(rows_.layers, 1);
+    prefetchColumn(rows_.castShadow, 1);
     prefetchColumn(rows_.tint, 3);
+    prefetchColumn(rows_.tintAlpha, 1);
     prefetchColumn(rows_.data, 2);
   }
 
@@ -313,11 +315,12 @@ class ObjectCell {
     if (!isMove_) {
       std::copy_n(material_.begin(), count, &world_.material[first_]);
       std::copy_n(&rows_.layers[span_.firstRow], count, &world_.layers[first_]);
+      std::copy_n(&rows_.castShadow[span_.firstRow], count, &world_.castShadow[first_]);
     }
     world_.count[span_.cell] = span_.count;
     world_.hasPoses[span_.cell] = poses_ == 0 ? 0 : 1;
     const bool isUniform =
-        isOneMesh && areAllEqual(&world_.material[first_], count) && areAllEqual(&world_.layers[first_], count);
+        isOneMesh && areAllEqual(&world_.material[first_], count) && areAllEqual(&world_.layers[first_], count) && areAllEqual(&world_.castShadow[first_], count);
     world_.isUniform[span_.cell] = isUniform ? 1 : 0;
   }
 
@@ -328,6 +331,17 @@ class ObjectCell {
       hn::LoadInterleaved3(FloatTag(), tint.at(row), red, green, blue);
       const Words high = hn::Or(hn::ShiftLeft<10>(tenBits(green)), hn::ShiftLeft<20>(tenBits(blue)));
       store(hn::Or(tenBits(red), high), &packed[row]);
+    }
+  }
+
+  // `Object.material` of scene.glsl.
+  void packMaterials(Lanes<uint32_t>& packed) const {
+    const PaddedRows<float, 1> alpha(rows_.tintAlpha, span_);
+    const PaddedRows<uint32_t, 1> castShadow(rows_.castShadow, span_);
+    for (size_t row = 0; row < span_.count; row += kLanes) {
+      const Words transparency = hn::ShiftLeft<layout::kRowBits>(tenBits(splat(1) - load(alpha.at(row))));
+      const Words casts = hn::ShiftLeft<30>(oneWhere(isSet(load(castShadow.at(row)))));
+      store(hn::Or(load(&material_[row]), hn::Or(transparency, casts)), &packed[row]);
     }
   }
 
@@ -349,10 +363,11 @@ class ObjectCell {
       for (const Lanes<float>& element : basis_) to = append(to, element.data(), 1);
     }
     if (isMove_) return to;
-    Lanes<uint32_t> tints;
-    packTints(tints);
-    to = append(to, material_.data(), 1);
-    to = append(to, tints.data(), 1);
+    Lanes<uint32_t> packed;
+    packMaterials(packed);
+    to = append(to, packed.data(), 1);
+    packTints(packed);
+    to = append(to, packed.data(), 1);
     return append(to, &rows_.data[firstRow * 2], 2);
   }
 

@@ -33,6 +33,8 @@ struct ObjectRows : Placements {
   // If not empty, it replaces rotation and scale.
   std::span<const float> basis;
   std::span<const float> tint;
+  std::span<const float> tintAlpha;
+  std::span<const uint32_t> castShadow;
   std::span<const float> data;
   std::span<const uint32_t> mesh;
   std::span<const uint32_t> material;

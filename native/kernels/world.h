@@ -18,6 +18,7 @@ struct WorldObjects {
   std::span<uint32_t> material;
   std::span<uint32_t> mirrored;
   std::span<uint32_t> layers;
+  std::span<uint32_t> castShadow;
   // For each cell.
   std::span<float> bounds;
   std::span<float> sharedScale;

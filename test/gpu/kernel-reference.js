@@ -31,7 +31,8 @@ export function objectOf(scene, { columns, prefab }, row, part) {
   return {
     isDrawn,
     mesh: isDrawn ? mesh : 0,
-    material,
+    material:
+      material + tenBits(Math.fround(1 - columns.tintAlpha[row])) * 2 ** 20 + (columns.castShadow[row] ? 2 ** 30 : 0),
     rows: toRows(matrix),
     tint: at(columns.tint, row, 3).reduce((bits, value, index) => bits | (tenBits(value) << (10 * index)), 0),
     centre: [...vec3d.transformMat4([x, y, z], matrix)],
@@ -57,7 +58,7 @@ export function expandRecord(record, count, row) {
 }
 
 export function lightOf(scene, { columns, prefab }, row, light) {
-  const shape = at(prefab.lights, light, 12);
+  const shape = at(prefab.lights, light, 16);
   const matrix = placement(scene, columns, row);
   const isOn = columns.alive[row] !== 0 && columns.visible[row] !== 0 && matrix.every(Number.isFinite);
   if (!isOn) return undefined;
@@ -65,6 +66,7 @@ export function lightOf(scene, { columns, prefab }, row, light) {
     [...vec3d.transformMat4(shape, matrix), shape[3]],
     [...vec3d.multiply(shape.slice(4), at(columns.lightColor, row, 3)), shape[7]],
     [...vec3d.transformMat4Upper3x3(shape.slice(8), matrix), shape[11]],
+    shape.slice(12),
   ].flat();
 }
 
@@ -81,6 +83,7 @@ export function drawsOf({ world, meshes }, view, partition, partitions) {
       while (vec3d.distanceSq(sphere, view.eye) > meshes.lodLimit[mesh] * sphere[3] ** 2) mesh = meshes.coarser[mesh];
       const pipelineKey = view.pipelineKeys[world.objects.material[object]];
       if (mesh === 0 || pipelineKey >= view.keyCount || sphere[3] < view.smallestRadius) continue;
+      if (view.isShadowMap && !world.objects.castShadow[object]) continue;
       if (world.objects.layers[object] & view.layers && touches(view.planes, sphere))
         draws.push([pipelineKey * 2 + world.objects.mirrored[object], mesh, object]);
     }

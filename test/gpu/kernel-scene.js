@@ -28,6 +28,8 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
     rotation: floats(count * 4, -2, 2),
     scale: floats(count * 3, -2, 2),
     tint: floats(count * 3, -0.2, 1.2),
+    tintAlpha: floats(count, -0.2, 1.2),
+    castShadow: shared(Uint32Array, count, () => mostly(1, [0, 256])),
     data: floats(count * 2, -9, 9),
     lightColor: floats(count * 3, 0, 2),
     mesh: picks([0, 1, 1, 2, 2, 3, REUSED_ID, REUSED_ID, 4000]),
@@ -38,7 +40,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
     ...(basis && { $basis: floats(count * 9, -2, 2) }),
   };
   if (alike !== undefined) {
-    for (const name of ['alive', 'visible']) columns[name].fill(1);
+    for (const name of ['alive', 'visible', 'castShadow']) columns[name].fill(1);
     columns.position.set(columns.position.map((_, at) => place(at)));
     columns.scale.set(columns.scale.map((factor) => Math.abs(factor) + 0.01));
     // The rows of every other cell share a scale.
@@ -50,7 +52,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
       columns.layers.fill(first === 768 ? 2 : 1, first, first + 256);
   }
   const partWords = Array.from({ length: parts }, (_, part) => [...floats(12, -2, 2), 1 + (part % 2), part % 3]);
-  const prefab = { parts: Float64Array.from(partWords.flat()), lights: floats(24, 0.1, 3) };
+  const prefab = { parts: Float64Array.from(partWords.flat()), lights: floats(32, 0.1, 3).fill(0, 13, 14) };
 
   const spansFor = (items) =>
     Array.from({ length: Math.ceil(count / 256) * items }, (_, cell) => {
@@ -68,6 +70,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
       material: words(rows),
       mirrored: words(rows),
       layers: words(rows),
+      castShadow: words(rows),
     },
     cells: {
       bounds: shared(Float32Array, cellCount * 8),
@@ -79,7 +82,7 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
       sentWords: words(cellCount),
     },
     lightCellCount: lightSpans.length,
-    lights: { record: shared(Float32Array, lightSpans.length * 256 * 12), layers: words(lightSpans.length * 256) },
+    lights: { record: shared(Float32Array, lightSpans.length * 256 * 16), layers: words(lightSpans.length * 256) },
     lightCells: { count: words(lightSpans.length) },
   };
   const column = (Type, values) => shared(Type, values.length, (index) => values[index]);
@@ -98,6 +101,9 @@ export function createTables({ seed, count, parts = 0, basis = false, alike }) {
     planes: frustumPlanes(lens, [0, 0, -1], [0, 0, -40]),
     eye: Float32Array.of(10, 0, 5),
     layers: 2 ** 31 + 1,
+    isShadowMap: true,
+    rangeScale: 2,
+    leastRange: 1,
     smallestRadius: 0.3,
     pipelineKeys: column(Uint32Array, [1, 0xffffffff, 0]),
     keyCount: 2,

@@ -68,7 +68,7 @@ describe.each([
         isDrawn: (found !== undefined) === wanted.isDrawn,
         ...(found && {
           matrix: isNear(found.rows, wanted.rows),
-          material: found.material === wanted.material && objects.material[at] === wanted.material,
+          material: found.material === wanted.material && objects.material[at] === wanted.material % 2 ** 20,
           tint: found.tint === wanted.tint,
           data: isNear(found.data, group.columns.data.subarray(row * 2, row * 2 + 2)),
         }),
@@ -172,9 +172,12 @@ test('lights are placed and culled as the reference does', () => {
   const wanted = [...rowsOf(lightSpans)]
     .filter(({ row }) => group.columns.layers[row] & view.layers)
     .map(({ row, item }) => lightOf(scene, group, row, item))
-    .filter((light) => light && touches(view.planes, light));
+    .filter(Boolean)
+    // The second light's range follows the exposure.
+    .map((light) => light.with(3, light[13] ? Math.max(light[3] * view.rangeScale, view.leastRange) : light[3]))
+    .filter((light) => touches(view.planes, light));
   const records = shared(Float32Array, scene.world.lights.record.length);
-  expect(kernels.cullLights(scene.world, view.planes, view.layers, records)).toBe(wanted.length);
+  expect(kernels.cullLights(scene.world, view, records)).toBe(wanted.length);
   expect(wanted.length).toBeGreaterThan(1000);
   expect(isNear(records, wanted.flat())).toBe(true);
 });

@@ -142,7 +142,7 @@ describe('clusters', () => {
     }));
     for (const light of lights) stage.scene.addLight({ type: light.cone ? 'spot' : 'point', ...light });
 
-    const nits = await stage.measure({ effects: { spotShadows: false } });
+    const nits = await stage.measure({ effects: { spotShadows: false, pointShadows: false } });
     const checked = stage.pixels.filter((_, index) => index % 7 === 0);
     const wrong = checked.filter((pixel) => {
       const sumAt = (point) => lights.reduce((sum, light) => sum + nitsFrom(light, { ...pixel, point }), 0);

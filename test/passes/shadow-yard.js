@@ -43,7 +43,7 @@ export function createYard({ engine }) {
   return {
     ...{ engine, scene, camera, spawn, mesh, pose, solid, cutout, ball, spots, instance, crowd },
     draw: async (options) => digest(await pictureOf(engine, { ...shot, ...options })),
-    casters: () => [castersOf('sun'), castersOf('spots')],
+    casters: () => [castersOf('sun'), castersOf('lamps')],
   };
 }
 

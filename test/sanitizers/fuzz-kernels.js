@@ -70,7 +70,7 @@ const calls = {
   transformObjects: ({ scene, group, spans, records }) => [scene, group, anyChanges(spans), records],
   transformLights: ({ scene, group, lightSpans }) => [scene, group, Uint32Array.from(lightSpans.flat())],
   cullObjects: ({ scene, view, list }) => [scene.source, view, list, random.below(2)],
-  cullLights: ({ scene, view, lightRecords }) => [scene.world, view.planes, view.layers, lightRecords],
+  cullLights: ({ scene, view, lightRecords }) => [scene.world, view, lightRecords],
 };
 
 const accepted = Object.fromEntries(Object.keys(calls).map((name) => [name, 0]));

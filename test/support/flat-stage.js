@@ -7,10 +7,16 @@ export const SIZE = 16;
 
 /** Leaves each pixel of a lit picture as the lights alone make it. */
 const PLAIN = Object.fromEntries(
-  ['ambientOcclusion', 'reflections', 'volumetricFog', 'antiAliasing', 'bloom', 'toneMap', 'dither'].map((name) => [
-    name,
-    false,
-  ]),
+  [
+    'ambientOcclusion',
+    'bouncedLight',
+    'reflections',
+    'volumetricFog',
+    'antiAliasing',
+    'bloom',
+    'toneMap',
+    'dither',
+  ].map((name) => [name, false]),
 );
 
 /** One validated engine for a whole file, in `.engine`. */

@@ -21,7 +21,7 @@ const PORTABLE_TESTS = [
   'test/frame/{jobs,two-copies,upload-ring}.test.js',
   'test/gpu/range-allocator.test.js',
   'test/passes/shadow-invalidation.test.js',
-  'test/scene/{cone-cull,edits,generate-lods,groups,hierarchy,hierarchy-jobs,hierarchy-memory,lod,shared-words,sights}.test.js',
+  'test/scene/{edits,generate-lods,groups,hierarchy,hierarchy-jobs,hierarchy-memory,lamp-casters,lod,shared-words,sights}.test.js',
   'test/views/{cameras,inside-declare,kept-plan,layers,memory,options,origins,same-bytes,viewports}.test.js',
   'test/bench/**',
   'test/samples/{beacon,city-night,city-night-content,city-night-crowd,extending}.test.js',

@@ -3,8 +3,8 @@ import type { FrameBufferRange } from '../../frame/plan/declarations.js';
 import { FRAME_CONSTANTS } from '../../frame/plan/declarations.js';
 
 /** Offsets and sizes among one view's uniform blocks. `unjitteredView` is `view` without the jitter. */
-const viewBlocks = { view: [0, 1024], unjitteredView: [1024, 1024], sunShadow: [2048, 512] } as const;
-const BYTES_PER_VIEW = 2560;
+const viewBlocks = { view: [0, 1024], unjitteredView: [1024, 1024] } as const;
+const BYTES_PER_VIEW = 2048;
 export type ViewBlock = keyof typeof viewBlocks;
 
 export function viewBlockOf(viewIndex: number, name: ViewBlock): FrameBufferRange {
@@ -21,9 +21,6 @@ export const BLOCK_LIGHTS = 1024;
 /** The number of light cluster tiles along one axis. */
 export const tilesAlong = (pixels: number): number => Math.min(Math.ceil(pixels / TILE_PIXELS), MAX_TILES);
 export const lightBlocksFor = (lights: number): number => Math.max(Math.ceil(lights / BLOCK_LIGHTS), 1);
-
-/** The number of tile columns in the spot lights' shadow atlas. */
-export const atlasColumnsFor = (lights: number): number => Math.ceil(Math.sqrt(lights));
 
 /** The size of a workgroup in the rain's shaders. */
 export const RAIN_GROUP_DROPS = 256;

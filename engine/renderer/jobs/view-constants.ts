@@ -6,14 +6,12 @@ import { relativeTo } from '../../common/values.js';
 import type { JobContext } from '../../frame/plan/declarations.js';
 import { writeBuffer } from '../../gpu/resources.js';
 import { cameraViewOf } from '../../scene/camera-view.js';
-import { MAX_CASCADES } from '../effects.js';
-import type { Cascade } from '../passes/shadow/cascades.js';
 import { MAX_DIRECTIONALS } from '../views/directionals.js';
 import { jitterAt, phaseOf } from './jitter.js';
 import type { ViewBlock } from './view-blocks.js';
-import { atlasColumnsFor, tilesAlong, viewBlockOf } from './view-blocks.js';
+import { tilesAlong, viewBlockOf } from './view-blocks.js';
 import type { EnvironmentValues, ViewValues } from './view-values.js';
-import { cameraOf, cascadesOf, jitteredViewProjectionOf } from './view-values.js';
+import { cameraOf, jitteredViewProjectionOf } from './view-values.js';
 
 /** The size of `View` before its directional lights, in words. */
 const FIXED_WORDS = 104;
@@ -43,7 +41,6 @@ function packView(values: ViewValues, phase: number): Float32Array {
   // The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV.
   const exposure = 1 / (1.2 * 2 ** camera.ev100);
   const turn = (environment.rotation * Math.PI) / 180;
-  const atlasColumns = atlasColumnsFor(effects.spotShadows?.count ?? 0);
 
   block.set(jitteredViewProjectionOf(values, phase));
   block.set(viewToWorld, 16);
@@ -67,7 +64,7 @@ function packView(values: ViewValues, phase: number): Float32Array {
   line(tilesAlong(width), tilesAlong(height), values.lightBlocks, sky.clouds);
   line(sky.stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, values.environmentMips);
   line(Math.cos(turn), Math.sin(turn), intensity * values.environmentUnit, backdropOf(environment));
-  line(atlasColumns, effects.ambientOcclusion?.direct ?? 0, others.length, 0);
+  line(effects.ambientOcclusion?.direct ?? 0, others.length, 0, 0);
   vector(origin, 1, remainderOf(values.time));
   line(remainderOf(origin[0]), remainderOf(origin[1]), remainderOf(origin[2]), 0);
   vector(relativeTo(origin, values.previousOrigin), 1, 0);
@@ -78,23 +75,9 @@ function packView(values: ViewValues, phase: number): Float32Array {
   return block.fill(0, at);
 }
 
-/** The last cascade's span is repeated in the unused entries. */
-function packCascades(cascades: readonly Cascade[]): Float32Array {
-  const block = new Float32Array(MAX_CASCADES * 19 + 1);
-  cascades.forEach(({ matrix, span: [start, end], texel }, index) => {
-    block.set(matrix, index * 16);
-    block.fill((start + end) / 2, MAX_CASCADES * 16 + index, MAX_CASCADES * 17);
-    block.fill((end - start) / 2, MAX_CASCADES * 17 + index, MAX_CASCADES * 18);
-    block[MAX_CASCADES * 18 + index] = texel;
-  });
-  block[MAX_CASCADES * 19] = cascades.length;
-  return block;
-}
-
 /** `params` is the view's index. */
 export default function writeViewConstants({ params, values, constants }: JobContext<number, ViewValues>): void {
   const write = (name: ViewBlock, data: Float32Array) => writeBuffer(constants, viewBlockOf(params, name).offset, data);
   write('view', packView(values, phaseOf(values.effects, values.age)));
   if (values.hasCustomPasses) write('unjitteredView', packView(values, 0));
-  write('sunShadow', packCascades(cascadesOf(values)));
 }

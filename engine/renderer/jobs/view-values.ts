@@ -10,7 +10,7 @@ import { lodViewOf } from '../../scene/jobs/lod-view.js';
 import type { DirectionalLight } from '../../scene/light.js';
 import type { ActiveEffects } from '../effects.js';
 import type { Cascade } from '../passes/shadow/cascades.js';
-import { fitCascades, shadowDistanceFor } from '../passes/shadow/cascades.js';
+import { cascadesFor, readSlices } from '../passes/shadow/cascades.js';
 import type { ShadowCacheState } from '../passes/shadow-cache/cache-state.js';
 import type { ViewLists } from '../views/view-lists.js';
 import { jitterAt, phaseOf } from './jitter.js';
@@ -45,6 +45,8 @@ export interface ViewValues {
   /** Absent if the scene has no characters. */
   marking: Marking | undefined;
   shadowCache: ShadowCacheState | undefined;
+  /** Those of the sun's cascades. They are the previous frame's until this one's are fitted. */
+  slices: Float64Array;
   /** How many frames of the view came before, since the last cut. */
   age: number;
   /** The frame is one of those that a still is averaged from. */
@@ -61,7 +63,7 @@ export interface ViewValues {
 }
 
 /** Memoizes `derive`, so that it runs at most once for each view and frame on each worker. */
-function derived<Result>(derive: (values: ViewValues) => Result): (values: ViewValues) => Result {
+export function derived<Result>(derive: (values: ViewValues) => Result): (values: ViewValues) => Result {
   const results = new WeakMap<ViewValues, Result>();
   return (values) => {
     const result = results.get(values) ?? derive(values);
@@ -90,11 +92,12 @@ export const lodOf = derived((values) => lodViewOf(cameraOf(values), values.heig
 export const castsSunShadow = ({ effects, directionals }: Pick<ViewValues, 'effects' | 'directionals'>): boolean =>
   effects.shadows !== undefined && directionals[0].illuminance > 0;
 
-export const cascadesOf = derived((values): Cascade[] => {
-  const { shadows } = values.effects;
-  if (!shadows || !castsSunShadow(values)) return [];
-  const camera = cameraOf(values);
-  const { shadowDistance = shadowDistanceFor(camera) } = values.surroundings.sun;
-  const reach = Math.min(shadowDistance, camera.far);
-  return fitCascades(camera, values.directionals[0].direction, reach, shadows.cascades, shadows.size);
-});
+/** Only for jobs that come after the cascades' fit. */
+export const cascadesOf = derived((values): Cascade[] =>
+  cascadesFor(
+    cameraOf(values),
+    values.directionals[0].direction,
+    readSlices(values.slices),
+    values.effects.shadows?.size ?? 0,
+  ),
+);

@@ -8,6 +8,7 @@ import type { SceneCore } from '../../scene/scene-core.js';
 import type { ActiveEffects } from '../effects.js';
 import type { ViewValues } from '../jobs/view-values.js';
 import { KeptResources } from '../kept-resources.js';
+import { createSlices } from '../passes/shadow/cascades.js';
 import type { ViewConfig } from './frame-config.js';
 import { matchHistories } from './history-match.js';
 
@@ -49,6 +50,7 @@ export class ViewHistory implements Pooled {
   clearedTextures = new WeakSet<GpuTexture>();
   /** Its view's place among the views of its last frame that had the same key. */
   rank = 0;
+  readonly slices = createSlices();
   private last: TemporalState | undefined;
 
   constructor(loop: FrameLoop) {

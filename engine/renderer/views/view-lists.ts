@@ -2,11 +2,10 @@ import { pin } from '../../gpu/pin.js';
 import type { CullSource } from '../../scene/jobs/culling.js';
 import type { DrawList } from '../../scene/jobs/draw-list.js';
 import { fitDrawList, partitionsFor } from '../../scene/jobs/draw-list.js';
-import type { ShadowedLights } from '../../scene/jobs/visible-lights.js';
-import { createShadowedLights } from '../../scene/jobs/visible-lights.js';
+import { createShadowedLamps, type LampAtlas, type ShadowedLamps } from '../passes/lamp-shadows/lamp-atlas.js';
 import { createSharedDrawTable, type SharedDrawTable } from '../passes/raster/draw-table.js';
 
-export type TableName = 'camera' | 'sun' | 'spots';
+export type TableName = 'camera' | 'sun' | 'lamps';
 
 /**
  * The draw lists that one view's cull jobs fill and its passes draw. Every frame of the scene reuses them for the view
@@ -17,17 +16,17 @@ export interface ViewLists {
   readonly camera: DrawList;
   readonly blended: DrawList | undefined;
   readonly cascades: readonly DrawList[];
-  /** It has a partition for each light that may have a shadow, since only the workers know which are nearest. */
-  readonly spots: DrawList | undefined;
-  /** For the layer of the shadow cache that a frame draws. */
+  /** It has a partition for each light that may have a shadow, since only the workers know which do. */
+  readonly lamps: DrawList | undefined;
+  /** For the entry of the shadow cache that a frame draws. */
   readonly staticCasters: DrawList | undefined;
-  readonly shadowedLights: ShadowedLights;
+  readonly shadowedLamps: ShadowedLamps;
   readonly tables: Readonly<Record<TableName, SharedDrawTable>>;
 }
 
 export interface ListNeeds {
   cascades: number;
-  spotShadows: number;
+  lampAtlas: LampAtlas;
 }
 
 /** Returns `previous` if it still fits. The lists are large, so one is kept even when a frame does not need it. */
@@ -38,12 +37,12 @@ export function fitViewLists(
   needsBlended: boolean,
 ): ViewLists {
   const cascades = Math.max(needs.cascades, previous?.cascades.length ?? 0);
-  const spots = Math.max(needs.spotShadows, previous?.spots?.partitions ?? 0);
+  const lamps = Math.max(needs.lampAtlas.spots + needs.lampAtlas.points, previous?.lamps?.partitions ?? 0);
   const hasBlended = needsBlended || previous?.blended !== undefined;
   if (
     previous?.source === source &&
     cascades === previous.cascades.length &&
-    spots === (previous.spots?.partitions ?? 0) &&
+    lamps === (previous.lamps?.partitions ?? 0) &&
     hasBlended === (previous.blended !== undefined)
   )
     return previous;
@@ -57,17 +56,17 @@ export function fitViewLists(
     camera: fitted(previous?.camera),
     blended: hasBlended ? fitted(previous?.blended) : undefined,
     cascades: Array.from({ length: cascades }, (_, index) => fitted(previous?.cascades[index])),
-    spots: spots > 0 ? fitDrawList(previous?.spots, spots, cellCount, source) : undefined,
-    staticCasters: cascades + spots > 0 ? fitted(previous?.staticCasters) : undefined,
-    shadowedLights: previous?.shadowedLights ?? createShadowedLights(),
+    lamps: lamps > 0 ? fitDrawList(previous?.lamps, lamps, cellCount, source) : undefined,
+    staticCasters: cascades + lamps > 0 ? fitted(previous?.staticCasters) : undefined,
+    shadowedLamps: previous?.shadowedLamps ?? createShadowedLamps(),
     tables:
       previous?.tables ??
-      pin({ camera: createSharedDrawTable(), sun: createSharedDrawTable(), spots: createSharedDrawTable() }),
+      pin({ camera: createSharedDrawTable(), sun: createSharedDrawTable(), lamps: createSharedDrawTable() }),
   });
 }
 
 /** Names one of a view's lists. A number is a cascade. */
-export type ListName = 'camera' | 'blended' | 'spots' | 'staticCasters' | number;
+export type ListName = 'camera' | 'blended' | 'lamps' | 'staticCasters' | number;
 
 export const listOf = (lists: ViewLists, name: ListName): DrawList =>
   typeof name === 'number' ? lists.cascades[name] : (lists[name] as DrawList);

@@ -1,4 +1,4 @@
-import type { Vec2, Vec3 } from '../../common/values.js';
+import type { Vec2, Vec3, Vec4 } from '../../common/values.js';
 import { GroupRows } from '../group-rows.js';
 import { ChangedRows } from '../storage/changed-rows.js';
 import { allocateColumns, type ColumnLayout, grown } from '../storage/columns.js';
@@ -11,6 +11,7 @@ const shadingLayout = {
   mesh: [Uint32Array, 1],
   material: [Uint32Array, 1],
   tint: [Float32Array, 3],
+  tintAlpha: [Float32Array, 1],
   data: [Float32Array, 2],
   /** The model's instance whose palette poses it, or 0. */
   $character: [Uint32Array, 1],
@@ -34,7 +35,7 @@ function meshGroup(world: World, flag: number, layout: ColumnLayout): MeshGroup 
 
 /**
  * Gives each node that has a mesh a row in one of two groups. A root has a position, rotation and scale, like any
- * group's row. A child may be sheared, so it has a matrix. The hierarchy job writes those, and `visible` and `layers`.
+ * group's row. A child may be sheared, so it has a matrix. The hierarchy job writes those, and what is inherited.
  */
 export class MeshRows {
   readonly roots: MeshGroup;
@@ -56,12 +57,13 @@ export class MeshRows {
   /** Starts a new node with no mesh. */
   add(node: number): void {
     const { capacity } = this.nodes;
-    const { mesh, material, tint, data, $character } = this.shading;
+    const { mesh, material, tint, tintAlpha, data, $character } = this.shading;
     if (mesh.length < capacity) {
       this.shading = {
         mesh: grown(mesh, capacity),
         material: grown(material, capacity),
         tint: grown(tint, capacity * 3),
+        tintAlpha: grown(tintAlpha, capacity),
         data: grown(data, capacity * 2),
         $character: grown($character, capacity),
       };
@@ -77,12 +79,13 @@ export class MeshRows {
   }
 
   /** Changes what is not undefined. */
-  set(node: number, mesh?: number, material?: number, tint?: Vec3, data?: Vec2): void {
+  set(node: number, mesh?: number, material?: number, tint?: Vec3 | Vec4, data?: Vec2): void {
     if (mesh === undefined && material === undefined && !tint && !data) return;
     const { shading } = this;
     if (mesh !== undefined) shading.mesh[node] = mesh;
     if (material !== undefined) shading.material[node] = material;
     for (let at = 0; tint && at < 3; at++) shading.tint[node * 3 + at] = tint[at];
+    if (tint) shading.tintAlpha[node] = tint[3] ?? 1;
     for (let at = 0; data && at < 2; at++) shading.data[node * 2 + at] = data[at];
     this.regroup(node);
   }

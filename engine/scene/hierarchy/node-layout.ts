@@ -32,6 +32,7 @@ export const Flag = {
   childMesh: 8,
   light: 16,
   directional: 32,
+  castsShadow: 64,
 } as const;
 
 /** What the app edits. */

@@ -7,7 +7,7 @@ import { WorldCache } from './world-cache.js';
 
 const NEW_LOCAL = [0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0];
 const NEW_LINKS = [NO_NODE, NO_NODE, NO_NODE, NO_NODE];
-const NEW_STATE = [Flag.visible, 0, 0, 0];
+const NEW_STATE = [Flag.visible | Flag.castsShadow, 0, 0, 0];
 
 /** What writes nodes on the workers, and so leaves their staging copies out of date: an instance's animation. */
 export interface NodeDriver {

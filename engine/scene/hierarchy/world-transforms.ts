@@ -17,14 +17,18 @@ import {
 
 export type NodeColumns = Columns<typeof nodeLayout>;
 
-/** A `world` row: four columns of three, then the inherited layers, and 1 if the node and all above it are visible. */
+/**
+ * A `world` row: four columns of three, then the inherited layers, 1 if the node and all above it are visible, and 1 if
+ * they all cast shadows.
+ */
 export const TRANSLATION = 9;
 export const WORLD_LAYERS = 12;
 export const SHOWN = 13;
-export const WORLD_WORDS = 14;
+export const CASTS_SHADOW = 14;
+export const WORLD_WORDS = 15;
 
 /** The row of NO_NODE. */
-export const WORLD_FRAME: readonly number[] = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, FIRST_LAYER, 1];
+export const WORLD_FRAME: readonly number[] = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, FIRST_LAYER, 1, 1];
 
 const MIN_SQUARE = 1e-300;
 
@@ -77,6 +81,7 @@ export function multiplyOut({ local, links, state }: NodeColumns, node: number, 
   const flags = state[node * STATE_WORDS + FLAGS];
   world[to + WORLD_LAYERS] = flags & Flag.ownLayers ? state[node * STATE_WORDS + LAYERS] : world[above + WORLD_LAYERS];
   world[to + SHOWN] = flags & Flag.visible ? world[above + SHOWN] : 0;
+  world[to + CASTS_SHADOW] = flags & Flag.castsShadow ? world[above + CASTS_SHADOW] : 0;
 }
 
 /** Turns a direction, in place, from the frame of the `world` row at `at` into a unit vector in the world. */

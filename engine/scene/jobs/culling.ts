@@ -40,9 +40,20 @@ export function cullPartition({ source, view, list }: CullParams, partition: num
   const { coarser, lastLimit } = source.meshes;
   const pipelineKeys = source.materials[view.pipelineKeys];
   const keyCount = source.pipelineKeys.length;
+  const isShadowMap = view.pipelineKeys === 'depthKey';
   kernels.cullObjects(
     { world, meshCount, meshes: { coarser, lodLimit: lodLimitsFor(lod, source), lastLimit } },
-    { planes, eye, lodScale: lod.scale, lodOffset: lod.offset, layers, smallestRadius, pipelineKeys, keyCount },
+    {
+      planes,
+      eye,
+      lodScale: lod.scale,
+      lodOffset: lod.offset,
+      layers,
+      isShadowMap,
+      smallestRadius,
+      pipelineKeys,
+      keyCount,
+    },
     list,
     partition,
   );

@@ -20,3 +20,13 @@ export function frustumPlanes(viewProjection: ArrayLike<number>, forward: Vec3, 
   planes[19] = forward[0] * farthest[0] + forward[1] * farthest[1] + forward[2] * farthest[2];
   return planes;
 }
+
+/** Whether the sphere at `at`, as a centre and a radius, is not wholly behind any of the planes. */
+export function touchesSphere(planes: Float32Array, spheres: Float32Array, at: number): boolean {
+  for (let plane = 0; plane < PLANE_COUNT * 4; plane += 4) {
+    const inside =
+      planes[plane] * spheres[at] + planes[plane + 1] * spheres[at + 1] + planes[plane + 2] * spheres[at + 2];
+    if (inside + planes[plane + 3] < -spheres[at + 3]) return false;
+  }
+  return true;
+}

@@ -17,6 +17,7 @@ import {
   STATE_WORDS,
 } from '../hierarchy/node-layout.js';
 import {
+  CASTS_SHADOW,
   multiplyOut,
   type NodeColumns,
   quaternionLength,
@@ -27,6 +28,7 @@ import {
   WORLD_WORDS,
 } from '../hierarchy/world-transforms.js';
 import { FIRST_LAYER } from '../layers.js';
+import { LightWord } from '../light-shapes.js';
 import { CELL_ROWS, type Columns } from '../storage/columns.js';
 import { LIGHT_WORDS } from '../storage/world.js';
 
@@ -60,9 +62,6 @@ const MIN_NODES_PER_CHUNK = 2048;
 export const chunksForNodes = (nodes: number, most: number): number =>
   Math.min(Math.ceil(nodes / MIN_NODES_PER_CHUNK), most);
 
-/** Where a light record has its direction. */
-const LIGHT_DIRECTION = 8;
-
 /** This worker's scratch. */
 const direction = new Float64Array(3);
 
@@ -73,7 +72,7 @@ function markCell({ versions }: GroupView, row: number, version: number): void {
 }
 
 function writeRoot({ nodes: { local, state }, roots, version }: HierarchyParams, node: number): void {
-  const { position, rotation, scale, visible, layers } = roots.columns;
+  const { position, rotation, scale, visible, castShadow, layers } = roots.columns;
   const from = node * LOCAL_WORDS;
   const flags = state[node * STATE_WORDS + FLAGS];
   const row = state[node * STATE_WORDS + MESH_ROW];
@@ -85,12 +84,13 @@ function writeRoot({ nodes: { local, state }, roots, version }: HierarchyParams,
   const length = quaternionLength(local, from + ROTATION);
   for (let part = 0; part < 4; part++) rotation[row * 4 + part] = local[from + ROTATION + part] / length;
   visible[row] = flags & Flag.visible;
+  castShadow[row] = flags & Flag.castsShadow ? 1 : 0;
   layers[row] = flags & Flag.ownLayers ? state[node * STATE_WORDS + LAYERS] : FIRST_LAYER;
   markCell(roots, row, version);
 }
 
 function writeChild({ nodes, derived: { world }, children, version }: HierarchyParams, node: number): void {
-  const { position, $basis, visible, layers } = children.columns;
+  const { position, $basis, visible, castShadow, layers } = children.columns;
   const at = node * WORLD_WORDS;
   const row = nodes.state[node * STATE_WORDS + MESH_ROW];
   for (let line = 0; line < 3; line++) {
@@ -98,6 +98,7 @@ function writeChild({ nodes, derived: { world }, children, version }: HierarchyP
     for (let column = 0; column < 3; column++) $basis[row * 9 + line * 3 + column] = world[at + column * 3 + line];
   }
   visible[row] = world[at + SHOWN];
+  castShadow[row] = world[at + CASTS_SHADOW];
   layers[row] = world[at + WORLD_LAYERS];
   markCell(children, row, version);
 }
@@ -110,7 +111,7 @@ function writeLight({ nodes, derived: { world }, lights, version }: HierarchyPar
   turnDirection(world, at, direction);
   for (let axis = 0; axis < 3; axis++) {
     position[row * 3 + axis] = world[at + TRANSLATION + axis];
-    $light[row * LIGHT_WORDS + LIGHT_DIRECTION + axis] = direction[axis];
+    $light[row * LIGHT_WORDS + LightWord.direction + axis] = direction[axis];
   }
   visible[row] = world[at + SHOWN];
   layers[row] = world[at + WORLD_LAYERS];

@@ -10,7 +10,7 @@ import { SharedTable } from './shared-table.js';
 
 /** Three rows of the matrix, the material, the packed tint and two floats of data: `Object` in scene.glsl. */
 export const OBJECT_WORDS = sceneLayout.objectWords;
-/** Position and range, colour and cone scale, direction and cone offset: `Light` in lights.glsl. */
+/** `Light` in lights.glsl. */
 export const LIGHT_WORDS = sceneLayout.lightWords;
 
 const objectLayout = {
@@ -21,6 +21,7 @@ const objectLayout = {
   /** 1 if the object's matrix flips the triangle winding. */
   mirrored: [Uint32Array, 1],
   layers: [Uint32Array, 1],
+  castShadow: [Uint32Array, 1],
 } as const;
 const cellLayout = {
   /** The box around the cell's spheres, as its lower and upper corners, then the largest and smallest radius. */
@@ -30,7 +31,7 @@ const cellLayout = {
   count: [Uint32Array, 1],
   /** 1 if any of its meshes is a pose, whose bounds change without an edit of the object. */
   hasPoses: [Uint32Array, 1],
-  /** 1 if all its objects are drawn, with one mesh, material and mask of layers, and all or none are mirrored. */
+  /** 1 if all its objects are drawn, with one mesh, material, mask of layers and `castShadow`, all mirrored or none. */
   isUniform: [Uint32Array, 1],
   /** The words a row of its record on the GPU, which tell the record's two forms apart. 0 if it has none there. */
   recordWords: [Uint32Array, 1],

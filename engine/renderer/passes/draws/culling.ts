@@ -5,18 +5,26 @@ import type { RenderContext } from '../../render-context.js';
 import { beside } from '../../render-context.js';
 
 const CULL_JOB = beside(import.meta.url, '../../jobs/cull-job.js');
+const declared = new WeakMap<RenderContext, Partial<Record<CullJobParams['list'], TaskId>>>();
 
-/** Adds the jobs that fill one of the view's lists. */
-export function addCulling(
-  { plan, frame, values, scene, posing }: RenderContext,
-  name: string,
-  params: CullJobParams,
-  split: Pick<JobDeclaration<FrameInputs>, 'chunks' | 'chunksIn' | 'after'> = {
-    chunks: frame.partitions,
-    after: [scene.objectsReady],
-  },
+/** Adds jobs that fill one of the view's lists. Characters are posed after all of them. */
+export function addCullJobs(
+  { plan, values, posing }: RenderContext,
+  job: Omit<JobDeclaration<FrameInputs>, 'phase'>,
 ): TaskId {
-  const task = plan.addJob({ name, phase: 'cull', module: CULL_JOB, params, values, ...split });
+  const task = plan.addJob({ ...job, phase: 'cull', values });
   if (posing !== undefined) plan.addDependency(posing, task);
+  return task;
+}
+
+/** The jobs that fill one of the camera's lists. The first pass to ask adds them. */
+export function addCulling(context: RenderContext, name: string, params: CullJobParams): TaskId {
+  const { frame, scene } = context;
+  const tasks = declared.get(context) ?? {};
+  declared.set(context, tasks);
+  const task =
+    tasks[params.list] ??
+    addCullJobs(context, { name, module: CULL_JOB, params, chunks: frame.partitions, after: [scene.objectsReady] });
+  tasks[params.list] = task;
   return task;
 }

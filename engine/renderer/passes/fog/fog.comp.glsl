@@ -4,7 +4,8 @@
 #include <frameplan/atmosphere.glsl>
 #include <frameplan/clusters.glsl>
 #include <frameplan/g-buffer.glsl>
-#include <frameplan/spot-shadow.glsl>
+#include <frameplan/lamp-shadow.glsl>
+#include <frameplan/sun-shadow.glsl>
 #include "../clusters/beam.glsl"
 
 // A ray down a street passes hundreds of lights, and the whole pass would wait for it. So each texel has four threads.
@@ -25,7 +26,7 @@ float phaseFunction(float cosine) {
 }
 
 // Samples are uniform in angle as seen from the light, which cancels the inverse-square falloff.
-vec3 scatteredFrom(uint index, Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
+vec3 scatteredFrom(Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
   float closest = dot(light.position - eye, ray);
   vec3 toClosest = eye + ray * closest - light.position;
   // Clamp the ray's distance from the light to at least a texel, or distant lights would flicker.
@@ -34,12 +35,13 @@ vec3 scatteredFrom(uint index, Light light, vec3 eye, vec3 ray, vec2 span, float
   float stride = (angles.y - angles.x) / float(samples), first = angles.x + stride * noise;
   vec2 turn = vec2(cos(stride), sin(stride)), heading = vec2(cos(first), sin(first));
 
-  // The shadow map's clip space is affine in the distance along the ray.
-  float shadow = shadowStrengthOf(index, light);
-  vec4 clip = vec4(0.0), clipRate = vec4(0.0);
-  if (shadow > 0.0) {
-    clip = spotClipOf(light, light.position + toClosest);
-    clipRate = spotClipOf(light, light.position + toClosest + ray) - clip;
+  vec3 local = vec3(0.0), localRay = vec3(0.0);
+  float spread = 1.0;
+  if (light.shadow > 0.0) {
+    mat3 basis = shadowBasisOf(light);
+    local = toClosest * basis;
+    localRay = ray * basis;
+    spread = spreadOf(light);
   }
 
   float sum = 0.0;
@@ -48,7 +50,8 @@ vec3 scatteredFrom(uint index, Light light, vec3 eye, vec3 ray, vec2 span, float
     float distanceSquared = dot(toClosest, toClosest) + along * along;
     float axial = dot(toClosest, light.direction) + along * dot(ray, light.direction);
     float share = falloffOf(light, distanceSquared, axial) * distanceSquared;
-    if (shadow > 0.0 && share > 0.0) share *= mix(1.0, spotShadowTap(index, clip + clipRate * along, vec2(0.0)), shadow);
+    if (light.shadow > 0.0 && share > 0.0)
+      share *= mix(1.0, shadowTap(lampShadowAtlas, lampShadowPoint(light, local + localRay * along, spread), vec2(0.0)), light.shadow);
     sum += share * phaseFunction(-heading.y);
     heading = vec2(heading.x * turn.x - heading.y * turn.y, heading.x * turn.y + heading.y * turn.x);
   }
@@ -75,8 +78,26 @@ vec3 scatteredAlong(uint index, vec3 eye, vec3 ray, float reach, float noise) {
   float halfChord = sqrt(max(sphere.w * sphere.w - dot(aside, aside), 0.0));
   vec2 span = clamp(along + vec2(-halfChord, halfChord), 0.0, reach);
   vec3 radiance = vec3(0.0);
-  if (span.y > span.x && crossesCone(light, eye, ray, span)) radiance = scatteredFrom(index, light, eye, ray, span, noise);
+  if (span.y > span.x && crossesCone(light, eye, ray, span)) radiance = scatteredFrom(light, eye, ray, span, noise);
   return radiance;
+}
+
+// The sunlight that a thread's share of the ray's steps scatters. Each step weighs what the fog takes out along it.
+vec3 sunShafts(vec3 eye, vec3 ray, float reach, uint share, float noise) {
+  float axial = -(ray * mat3(view.viewToWorld)).z;
+  // Past the last cascade, or this deep into the fog, the air counts as lit.
+  float marched = sunShadow.cascades == 0.0 ? 0.0 : min(min(reach, sunShadow.reaches.w / axial), 6.0 / max(fogDensityAt(eye.y), 1e-20));
+  float sum = 0.0, steps = float(samples * 2u);
+  for (float taken = float(share); taken < steps && marched > 0.0; taken += float(kShares)) {
+    vec3 along = (taken + vec3(0.0, 1.0, noise)) / steps;
+    along *= along * marched;
+    vec3 point = eye + ray * along.z;
+    float lit = shadowTap(shadowMap, sunShadowPoint(cascadeAt(along.z * axial, 0.0), point), vec2(0.0));
+    vec2 heights = eye.y + ray.y * along.xy;
+    sum += mix(lit, 1.0, sunShadowFade(along.z * axial)) * (transmittance(eye.y, heights.x, along.x) - transmittance(eye.y, heights.y, along.y));
+  }
+  if (share == 0u) sum += transmittance(eye.y, eye.y + ray.y * marched, marched) - transmittance(eye.y, eye.y + ray.y * reach, reach);
+  return view.sunIlluminance * (sum * phaseFunction(dot(ray, view.sunDirection)));
 }
 
 // A tile's mask has the lights at any depth, and most of those are behind a wall. So a workgroup first narrows the
@@ -117,6 +138,9 @@ void main() {
 
   uint thread = gl_LocalInvocationIndex, share = gl_LocalInvocationID.z, place = thread % 64u, blocks = uint(view.lightBlocks);
   vec3 radiance = vec3(0.0);
+  // A background colour appears as it is given.
+  if (view.sunIlluminance != vec3(0.0) && (loadDepth(pixel) > 0.0 || view.backdrop != kNoBackdrop))
+    radiance = sunShafts(eye, ray, min(length(sight), view.far * length(sight) / -sight.z), share, noise);
   for (uint first = 0u; first < blocks; first += kRoundBlocks) {
     if (thread < kRoundBlocks) nearWords[thread] = 0u;
     barrier();

@@ -5,17 +5,17 @@ import { addImagePass, beside, type Compile, type RenderContext } from '../../re
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
 
-/** Returns a function that declares volumetric fog: the in-scattered light of lamps, at half resolution. */
+/** Returns a function that declares volumetric fog: the in-scattered light of lamps and the sun, at half resolution. */
 export async function loadFog(compile: Compile) {
   const pipeline = await compile({ name: 'volumetric fog', compute: beside(import.meta.url, 'fog.comp.glsl') });
 
   return (
     context: RenderContext,
     { gBufferDepth }: GBuffer,
-    { lights, lightMasks, spotShadowAtlas }: LightUses,
+    { lights, lightMasks, lampShadowAtlas, shadowMap, sunShadow }: LightUses,
   ): ResourceUse | undefined => {
     if (!context.shape.hasFog) return undefined;
-    const uses = { lights, lightMasks, gBufferDepth, spotShadowAtlas };
+    const uses = { lights, lightMasks, gBufferDepth, lampShadowAtlas, shadowMap, sunShadow };
     return use.read(addImagePass(context, { pipeline, uses, imports: import.meta.url, spacing: 2 }));
   };
 }

@@ -6,13 +6,18 @@ struct Light {
   float coneScale;
   vec3 direction;
   float coneOffset;
+  // Only the workers read these two.
+  float castsShadow;
+  float followsExposure;
+  // The strength of its shadow, or 0 if it has none, and the index of its first tile.
+  float shadow;
+  float firstTile;
 };
 
 readonly buffer Lights {
   uint lightCount;
-  // The first `shadowedCount` lights are shadowed spot lights. Shadows fade out between the two `shadowFade` distances.
-  uint shadowedCount;
-  vec2 shadowFade;
+  // The corner and the size of each tile in the shadow atlas, and 1 for a cube's face. Also in lamp-atlas.ts.
+  vec4 shadowTiles[112];
   Light lights[];
 };
 

@@ -1,7 +1,7 @@
 // The GPU layout of the object and material records.
 struct Object {
   vec4 rows[3];
-  // Its material's row in 20 bits, and one minus its tint's alpha in 10.
+  // Its material's row in 20 bits, one minus its tint's alpha in 10, and a bit for whether it casts shadows.
   uint material;
   uint tint;
   vec2 data;
@@ -72,6 +72,10 @@ uint materialOf(Object object) {
 
 float tintAlphaOf(Object object) {
   return 1.0 - float(object.material >> 20 & 1023u) / 1023.0;
+}
+
+bool castsShadow(Object object) {
+  return (object.material >> 30 & 1u) != 0u;
 }
 
 vec3 tintOf(Object object) {

@@ -2,7 +2,7 @@
 #include "brdf.glsl"
 #include "clusters.glsl"
 #include "environment.glsl"
-#include "spot-shadow.glsl"
+#include "lamp-shadow.glsl"
 #include "sun-shadow.glsl"
 
 // A pass may define this hook, which runs for each light of the cluster being shaded.
@@ -10,12 +10,25 @@
 #define ON_LIGHT(index)
 #endif
 
-const float kSunAngle = 0.0047;
+// And this one, for shadows that need the G-buffer.
+#ifndef CONTACT_VISIBILITY
+#define CONTACT_VISIBILITY(cascade, position, normal, noise) 1.0
+#endif
+
+float sunlitShare(vec3 position, vec3 normal, ivec2 pixel, float distance) {
+  float fade = sunShadowFade(distance);
+  if (fade >= 1.0) return 1.0;
+  vec2 noise = evenNoiseAt(pixel);
+  int cascade = cascadeAt(distance, noise.x);
+  float lit = sunVisibility(cascade, position, normal, shadowFilterAt(pixel));
+  if (lit > 0.0) lit = min(lit, CONTACT_VISIBILITY(cascade, position, normal, view.phase == 0.0 ? 0.5 : noise.x));
+  return mix(lit, 1.0, fade);
+}
 
 vec3 directionalLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, float distance) {
   vec3 radiance = vec3(0.0);
   if (view.sunIlluminance != vec3(0.0) && dot(surface.normal, view.sunDirection) > 0.0) {
-    float visibility = sunVisibility(position, surface.normal, distance, evenNoiseAt(pixel).x);
+    float visibility = sunlitShare(position, surface.normal, pixel, distance);
     radiance = view.sunIlluminance * visibility * reflectLight(surface, toEye, view.sunDirection, kSunAngle);
   }
   for (int index = 0; index < int(view.directionalCount); index++) {
@@ -27,6 +40,7 @@ vec3 directionalLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, f
 
 vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, float distance, float ambientOcclusion) {
   vec3 radiance = vec3(0.0);
+  mat2 turn = shadowFilterAt(pixel);
   LightWalk walk = lightsAt(vec2(pixel) + 0.5, distance);
   while (nextLight(walk)) {
     ON_LIGHT(walk.light);
@@ -35,8 +49,7 @@ vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, flo
     vec3 illuminance = illuminanceFrom(light, toLight);
     if (illuminance != vec3(0.0) && dot(toLight, surface.normal) > 0.0) {
       float visibility = mix(1.0, ambientOcclusion, view.directOcclusion);
-      float shadow = shadowStrengthOf(walk.light, light);
-      if (shadow > 0.0) visibility = mix(visibility, spotVisibility(walk.light, light, position, surface.normal), shadow);
+      if (light.shadow > 0.0) visibility = mix(visibility, lampVisibility(light, position, surface.normal, turn), light.shadow);
       float nearness = inversesqrt(dot(toLight, toLight));
       radiance += illuminance * visibility * reflectLight(surface, toEye, toLight * nearness, bulbRadiusOf(light) * nearness);
     }

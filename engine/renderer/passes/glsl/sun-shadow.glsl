@@ -1,6 +1,8 @@
-#include "view.glsl"
+// Cascaded shadow maps: Dimitrov, "Cascaded Shadow Maps", 2007.
+#include "soft-shadow.glsl"
 
 uniform texture2DArray shadowMap;
+// shadow/fit-cascades.ts fills it.
 uniform SunShadow {
   mat4 matrices[4];
   // Each cascade's span along the camera's axis. The last one's middle is the eye.
@@ -9,29 +11,43 @@ uniform SunShadow {
   // Each cascade's texel size, in metres.
   vec4 texels;
   float cascades;
+  // The depth of one texel's width.
+  float texelDepth;
+  float contactSteps;
+  // Shadows fade out towards this distance.
+  float reach;
 } sunShadow;
 
-// Cascaded shadow maps (Dimitrov, "Cascaded Shadow Maps", 2007) with 3 x 3 percentage-closer filtering (Reeves et al.,
-// "Rendering Antialiased Shadows with Depth Maps", 1987). Returns 1 in light and 0 in shadow. `noise` dithers between
-// cascades, and the last cascade fades out unless it reaches the far plane.
-float sunVisibility(vec3 position, vec3 normal, float distance, float noise) {
-  const float kBlend = 0.12;
-  int count = int(sunShadow.cascades);
-  float fade = smoothstep(sunShadow.reaches.w < view.far ? 1.0 - kBlend : 0.999, 1.0, distance / sunShadow.reaches.w);
-  if (count == 0 || fade >= 1.0) return 1.0;
-  vec4 isOutside = step(sunShadow.reaches, abs(distance - sunShadow.middles) * (1.0 + kBlend * noise));
-  int cascade = isOutside.x == 0.0 ? 0 : isOutside.y == 0.0 ? 1 : isOutside.z == 0.0 ? 2 : 3;
-  cascade = min(cascade, count - 1);
+// The share of a cascade's span in which it gives way to the next.
+const float kCascadeBlend = 0.12;
+// The sun's angular radius, in radians.
+const float kSunAngle = 0.0047;
 
-  vec3 clip = (sunShadow.matrices[cascade] * vec4(position + normal * (2.0 * sunShadow.texels[cascade]), 1.0)).xyz;
-  vec2 uv = clip.xy * vec2(0.5, -0.5) + 0.5;
-  vec2 texel = 1.0 / vec2(textureSize(shadowMap, 0).xy);
-  float lit = 0.0;
-  for (int tap = 0; tap < 9; tap++) {
-    vec2 offset = vec2(tap % 3 - 1, tap / 3 - 1);
-    vec4 place = vec4(uv + offset * texel, cascade, clip.z + 2.0 / 65535.0);
-    float weight = (2.0 - abs(offset.x)) * (2.0 - abs(offset.y)) / 16.0;
-    lit += weight * textureGrad(sampler2DArrayShadow(shadowMap, shadowSampler), place, vec2(0.0), vec2(0.0));
-  }
-  return mix(lit, 1.0, fade);
+// 0 where shadows are whole, and 1 where there are none.
+float sunShadowFade(float distance) {
+  if (sunShadow.cascades == 0.0 || distance > 1.001 * sunShadow.reaches.w) return 1.0;
+  return smoothstep(1.0 - kCascadeBlend, 1.0, distance / sunShadow.reach);
+}
+
+// `noise` dithers between cascades.
+int cascadeAt(float distance, float noise) {
+  vec4 isOutside = step(sunShadow.reaches, abs(distance - sunShadow.middles) * (1.0 + kCascadeBlend * noise));
+  return min(isOutside.x == 0.0 ? 0 : isOutside.y == 0.0 ? 1 : isOutside.z == 0.0 ? 2 : 3, int(sunShadow.cascades) - 1);
+}
+
+ShadowPoint sunShadowPoint(int cascade, vec3 position) {
+  vec3 clip = (sunShadow.matrices[cascade] * vec4(position, 1.0)).xyz;
+  float size = float(textureSize(shadowMap, 0).x);
+  vec2 texel = (clip.xy * vec2(0.5, -0.5) + 0.5) * size;
+  return ShadowPoint(texel, float(cascade), clip.z + 0.05 * sunShadow.texelDepth, 0.0, vec2(0.5, size - 0.5).xxyy);
+}
+
+// 1 in light and 0 in shadow.
+float sunVisibility(int cascade, vec3 position, vec3 normal, mat2 turn) {
+  ShadowPoint point = sunShadowPoint(cascade, position + normal * (1.5 * sunShadow.texels[cascade]));
+  point.slope = sunShadow.texelDepth * tangentOf(dot(normal, view.sunDirection));
+  float texelsPerDepth = max(view.sunDisc, kSunAngle) / sunShadow.texelDepth;
+  float search = min((1.0 - point.depth) * texelsPerDepth, kWidestPenumbra), radius = 0.0;
+  if (search > kLeastPenumbra) radius = (blockerDepth(shadowMap, point, turn, search, 8u) - point.depth) * texelsPerDepth;
+  return filterShadow(shadowMap, point, turn, radius, 10u);
 }

@@ -45,8 +45,6 @@ uniform View {
   float environmentIntensity;
   // One of kNoBackdrop, kSkyBackdrop and kMapBackdrop.
   float backdrop;
-  // The width and height of the spot shadow atlas, in tiles.
-  float atlasColumns;
   // How much ambient occlusion dims the lights that cast no shadow.
   float directOcclusion;
   // The number of directional lights besides the sun.

@@ -8,6 +8,9 @@ void markSeen(uint light) {
 }
 #define ON_LIGHT markSeen
 
+#include "contact-shadow.glsl"
+#define CONTACT_VISIBILITY contactVisibility
+
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/image-pass.glsl>
 #include <frameplan/shading.glsl>

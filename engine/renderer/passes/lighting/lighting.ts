@@ -10,7 +10,7 @@ export interface ViewLights {
 }
 
 /** What glsl/shading.glsl needs, with `view`. */
-export type LightUses = Uses & Record<'shadowMap' | 'sunShadow' | 'spotShadowAtlas' | 'environmentMap', ResourceUse>;
+export type LightUses = Uses & Record<'shadowMap' | 'sunShadow' | 'lampShadowAtlas' | 'environmentMap', ResourceUse>;
 
 /** Returns a function that declares deferred lighting. The output is exposed linear colour, with occlusion in alpha. */
 export async function loadLighting(compile: Compile) {
@@ -23,7 +23,14 @@ export async function loadLighting(compile: Compile) {
     lightsSeen: FrameBufferRange,
     occlusion: ResourceUse | undefined,
   ): ResourceUse => {
-    const uses = { ...gBuffer, ...lights, occlusion: occlusion ?? context.blank, lightsSeen: use.modify(lightsSeen) };
+    const casters = { objects: context.meshUses.objects, pickMap: use.read(context.pickMap) };
+    const uses = {
+      ...gBuffer,
+      ...lights,
+      ...casters,
+      occlusion: occlusion ?? context.blank,
+      lightsSeen: use.modify(lightsSeen),
+    };
     return use.read(addImagePass(context, { pipeline, uses, constants: { hasOcclusion: occlusion ? 1 : 0 } }));
   };
 }

@@ -8,8 +8,8 @@ import { type MeshPass, variantOf } from '../draws/mesh-pass.js';
 import { PipelineBinder } from '../draws/pipeline-binder.js';
 import type { Batch, DrawTable } from './draw-table.js';
 import { MAX_BATCHES, readTable } from './draw-table.js';
-import type { RasterTarget } from './raster-target.js';
-import { depthLayoutOf, placeOf, projectionOf } from './raster-target.js';
+import type { RasterTarget, Viewport } from './raster-target.js';
+import { depthLayoutOf, testedCastersOf, viewportsOf } from './raster-target.js';
 
 /** Of raster.comp.glsl. */
 const PRIMITIVES_PER_GROUP = 64 * 4;
@@ -29,12 +29,14 @@ export interface RasterParams {
 /** Records a table's batches for either rasterizer. */
 export class BatchRecorder {
   readonly table: DrawTable;
+  readonly viewports: readonly Viewport[];
   private readonly binder: PipelineBinder;
   private viewport = -1;
 
   constructor(private readonly context: PassContext<RasterParams, ViewValues>) {
     const { commands, resources, params, values } = context;
     this.table = readTable(values.lists.tables[params.target.table]);
+    this.viewports = viewportsOf(params.target, values);
     // A shadow map's table is read too seldom to be worth a copy in device memory.
     this.binder = new PipelineBinder(commands, { draws: this.table.uploaded, ...resources });
   }
@@ -55,10 +57,10 @@ export class BatchRecorder {
   }
 
   drawLeftovers(index: number, phase: number): void {
-    const { commands, resources, params } = this.context;
-    const { x, y } = placeOf(params.target, this.begin(index, phase).viewport);
+    const { commands, resources } = this.context;
+    const { x, y, width, height } = this.viewports[this.begin(index, phase).viewport];
     const { buffer } = resources.drawArguments as BufferRange;
-    commands.setViewport(x, y, params.target.width, params.target.height);
+    commands.setViewport(x, y, width, height);
     commands.drawIndirect(rangeOf(buffer, (index * 2 + phase) * ARGUMENT_BYTES, ARGUMENT_BYTES));
   }
 
@@ -69,13 +71,20 @@ export class BatchRecorder {
     const { source } = values.lists;
     const batch = this.table.batches[index];
     this.binder.use(variantOf(source, meshPass, source.pipelineKeys[batch.pipelineKey].surface, batch.features));
+    const { matrix: projection, x, y, width, height, layer } = this.viewports[batch.viewport];
     if (batch.viewport !== this.viewport) {
       this.viewport = batch.viewport;
-      const { width, height, slopeBias, depthClamp } = target;
-      const projection = projectionOf(target, values, batch.viewport);
-      commands.setConstants({ projection, size: [width, height], slopeBias, clampsDepth: Number(depthClamp) });
+      const { slopeBias, depthClamp } = target;
+      // The spare viewport starts empty, so nothing hides its casters.
+      const testedCasters = layer < target.layers ? testedCastersOf(target, values, this.table) : 0;
+      commands.setConstants({
+        projection,
+        size: [width, height],
+        slopeBias,
+        clampsDepth: Number(depthClamp),
+        testedCasters,
+      });
     }
-    const { x, y, layer } = placeOf(target, batch.viewport);
     const { pitch, layerWords } = depthLayoutOf(target);
     commands.setConstants({
       list: [index * 2 + phase, COUNTERS + phase * target.listCapacity + batch.listStart, batch.listCapacity],

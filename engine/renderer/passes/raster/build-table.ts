@@ -6,10 +6,13 @@ import type { PassContext } from '../../../frame/plan/declarations.js';
 import { writeBuffer } from '../../../gpu/resources.js';
 import { FEATURE_SETS, Feature, UNSIDED } from '../../../resources/draw-features.js';
 import type { DrawSource } from '../../../resources/library.js';
+import type { CullSource } from '../../../scene/jobs/culling.js';
 import { DRAW_WORDS, type DrawList } from '../../../scene/jobs/draw-list.js';
+import { touchesSphere } from '../../../scene/jobs/frustum.js';
 import { featuresOf, type MeshPass, variantKey } from '../draws/mesh-pass.js';
 import type { Batch, DrawTable, MaterialVariant } from './draw-table.js';
 import { MAX_BATCHES, TABLE_DRAW_WORDS } from './draw-table.js';
+import type { Viewport } from './raster-target.js';
 
 /** So that three vertices of each can be counted in 32 bits. */
 const MAX_PRIMITIVES = 2 ** 30;
@@ -34,39 +37,65 @@ interface OpenBatch extends MaterialVariant {
 let words = new Uint32Array(0);
 let floats = new Float32Array(0);
 
+function isAnyWithin(
+  planes: Float32Array,
+  spheres: Float32Array,
+  objects: Uint32Array,
+  first: number,
+  count: number,
+): boolean {
+  for (let instance = first; instance < first + count; instance++)
+    if (touchesSphere(planes, spheres, objects[instance] * 4)) return true;
+  return false;
+}
+
 class DrawSorter {
   readonly batches: OpenBatch[] = [];
   readonly variants: MaterialVariant[] = [];
   drawCount = 0;
   instanceWords = 0;
+  /** Where each list's instances start. Viewports that share a list share those. */
+  private readonly listStarts = new Map<DrawList, number>();
   private readonly variantIndices = new Map<number, number>();
 
   constructor(
-    private readonly source: DrawSource,
+    private readonly source: CullSource,
     private readonly options: TableOptions,
   ) {}
 
-  add({ partitions, counts, draws, drawsEach }: DrawList, viewport: number): void {
+  add({ list, planes: planesOf }: Viewport, viewport: number): void {
+    const { partitions, counts, draws, drawsEach } = list;
+    const planes = planesOf?.();
+    let instanceWord = this.listStarts.get(list) ?? this.instanceWords;
+    this.listStarts.set(list, instanceWord);
     const places = new Map<number, { batch: OpenBatch; flags: number }>();
     const batches = new Map<number, OpenBatch>();
     for (let partition = 0; partition < partitions; partition++) {
       const first = partition * drawsEach * DRAW_WORDS;
+      let instance = partition * list.instancesEach;
       for (let at = first; at < first + counts[partition * 2] * DRAW_WORDS; at += DRAW_WORDS) {
         const features = featuresOf(this.source, draws[at], draws[at + 1]);
         const pipelineKey = draws[at] >> 1;
-        if (this.options.materials || !(features & UNSIDED)) {
+        const isOutside =
+          planes && !isAnyWithin(planes, this.source.world.objects.sphere, list.instances, instance, draws[at + 2]);
+        if (!isOutside && (this.options.materials || !(features & UNSIDED))) {
           let place = places.get(pipelineKey * FEATURE_SETS + features);
           if (!place) {
             const batch = this.batchFor(batches, viewport, pipelineKey, features);
-            place = { batch, flags: features + this.variantFor(pipelineKey, features) * FEATURE_SETS };
+            const tag = this.options.materials
+              ? this.variantFor(this.options.materials, pipelineKey, features)
+              : viewport;
+            place = { batch, flags: features + tag * FEATURE_SETS };
             places.set(pipelineKey * FEATURE_SETS + features, place);
           }
-          place.batch.draws.push(draws[at + 1], place.flags, draws[at + 2], this.instanceWords);
+          place.batch.draws.push(draws[at + 1], place.flags, draws[at + 2], instanceWord);
           this.drawCount++;
         }
-        this.instanceWords += draws[at + 2];
+        instanceWord += draws[at + 2];
+        instance += draws[at + 2];
       }
     }
+    this.instanceWords = Math.max(this.instanceWords, instanceWord);
     this.batches.push(...[...batches.values()].sort((a, b) => a.key - b.key));
   }
 
@@ -77,9 +106,7 @@ class DrawSorter {
     return batch;
   }
 
-  private variantFor(pipelineKey: number, features: number): number {
-    const { materials } = this.options;
-    if (!materials) return 0;
+  private variantFor(materials: MeshPass, pipelineKey: number, features: number): number {
     const key = variantKey(materials, this.source.pipelineKeys[pipelineKey].surface, features);
     const index = this.variantIndices.get(key) ?? this.variants.push({ pipelineKey, features });
     this.variantIndices.set(key, index);
@@ -134,15 +161,15 @@ function numberDraws({ batches: sorted, drawCount }: DrawSorter, { meshes }: Dra
   return { batches, primitives: id, instanceCount, triangleCount, drawCount: at / TABLE_DRAW_WORDS };
 }
 
-/** `lists` is by viewport. The instances are left to upload-instances.ts, since there may be millions. */
+/** The instances are left to upload-instances.ts, since there may be millions. */
 export function buildTable(
   { allocate }: PassContext<unknown>,
-  source: DrawSource,
-  lists: readonly (DrawList | undefined)[],
+  source: CullSource,
+  viewports: readonly Viewport[],
   options: TableOptions,
 ): Omit<DrawTable, 'usesCompute'> {
   const sorter = new DrawSorter(source, options);
-  for (const [viewport, list] of lists.entries()) if (list) sorter.add(list, viewport);
+  for (const [index, viewport] of viewports.entries()) sorter.add(viewport, index);
   const { primitives, ...numbered } = numberDraws(sorter, source);
   const { variants, instanceWords } = sorter;
   if (primitives > MAX_PRIMITIVES)

@@ -16,4 +16,6 @@ layout(push_constant) uniform Constants {
   uint clampsDepth;
   // Where a dispatch starts, since a large batch takes several.
   uint firstGroup;
+  // How many of a shadow map's casters were tested for occlusion.
+  uint testedCasters;
 };

@@ -10,6 +10,8 @@ const uint kFirstId = 0u, kFirstInstance = 1u, kSphere = 8u;
 
 struct Draw {
   uint firstId;
+  // The instances of the draws before it.
+  uint firstInstance;
   // Where its instances are in the table.
   uint instancesAt;
   // Of each instance.
@@ -17,7 +19,7 @@ struct Draw {
   uint firstIndex;
   uint firstWord;
   uint pose;
-  // The bits of draw-features.ts, and above them the index of its material variant.
+  // The bits of draw-features.ts, and above them the index of its material variant, or of its shadow map's viewport.
   uint flags;
 };
 
@@ -30,7 +32,7 @@ const uint kEarly = 0u, kLate = 1u, kHidden = 2u;
 
 Draw loadDraw(uint index) {
   uint at = index * kDrawWords;
-  return Draw(draws[at], draws[at + 2u], draws[at + 3u], draws[at + 4u], draws[at + 5u], draws[at + 6u], draws[at + 7u]);
+  return Draw(draws[at], draws[at + 1u], draws[at + 2u], draws[at + 3u], draws[at + 4u], draws[at + 5u], draws[at + 6u], draws[at + 7u]);
 }
 
 // The last draw from `first` to before `end` whose `field` is at most `value`.
@@ -51,9 +53,14 @@ struct Primitive {
   uint index;
 };
 
+// The word of one of a draw's instances. A shader may take it from elsewhere.
+#ifndef INSTANCE_OF
+#define INSTANCE_OF(draw, instance) draws[draw.instancesAt + instance]
+#endif
+
 Primitive primitiveOf(Draw draw, uint id) {
   uint instance = (id - draw.firstId) / draw.primitives;
-  uint word = draws[draw.instancesAt + instance];
+  uint word = INSTANCE_OF(draw, instance);
   return Primitive(word & kObjectMask, word >> kPhaseShift, id - draw.firstId - instance * draw.primitives);
 }
 

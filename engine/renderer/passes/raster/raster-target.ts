@@ -1,51 +1,81 @@
-// A depth texture that the two rasterizers fill, and its viewports: the camera's one, the cascades, or the spot lights.
+// A depth texture that the two rasterizers fill, and its viewports: the camera's one, the cascades, or the lamps' tiles.
 
+import { alignUp } from '../../../gpu/range-allocator.js';
 import { rowPitchOf } from '../../../gpu/resources.js';
 import type { DrawList } from '../../../scene/jobs/draw-list.js';
-import { partitionAsList } from '../../../scene/jobs/draw-list.js';
-import { LIGHT_WORDS } from '../../../scene/storage/world.js';
 import type { ViewValues } from '../../jobs/view-values.js';
-import { cascadesOf, jitteredViewProjectionOf } from '../../jobs/view-values.js';
-import type { TableName } from '../../views/view-lists.js';
-import { listOf } from '../../views/view-lists.js';
-import { spotProjectionOf } from '../shadow/spot-projection.js';
-import { type CacheLayers, NONE } from '../shadow-cache/cache-state.js';
+import { jitteredViewProjectionOf } from '../../jobs/view-values.js';
+import { listOf, type TableName } from '../../views/view-lists.js';
+import { shadowViewsOf } from '../shadow/shadow-views.js';
+import { type CacheEntries, NONE } from '../shadow-cache/cache-state.js';
+import type { DrawTable } from './draw-table.js';
 
 export const DEPTH_FORMAT = 'depth32float';
 /** A shadow map with more texels than this for each triangle costs more to clear and copy than compute would save. */
 const MAX_TEXELS_PER_TRIANGLE = 256;
+/** Of shadow-cache/occluder-layout.glsl. */
+export const BLOCK_TEXELS = 8;
+/** A shadow map draws its further casters without testing them for occlusion. */
+export const MAX_TESTED_CASTERS = 2 ** 20;
 
-export interface RasterTarget {
-  table: TableName;
-  /** Of one viewport. */
+export interface Extent {
+  /** Of one layer. */
   width: number;
   height: number;
-  /** Viewports along each side of a layer. */
-  columns: number;
   layers: number;
+}
+
+export interface RasterTarget extends Extent {
+  table: TableName;
+  /** The sides of a shadow map's smallest viewport, and of its largest. */
+  cellSize: number;
+  slotSize: number;
   /** False if the compute rasterizer's depth would be too large to bind. */
   fitsBuffer: boolean;
   /** It has a spare viewport after its last layer, which draws static casters for the shadow cache. */
   isCached: boolean;
+  /** It tests casters against those that the cache holds. */
+  testsCasters: boolean;
   /** How many primitives may be left to the hardware in one phase. */
   listCapacity: number;
   depthClamp: boolean;
   slopeBias: number;
 }
 
-type Extent = Pick<RasterTarget, 'width' | 'height' | 'columns' | 'layers'>;
-
-/** The compute rasterizer's depth is laid out for copying to the texture. Rows are even, so layers are aligned too. */
-export function depthLayoutOf({ width, height, columns, layers }: Extent) {
-  const pitch = rowPitchOf(DEPTH_FORMAT, width * columns) / 4;
-  const layerWords = pitch * 2 * Math.ceil((height * columns) / 2);
-  return { pitch, layerWords, words: layerWords * layers, spareWords: pitch * height };
+export interface Viewport {
+  matrix: ArrayLike<number>;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  layer: number;
+  list: DrawList;
+  /** If its list is shared, the planes that hold its own part. */
+  planes: (() => Float32Array) | undefined;
 }
 
-export const spareViewportOf = ({ columns, layers }: Extent): number => columns ** 2 * layers;
+/** The compute rasterizer's depth is laid out for copying to the texture, with each layer in whole blocks. */
+export function depthLayoutOf({ width, height, layers, slotSize }: Extent & Pick<RasterTarget, 'slotSize'>) {
+  const pitch = rowPitchOf(DEPTH_FORMAT, width) / 4;
+  const layerRows = alignUp(height, BLOCK_TEXELS);
+  return {
+    pitch,
+    layerRows,
+    layerWords: pitch * layerRows,
+    words: pitch * layerRows * layers,
+    spareWords: pitch * slotSize,
+  };
+}
 
-export const cacheOf = ({ table, isCached }: RasterTarget, { shadowCache }: ViewValues): CacheLayers | undefined =>
+export const cacheOf = ({ table, isCached }: RasterTarget, { shadowCache }: ViewValues): CacheEntries | undefined =>
   isCached && table !== 'camera' ? shadowCache?.[table] : undefined;
+
+/** Whether the frame draws the spare viewport. */
+export const isRedrawing = (target: RasterTarget, values: ViewValues): boolean =>
+  (cacheOf(target, values)?.redrawn[0] ?? NONE) !== NONE;
+
+export const testedCastersOf = (target: RasterTarget, values: ViewValues, { instanceCount }: DrawTable): number =>
+  target.testsCasters && cacheOf(target, values) ? Math.min(instanceCount, MAX_TESTED_CASTERS) : 0;
 
 /** The cache is restored into the compute rasterizer's depth. */
 export const rasterizesInCompute = (target: RasterTarget, values: ViewValues, triangleCount: number): boolean =>
@@ -54,32 +84,27 @@ export const rasterizesInCompute = (target: RasterTarget, values: ViewValues, tr
     cacheOf(target, values) !== undefined ||
     triangleCount * MAX_TEXELS_PER_TRIANGLE >= depthLayoutOf(target).words);
 
-export function placeOf({ width, height, columns }: RasterTarget, viewport: number) {
-  const inLayer = viewport % columns ** 2;
-  return {
-    x: (inLayer % columns) * width,
-    y: Math.floor(inLayer / columns) * height,
-    layer: Math.floor(viewport / columns ** 2),
-  };
-}
-
-/** By viewport. */
-export function listsOf(target: RasterTarget, values: ViewValues): readonly (DrawList | undefined)[] {
-  const { lists } = values;
-  if (target.table === 'camera') return [lists.camera];
-  const found: (DrawList | undefined)[] =
-    target.table === 'sun'
-      ? lists.cascades.slice(0, target.layers)
-      : Array.from({ length: lists.shadowedLights.count[0] }, (_, light) =>
-          partitionAsList(listOf(lists, 'spots'), light),
-        );
-  if ((cacheOf(target, values)?.redrawn[0] ?? NONE) !== NONE) found[spareViewportOf(target)] = lists.staticCasters;
-  return found;
-}
-
-export function projectionOf(target: RasterTarget, values: ViewValues, viewport: number): ArrayLike<number> {
-  if (target.table === 'camera') return jitteredViewProjectionOf(values);
-  const shown = viewport < spareViewportOf(target) ? viewport : (cacheOf(target, values) as CacheLayers).redrawn[0];
-  if (target.table === 'sun') return cascadesOf(values)[shown].matrix;
-  return spotProjectionOf(values.lists.shadowedLights.records, shown * LIGHT_WORDS);
+/** The camera's matrix is valid until the next call. */
+export function viewportsOf(target: RasterTarget, values: ViewValues): Viewport[] {
+  const { table, width, height } = target;
+  if (table === 'camera') {
+    const matrix = jitteredViewProjectionOf(values);
+    return [{ matrix, x: 0, y: 0, width, height, layer: 0, list: values.lists.camera, planes: undefined }];
+  }
+  const viewports = shadowViewsOf(table, values).map(
+    ({ matrix, x, y, size, layer, list, isFace, planes }): Viewport => ({
+      matrix,
+      x,
+      y,
+      width: size,
+      height: size,
+      layer,
+      list,
+      planes: isFace ? planes : undefined,
+    }),
+  );
+  if (!isRedrawing(target, values)) return viewports;
+  const redrawn = viewports[(cacheOf(target, values) as CacheEntries).redrawn[0]];
+  const list = listOf(values.lists, 'staticCasters');
+  return [...viewports, { ...redrawn, x: 0, y: 0, layer: target.layers, list, planes: undefined }];
 }

@@ -2,6 +2,10 @@
 // 2021. The rest are left to the hardware. With 32-bit atomics it takes two sweeps: one for the nearest depth, and one
 // with IDS for the lowest id at that depth. Neither result depends on the order of the threads.
 #include "constants.glsl"
+#if OCCLUSION && DEPTH_ONLY
+readonly buffer Casters { uint casters[]; };
+#define INSTANCE_OF(draw, instance) (draw.firstInstance + instance < testedCasters ? casters[draw.firstInstance + instance] : draws[draw.instancesAt + instance])
+#endif
 #include "fetch.glsl"
 #include "small-triangle.glsl"
 #include "triangle-setup.glsl"
@@ -38,7 +42,15 @@ void leaveToHardware(uint id, uint corners) {
 }
 #endif
 
-#if OCCLUSION
+#if OCCLUSION && DEPTH_ONLY
+#include "../shadow-cache/occluders.glsl"
+
+bool isOccluded(ivec2 first, ivec2 last, float nearest) {
+  if (testedCasters == 0u || depthPlace.y == 0u) return false;
+  uvec2 corner = uvec2(depthPlace.x % depthPlace.y, depthPlace.x / depthPlace.y);
+  return isBehindOccluders(corner + uvec2(first), corner + uvec2(last), depthPlace.y, nearest);
+}
+#elif OCCLUSION
 #include "../visibility/depth-pyramid.glsl"
 #else
 bool isOccluded(ivec2 first, ivec2 last, float nearest) {

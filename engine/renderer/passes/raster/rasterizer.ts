@@ -51,13 +51,14 @@ export const computeRaster = defineComputeRaster('raster');
 export const loadRasterReset = (compile: Compile): Promise<Pipeline> =>
   compile({ name: 'reset raster', compute: beside(import.meta.url, 'reset.comp.glsl') });
 
-export interface RasterOptions extends Pick<RasterTarget, 'table' | 'width' | 'height' | 'columns' | 'layers'> {
+export interface RasterOptions
+  extends Pick<RasterTarget, 'table' | 'width' | 'height' | 'layers' | 'cellSize' | 'slotSize'> {
   /** Its passes are named after this. */
   name: string;
   depth: FrameTexture;
   hardware: MeshPass;
-  /** Of a shadow map's static casters. */
-  cache?: FrameTexture;
+  /** Where a shadow map draws static casters for its cache. */
+  spare?: FrameTexture;
 }
 
 /** Declares the passes that draw into one depth texture. */
@@ -78,13 +79,27 @@ export class Rasterizer {
     private readonly context: RenderContext,
     private readonly options: RasterOptions,
   ) {
-    const { table, width, height, columns, layers, hardware } = options;
+    const { table, width, height, layers, cellSize, slotSize, hardware } = options;
     const { words, spareWords } = depthLayoutOf(options);
     const fitsBuffer = words * 4 <= context.largestBinding;
-    const isCached = options.cache !== undefined && (words + spareWords) * 4 <= context.largestBinding;
+    const isCached = options.spare !== undefined && (words + spareWords) * 4 <= context.largestBinding;
     const listCapacity = Math.min(Math.max(words / 2, MIN_LEFTOVERS), MAX_LEFTOVERS);
     const { depthClamp = false, slopeBias = 0 } = hardware.shaders as RasterState;
-    this.target = { table, width, height, columns, layers, fitsBuffer, isCached, listCapacity, depthClamp, slopeBias };
+    const testsCasters = isCached && context.cullsOccluded;
+    this.target = {
+      table,
+      width,
+      height,
+      layers,
+      cellSize,
+      slotSize,
+      fitsBuffer,
+      isCached,
+      testsCasters,
+      listCapacity,
+      depthClamp,
+      slopeBias,
+    };
 
     const { plan } = context;
     const leftovers = plan.scratchBuffer('leftovers', (COUNTERS + 2 * listCapacity) * 4);
@@ -133,14 +148,14 @@ export class Rasterizer {
   addDepth(phase: number = Phase.early, compute = computeRaster, uses: Uses = {}): void {
     const { name, depth, hardware } = this.options;
     const { meshUses } = this.context;
-    const cache = this.target.isCached ? this.options.cache : undefined;
+    const spare = this.target.isCached ? this.options.spare : undefined;
     this.add('compute', `${name} raster`, compute, phase, { ...meshUses, ...this.written, ...uses });
     if (this.target.fitsBuffer) {
       const copied = { rasterDepth: use.copySource(this.rasterDepth.resource), depth: use.copyDest(depth) };
-      this.add('copy', `${name} copy`, compute, phase, { ...copied, ...(cache && { cache: use.copyDest(cache) }) });
+      this.add('copy', `${name} copy`, compute, phase, { ...copied, ...(spare && { spare: use.copyDest(spare) }) });
     }
     const target = this.target.fitsBuffer || phase > Phase.early ? use.depth(depth) : use.clearedDepth(depth);
-    const targets = { depth: target, ...(cache && { cache: use.depth(cache) }) };
+    const targets = { depth: target, ...(spare && { spare: use.depth(spare) }) };
     this.add('hardware', name, hardware, phase, { ...meshUses, ...this.leftovers, ...targets });
   }
 

@@ -4,31 +4,29 @@ import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { BufferRange, TextureView } from '../../../gpu/resources.js';
 import { rangeOf } from '../../../gpu/resources.js';
 import type { ViewValues } from '../../jobs/view-values.js';
-import { type CacheLayers, NONE } from '../shadow-cache/cache-state.js';
 import { BatchRecorder, type RasterParams } from './batch-recorder.js';
-import { cacheOf, depthLayoutOf, placeOf } from './raster-target.js';
+import { depthLayoutOf } from './raster-target.js';
 
 type Context = PassContext<RasterParams & { step: RasterStep }, ViewValues>;
 
-/** The layer after the target's last is the one of the cache that this frame draws. */
-function layerOf({ resources, params, values }: Context, layer: number): TextureView {
-  if (layer < params.target.layers) return { ...(resources.depth as TextureView), layer, layerCount: 1 };
-  const { redrawn } = cacheOf(params.target, values) as CacheLayers;
-  return { ...(resources.cache as TextureView), layer: redrawn[1], layerCount: 1 };
-}
+/** The layer after the target's last is the spare viewport's. */
+const layerOf = ({ resources, params }: Context, layer: number): TextureView =>
+  layer < params.target.layers
+    ? { ...(resources.depth as TextureView), layer, layerCount: 1 }
+    : (resources.spare as TextureView);
 
-const layerCountOf = ({ params: { target }, values }: Context) =>
-  target.layers + Number((cacheOf(target, values)?.redrawn[0] ?? NONE) !== NONE);
+/** The layers that have a viewport. One that has none is not sampled. */
+const layersOf = ({ viewports }: BatchRecorder) => new Set(viewports.map(({ layer }) => layer));
 
 const steps = {
   compute({ params }: Context, recorder: BatchRecorder): void {
     for (const index of recorder.table.batches.keys()) recorder.dispatch(index, params.phase);
   },
 
-  copy(context: Context, { table }: BatchRecorder): void {
+  copy(context: Context, recorder: BatchRecorder): void {
     const { commands, resources, params } = context;
     const { pitch, layerWords, spareWords } = depthLayoutOf(params.target);
-    for (let layer = 0; table.usesCompute && layer < layerCountOf(context); layer++) {
+    for (const layer of recorder.table.usesCompute ? layersOf(recorder) : []) {
       const words = layer < params.target.layers ? layerWords : spareWords;
       const source = rangeOf((resources.rasterDepth as BufferRange).buffer, layer * layerWords * 4, words * 4);
       commands.copyToTexture(source, pitch * 4, layerOf(context, layer));
@@ -37,12 +35,12 @@ const steps = {
 
   hardware(context: Context, recorder: BatchRecorder): void {
     const { commands, params } = context;
-    const { target, phase } = params;
+    const { phase } = params;
     const clear = recorder.table.usesCompute || phase > 0 ? undefined : 0;
-    for (let layer = 0; layer < layerCountOf(context); layer++) {
+    for (const layer of layersOf(recorder)) {
       commands.beginRendering({ depth: { view: layerOf(context, layer), clear } });
       for (const [index, { viewport }] of recorder.table.batches.entries())
-        if (placeOf(target, viewport).layer === layer) recorder.drawLeftovers(index, phase);
+        if (recorder.viewports[viewport].layer === layer) recorder.drawLeftovers(index, phase);
       commands.endRendering();
     }
   },

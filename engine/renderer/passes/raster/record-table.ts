@@ -6,7 +6,14 @@ import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { buildTable, type TableOptions } from './build-table.js';
 import { publishTable } from './draw-table.js';
-import { cacheOf, depthLayoutOf, listsOf, type RasterTarget, rasterizesInCompute } from './raster-target.js';
+import {
+  cacheOf,
+  depthLayoutOf,
+  isRedrawing,
+  type RasterTarget,
+  rasterizesInCompute,
+  viewportsOf,
+} from './raster-target.js';
 
 /** A shader finds its index as `y * 65536 + x`. */
 const THREADS_PER_ROW = 65536;
@@ -25,14 +32,17 @@ export default function recordTable(context: PassContext<TableParams, ViewValues
   const { commands, resources, params, values } = context;
   const { target, reset, hardware, materials } = params;
   const options = { hardware, materials, listCapacity: target.listCapacity };
-  const built = buildTable(context, values.lists.source, listsOf(target, values), options);
+  const built = buildTable(context, values.lists.source, viewportsOf(target, values), options);
   const table = { ...built, usesCompute: rasterizesInCompute(target, values, built.triangleCount) };
   publishTable(values.lists.tables[target.table], table);
 
-  const depthSize = table.usesCompute && !cacheOf(target, values) ? depthLayoutOf(target).words / 4 : 0;
+  const { words, spareWords } = depthLayoutOf(target);
+  // The cache fills all but the spare viewport.
+  const depthStart = cacheOf(target, values) ? words / 4 : 0;
+  const depthSize = isRedrawing(target, values) ? spareWords / 4 : table.usesCompute ? words / 4 - depthStart : 0;
   const counters = table.batches.length * 2;
   commands.setPipeline(reset);
   commands.bind(resources);
-  commands.setConstants({ depthSize, counters });
+  commands.setConstants({ depthStart, depthSize, counters });
   dispatchInRows(commands, Math.max(depthSize, counters));
 }

@@ -4,7 +4,7 @@ import { sharedArray } from '../../../common/shared-array.js';
 import { pin } from '../../../gpu/pin.js';
 import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
 
-export const SHADOW_TABLES = ['sun', 'spots'] as const;
+export const SHADOW_TABLES = ['sun', 'lamps'] as const;
 export type ShadowTable = (typeof SHADOW_TABLES)[number];
 
 /** Of the world's `bounds` column. */
@@ -27,25 +27,33 @@ export interface CellMotion {
   readonly patience: Uint16Array;
 }
 
-/** The layers of one cache texture. Each holds the static casters of one cascade or spot light. */
-export interface CacheLayers {
+/** The entries of one cache buffer. Each holds the static casters of one cascade or tile. */
+export interface CacheEntries {
+  /** Of the buffer, in words. */
+  readonly capacity: number;
+  /** Each entry's first word, and its number of words, or 0 if it is free. */
+  readonly starts: Uint32Array;
+  readonly lengths: Uint32Array;
   readonly keys: Float64Array;
   readonly planes: Float32Array;
   /** What chose its casters' levels of detail. */
   readonly lods: Float64Array;
-  /** The view's age when the layer was drawn, or 0 if it holds nothing. */
+  /** The view's age when the entry was drawn, or 0 if it holds nothing. */
   readonly drawnAt: Float64Array;
-  /** For each viewport in this frame, the layer that it starts from, or NONE. */
+  /** For each viewport in this frame, the entry that it starts from, or NONE. */
   readonly restored: Int8Array;
-  /** The viewport whose static casters this frame draws, and their layer, or NONE. */
+  /** The viewport whose static casters this frame draws, and their entry, or NONE. */
   readonly redrawn: Int8Array;
 }
 
-export interface ShadowCacheState extends Readonly<Record<ShadowTable, CacheLayers | undefined>> {
+export interface ShadowCacheState extends Readonly<Record<ShadowTable, CacheEntries | undefined>> {
   readonly cells: CellMotion;
 }
 
-const createLayers = (count: number): CacheLayers => ({
+export const createEntries = (count: number, capacity: number): CacheEntries => ({
+  capacity,
+  starts: sharedArray(Uint32Array, count),
+  lengths: sharedArray(Uint32Array, count),
   keys: sharedArray(Float64Array, count * KEY_WORDS),
   planes: sharedArray(Float32Array, count * PLANE_COUNT * 4),
   lods: sharedArray(Float64Array, count * LOD_WORDS),
@@ -54,8 +62,8 @@ const createLayers = (count: number): CacheLayers => ({
   redrawn: sharedArray(Int8Array, 2).fill(NONE),
 });
 
-/** A table with 0 layers is not cached. */
-export const createCacheState = (cells: number, layers: Record<ShadowTable, number>): ShadowCacheState =>
+/** A table with no entries is not cached. */
+export const createCacheState = (cells: number, { sun, lamps }: Omit<ShadowCacheState, 'cells'>): ShadowCacheState =>
   pin({
     cells: {
       staticBounds: sharedArray(Float32Array, cells * BOUNDS_WORDS),
@@ -64,6 +72,6 @@ export const createCacheState = (cells: number, layers: Record<ShadowTable, numb
       restsAt: sharedArray(Float64Array, cells),
       patience: sharedArray(Uint16Array, cells),
     },
-    sun: layers.sun > 0 ? createLayers(layers.sun) : undefined,
-    spots: layers.spots > 0 ? createLayers(layers.spots) : undefined,
+    sun,
+    lamps,
   });

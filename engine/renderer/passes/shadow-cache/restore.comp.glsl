@@ -1,24 +1,39 @@
-// Starts the compute rasterizer's depth for a shadow map: each viewport from its layer of the cache, or empty.
+// Starts the compute rasterizer's depth for a shadow map: each viewport from its entry of the cache, or empty. It also
+// leaves the farthest depth of each block, for occlusion culling.
+#include "occluder-layout.glsl"
+
 layout(local_size_x = 16, local_size_y = 16) in;
 
 layout(push_constant) uniform Constants {
-  // A byte for each viewport: its layer, or 255.
-  uvec4 restored;
   uint size;
-  uint columns;
+  // The side of the smallest viewport, in texels.
+  uint cellSize;
   uint pitch;
   uint layerWords;
 };
 
-uniform texture2DArray cache;
+// For each cell of each layer: its first word in `cache`, and the words in a row there, or 0 if it starts empty.
+readonly buffer Cells { uvec2 cells[]; };
+readonly buffer Cache { float cache[]; };
 buffer RasterDepth { float rasterDepth[]; };
+writeonly buffer Occluders { float occluders[]; };
+
+shared uint farthest[4];
 
 void main() {
-  uvec2 texel = gl_GlobalInvocationID.xy;
-  uint viewport = gl_GlobalInvocationID.z, tile = viewport % (columns * columns);
-  if (texel.x >= size || texel.y >= size) return;
-  uint layer = viewport < 16u ? restored[viewport / 4u % 4u] >> viewport % 4u * 8u & 255u : 255u;
-  uvec2 place = uvec2(tile % columns, tile / columns) * size + texel;
-  float depth = layer == 255u ? 0.0 : texelFetch(cache, ivec3(texel, layer), 0).r;
-  rasterDepth[viewport / (columns * columns) * layerWords + place.y * pitch + place.x] = depth;
+  uvec3 texel = gl_GlobalInvocationID;
+  uint block = gl_LocalInvocationID.y / kBlockTexels * 2u + gl_LocalInvocationID.x / kBlockTexels;
+  bool isCorner = texel.xy % kBlockTexels == uvec2(0u), isInside = texel.x < size && texel.y < size;
+  if (isCorner) farthest[block] = floatBitsToUint(1.0);
+  barrier();
+  if (isInside) {
+    uvec2 cell = texel.xy / cellSize, within = texel.xy - cell * cellSize;
+    uint columns = size / cellSize;
+    uvec2 source = cells[(texel.z * columns + cell.y) * columns + cell.x];
+    float depth = source.y == 0u ? 0.0 : cache[source.x + within.y * source.y + within.x];
+    rasterDepth[texel.z * layerWords + texel.y * pitch + texel.x] = depth;
+    atomicMin(farthest[block], floatBitsToUint(depth));
+  }
+  barrier();
+  if (isCorner && isInside) occluders[blockAt(uvec2(texel.x, texel.z * (layerWords / pitch) + texel.y), pitch)] = uintBitsToFloat(farthest[block]);
 }

@@ -1,44 +1,40 @@
-// Cached shadow maps, as in Sousa and Geffroy, "The Devil is in the Details: idTech 666", 2016. A kept texture has a
-// layer for each cascade or spot light, with its static casters. A frame starts from that, and draws only what moves.
+// Cached shadow maps, as in Sousa and Geffroy, "The Devil is in the Details: idTech 666", 2016. A kept buffer has an
+// entry for each cascade or tile, with its static casters. A frame starts from that, and draws only what moves.
 
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
 import type { Pooled } from '../../../frame/app/resource-pool.js';
-import type { TextureDesc } from '../../../gpu/addon.js';
-import type { GpuTexture } from '../../../gpu/resources.js';
+import type { GpuBuffer } from '../../../gpu/resources.js';
 import type { LibraryFrame } from '../../../resources/library.js';
 import { isSamePoint } from '../../../scene/origin.js';
 import type { ViewShape } from '../../frame-shape.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { KeptResources } from '../../kept-resources.js';
-import { DRAWN } from '../../render-context.js';
 import { usedCompute } from '../raster/draw-table.js';
-import { DEPTH_FORMAT } from '../raster/raster-target.js';
-import { createCacheState, SHADOW_TABLES, type ShadowCacheState, type ShadowTable } from './cache-state.js';
+import { mapShapeOf } from '../shadow/map-shape.js';
+import {
+  createCacheState,
+  createEntries,
+  SHADOW_TABLES,
+  type ShadowCacheState,
+  type ShadowTable,
+} from './cache-state.js';
 
 /** A cache is as large as its maps, so only a frame's first views have one. */
 export const MAX_CACHED_VIEWS = 4;
 /** A view gets a cache after this many frames with no cut. */
 const MIN_AGE = 4;
 
-export function cacheDescOf(shape: ViewShape, table: ShadowTable): TextureDesc & { layers: number } {
-  const [size, layers] =
-    table === 'sun' ? [shape.shadowSize, shape.cascades] : [shape.spotShadowSize, shape.spotShadows];
-  return {
-    name: `${table} cache`,
-    format: DEPTH_FORMAT,
-    width: size,
-    height: size,
-    layers,
-    usage: DRAWN,
-    graphicsQueueOnly: true,
-  };
+function wordsOf(shape: ViewShape, table: ShadowTable): number {
+  const { width, height, layers } = mapShapeOf(shape, table);
+  return width * height * layers;
 }
 
 const hasSameMaps = (a: ViewShape, b: ViewShape) =>
   a.cascades === b.cascades &&
   a.shadowSize === b.shadowSize &&
-  a.spotShadows === b.spotShadows &&
-  a.spotShadowSize === b.spotShadowSize;
+  a.lampAtlas.spots === b.lampAtlas.spots &&
+  a.lampAtlas.points === b.lampAtlas.points &&
+  a.lampAtlas.slotSize === b.lampAtlas.slotSize;
 
 /** The cache of the views at one index. App thread, as frames are prepared. */
 export class ShadowCache implements Pooled {
@@ -70,11 +66,10 @@ export class ShadowCache implements Pooled {
   }
 
   /** A table that is not cached has a placeholder, which no pass touches. */
-  textureOf(shape: ViewShape, table: ShadowTable, state: ShadowCacheState | undefined): GpuTexture {
-    const desc = cacheDescOf(shape, table);
-    return this.kept.texture(
-      state?.[table] ? desc : { ...desc, name: `${desc.name} placeholder ${desc.layers}`, width: 1, height: 1 },
-    );
+  bufferOf(shape: ViewShape, table: ShadowTable, state: ShadowCacheState | undefined): GpuBuffer {
+    return state?.[table]
+      ? this.kept.buffer(`${table} cache`, wordsOf(shape, table) * 4)
+      : this.kept.buffer(`${table} cache placeholder`, 4);
   }
 
   destroy(): void {
@@ -85,12 +80,12 @@ export class ShadowCache implements Pooled {
   private fit({ lists }: ViewValues, shape: ViewShape): void {
     const { state } = this;
     const { cellCount } = lists.source.world;
-    const layers = { sun: 0, spots: 0 };
-    let fits = state === undefined || state.cells.versions.length >= cellCount;
-    for (const table of SHADOW_TABLES) {
-      if (state?.[table] || usedCompute(lists.tables[table])) layers[table] = cacheDescOf(shape, table).layers;
-      if (layers[table] > 0 && !state?.[table]) fits = false;
-    }
-    if (!fits) this.state = createCacheState(Math.ceil(cellCount * 1.25), layers);
+    const wants = (table: ShadowTable) =>
+      wordsOf(shape, table) > 0 && (state?.[table] !== undefined || usedCompute(lists.tables[table]));
+    const fits = (state?.cells.versions.length ?? cellCount) >= cellCount;
+    if (fits && SHADOW_TABLES.every((table) => state?.[table] || !wants(table))) return;
+    const entriesOf = (table: ShadowTable) =>
+      wants(table) ? createEntries(mapShapeOf(shape, table).viewports, wordsOf(shape, table)) : undefined;
+    this.state = createCacheState(Math.ceil(cellCount * 1.25), { sun: entriesOf('sun'), lamps: entriesOf('lamps') });
   }
 }

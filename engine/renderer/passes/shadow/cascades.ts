@@ -1,16 +1,16 @@
 // Fits stable cascaded shadow maps: Valient, "Stable Rendering of Cascaded Shadow Maps", ShaderX6, 2008.
 import { mat4d, vec3d } from 'wgpu-matrix';
+import { sharedArray } from '../../../common/shared-array.js';
 import { asArgument, toVec3, type Vec2, type Vec3 } from '../../../common/values.js';
 import type { CameraView } from '../../../scene/camera-view.js';
 import { upFor } from '../../../scene/camera-view.js';
 import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
+import { MAX_CASCADES } from '../../effects.js';
 
-/** Each cascade reaches at most this many times as far as the previous one. */
-const MAX_GROWTH = 4;
-/** A cascade starts at this fraction of the previous one's end. glsl/sun-shadow.glsl blends them in the overlap. */
-const OVERLAP = 0.85;
 /** Texels left round the edge for the normal offset and the filter. */
-const MARGIN = 5;
+const MARGIN = 14;
+/** A map is this many times as deep as it is wide, towards the sun, since a penumbra needs its caster's distance. */
+const DEPTH_SPAN = 4;
 /** A cascade moves in steps of this share of its width, so its cached casters last while the camera moves. */
 const STEP_SHARE = 1 / 16;
 
@@ -24,36 +24,26 @@ export interface Cascade {
   span: Vec2;
   /** The size of a texel, in metres. */
   texel: number;
+  /** The depth of that distance. */
+  texelDepth: number;
 }
 
-/** The default shadow distance. It steps by powers of two of the focus, so it seldom changes as the camera moves. */
-export const shadowDistanceFor = ({ scale, focus }: CameraView): number =>
-  Math.max(20 * scale, 2 ** Math.ceil(Math.log2(2 * focus)));
-
-/** One after another, since a pixel covers more the farther it is. */
-function successiveSlices({ near }: CameraView, reach: number, count: number): Vec2[] {
-  const growth = Math.min(Math.max(reach / near, 1) ** (1 / count), MAX_GROWTH);
-  return Array.from({ length: count }, (_, index) => {
-    const end = reach / growth ** (count - 1 - index);
-    return [index === 0 ? Math.min(near, end) : (OVERLAP * end) / growth, end];
-  });
-}
-
-/** About what an orthographic camera looks at, since how far back it stands does not change its picture. */
-function nestedSlices({ near, focus, height }: CameraView, reach: number, count: number): Vec2[] {
-  const first = Math.min(near, reach);
-  return Array.from({ length: count }, (_, index) => {
-    const depth = Math.min(index === count - 1 ? reach : 2 * height * MAX_GROWTH ** index, reach - first);
-    const start = Math.min(Math.max(focus - depth / 2, first), reach - depth);
-    return [start, start + depth];
-  });
-}
+/** Where a view keeps its slices along the camera's axis, for later jobs and frames: a count, then their ends. */
+export const createSlices = (): Float64Array => sharedArray(Float64Array, 1 + 2 * MAX_CASCADES);
+export const writeSlices = (words: Float64Array, slices: readonly Vec2[]): void =>
+  words.set([slices.length, ...slices.flat()]);
+export const readSlices = (words: Float64Array): Vec2[] =>
+  Array.from({ length: words[0] }, (_, slice) => [words[1 + 2 * slice], words[2 + 2 * slice]]);
 
 /** The bounding sphere of the frustum slice between two distances: its distance along the axis, and its radius. */
 function sphereAbout({ projection, isOrthographic }: CameraView, start: number, end: number) {
   const cornerSquared = projection[0] ** -2 + projection[5] ** -2;
   const middle = Math.min(((start + end) / 2) * (isOrthographic ? 1 : 1 + cornerSquared), end);
-  return { middle, held: Math.sqrt((end - middle) ** 2 + cornerSquared * (isOrthographic ? 1 : end * end)) };
+  // Rounded, so that a slice which only moves keeps its size to the last bit.
+  return {
+    middle,
+    held: Math.fround(Math.sqrt((end - middle) ** 2 + cornerSquared * (isOrthographic ? 1 : end * end))),
+  };
 }
 
 /**
@@ -97,20 +87,18 @@ export function mapPlanesOf(matrix: Float64Array): Float32Array {
 /**
  * Each cascade bounds a sphere, whose size is rotation-invariant, and snaps to whole texels, so edges do not shimmer.
  */
-export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, count: number, size: number): Cascade[] {
+export function cascadesFor(camera: CameraView, toSun: Vec3, slices: readonly Vec2[], size: number): Cascade[] {
   const forward = toVec3(vec3d.negate(asArgument(toSun)));
   const { sunView, cameraToSun } = spaces;
   mat4d.lookAt([0, 0, 0], asArgument(forward), asArgument(upFor(forward)), sunView);
   mat4d.multiply(sunView, mat4d.inverse(camera.view, cameraToSun), cameraToSun);
-  // A camera that was given a direction looks at a point 1 m ahead, which says nothing of where the scene is.
-  const nests = camera.isOrthographic && Math.abs(camera.focus - 1) > 1e-6;
-  const slices = (nests ? nestedSlices : successiveSlices)(camera, reach, count);
 
   const cascades: Cascade[] = [];
   for (const [start, end] of slices) {
     const { middle, held } = sphereAbout(camera, start, end);
     const stepTexels = Math.floor(size * STEP_SHARE);
-    const texel = (2 * held) / (size - 2 * MARGIN - stepTexels);
+    const margin = Math.min(MARGIN, size / 16);
+    const texel = (2 * held) / (size - 2 * margin - stepTexels);
     const step = texel * stepTexels;
     const radius = (texel * size) / 2;
     const centre = vec3d.addScaled(asArgument(camera.position), asArgument(camera.forward), middle);
@@ -118,12 +106,19 @@ export function fitCascades(camera: CameraView, toSun: Vec3, reach: number, coun
     const x = Math.round(centre[0] / step) * step;
     const y = Math.round(centre[1] / step) * step;
     const z = Math.round(centre[2] / step) * step;
-    const projection = mat4d.ortho(x - radius, x + radius, y - radius, y + radius, radius - z, -radius - z);
+    const projection = mat4d.ortho(
+      x - radius,
+      x + radius,
+      y - radius,
+      y + radius,
+      radius - z,
+      (1 - 2 * DEPTH_SPAN) * radius - z,
+    );
     const matrix = mat4d.multiply(projection, sunView, projection);
-    const planes = casterPlanes(camera, spaces, [start, end], MARGIN * texel);
+    const planes = casterPlanes(camera, spaces, [start, end], margin * texel);
     // A span that is centred on the eye blends into the next only at its far end.
-    const isNested = nests && start > camera.near && cascades.length < count - 1;
-    cascades.push({ matrix, planes, span: [isNested ? start : -end, end], texel });
+    const isNested = camera.isOrthographic && cascades.length < slices.length - 1;
+    cascades.push({ matrix, planes, span: [isNested ? start : -end, end], texel, texelDepth: 1 / (DEPTH_SPAN * size) });
   }
   return cascades;
 }

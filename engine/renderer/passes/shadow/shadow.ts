@@ -1,67 +1,96 @@
-// Declares a view's shadow maps: the sun's cascades, and an atlas with a tile for each spot light that has a shadow.
+// Declares a view's shadow maps: the sun's cascades, and an atlas of tiles for the lamps that have a shadow.
 
 import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
 import type { FrameInputs } from '../../frame-shape.js';
-import { atlasColumnsFor, viewBlockOf } from '../../jobs/view-blocks.js';
 import { beside, type Compile, DRAWN, type RenderContext, type Uses } from '../../render-context.js';
-import { addCulling } from '../draws/culling.js';
-import { DEPTH_FORMAT } from '../raster/raster-target.js';
-import { defineHardwareRaster, loadRasterReset, Rasterizer } from '../raster/rasterizer.js';
+import { addCulling, addCullJobs } from '../draws/culling.js';
+import { BLOCK_TEXELS, DEPTH_FORMAT, depthLayoutOf, MAX_TESTED_CASTERS } from '../raster/raster-target.js';
+import {
+  computeRaster,
+  defineComputeRaster,
+  defineHardwareRaster,
+  loadRasterReset,
+  Rasterizer,
+} from '../raster/rasterizer.js';
 import type { ShadowTable } from '../shadow-cache/cache-state.js';
-import { cacheDescOf, MAX_CACHED_VIEWS } from '../shadow-cache/shadow-cache.js';
+import type { StoreParams } from '../shadow-cache/record-store.js';
+import type { TestParams } from '../shadow-cache/record-test.js';
+import { MAX_CACHED_VIEWS } from '../shadow-cache/shadow-cache.js';
+import type { CasterList } from './cull-casters.js';
+import { SUN_SHADOW_BYTES } from './fit-cascades.js';
+import { mapShapeOf } from './map-shape.js';
 
 const inCacheFolder = (file: string) => beside(import.meta.url, `../shadow-cache/${file}`);
-const CONES_PER_CHUNK = 2;
+const [FIT_CASCADES, CULL_CASTERS] = ['fit-cascades.js', 'cull-casters.js'].map((file) =>
+  beside(import.meta.url, file),
+);
+const LAMPS_PER_CHUNK = 2;
 
-/** What glsl/sun-shadow.glsl and glsl/spot-shadow.glsl need. Without a map, the block says that there are no cascades. */
+/** What glsl/sun-shadow.glsl and glsl/lamp-shadow.glsl need. Without a map, the block says that there are no cascades. */
 export interface Shadows {
   shadowMap: ResourceUse;
   sunShadow: ResourceUse;
-  spotShadowAtlas: ResourceUse;
+  lampShadowAtlas: ResourceUse;
 }
 
 export const casterPasses = {
   // Depth is clamped, so that casters between the sun and the map still count.
   sun: defineHardwareRaster('shadow', { depthClamp: true, slopeBias: -2 }, 'DEPTH_ONLY'),
-  spots: defineHardwareRaster('spot shadows', { slopeBias: -2 }, 'DEPTH_ONLY'),
+  lamps: defineHardwareRaster('lamp shadows', { slopeBias: -2 }, 'DEPTH_ONLY'),
+  tested: defineComputeRaster('caster raster', 'OCCLUSION', 'DEPTH_ONLY'),
 };
 
 function createMap(context: RenderContext, table: ShadowTable) {
-  const { plan, shape, viewOf } = context;
-  const cacheDesc = cacheDescOf(shape, table);
-  const { width, height, layers: viewports } = cacheDesc;
-  if (viewports === 0) return undefined;
-  const [columns, layers] = table === 'sun' ? [1, viewports] : [atlasColumnsFor(viewports), 1];
-  const name = table === 'sun' ? 'shadow map' : 'spot shadow atlas';
-  const extent = { width: columns * width, height: columns * height, layers };
-  const depth = plan.createTexture({ name, format: DEPTH_FORMAT, ...extent, usage: DRAWN });
-  const cacheOf = (inputs: FrameInputs) => {
-    const { shadowCache, values } = viewOf(inputs);
-    return shadowCache.textureOf(shape, table, values.shadowCache);
-  };
-  const cache = shape.index < MAX_CACHED_VIEWS ? plan.importTexture(cacheDesc, cacheOf) : undefined;
+  const { plan, shape } = context;
+  const mapShape = mapShapeOf(shape, table);
+  const { width, height, layers, slotSize } = mapShape;
+  if (mapShape.viewports === 0) return undefined;
+  const name = table === 'sun' ? 'shadow map' : 'lamp shadow atlas';
+  const kind = { format: DEPTH_FORMAT, usage: DRAWN } as const;
+  const depth = plan.createTexture({ name, width, height, layers, ...kind });
+  const spare =
+    shape.index < MAX_CACHED_VIEWS
+      ? plan.createTexture({ name: `spare ${name}`, width: slotSize, height: slotSize, ...kind })
+      : undefined;
   const hardware = casterPasses[table];
-  const options = { name: hardware.name, table, depth, cache, hardware, width, height, columns, layers };
-  return { table, depth, cache, rasterizer: new Rasterizer(context, options) };
+  return {
+    table,
+    depth,
+    spare,
+    rasterizer: new Rasterizer(context, { name: hardware.name, table, depth, spare, hardware, ...mapShape }),
+  };
+}
+
+type ShadowMap = NonNullable<ReturnType<typeof createMap>>;
+
+function addCascadeFit(context: RenderContext) {
+  const { plan, frame, shape, values } = context;
+  const sunShadow = { buffer: plan.scratchBuffer('sun shadow', SUN_SHADOW_BYTES), offset: 0, size: SUN_SHADOW_BYTES };
+  const lists = [
+    { list: 'camera', pipelineKeys: 'opaqueKey' },
+    { list: 'blended', pipelineKeys: 'blendedKey' },
+  ] as const;
+  const seen = lists.slice(0, shape.cascades === 0 ? 0 : frame.hasBlended ? 2 : 1);
+  const after = seen.map((params) => addCulling(context, `cull ${params.list}`, params));
+  const pass = { name: 'fit cascades', phase: 'cull', module: FIT_CASCADES, params: seen.map(({ list }) => list) };
+  const fitted = plan.addPass({ ...pass, values, after, uses: { block: use.copyDest(sunShadow) } });
+  return { fitted, sunShadow: use.read(sunShadow) };
 }
 
 /** Each cascade has its own culling jobs. */
 function addCasterCulling(context: RenderContext, table: ShadowTable, after: TaskId[]): TaskId[] {
   const { plan, frame, shape } = context;
+  const add = (name: string, params: CasterList, chunks: number) =>
+    addCullJobs(context, { name, module: CULL_CASTERS, params, chunks, after });
   if (table === 'sun')
-    return Array.from({ length: shape.cascades }, (_, list) =>
-      addCulling(
-        context,
-        `cull shadow ${list}`,
-        { list, pipelineKeys: 'depthKey' },
-        { chunks: frame.partitions, after },
-      ),
+    return Array.from({ length: shape.cascades }, (_, cascade) =>
+      add(`cull shadow ${cascade}`, cascade, frame.partitions),
     );
-  const chunks = Math.min(Math.ceil(shape.spotShadows / CONES_PER_CHUNK), plan.workers);
-  return [addCulling(context, 'cull spot shadows', { list: 'spots', pipelineKeys: 'depthKey' }, { chunks, after })];
+  const { spots, points } = shape.lampAtlas;
+  return [add('cull lamp shadows', 'lamps', Math.min(Math.ceil((spots + points) / LAMPS_PER_CHUNK), plan.workers))];
 }
 
-/** Returns the tasks after which casters can be culled, and those that cull the static casters of one layer. */
+/** Returns the tasks after which casters can be culled, and those that cull the static casters of one entry. */
 function addCacheJobs(context: RenderContext, tables: ShadowTable[], placed: TaskId[]) {
   const { plan, frame, values, viewOf } = context;
   if (tables.length === 0) return { sorted: placed, staticCulled: [] };
@@ -72,42 +101,79 @@ function addCacheJobs(context: RenderContext, tables: ShadowTable[], placed: Tas
   });
   const job = { name: 'update shadow cache', phase: 'cull', module: inCacheFolder('update-cache.js') };
   const sorted = [...placed, plan.addJob({ ...job, params: tables, values, ...ifCached(1, placed) })];
-  const params = { list: 'staticCasters', pipelineKeys: 'depthKey' } as const;
-  return {
-    sorted,
-    staticCulled: [addCulling(context, 'cull static casters', params, ifCached(frame.partitions, sorted))],
-  };
+  const culling = { name: 'cull static casters', module: CULL_CASTERS, params: 'staticCasters' satisfies CasterList };
+  return { sorted, staticCulled: [addCullJobs(context, { ...culling, ...ifCached(frame.partitions, sorted) })] };
 }
 
 export async function loadShadows(compile: Compile) {
-  const [reset, restore] = await Promise.all([
+  const load = (name: string, file: string) => compile({ name, compute: inCacheFolder(`${file}.comp.glsl`) });
+  const [reset, restore, test, store] = await Promise.all([
     loadRasterReset(compile),
-    compile({ name: 'restore shadows', compute: inCacheFolder('restore.comp.glsl') }),
+    load('restore shadows', 'restore'),
+    load('test casters', 'test-casters'),
+    load('store shadows', 'store'),
   ]);
+
+  function addMap({ plan, shape, values, viewOf, meshUses }: RenderContext, map: ShadowMap, culled: TaskId[]): void {
+    const { table, spare, rasterizer } = map;
+    const { target } = rasterizer;
+    if (!spare || !target.isCached) {
+      rasterizer.addTable(culled, { reset, materials: undefined });
+      rasterizer.addDepth();
+      return;
+    }
+    const { name } = casterPasses[table];
+    const cache = plan.importBuffer(`${table} cache`, (inputs) => {
+      const { shadowCache, values } = viewOf(inputs);
+      return shadowCache.bufferOf(shape, table, values.shadowCache);
+    });
+    const occluders = plan.scratchBuffer('shadow occluders', (depthLayoutOf(target).words / BLOCK_TEXELS ** 2) * 4);
+    const params = { reset, restore, materials: undefined };
+    const uses = { cache: use.read(cache), occluders: use.write(occluders) };
+    const { built, uploaded } = rasterizer.addTable(culled, params, {
+      module: inCacheFolder('record-restore.js'),
+      uses,
+    });
+    let tested: Uses | undefined;
+    if (target.testsCasters) {
+      const casters = plan.scratchBuffer('tested casters', MAX_TESTED_CASTERS * 4);
+      tested = { occluders: use.read(occluders), casters: use.read(casters) };
+      plan.addPass({
+        name: `${name} occlusion`,
+        module: inCacheFolder('record-test.js'),
+        params: { target, test } satisfies TestParams,
+        values,
+        after: [uploaded],
+        uses: { ...tested, objects: meshUses.objects, casters: use.write(casters) },
+      });
+    }
+    rasterizer.addDepth(undefined, tested ? casterPasses.tested : computeRaster, tested);
+    plan.addPass({
+      name: `${name} store`,
+      module: inCacheFolder('record-store.js'),
+      params: { target, store } satisfies StoreParams,
+      values,
+      after: [built],
+      uses: { spare: use.read(spare), cache: use.modify(cache) },
+    });
+  }
 
   /** `lightsChosen` is the task that chooses the lights that get a tile. */
   return (context: RenderContext, lightsChosen: TaskId): Shadows => {
-    const { shape, scene, blank } = context;
-    const [sun, spots] = [createMap(context, 'sun'), createMap(context, 'spots')];
-    const shadows = {
-      shadowMap: sun ? use.read(sun.depth) : blank,
-      sunShadow: use.read(viewBlockOf(shape.index, 'sunShadow')),
-      spotShadowAtlas: spots ? use.read(spots.depth) : blank,
-    };
-    // The spot lights' jobs are the longest, so they go first.
-    const maps = [spots, sun].filter((map) => map !== undefined);
-    if (maps.length === 0) return shadows;
-
-    const placed = spots ? [scene.objectsReady, lightsChosen] : [scene.objectsReady];
+    const { scene, blank } = context;
+    const { fitted, sunShadow } = addCascadeFit(context);
+    const [sun, lamps] = [createMap(context, 'sun'), createMap(context, 'lamps')];
+    // The lamps' jobs are the longest, so they go first.
+    const maps = [lamps, sun].filter((map) => map !== undefined);
+    const placed = [scene.objectsReady, ...(sun ? [fitted] : []), ...(lamps ? [lightsChosen] : [])];
     const cached = maps.filter(({ rasterizer }) => rasterizer.target.isCached).map(({ table }) => table);
     const { sorted, staticCulled } = addCacheJobs(context, cached, placed);
     const culled = maps.map(({ table }) => [...addCasterCulling(context, table, sorted), ...staticCulled]);
-    for (const [index, { cache, rasterizer }] of maps.entries()) {
-      const params = { reset, restore, materials: undefined };
-      const uses: Uses = cache && rasterizer.target.isCached ? { cache: use.read(cache) } : {};
-      rasterizer.addTable(culled[index], params, { module: inCacheFolder('record-restore.js'), uses });
-      rasterizer.addDepth();
-    }
-    return shadows;
+    for (const [index, map] of maps.entries()) addMap(context, map, culled[index]);
+    return {
+      shadowMap: sun ? use.read(sun.depth) : blank,
+      sunShadow,
+      lampShadowAtlas: lamps ? use.read(lamps.depth) : blank,
+    };
   };
 }

@@ -96,7 +96,7 @@ export async function loadVisibility(compile: Compile) {
     });
 
     const hardware = visibilityPasses.depth;
-    const extent = { width, height, columns: 1, layers: 1 };
+    const extent = { width, height, layers: 1, cellSize: 0, slotSize: 0 };
     const rasterizer = new Rasterizer(context, { name: 'depth', table: 'camera', depth, hardware, ...extent });
     const culled = addCulling(context, 'cull camera', { list: 'camera', pipelineKeys });
     const counted = { draws: use.modify(draws), drawn: use.modify(drawn) };

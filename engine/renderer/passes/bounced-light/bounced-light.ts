@@ -1,0 +1,35 @@
+import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
+import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { ViewValues } from '../../jobs/view-values.js';
+import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
+import type { GBuffer } from '../g-buffer/g-buffer.js';
+import type { LightUses } from '../lighting/lighting.js';
+
+/** Returns a function that declares one diffuse bounce of the lit picture. It gives that picture with the bounce added. */
+export async function loadBouncedLight(compile: Compile) {
+  const [shrink, trace, blur, apply] = await Promise.all(
+    ['sources', 'trace', 'blur', 'apply'].map((step) =>
+      compile({ name: `bounce ${step}`, compute: beside(import.meta.url, `${step}.comp.glsl`) }),
+    ),
+  );
+
+  return (context: RenderContext, gBuffer: GBuffer, { environmentMap }: LightUses, lit: ResourceUse): ResourceUse => {
+    if (!context.shape.hasBouncedLight) return lit;
+    const { gBufferDepth, gBufferNormal } = gBuffer;
+    const add = (pass: Parameters<typeof addImagePass>[1]) => use.read(addImagePass(context, pass));
+    const imports = import.meta.url;
+    const sources = add({ pipeline: shrink, uses: { gBufferDepth, lit }, spacing: 4 });
+    const traced = add({
+      pipeline: trace,
+      uses: { gBufferDepth, gBufferNormal, environmentMap, sources },
+      imports,
+      spacing: 2,
+    });
+    const blurred = (source: ResourceUse, stride: number) =>
+      add({ pipeline: blur, uses: { gBufferDepth, gBufferNormal, source }, constants: { stride }, spacing: 2 });
+    const bounced = blurred(blurred(traced, 1), 3);
+    return add({ pipeline: apply, uses: { ...gBuffer, environmentMap, lit, bounced } });
+  };
+}
+
+export default (({ effects }) => ({ constants: effects.bouncedLight })) satisfies DispatchUpdate<ViewValues>;

@@ -1,0 +1,84 @@
+// One diffuse bounce, at half resolution: Therrien et al., "Screen Space Indirect Lighting with Visibility Bitmask",
+// 2023. Each texel walks one slice of its hemisphere, both ways to the picture's edge. The result's alpha is the share
+// of the hemisphere that surfaces cover, and its colour is their light, times that share.
+#include <frameplan/environment.glsl>
+#include <frameplan/g-buffer.glsl>
+#include <frameplan/image-pass.glsl>
+
+uniform texture2D sources;
+layout(push_constant) uniform Constants {
+  float strength;
+  uint steps;
+};
+
+// A surface is taken to be this many times as thick as it is far aside. So a wall has no gaps between samples, and
+// something far in the foreground covers little.
+const float kThickness = 2.0;
+// The sine of the least elevation that counts. It keeps a bumpy plane from lighting itself.
+const float kBias = 0.06;
+
+// A half of a slice. Its angles start at the direction to the eye, and `normal` is projected into it.
+struct HalfSlice {
+  vec3 toEye;
+  vec3 aside;
+  // Along `toEye` and `aside`.
+  vec2 normal;
+};
+
+// The cosine-weighted measure of the directions up to `direction`, which is a cosine and a sine: Jimenez et al.,
+// "Practical Real-Time Strategies for Accurate Indirect Occlusion", 2016.
+float measureTo(vec2 direction, vec2 normal) {
+  return 0.5 * (direction.y * direction.y * normal.x + (atan(direction.y, direction.x) - direction.x * direction.y) * normal.y);
+}
+
+// The sectors below the direction of `offset`. Each of the 32 has the same measure.
+uint sectorsBelow(HalfSlice slice, vec3 offset, float whole, float noise) {
+  vec2 direction = normalize(vec2(dot(offset, slice.toEye), max(dot(offset, slice.aside), 1e-12)));
+  uint above = uint(clamp(measureTo(direction, slice.normal) / whole * 32.0 + noise, 0.0, 32.0));
+  return dot(direction, slice.normal) <= 0.0 || above >= 32u ? 0u : 0xffffffffu << above;
+}
+
+vec4 walk(ivec2 pixel, vec3 point, vec3 normal, HalfSlice slice, vec3 ambient, vec2 noise) {
+  float whole = measureTo(normalize(vec2(-slice.normal.y, slice.normal.x)), slice.normal);
+  vec2 start = vec2(pixel) + 0.5;
+  vec2 heading = normalize((slice.aside.xy + point.xy * (view.perspective * slice.aside.z / -point.z)) * vec2(1.0, -1.0));
+  vec2 toEdge = abs(step(0.0, heading) * view.size - start) / max(abs(heading), 1e-4);
+  float reach = min(toEdge.x, toEdge.y);
+  vec4 sum = vec4(0.0);
+  uint covered = 0u;
+  for (uint taken = 0u; taken < steps; taken++) {
+    float share = (float(taken) + noise.x) / float(steps);
+    ivec2 other = clampToPicture(ivec2(start + heading * (2.0 + reach * share * share)));
+    float depth = loadDepth(other);
+    vec3 offset = viewPointAt(other, depth) - point;
+    if (depth == 0.0 || dot(offset, normal) <= kBias * length(offset)) continue;
+    vec3 behind = offset - slice.toEye * (kThickness * dot(offset, slice.aside));
+    uint sectors = sectorsBelow(slice, offset, whole, noise.y) & ~sectorsBelow(slice, behind, whole, noise.y) & ~covered;
+    if (sectors == 0u) continue;
+    covered |= sectors;
+    vec3 light = texelFetch(sources, other / 4, 0).rgb;
+    // The side that faces the point is hidden, so it is taken to be no brighter than the environment.
+    if (dot(loadGloss(other).xyz * mat3(view.viewToWorld), offset) > 0.0) light = min(light, ambient);
+    sum += vec4(light * strength, 1.0) * float(bitCount(sectors));
+  }
+  return sum * (whole / 32.0);
+}
+
+vec4 shadeTexel(ivec2 texel) {
+  ivec2 pixel = texel * 2;
+  float depth = loadDepth(pixel);
+  if (depth == 0.0 || isUnlit(pixel)) return vec4(0.0);
+  vec3 point = viewPointAt(pixel, depth), toEye = -normalize(sightTo(point));
+  vec3 worldNormal = loadGloss(pixel).xyz, normal = worldNormal * mat3(view.viewToWorld);
+  vec3 ambient = environmentAround(worldNormal) * view.exposure;
+
+  // Every block of 4 x 4 texels has 16 evenly spread slices and starts, which blur.comp.glsl averages.
+  uint place = uint(texel.y % 4 * 4 + texel.x % 4);
+  vec2 turn = evenNoiseAt(ivec2(0));
+  float angle = (float(place * 7u % 16u) + turn.x) * (kPi / 16.0);
+  vec2 noise = fract(vec2(float(place * 7u % 16u * 5u) / 16.0, float(place) / 16.0) + evenNoiseAt(texel / 4).yx / 16.0 + turn.yx);
+  vec3 aside = basisBehind(toEye) * vec3(cos(angle), sin(angle), 0.0);
+  vec2 projected = vec2(max(dot(normal, toEye), 0.02), dot(normal, aside));
+  return walk(pixel, point, normal, HalfSlice(toEye, aside, projected), ambient, noise) +
+         walk(pixel, point, normal, HalfSlice(toEye, -aside, projected * vec2(1.0, -1.0)), ambient, fract(noise + 0.5));
+}

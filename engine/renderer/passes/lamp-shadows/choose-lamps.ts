@@ -1,0 +1,77 @@
+// Chooses the lights that get a shadow: those that reach over most of the picture. Workers only.
+
+import type { Vec3 } from '../../../common/values.js';
+import { LightWord } from '../../../scene/light-shapes.js';
+import { LIGHT_WORDS } from '../../../scene/storage/world.js';
+import { needsCube } from './lamp-projection.js';
+
+/** Lights whose remoteness differs by less than this share count as equal. */
+const TIE = 1e-5;
+
+export interface Lamp {
+  /** The first word of its record. */
+  at: number;
+  /** Its distance from the eye, in ranges. The less it is, the larger the light is on screen. */
+  remoteness: number;
+  isCube: boolean;
+  /** Of its shadow, from 0 to 1. */
+  strength: number;
+}
+
+/** The `count` least remote lamps so far, in order. Ties go by the scene's order. */
+class Ranking {
+  readonly lamps: Lamp[] = [];
+  limit: number;
+  private readonly length: number;
+
+  /** It keeps half as many again, since at most half of the shadows fade at once. */
+  constructor(private readonly count: number) {
+    this.length = count + Math.max(count >> 1, 1);
+    this.limit = count > 0 ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY;
+  }
+
+  add(lamp: Lamp): void {
+    const { lamps, length } = this;
+    let place = lamps.length;
+    while (place > 0 && lamps[place - 1].remoteness > lamp.remoteness) place--;
+    lamps.splice(place, 0, lamp);
+    if (lamps.length > length) lamps.pop();
+    if (lamps.length === length) this.limit = lamps[length - 1].remoteness;
+  }
+
+  /**
+   * Shadows fade out towards the first lamp without one, so that none pops. No more of them fade than there are lamps
+   * waiting, so one light too many takes one shadow away.
+   */
+  winners(): Lamp[] {
+    const { lamps, count } = this;
+    if (lamps.length <= count) return lamps;
+    const firstWithout = Math.max(lamps[count].remoteness, 1e-9);
+    // From afar all lamps are about equally remote, so the fade is a share of their spread.
+    const widest = Math.max(0.2 * (firstWithout - lamps[0].remoteness), 0.01 * firstWithout);
+    const lastWhole = lamps[2 * count - lamps.length - 1]?.remoteness ?? 0;
+    const start = Math.max(firstWithout - widest, lastWhole * (1 + TIE));
+    const end = Math.max(firstWithout, start * (1 + TIE));
+    for (const lamp of lamps) {
+      const faded = Math.min(Math.max((lamp.remoteness - start) / (end - start), 0), 1);
+      lamp.strength = 1 - faded * faded * (3 - 2 * faded);
+    }
+    return lamps.slice(0, count).filter(({ strength }) => strength > 0);
+  }
+}
+
+/** Returns them in the scene's order. */
+export function chooseLamps(records: Float32Array, [x, y, z]: Vec3, counts: { spots: number; points: number }): Lamp[] {
+  const [spots, points] = [new Ranking(counts.spots), new Ranking(counts.points)];
+  for (let at = 0; at < records.length; at += LIGHT_WORDS) {
+    const distance = Math.sqrt((records[at] - x) ** 2 + (records[at + 1] - y) ** 2 + (records[at + 2] - z) ** 2);
+    const remoteness = distance / records[at + LightWord.range];
+    if (remoteness >= spots.limit && remoteness >= points.limit) continue;
+    const isDark = records[at + 4] + records[at + 5] + records[at + 6] === 0;
+    if (isDark || records[at + LightWord.castsShadow] === 0) continue;
+    const isCube = needsCube(records, at);
+    const ranking = isCube ? points : spots;
+    if (remoteness < ranking.limit) ranking.add({ at, remoteness, isCube, strength: 1 });
+  }
+  return [...spots.winners(), ...points.winners()].sort((a, b) => a.at - b.at);
+}

@@ -1,0 +1,31 @@
+#include <frameplan/scene.glsl>
+#include "../raster/draw-table.glsl"
+
+// The box of pixels around an instance, and its nearest depth.
+struct ScreenBounds {
+  // False if it reaches behind the eye, and the rest means nothing.
+  bool isBounded;
+  bool isOutside;
+  ivec2 first;
+  ivec2 last;
+  float nearest;
+};
+
+// Bounds the draw's sphere, which the object's matrix may have stretched.
+ScreenBounds boundInstance(mat4 projection, vec2 size, Object object, uint draw) {
+  uint at = draw * kDrawWords + kSphere;
+  vec4 sphere = uintBitsToFloat(uvec4(draws[at], draws[at + 1u], draws[at + 2u], draws[at + 3u]));
+  vec4 centre = projection * vec4(toWorld(object, sphere.xyz), 1.0);
+  mat3x4 axes = mat3x4(projection) * transpose(mat3(object.rows[0].xyz, object.rows[1].xyz, object.rows[2].xyz)) * sphere.w;
+  vec4 reach = sqrt(axes[0] * axes[0] + axes[1] * axes[1] + axes[2] * axes[2]);
+  float nearW = centre.w - reach.w;
+  if (!(nearW > 0.0)) return ScreenBounds(false, centre.w + reach.w < 0.0, ivec2(0), ivec2(0), 0.0);
+  vec2 middle = centre.xy / centre.w;
+  mat3x2 across = mat3x2(axes[0].xy - middle * axes[0].w, axes[1].xy - middle * axes[1].w, axes[2].xy - middle * axes[2].w);
+  vec2 radius = sqrt(across[0] * across[0] + across[1] * across[1] + across[2] * across[2]) / nearW * 0.5 * size;
+  vec2 pixel = (middle * vec2(0.5, -0.5) + 0.5) * size;
+  // Half a pixel beyond the centres that it covers, which leaves room for snapping and for points.
+  vec2 low = pixel - radius - 0.25, high = pixel + radius + 0.25;
+  bool isOutside = any(lessThan(high, vec2(0.0))) || any(greaterThan(low, size));
+  return ScreenBounds(true, isOutside, ivec2(clamp(low, vec2(0.0), size - 1.0)), ivec2(clamp(high, vec2(0.0), size - 1.0)), (centre.z + reach.z) / nearW);
+}
