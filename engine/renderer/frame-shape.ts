@@ -42,6 +42,7 @@ export interface ViewShape {
   reflectionSpacing: number;
   rainCapacity: number;
   hasAmbientOcclusion: boolean;
+  hasDaylight: boolean;
   hasFog: boolean;
   hasAntiAliasing: boolean;
   hasBloom: boolean;

@@ -9,6 +9,7 @@ import { loadBloom } from './passes/bloom/bloom.js';
 import { loadClusters } from './passes/clusters/clusters.js';
 import { loadCompose } from './passes/compose/compose.js';
 import { loadCustomPasses } from './passes/custom/custom-passes.js';
+import { loadDaylight } from './passes/daylight/daylight.js';
 import { loadFog } from './passes/fog/fog.js';
 import { addForward } from './passes/forward/forward.js';
 import type { AddGBuffer, GBuffer } from './passes/g-buffer/g-buffer.js';
@@ -49,6 +50,7 @@ function addLightUpload({ plan, frame, viewOf, values, scene }: RenderContext): 
 export async function loadLitView(compile: Compile) {
   const add = await allOf({
     shadows: loadShadows(compile),
+    daylight: loadDaylight(compile),
     lighting: loadLighting(compile),
     compose: loadCompose(compile),
     reflections: loadReflections(compile),
@@ -63,13 +65,13 @@ export async function loadLitView(compile: Compile) {
   });
 
   return (context: RenderContext, addGBuffer: AddGBuffer, picture: FrameTexture): GBuffer => {
-    const { environmentMap } = context;
     const viewLights = addLightUpload(context);
     // Light culling and rain simulation need no depth, so the compute queue runs them while graphics draws.
     const { clusters, lightsSeen } = add.clusters(context, viewLights.lights);
     const drawRain = add.rain(context, clusters);
 
-    const lights: LightUses = { ...clusters, ...add.shadows(context, viewLights.task), environmentMap };
+    const sky = add.daylight(context);
+    const lights: LightUses = { ...clusters, ...add.shadows(context, viewLights.task), ...sky };
     const custom = add.custom(context);
     custom.beforeGBuffer();
     const { surfaces, motion } = addGBuffer(context);
@@ -79,7 +81,7 @@ export async function loadLitView(compile: Compile) {
     const lit = add.lighting(context, surfaces, lights, lightsSeen, occlusion);
     const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);
-    const composed = add.compose(context, surfaces, { lit, environmentMap, reflections, airlight });
+    const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight });
     addForward(context, surfaces, lights, composed);
     const jittered = custom.after('lighting', composed);
     const color = custom.afterAntiAliasing(add.antiAliasing(context, surfaces, motion, jittered) ?? jittered);

@@ -22,7 +22,7 @@ type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets'> 
 
 function shapeOfView(
   { setup, origin, custom }: ShapedView,
-  { fog, rain }: Environment,
+  { daylight, fog, rain }: Environment,
   hasLights: boolean,
   isWhole: boolean,
 ): ViewShape {
@@ -43,6 +43,7 @@ function shapeOfView(
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
     hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
+    hasDaylight: daylight !== undefined,
     hasFog: effects.volumetricFog !== undefined && fog.density > 0 && hasLights,
     hasAntiAliasing: effects.antiAliasing !== undefined,
     hasBloom: effects.bloom !== undefined,
