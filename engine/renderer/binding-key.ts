@@ -1,5 +1,6 @@
 import type { Plan } from '../frame/app/plan.js';
 import type { FrameInputs } from './frame-shape.js';
+import { staleDaylightOf } from './passes/daylight/daylight.js';
 
 /**
  * The frame inputs that a plan's imports and chunk counts may depend on, besides what FrameResources holds. Frames with
@@ -17,7 +18,7 @@ export function bindingKeyOf(plan: Plan<FrameInputs>, inputs: FrameInputs): unkn
     const { values, previous } = inputs.views[at];
     const transforms = previous?.transforms;
     key.push(values.age && 1 + (values.age % 2), transforms?.objects, transforms?.poses, values.lists);
-    key.push(values.shadowCache);
+    key.push(values.shadowCache, staleDaylightOf(inputs.views[at]));
   }
   key.push(plan, inputs.environmentMap, inputs.swapChain, library.vertices, library.indices, library.morphs);
   key.push(!tick.edits, tick.hierarchy?.chunks, materials.copy, !materials.upload, poses.copy, !poses.upload);

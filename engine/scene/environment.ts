@@ -2,6 +2,7 @@ import { FrameplanError } from '../common/errors.js';
 import { checkKeys, type Keys } from '../common/options.js';
 import { checkAmounts, checkNumbers, checkOwner, toVec3, type Vec3 } from '../common/values.js';
 import { EnvironmentMap } from '../resources/environment/environment-map.js';
+import { type Daylight, daylightOf, luminanceOf, shareAboveHorizon } from './daylight/daylight.js';
 
 /** What surrounds a scene. Colours are linear. `null` takes a part away. */
 export interface SceneOptions {
@@ -13,20 +14,26 @@ export interface SceneOptions {
   environmentRotation?: number;
   /** What shows where nothing is drawn. A colour appears as it is given, with no exposure or tone mapping. */
   background?: 'environment' | 'transparent' | Vec3;
-  /** In place of `environment`, in nits. `clouds` is their cover from 0 to 1, and `stars` the brightest one. */
-  sky?: { zenith: Vec3; horizon: Vec3; clouds?: number; stars?: number } | null;
+  /**
+   * In place of `environment`. `daylight` is a physical sky that follows the sun. A gradient is in nits: `clouds` is
+   * their cover from 0 to 1, and `stars` the brightest one.
+   */
+  sky?: 'daylight' | { zenith: Vec3; horizon: Vec3; clouds?: number; stars?: number } | null;
   /** Extinction per metre, at y = 0 and below. With `height`, it thins by a factor of e every so many metres up. */
   fog?: { density: number; height?: number } | null;
   /**
    * The sun or the moon. `direction` points at it, and `illuminance` is in lux. Its shadows reach `shadowDistance`,
-   * which by default follows the camera. With `disc` it shows in the sky, that many degrees wide.
+   * which by default follows the camera. With `disc` it shows in the sky, that many degrees wide. Under a `daylight` sky it
+   * needs only a direction, and gives no light from below the horizon. Any other sun needs an `illuminance`.
    */
-  sun?: { direction: Vec3; color?: Vec3; illuminance: number; shadowDistance?: number; disc?: number } | null;
+  sun?: { direction: Vec3; color?: Vec3; illuminance?: number; shadowDistance?: number; disc?: number } | null;
   /** Drops per cubic metre, and their velocity in metres a second. */
   rain?: { density: number; velocity?: Vec3 } | null;
 }
 
 type Part<Name extends keyof SceneOptions> = Required<NonNullable<SceneOptions[Name]>>;
+type Gradient = Exclude<NonNullable<SceneOptions['sky']>, string>;
+type GivenSun = Partial<Part<'sun'>>;
 
 /** It never changes, so a frame can hold on to it. */
 export interface Environment {
@@ -35,9 +42,13 @@ export interface Environment {
   readonly intensity: number;
   readonly rotation: number;
   readonly background: Part<'background'>;
-  readonly sky: Part<'sky'>;
+  /** Under daylight, this is only the physical sky's rough mean. */
+  readonly sky: Required<Gradient>;
+  readonly daylight: Daylight | undefined;
   readonly fog: Part<'fog'>;
   readonly sun: Omit<Part<'sun'>, 'shadowDistance'> & { shadowDistance?: number };
+  /** What was asked of the sun. The rest depends on the sky. */
+  readonly givenSun: GivenSun;
   readonly rain: Part<'rain'>;
 }
 
@@ -51,12 +62,17 @@ const sceneKeys: Keys<SceneOptions> = {
   sun: 0,
   rain: 0,
 };
-const partKeys: { [Name in 'sky' | 'fog' | 'sun' | 'rain']: Keys<Part<Name>> } = {
+const partKeys: { [Name in 'sky' | 'fog' | 'sun' | 'rain']: Keys<Exclude<Part<Name>, string>> } = {
   sky: { zenith: 0, horizon: 0, clouds: 0, stars: 0 },
   fog: { density: 0, height: 0 },
   sun: { direction: 0, color: 0, illuminance: 0, shadowDistance: 0, disc: 0 },
   rain: { density: 0, velocity: 0 },
 };
+
+/** Mid-afternoon, over the left shoulder of the default camera. */
+const DEFAULT_SUN: Vec3 = [-0.6, 0.64, 0.48];
+/** The sun's width in degrees, and the brightest star in nits. */
+const [SUN_DISC, STARS] = [0.53, 0.6];
 
 const refusal = (detail: string) => new FrameplanError('BAD_ARGUMENT', detail);
 
@@ -80,7 +96,7 @@ function color(name: string, value: Vec3, most?: number): Vec3 {
   return toVec3(value);
 }
 
-function skyOf({ zenith, horizon, clouds = 0, stars = 0 }: NonNullable<SceneOptions['sky']>): Environment['sky'] {
+function skyOf({ zenith, horizon, clouds = 0, stars = 0 }: Gradient): Environment['sky'] {
   return {
     zenith: color('sky.zenith', zenith),
     horizon: color('sky.horizon', horizon),
@@ -115,15 +131,40 @@ function fogOf(given: SceneOptions['fog']): Environment['fog'] {
   return { density: amount('fog.density', density), height: size('fog.height', height) };
 }
 
-function sunOf(given: SceneOptions['sun']): Environment['sun'] {
-  const { direction = [0, 1, 0], color: tint = [1, 1, 1], illuminance = 0, shadowDistance, disc = 0 } = given ?? {};
-  const length = size('sun.direction', Math.hypot(...vector('sun.direction', direction)));
+function directionOf(name: string, value: Vec3): Vec3 {
+  const length = size(name, Math.hypot(...vector(name, value)));
+  return [value[0] / length, value[1] / length, value[2] / length];
+}
+
+function givenSunOf(given: SceneOptions['sun']): GivenSun {
+  const { direction, color: tint, illuminance, shadowDistance, disc }: GivenSun = given ?? {};
   return {
-    direction: toVec3(direction.map((part) => part / length)),
-    color: color('sun.color', tint),
-    illuminance: amount('sun.illuminance', illuminance),
+    direction: direction === undefined ? undefined : directionOf('sun.direction', direction),
+    color: tint === undefined ? undefined : color('sun.color', tint),
+    illuminance: illuminance === undefined ? undefined : amount('sun.illuminance', illuminance),
     shadowDistance: shadowDistance === undefined ? undefined : size('sun.shadowDistance', shadowDistance),
-    disc: amount('sun.disc', disc),
+    disc: disc === undefined ? undefined : amount('sun.disc', disc),
+  };
+}
+
+function sunOf(given: GivenSun): Environment['sun'] {
+  const { direction = [0, 1, 0], color = [1, 1, 1], illuminance = 0, shadowDistance, disc = 0 } = given;
+  return { direction, color, illuminance, shadowDistance, disc };
+}
+
+function daylightValuesOf(given: GivenSun): Pick<Environment, 'map' | 'sky' | 'daylight' | 'sun'> {
+  const { direction = DEFAULT_SUN, shadowDistance, disc = SUN_DISC } = given;
+  const daylight = daylightOf(direction);
+  const { sunlight, level } = daylight;
+  const lux = luminanceOf(sunlight);
+  const color = given.color ?? [sunlight[0] / lux, sunlight[1] / lux, sunlight[2] / lux];
+  const illuminance = (given.illuminance ?? lux) * shareAboveHorizon(daylight);
+  const mean: Vec3 = [0.7 * level, level, 1.8 * level];
+  return {
+    map: undefined,
+    sky: { zenith: mean, horizon: mean, clouds: 0, stars: STARS },
+    daylight,
+    sun: { direction, color, illuminance, shadowDistance, disc },
   };
 }
 
@@ -138,7 +179,9 @@ export const defaultEnvironment: Environment = {
   rotation: 0,
   background: 'environment',
   fog: fogOf(null),
-  sun: sunOf(null),
+  daylight: undefined,
+  sun: sunOf({}),
+  givenSun: {},
   rain: rainOf(null),
 };
 
@@ -146,8 +189,15 @@ export const defaultEnvironment: Environment = {
 export function changeEnvironment(before: Environment, options: SceneOptions, owner: unknown): Environment {
   checkKeys('a scene', options, sceneKeys);
   const { environment, environmentIntensity, environmentRotation, background, sky, fog, sun, rain } = options;
-  for (const name of ['sky', 'fog', 'sun', 'rain'] as const) checkKeys(name, options[name] ?? {}, partKeys[name]);
+  if (typeof sky !== 'string') checkKeys('sky', sky ?? {}, partKeys.sky);
+  else if (sky !== 'daylight') throw refusal(`sky must be 'daylight' or { zenith, horizon }, not ${sky}`);
+  for (const name of ['fog', 'sun', 'rain'] as const) checkKeys(name, options[name] ?? {}, partKeys[name]);
   if (sky && environment !== undefined) throw refusal('a scene has a sky or an environment, not both');
+  const isDaylight =
+    sky === undefined && environment === undefined ? before.daylight !== undefined : sky === 'daylight';
+  if (sun && sun.illuminance === undefined && !isDaylight)
+    throw refusal("a sun needs an illuminance, unless the sky is 'daylight'");
+  const givenSun = sun === undefined ? before.givenSun : givenSunOf(sun);
   const losesSky = sky === null && !before.map;
   const rotation = environmentRotation ?? before.rotation;
   checkNumbers('environmentRotation', rotation, 1);
@@ -155,12 +205,15 @@ export function changeEnvironment(before: Environment, options: SceneOptions, ow
     ...before,
     ...(losesSky && environmentValuesOf('studio', owner)),
     ...(environment !== undefined && environmentValuesOf(environment, owner)),
-    ...(sky && { map: undefined, sky: skyOf(sky) }),
+    ...(sky && sky !== 'daylight' && { map: undefined, sky: skyOf(sky) }),
     intensity: amount('environmentIntensity', environmentIntensity ?? before.intensity),
     rotation,
     background: backgroundOf(background ?? before.background),
     fog: fog === undefined ? before.fog : fogOf(fog),
-    sun: sun === undefined ? before.sun : sunOf(sun),
+    givenSun,
+    daylight: undefined,
+    sun: givenSun === before.givenSun && !before.daylight ? before.sun : sunOf(givenSun),
+    ...(isDaylight && daylightValuesOf(givenSun)),
     rain: rain === undefined ? before.rain : rainOf(rain),
   };
 }

@@ -7,6 +7,7 @@ import type { JobContext } from '../../frame/plan/declarations.js';
 import { writeBuffer } from '../../gpu/resources.js';
 import { cameraViewOf } from '../../scene/camera-view.js';
 import { MAX_CASCADES } from '../effects.js';
+import { DAYLIGHT_LOBES } from '../passes/daylight/lobes.js';
 import type { Cascade } from '../passes/shadow/cascades.js';
 import { MAX_DIRECTIONALS } from '../views/directionals.js';
 import { jitterAt, phaseOf } from './jitter.js';
@@ -16,7 +17,9 @@ import type { EnvironmentValues, ViewValues } from './view-values.js';
 import { cameraOf, cascadesOf, jitteredViewProjectionOf } from './view-values.js';
 
 /** The size of `View` before its directional lights, in words. */
-const FIXED_WORDS = 104;
+const FIXED_WORDS = 112;
+
+const ZERO: Vec3 = [0, 0, 0];
 
 const remainderOf = (value: number) => value - Math.fround(value);
 
@@ -35,14 +38,17 @@ function packView(values: ViewValues, phase: number): Float32Array {
   const { surroundings: environment, effects, width, height, origin } = values;
   const camera = cameraOf(values);
   const previousCamera = cameraViewOf(values.previousPose, width / height, origin);
-  const { sky, fog, intensity } = environment;
+  const { sky, daylight, fog, intensity } = environment;
   const sun = values.directionals[0];
   const others = values.directionals.slice(1);
   const jitter = jitterAt(phase);
   mat4d.inverse(camera.view, viewToWorld);
   // The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV.
   const exposure = 1 / (1.2 * 2 ** camera.ev100);
-  const turn = (environment.rotation * Math.PI) / 180;
+  const turn = daylight ? 0 : (environment.rotation * Math.PI) / 180;
+  const mips = daylight ? DAYLIGHT_LOBES.length : values.environmentMips;
+  const unit = daylight ? daylight.level : values.environmentUnit;
+  const stars = daylight ? sky.stars * intensity : sky.stars;
   const atlasColumns = atlasColumnsFor(effects.spotShadows?.count ?? 0);
 
   block.set(jitteredViewProjectionOf(values, phase));
@@ -65,12 +71,14 @@ function packView(values: ViewValues, phase: number): Float32Array {
   vector(sky.horizon, intensity, camera.far);
   line(jitter[0], jitter[1], phase, 1 / fog.height);
   line(tilesAlong(width), tilesAlong(height), values.lightBlocks, sky.clouds);
-  line(sky.stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, values.environmentMips);
-  line(Math.cos(turn), Math.sin(turn), intensity * values.environmentUnit, backdropOf(environment));
+  line(stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, mips);
+  line(Math.cos(turn), Math.sin(turn), intensity * unit, backdropOf(environment));
   line(atlasColumns, effects.ambientOcclusion?.direct ?? 0, others.length, 0);
   vector(origin, 1, remainderOf(values.time));
   line(remainderOf(origin[0]), remainderOf(origin[1]), remainderOf(origin[2]), 0);
   vector(relativeTo(origin, values.previousOrigin), 1, 0);
+  vector(daylight?.direction ?? ZERO, 1, daylight ? 1 : 0);
+  vector(daylight?.sunlight ?? ZERO, 1 / unit, 0);
   for (const { direction, color, illuminance } of others) {
     vector(direction, 1, 0);
     vector(color, illuminance, 0);

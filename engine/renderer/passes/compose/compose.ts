@@ -2,11 +2,12 @@ import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
+import type { SkyUses } from '../daylight/daylight.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
 interface Layers {
   lit: ResourceUse;
-  environmentMap: ResourceUse;
+  sky: SkyUses;
   reflections?: ResourceUse;
   airlight?: ResourceUse;
 }
@@ -14,15 +15,11 @@ interface Layers {
 export async function loadCompose(compile: Compile) {
   const pipeline = await compile({ name: 'compose', compute: beside(import.meta.url, 'compose.comp.glsl') });
 
-  return (
-    context: RenderContext,
-    gBuffer: GBuffer,
-    { lit, environmentMap, reflections, airlight }: Layers,
-  ): ResourceUse => {
+  return (context: RenderContext, gBuffer: GBuffer, { lit, sky, reflections, airlight }: Layers): ResourceUse => {
     const uses = {
       ...gBuffer,
       lit,
-      environmentMap,
+      ...sky,
       reflections: reflections ?? context.blank,
       airlight: airlight ?? context.blank,
     };

@@ -1,4 +1,5 @@
-// The sky gradient, and exponential height fog that takes its colour. Radiance is in nits.
+// The sky gradient, exponential height fog that takes the sky's colour, and aerial perspective. Radiance is in nits.
+#include "daylight.glsl"
 #include "view.glsl"
 
 vec3 skyAlong(vec3 direction) {
@@ -26,7 +27,19 @@ float transmittance(float fromHeight, float toHeight, float span) {
   return exp(-fogDensityAt(min(fromHeight, toHeight)) * thinning * span);
 }
 
-// Applies fog to a surface's radiance. `sight` is the vector from the eye to the surface.
+// The transmittance of clear air along a segment `span` metres long between two heights. Sea level is y = 0.
+vec3 airTransmittance(float fromHeight, float toHeight, float span) {
+  const vec2 kFalloffs = 1e-3 / vec2(kRayleighHeight, kMieHeight);
+  vec2 climb = max(abs(aboveGround(toHeight) - aboveGround(fromHeight)) * kFalloffs, 1e-3);
+  vec2 density = exp(-aboveGround(min(fromHeight, toHeight)) * kFalloffs) * (1.0 - exp(-climb)) / climb;
+  return exp(-extinctionOf(vec3(density, 0.0)) * (1e-3 * span));
+}
+
+// Applies aerial perspective and fog to a surface's radiance. `sight` is the vector from the eye to the surface.
 vec3 throughFog(vec3 radiance, vec3 position, vec3 sight) {
-  return mix(skyAlong(normalize(sight)), radiance, transmittance(position.y - sight.y, position.y, length(sight)));
+  vec3 direction = normalize(sight);
+  float eyeHeight = position.y - sight.y, span = length(sight), clear = transmittance(eyeHeight, position.y, span);
+  if (view.daylight == 0.0) return mix(skyAlong(direction), radiance, clear);
+  vec3 hazy = mix(hazeAlong(direction) * view.environmentIntensity, radiance, airTransmittance(eyeHeight, position.y, span));
+  return clear < 1.0 ? mix(clearSkyAlong(direction) * view.environmentIntensity, hazy, clear) : hazy;
 }

@@ -1,4 +1,4 @@
-// The procedural sky, in nits: clouds lit from below, the sun or the moon, and stars.
+// The procedural sky, in nits: a gradient with clouds lit from below or the physical sky, the sun or the moon, and stars.
 #include "atmosphere.glsl"
 #include "sampling.glsl"
 
@@ -64,8 +64,29 @@ float skyPixelAngle() {
   return max(pixelMetresAt(1.0) * view.perspective, 1e-6);
 }
 
+// The physical sun, darker at its limb. A disc smaller than a pixel is spread over one.
+vec3 daySunAlong(vec3 direction, float pixelAngle) {
+  // After exposure. The true value overflows half floats, which would lose its colour.
+  const float kBrightest = 8000.0;
+  float radius = max(view.sunDisc, pixelAngle), offCentre = length(direction - view.daySun) / radius;
+  float inside = clamp((1.0 - offCentre) * radius / pixelAngle + 0.5, 0.0, 1.0);
+  if (view.sunDisc <= 0.0 || inside == 0.0) return vec3(0.0);
+  vec3 radiance = view.daySunlight * (view.environmentIntensity / (kPi * radius * radius));
+  float limb = 0.5 + 0.75 * sqrt(max(1.0 - offCentre * offCentre, 0.0));
+  return radiance * (inside * limb / max(radiance.r * view.exposure / kBrightest, 1.0));
+}
+
+// Fog has the clear sky's colour, so it hides only the ground, the sun and the stars, as if they were at the far plane.
+vec3 daylightAlong(vec3 direction, float pixelAngle) {
+  vec3 sky = clearSkyAlong(direction) * view.environmentIntensity;
+  vec3 beyond = direction.y > 0.0 ? sky + daySunAlong(direction, pixelAngle) + starsAlong(direction, pixelAngle)
+                                  : groundThroughHaze(groundRadiance(), direction) * view.environmentIntensity;
+  return mix(sky, beyond, transmittance(view.eye.y, view.eye.y + direction.y * view.far, view.far));
+}
+
 vec3 fullSkyAlong(vec3 direction) {
   float pixelAngle = skyPixelAngle();
+  if (view.daylight != 0.0) return daylightAlong(direction, pixelAngle);
   vec4 clouds = cloudsAlong(direction, 6);
   vec3 beyond = starsAlong(direction, pixelAngle) + discAlong(direction, pixelAngle);
   return (skyAlong(direction) + beyond * (1.0 - clouds.a)) * (1.0 - clouds.a) + clouds.rgb;

@@ -59,6 +59,12 @@ uniform View {
   vec3 originRemainder;
   // The view's origin in the previous frame, relative to the current one.
   vec3 previousOrigin;
+  // Towards the sun of the physical sky. It may have set, and `sunDirection` may then be another light's.
+  vec3 daySun;
+  // 1 under the physical sky, and 0 otherwise.
+  float daylight;
+  // That sun's illuminance before the horizon hides it, in units of `environmentIntensity` lux.
+  vec3 daySunlight;
   DirectionalLight directionals[15];
 } view;
 
