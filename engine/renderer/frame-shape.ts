@@ -42,6 +42,7 @@ export interface ViewShape {
   reflectionSpacing: number;
   rainCapacity: number;
   hasAmbientOcclusion: boolean;
+  isAutoExposed: boolean;
   hasDaylight: boolean;
   hasFog: boolean;
   hasAntiAliasing: boolean;

@@ -82,6 +82,8 @@ export async function loadLitView(compile: Compile) {
     const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);
     const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight });
+    // Before blending, since an unlit blended surface ignores the exposure, which would chase it for ever.
+    context.meter?.(surfaces, composed);
     addForward(context, surfaces, lights, composed);
     const jittered = custom.after('lighting', composed);
     const color = custom.afterAntiAliasing(add.antiAliasing(context, surfaces, motion, jittered) ?? jittered);

@@ -224,7 +224,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     ];
     for (let at = 0; at < this.views.length; at++) {
       const { setup: view, origin } = this.views[at];
-      key.push(view.config, view.directionals, !view.overlay, origin);
+      key.push(view.config, view.directionals, !view.overlay, view.pose.isAutoExposed, origin);
     }
     const known = this.hasCustomPasses ? undefined : state.plans.get(key);
     if (known) return known;

@@ -6,7 +6,7 @@ import type { SceneTick } from '../scene/scene-ticker.js';
 import type { CustomShape, FrameShape, ViewShape } from './frame-shape.js';
 import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
-import type { FrameSetup, ViewSetup } from './views/view-setup.js';
+import { type FrameSetup, isMetered, type ViewSetup } from './views/view-setup.js';
 
 export interface ShapedView {
   setup: ViewSetup;
@@ -43,6 +43,7 @@ function shapeOfView(
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
     hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
+    isAutoExposed: isMetered(setup),
     hasDaylight: daylight !== undefined,
     hasFog: effects.volumetricFog !== undefined && fog.density > 0 && hasLights,
     hasAntiAliasing: effects.antiAliasing !== undefined,

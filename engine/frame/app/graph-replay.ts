@@ -13,6 +13,8 @@ import { PlanCache } from './plan-cache.js';
 export class GraphReplay<Inputs> {
   /** The plan's resource for each built-in texture name. Set an entry before a pass uses it. */
   readonly builtIns = new Map<string, FrameResource>();
+  /** The uses that replace blocks of the frame's constants, by their offset. */
+  readonly blocks = new Map<number, ResourceUse>();
   private readonly resources: FrameResource[] = [];
   private replayed = 0;
 
@@ -30,7 +32,8 @@ export class GraphReplay<Inputs> {
       const { names, uses, ...pass } = this.shape.passes[index];
       const useOf = ({ slot, range, ...rest }: SlotUse): ResourceUse => {
         const resource = this.resourceIn(slot);
-        return { ...rest, resource, range: range && { ...range, buffer: resource as ImportedBuffer } };
+        const block = range && resource === FRAME_CONSTANTS ? this.blocks.get(range.offset) : undefined;
+        return block ?? { ...rest, resource, range: range && { ...range, buffer: resource as ImportedBuffer } };
       };
       plan.addPass({
         ...pass,

@@ -26,6 +26,8 @@ export interface TemporalState {
 }
 
 function isCut(before: CameraPose, after: CameraPose): boolean {
+  // An automatic exposure is known only on the GPU, so a picture cannot be carried over to or from a given one.
+  if (before.isAutoExposed !== after.isAutoExposed) return true;
   let dot = 0;
   let wasSquared = 0;
   let isSquared = 0;

@@ -17,7 +17,6 @@ layout(r16f) uniform writeonly image2D speeds;
 layout(push_constant) uniform Constants {
   // 1 when there is no history.
   float taaBlendFactor;
-  float exposureChange;
   // Nothing moves, so the history needs no reprojection or clamping.
   uint isStill;
   uint version;
@@ -116,6 +115,6 @@ vec4 shadeTexel(ivec2 pixel) {
   // Widen the clamp when there is little motion, to keep sub-pixel detail that this frame's samples missed.
   float travel = min(distance(previous, centre), 1.0);
   vec4 slack = (highest - lowest) * (updated > 0.0 ? 0.0 : 0.25 * (1.0 - travel));
-  vec4 past = min(max(compress(historyAt(previous) * vec4(vec3(exposureChange), 1.0)), lowest - slack), highest + slack);
+  vec4 past = min(max(compress(historyAt(previous) * vec4(vec3(view.exposureChange), 1.0)), lowest - slack), highest + slack);
   return expand(mix(past, fresh, max(max(taaBlendFactor, 0.12 * travel), uncovered)));
 }

@@ -56,10 +56,10 @@ export async function loadAntiAliasing(compile: Compile) {
   };
 }
 
-export default (({ age, effects, pose, previousPose, isStill, version, framesWithUpdates }) => ({
+export default (({ age, effects, pose, isStill, version, framesWithUpdates }) => ({
   constants: {
-    taaBlendFactor: 1 / Math.min(age + 1, effects.antiAliasing?.frames ?? 1),
-    exposureChange: 2 ** (previousPose.ev100 - pose.ev100),
+    // A still drops the frame that its automatic exposure first meters.
+    taaBlendFactor: 1 / Math.min(isStill && pose.isAutoExposed ? age || 1 : age + 1, effects.antiAliasing?.frames ?? 1),
     isStill: isStill ? 1 : 0,
     version: version % VERSION_PERIOD,
     framesWithUpdates,

@@ -45,6 +45,7 @@ vec3 agx(vec3 linear) {
 }
 
 vec3 toneMapped(vec3 linear) {
+  linear *= view.exposureGain;
   return curve == 0 ? neutral(linear) : curve == 1 ? agx(linear) : min(linear, 1.0);
 }
 

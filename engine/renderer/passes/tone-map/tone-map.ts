@@ -18,11 +18,18 @@ export async function loadToneMap(compile: Compile) {
   const pipeline = await compile({ name, compute: beside(import.meta.url, 'tone-map.comp.glsl') });
 
   return (
-    { plan, values, width, height }: RenderContext,
+    { plan, view, values, width, height }: RenderContext,
     { surfaces: { gBufferNormal }, color, bloom, rain }: Layers,
     picture: FrameTexture,
   ): void => {
-    const uses = { gBufferNormal, color, bloom: bloom ?? color, rain: rain ?? color, picture: use.write(picture) };
+    const uses = {
+      view,
+      gBufferNormal,
+      color,
+      bloom: bloom ?? color,
+      rain: rain ?? color,
+      picture: use.write(picture),
+    };
     const dispatch = { pipeline, threads: [width, height], constants: { rainShare: rain ? 1 : 0 } } as const;
     plan.addPass(computePass({ name, ...dispatch, imports: import.meta.url, values, uses, keep: true }));
   };
