@@ -13,10 +13,10 @@ import type { GpuTexture } from '../gpu/resources.js';
 import { addSimulation, addTableUpload } from '../scene/tick-plan.js';
 import { addTransforms } from '../scene/transform-plan.js';
 import type { FrameInputs, FrameShape } from './frame-shape.js';
-import { viewBlockOf } from './jobs/view-blocks.js';
 import { loadLitView } from './lit-view.js';
 import { loadBlits } from './passes/blit/blit.js';
 import { loadDebugView } from './passes/debug-view/debug-view.js';
+import { loadExposure } from './passes/exposure/exposure.js';
 import { loadGBuffer } from './passes/g-buffer/g-buffer.js';
 import { loadObjectRecords } from './passes/object-records/object-records.js';
 import { addOverlay } from './passes/overlay/overlay-pass.js';
@@ -76,13 +76,14 @@ const tasksSince = (first: TaskId, plan: PlanBuilder<FrameInputs>) =>
   Array.from({ length: plan.nextTask - first }, (_, index) => (first + index) as TaskId);
 
 export async function loadFramePasses(compile: Compile, options: PassOptions) {
-  const [addGBuffer, addLitView, addDebugView, blits, addExpansion, addSkinning] = await Promise.all([
+  const [addGBuffer, addLitView, addDebugView, blits, addExpansion, addSkinning, addExposure] = await Promise.all([
     loadGBuffer(compile),
     loadLitView(compile),
     loadDebugView(compile),
     loadBlits(compile),
     loadObjectRecords(compile),
     loadSkinning(compile),
+    loadExposure(compile),
   ]);
 
   function addView(context: RenderContext, result: FrameTexture): void {
@@ -141,7 +142,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
       }
       const { index, width, height, output } = shape;
       const viewOf = ({ views }: FrameInputs) => views[position];
-      const view = use.read(viewBlockOf(index, 'view'));
+      const { view, unjitteredView, meter } = addExposure({ plan, shape, viewOf, values: values[position] });
       const pickMap = plan.importTexture(pickMapDesc(width, height), (inputs) => viewOf(inputs).pickMap);
       const meshUses = { view, objects: use.read(scene.objects), ...library, skinCache: characters.skinCache };
       const context = {
@@ -154,6 +155,8 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
         scene,
         posing: characters.posing,
         view,
+        unjitteredView,
+        meter,
         meshUses,
         pickMap,
       };

@@ -37,6 +37,10 @@ export interface RenderContext extends PassOptions {
   posing: TaskId | undefined;
   /** The `View` block of glsl/view.glsl. */
   view: ResourceUse;
+  /** The same block without the jitter. It is filled only for a view that has users' passes. */
+  unjitteredView: ResourceUse;
+  /** Declares the metering of an automatic exposure, if the view has one. */
+  meter: ((surfaces: { gBufferNormal: ResourceUse }, color: ResourceUse) => void) | undefined;
   /** What any variant of any mesh pass may bind. */
   meshUses: Uses;
   /** For every pass that samples through bindless descriptors. */

@@ -13,11 +13,13 @@ export interface CameraPose {
   height: number;
   near: number;
   far: number;
+  /** If the exposure is automatic, a view's pose has a guess from the sun and the sky. Only the GPU has the truth. */
   ev100: number;
+  isAutoExposed: boolean;
 }
 
 /** A camera in one frame. Depth is reversed: `near / distance`, or linear from 1 to 0 if it is orthographic. */
-export interface CameraView extends Omit<CameraPose, 'projection'> {
+export interface CameraView extends Omit<CameraPose, 'projection' | 'isAutoExposed'> {
   isOrthographic: boolean;
   /** A typical length in the view, the geometric mean of near and far, for effects that need a scale. */
   scale: number;

@@ -26,12 +26,18 @@ export interface CameraOptions {
   near?: number;
   /** Objects past it are culled. Depth itself has no far limit. */
   far?: number;
-  /** Exposure: about 2 for a street at night, and 15 for sunlight. */
-  ev100?: number;
+  /** Exposure: about 2 for a street at night, and 15 for sunlight. `auto` meters the picture, and adapts over time. */
+  ev100?: number | 'auto';
 }
 
 /** Assign to it at any time. A frame takes its values when it is frozen. */
-export type Camera = Required<Omit<CameraOptions, 'parent' | 'rotation'>> & Pick<CameraOptions, 'parent' | 'rotation'>;
+export interface Camera
+  extends Required<Omit<CameraOptions, 'parent' | 'rotation' | 'ev100'>>,
+    Pick<CameraOptions, 'parent' | 'rotation'> {
+  /** It reads as what was assigned, `'auto'` too, but is typed as a number so that `camera.ev100 += 1` compiles. */
+  get ev100(): number;
+  set ev100(value: number | 'auto');
+}
 
 const refusal = (detail: string) => new FrameplanError('BAD_ARGUMENT', detail);
 
@@ -84,7 +90,9 @@ function checkFields(camera: Camera, scene: SceneCore | undefined): void {
   checkNumbers("the camera's height", camera.height, 1);
   checkNumbers("the camera's near", camera.near, 1);
   checkNumbers("the camera's far", camera.far, 1);
-  checkNumbers("the camera's ev100", camera.ev100, 1);
+  const { ev100 }: CameraOptions = camera;
+  if (typeof ev100 !== 'string') checkNumbers("the camera's ev100", camera.ev100, 1);
+  else if (ev100 !== 'auto') throw refusal(`the camera's ev100 must be a number or 'auto', not ${ev100}`);
   if (rotation !== undefined && rotation !== null) {
     checkNumbers("the camera's rotation", rotation, 4);
     if (Math.hypot(...rotation) === 0) throw refusal("the camera's rotation must be a quaternion, and not all zeros");
@@ -124,6 +132,7 @@ export function poseOfCamera(camera: Camera, scene?: SceneCore): CameraPose {
   if (height <= 0) throw refusal(`the camera's height must be above 0, not ${height}`);
   if (!(near > 0 && far > near)) throw refusal(`a camera needs 0 < near < far, not ${near} and ${far}`);
 
+  const isAutoExposed = typeof ev100 === 'string';
   const position = toVec3(camera.position);
   const pose = {
     position,
@@ -134,7 +143,8 @@ export function poseOfCamera(camera: Camera, scene?: SceneCore): CameraPose {
     height,
     near,
     far,
-    ev100,
+    ev100: isAutoExposed ? 0 : ev100,
+    isAutoExposed,
   };
   if (rotation) turn(pose, rotation);
   if (parent) mount(pose, parent);

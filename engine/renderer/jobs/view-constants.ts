@@ -17,7 +17,13 @@ import type { EnvironmentValues, ViewValues } from './view-values.js';
 import { cameraOf, cascadesOf, jitteredViewProjectionOf } from './view-values.js';
 
 /** The size of `View` before its directional lights, in words. */
-const FIXED_WORDS = 112;
+const FIXED_WORDS = 116;
+
+/** Where `View` has the members that an automatic exposure overwrites, in words. */
+export const EXPOSURE_WORDS = { EXPOSURE_AT: 63, CHANGE_AT: 111, GAIN_AT: 112 };
+
+/** The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV. */
+export const exposureOf = (ev100: number): number => 1 / (1.2 * 2 ** ev100);
 
 const ZERO: Vec3 = [0, 0, 0];
 
@@ -43,8 +49,6 @@ function packView(values: ViewValues, phase: number): Float32Array {
   const others = values.directionals.slice(1);
   const jitter = jitterAt(phase);
   mat4d.inverse(camera.view, viewToWorld);
-  // The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV.
-  const exposure = 1 / (1.2 * 2 ** camera.ev100);
   const turn = daylight ? 0 : (environment.rotation * Math.PI) / 180;
   const mips = daylight ? DAYLIGHT_LOBES.length : values.environmentMips;
   const unit = daylight ? daylight.level : values.environmentUnit;
@@ -66,7 +70,7 @@ function packView(values: ViewValues, phase: number): Float32Array {
   vector(camera.position, 1, camera.near);
   line(1 / camera.projection[0], 1 / camera.projection[5], width, height);
   vector(sun.direction, 1, values.time);
-  vector(sun.color, sun.illuminance, exposure);
+  vector(sun.color, sun.illuminance, exposureOf(camera.ev100));
   vector(sky.zenith, intensity, fog.density);
   vector(sky.horizon, intensity, camera.far);
   line(jitter[0], jitter[1], phase, 1 / fog.height);
@@ -78,7 +82,8 @@ function packView(values: ViewValues, phase: number): Float32Array {
   line(remainderOf(origin[0]), remainderOf(origin[1]), remainderOf(origin[2]), 0);
   vector(relativeTo(origin, values.previousOrigin), 1, 0);
   vector(daylight?.direction ?? ZERO, 1, daylight ? 1 : 0);
-  vector(daylight?.sunlight ?? ZERO, 1 / unit, 0);
+  vector(daylight?.sunlight ?? ZERO, 1 / unit, 2 ** (values.previousPose.ev100 - camera.ev100));
+  line(1, 0, 0, 0);
   for (const { direction, color, illuminance } of others) {
     vector(direction, 1, 0);
     vector(color, illuminance, 0);

@@ -3,7 +3,7 @@
 import type { DeclaredView, TargetUses } from './view-dependences.js';
 import { ViewDependences } from './view-dependences.js';
 import { orderViews } from './view-order.js';
-import type { FrameSetup, ViewSetup } from './view-setup.js';
+import { type FrameSetup, isMetered, type ViewSetup } from './view-setup.js';
 
 /** One frame of a still. */
 export interface StillStep {
@@ -22,7 +22,9 @@ interface Run {
   last: number;
 }
 
-const samplesOf = ({ setup }: DeclaredView) => setup.config.effects.antiAliasing?.frames ?? 1;
+/** An automatic exposure takes one frame more, which is metered and then dropped. */
+const samplesOf = ({ setup }: DeclaredView) =>
+  (setup.config.effects.antiAliasing?.frames ?? 1) + (isMetered(setup) ? 1 : 0);
 
 /**
  * The views that are finished before their readers start. Viewports end together, so one whose passes write a target

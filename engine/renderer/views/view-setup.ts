@@ -4,6 +4,7 @@ import { poseOfCamera } from '../../scene/camera.js';
 import type { CameraPose } from '../../scene/camera-view.js';
 import type { Environment } from '../../scene/environment.js';
 import type { DirectionalLight } from '../../scene/light.js';
+import { guessEv100 } from '../passes/exposure/guess.js';
 import type { OverlayDrawing } from '../passes/overlay/overlay-drawing.js';
 import { packOverlay } from '../passes/overlay/overlay-drawing.js';
 import type { FrameConfig, ViewConfig } from './frame-config.js';
@@ -25,6 +26,9 @@ export interface FrameSetup {
   overlay: OverlayDrawing | undefined;
 }
 
+/** The debug views have no exposure. */
+export const isMetered = ({ pose, config }: ViewSetup): boolean => pose.isAutoExposed && config.shading === 'lit';
+
 export function setUpFrame(config: FrameConfig): FrameSetup {
   const { scene, size, overlaySource } = config;
   const { environment, tree, owner } = scene;
@@ -33,11 +37,13 @@ export function setUpFrame(config: FrameConfig): FrameSetup {
   for (let at = 0; at < config.views.length; at++) {
     const view = config.views[at];
     const pose = poseOfCamera(view.camera, scene.core);
+    const directionals = view.directionalChoice.of(environment.sun, tree.directionalLights);
+    if (pose.isAutoExposed) pose.ev100 = guessEv100(environment, directionals[0]);
     const source = view.overlaySource;
     views.push({
       config: view,
       pose,
-      directionals: view.directionalChoice.of(environment.sun, tree.directionalLights),
+      directionals,
       overlay: source === undefined ? undefined : packOverlay(owner, source, view.width, view.height, pose),
     });
   }

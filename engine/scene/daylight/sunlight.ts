@@ -9,7 +9,7 @@ const [GROUND_RADIUS, AIR_DEPTH, RAYLEIGH_HEIGHT, MIE_HEIGHT, OZONE_PEAK, OZONE_
 /** Extinction per kilometre, where each is densest. */
 const RAYLEIGH: Vec3 = [0.0066, 0.0127, 0.0304];
 const MIE: Vec3 = [0.014, 0.016, 0.019];
-const OZONE: Vec3 = [0.0026, 0.0022, 0.0001];
+const OZONE: Vec3 = [0.0027, 0.002, 0.0001];
 const STEPS = 32;
 
 /** Lux in each channel, on a surface that faces the sun. `sine` is of its elevation, and at least 0. */

@@ -7,6 +7,7 @@ import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { BuiltInPass } from '../../../scene/scene-pass.js';
 import { placeAfter } from '../../../scene/scene-pass.js';
 import type { FrameInputs } from '../../frame-shape.js';
+import { viewBlockOf } from '../../jobs/view-blocks.js';
 import type { Compile, RenderContext } from '../../render-context.js';
 import { COMPUTED, pictureDesc } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
@@ -23,6 +24,9 @@ export class CustomPasses {
     const { plan, shape, viewOf } = context;
     this.graph =
       shape.custom && new GraphReplay(plan, shape.custom.graph, (inputs) => viewOf(inputs).custom as GraphInputs);
+    // An automatic exposure has its own copies of these blocks.
+    for (const name of ['view', 'unjitteredView'] as const)
+      this.graph?.blocks.set(viewBlockOf(shape.index, name).offset, context[name]);
   }
 
   beforeGBuffer(): void {

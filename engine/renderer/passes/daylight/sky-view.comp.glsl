@@ -6,7 +6,7 @@
 layout(push_constant) uniform Constants { float unit; };
 
 // In nits at the zenith. It is as bright as a moonlit sky, so that shapes still show beside a lamp.
-const vec3 kAirglow = vec3(0.0045, 0.008, 0.017);
+const vec3 kAirglow = vec3(0.0055, 0.0078, 0.015);
 
 float rayleighPhase(float cosine) {
   return 3.0 / (16.0 * kPi) * (1.0 + cosine * cosine);

@@ -6,7 +6,7 @@ const float kSolarIlluminance = 128000.0;
 // In kilometres.
 const float kGroundRadius = 6360.0, kAirDepth = 100.0, kRayleighHeight = 8.0, kMieHeight = 1.2, kOzonePeak = 25.0, kOzoneReach = 15.0;
 // Extinction per kilometre, where each is densest, for the sRGB primaries.
-const vec3 kRayleigh = vec3(0.0066, 0.0127, 0.0304), kMie = vec3(0.014, 0.016, 0.019), kOzone = vec3(0.0026, 0.0022, 0.0001);
+const vec3 kRayleigh = vec3(0.0066, 0.0127, 0.0304), kMie = vec3(0.014, 0.016, 0.019), kOzone = vec3(0.0027, 0.002, 0.0001);
 const float kMieAlbedo = 0.98;
 const vec3 kGroundAlbedo = vec3(0.2, 0.2, 0.18);
 

@@ -65,6 +65,10 @@ uniform View {
   float daylight;
   // That sun's illuminance before the horizon hides it, in units of `environmentIntensity` lux.
   vec3 daySunlight;
+  // `exposure` over the previous frame's.
+  float exposureChange;
+  // What the tone map multiplies lit pixels by, once an automatic exposure has metered this frame. Otherwise 1.
+  float exposureGain;
   DirectionalLight directionals[15];
 } view;
 
