@@ -2,8 +2,14 @@
 #include "atmosphere.glsl"
 #include "sampling.glsl"
 
-float smoothNoise(vec2 point) {
-  uvec2 cell = uvec2(ivec2(floor(point)));
+// Value noise that has drifted at `velocity`, below 1 cell a second, since time 0. Whole seconds are multiplied in fixed
+// point, since after days a float is too coarse for one frame's motion.
+float smoothNoise(vec2 point, vec2 velocity) {
+  ivec2 rate = ivec2(round(velocity * 32768.0));
+  int seconds = int(view.time);
+  ivec2 lately = rate * (seconds & 32767);
+  point += (vec2(lately & 32767) + vec2(rate) * (fract(view.time) + view.timeRemainder)) / 32768.0;
+  uvec2 cell = uvec2(ivec2(floor(point)) + rate * (seconds >> 15) + (lately >> 15));
   vec2 within = smoothstep(0.0, 1.0, fract(point));
   vec2 low = vec2(randomsOf(uvec3(cell, 0u)).x, randomsOf(uvec3(cell + uvec2(1u, 0u), 0u)).x);
   vec2 high = vec2(randomsOf(uvec3(cell + uvec2(0u, 1u), 0u)).x, randomsOf(uvec3(cell + 1u, 0u)).x);
@@ -12,11 +18,13 @@ float smoothNoise(vec2 point) {
 }
 
 // Fractal value noise (fBm), with a mean of about 0.5.
-float billows(vec2 point, int octaves) {
+float billows(vec2 point, vec2 velocity, int octaves) {
+  const mat2 kNextOctave = mat2(1.7, 1.2, -1.2, 1.7);
   float sum = 0.5, weight = 0.5;
   for (int octave = 0; octave < octaves; octave++) {
-    sum += weight * (smoothNoise(point) - 0.5);
-    point = mat2(1.7, 1.2, -1.2, 1.7) * point + 7.3;
+    sum += weight * (smoothNoise(point, velocity) - 0.5);
+    point = kNextOctave * point + 7.3;
+    velocity = kNextOctave * velocity;
     weight *= 0.56;
   }
   return sum;
@@ -25,8 +33,8 @@ float billows(vec2 point, int octaves) {
 // The clouds' premultiplied radiance, with their opacity in alpha.
 vec4 cloudsAlong(vec3 direction, int octaves) {
   if (view.clouds <= 0.0 || direction.y <= 0.0) return vec4(0.0);
-  vec2 point = direction.xz / (direction.y + 0.16) * 1.5 + view.time * vec2(0.012, 0.004);
-  float thickness = billows(point, octaves) - mix(0.75, 0.2, view.clouds);
+  vec2 point = direction.xz / (direction.y + 0.16) * 1.5;
+  float thickness = billows(point, vec2(0.012, 0.004), octaves) - mix(0.75, 0.2, view.clouds);
   float cover = smoothstep(0.0, 0.22, thickness) * smoothstep(0.0, 0.14, direction.y);
   vec3 underside = view.skyHorizon * mix(0.95, 0.3, sqrt(direction.y)) * (1.15 - 1.5 * clamp(thickness, 0.0, 0.4));
   float towardsSun = 0.004 / (1.012 - dot(direction, view.sunDirection));
@@ -54,7 +62,7 @@ vec3 discAlong(vec3 direction, float pixelAngle) {
   float offCentre = length(direction - view.sunDirection) / view.sunDisc;
   vec3 halo = view.sunIlluminance * (0.5 / (1.0 + offCentre * offCentre));
   if (offCentre > 2.0) return halo;
-  float seas = smoothstep(0.38, 0.6, billows((direction * basisBehind(view.sunDirection)).xy / view.sunDisc * 1.7, 3));
+  float seas = smoothstep(0.38, 0.6, billows((direction * basisBehind(view.sunDirection)).xy / view.sunDisc * 1.7, vec2(0.0), 3));
   float inside = clamp((1.0 - offCentre) * view.sunDisc / pixelAngle + 0.5, 0.0, 1.0);
   return halo + view.sunIlluminance * (inside * mix(5.0, 12.0, seas));
 }
