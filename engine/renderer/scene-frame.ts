@@ -216,15 +216,17 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const environmentMips = request.environmentMap?.texture.mips ?? 0;
     const shownTargets = this.shownTargets.length;
     const isPresented = request.swapChain !== undefined;
+    // Only what `shapeOfFrame` reads of the environment and the sun, which may be new in every frame.
+    const { daylight, fog, rain } = setup.environment;
     // biome-ignore format: it reads better by kind
     const key: unknown[] = [
-      setup.config, setup.environment, !setup.overlay,
+      setup.config, !daylight, fog.density > 0, rain.density, !setup.overlay,
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
       workers, environmentMips, shownTargets, isPresented, isReadBack,
     ];
     for (let at = 0; at < this.views.length; at++) {
       const { setup: view, origin } = this.views[at];
-      key.push(view.config, view.directionals, !view.overlay, view.pose.isAutoExposed, origin);
+      key.push(view.config, view.directionals[0].illuminance > 0, !view.overlay, view.pose.isAutoExposed, origin);
     }
     const known = this.hasCustomPasses ? undefined : state.plans.get(key);
     if (known) return known;
