@@ -43,6 +43,8 @@ export interface ViewShape {
   rainCapacity: number;
   hasAmbientOcclusion: boolean;
   hasBouncedLight: boolean;
+  isAutoExposed: boolean;
+  hasDaylight: boolean;
   hasFog: boolean;
   hasAntiAliasing: boolean;
   hasBloom: boolean;

@@ -7,7 +7,7 @@ import type { CustomShape, FrameShape, ViewShape } from './frame-shape.js';
 import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
 import { lampAtlasOf } from './passes/lamp-shadows/lamp-atlas.js';
-import type { FrameSetup, ViewSetup } from './views/view-setup.js';
+import { type FrameSetup, isMetered, type ViewSetup } from './views/view-setup.js';
 
 export interface ShapedView {
   setup: ViewSetup;
@@ -23,7 +23,7 @@ type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets'> 
 
 function shapeOfView(
   { setup, origin, custom }: ShapedView,
-  { fog, rain }: Environment,
+  { daylight, fog, rain }: Environment,
   hasLights: boolean,
   isWhole: boolean,
 ): ViewShape {
@@ -42,6 +42,8 @@ function shapeOfView(
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
     hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
+    isAutoExposed: isMetered(setup),
+    hasDaylight: daylight !== undefined,
     hasBouncedLight: Boolean(effects.bouncedLight?.steps),
     hasFog:
       effects.volumetricFog !== undefined && fog.density > 0 && (hasLights || setup.directionals[0].illuminance > 0),

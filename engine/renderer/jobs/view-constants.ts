@@ -6,6 +6,7 @@ import { relativeTo } from '../../common/values.js';
 import type { JobContext } from '../../frame/plan/declarations.js';
 import { writeBuffer } from '../../gpu/resources.js';
 import { cameraViewOf } from '../../scene/camera-view.js';
+import { DAYLIGHT_LOBES } from '../passes/daylight/lobes.js';
 import { MAX_DIRECTIONALS } from '../views/directionals.js';
 import { jitterAt, phaseOf } from './jitter.js';
 import type { ViewBlock } from './view-blocks.js';
@@ -14,7 +15,15 @@ import type { EnvironmentValues, ViewValues } from './view-values.js';
 import { cameraOf, jitteredViewProjectionOf } from './view-values.js';
 
 /** The size of `View` before its directional lights, in words. */
-const FIXED_WORDS = 104;
+const FIXED_WORDS = 116;
+
+/** Where `View` has the members that an automatic exposure overwrites, in words. */
+export const EXPOSURE_WORDS = { EXPOSURE_AT: 63, CHANGE_AT: 111, GAIN_AT: 112 };
+
+/** The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV. */
+export const exposureOf = (ev100: number): number => 1 / (1.2 * 2 ** ev100);
+
+const ZERO: Vec3 = [0, 0, 0];
 
 const remainderOf = (value: number) => value - Math.fround(value);
 
@@ -33,14 +42,15 @@ function packView(values: ViewValues, phase: number): Float32Array {
   const { surroundings: environment, effects, width, height, origin } = values;
   const camera = cameraOf(values);
   const previousCamera = cameraViewOf(values.previousPose, width / height, origin);
-  const { sky, fog, intensity } = environment;
+  const { sky, daylight, fog, intensity } = environment;
   const sun = values.directionals[0];
   const others = values.directionals.slice(1);
   const jitter = jitterAt(phase);
   mat4d.inverse(camera.view, viewToWorld);
-  // The luminance that saturates a sensor at ISO 100 is 1.2 * 2^EV.
-  const exposure = 1 / (1.2 * 2 ** camera.ev100);
-  const turn = (environment.rotation * Math.PI) / 180;
+  const turn = daylight ? 0 : (environment.rotation * Math.PI) / 180;
+  const mips = daylight ? DAYLIGHT_LOBES.length : values.environmentMips;
+  const unit = daylight ? daylight.level : values.environmentUnit;
+  const stars = daylight ? sky.stars * intensity : sky.stars;
 
   block.set(jitteredViewProjectionOf(values, phase));
   block.set(viewToWorld, 16);
@@ -57,17 +67,20 @@ function packView(values: ViewValues, phase: number): Float32Array {
   vector(camera.position, 1, camera.near);
   line(1 / camera.projection[0], 1 / camera.projection[5], width, height);
   vector(sun.direction, 1, values.time);
-  vector(sun.color, sun.illuminance, exposure);
+  vector(sun.color, sun.illuminance, exposureOf(camera.ev100));
   vector(sky.zenith, intensity, fog.density);
   vector(sky.horizon, intensity, camera.far);
   line(jitter[0], jitter[1], phase, 1 / fog.height);
   line(tilesAlong(width), tilesAlong(height), values.lightBlocks, sky.clouds);
-  line(sky.stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, values.environmentMips);
-  line(Math.cos(turn), Math.sin(turn), intensity * values.environmentUnit, backdropOf(environment));
+  line(stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, mips);
+  line(Math.cos(turn), Math.sin(turn), intensity * unit, backdropOf(environment));
   line(effects.ambientOcclusion?.direct ?? 0, others.length, 0, 0);
   vector(origin, 1, remainderOf(values.time));
   line(remainderOf(origin[0]), remainderOf(origin[1]), remainderOf(origin[2]), 0);
   vector(relativeTo(origin, values.previousOrigin), 1, 0);
+  vector(daylight?.direction ?? ZERO, 1, daylight ? 1 : 0);
+  vector(daylight?.sunlight ?? ZERO, 1 / unit, 2 ** (values.previousPose.ev100 - camera.ev100));
+  line(1, 0, 0, 0);
   for (const { direction, color, illuminance } of others) {
     vector(direction, 1, 0);
     vector(color, illuminance, 0);
