@@ -39,6 +39,7 @@ export interface ViewShape {
   cascades: number;
   shadowSize: number;
   lampAtlas: LampAtlas;
+  skyMapSize: number;
   reflectionSpacing: number;
   rainCapacity: number;
   hasAmbientOcclusion: boolean;

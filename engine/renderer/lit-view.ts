@@ -19,6 +19,7 @@ import { loadLighting } from './passes/lighting/lighting.js';
 import { loadRain } from './passes/rain/rain.js';
 import { loadReflections } from './passes/reflections/reflections.js';
 import { loadShadows } from './passes/shadow/shadow.js';
+import { loadSkyOcclusion } from './passes/sky-occlusion/sky-occlusion.js';
 import { loadToneMap } from './passes/tone-map/tone-map.js';
 import type { Compile, RenderContext } from './render-context.js';
 import { beside } from './render-context.js';
@@ -61,6 +62,7 @@ export async function loadLitView(compile: Compile) {
     antiAliasing: loadAntiAliasing(compile),
     clusters: loadClusters(compile),
     occlusion: loadAmbientOcclusion(compile),
+    skyOcclusion: loadSkyOcclusion(compile),
     bloom: loadBloom(compile),
     toneMap: loadToneMap(compile),
     custom: loadCustomPasses(compile),
@@ -73,18 +75,19 @@ export async function loadLitView(compile: Compile) {
     const drawRain = add.rain(context, clusters);
 
     const sky = add.daylight(context);
-    const lights: LightUses = { ...clusters, ...add.shadows(context, viewLights.task), ...sky };
+    const { skyMaps, ...shadows } = add.shadows(context, viewLights.task);
+    const lights: LightUses = { ...clusters, ...shadows, ...sky };
     const custom = add.custom(context);
     custom.beforeGBuffer();
     const { surfaces, motion } = addGBuffer(context);
     custom.afterGBuffer(surfaces);
 
-    const occlusion = add.occlusion(context, surfaces);
+    const occlusion = add.skyOcclusion(context, surfaces, skyMaps, add.occlusion(context, surfaces));
     const direct = add.lighting(context, surfaces, lights, lightsSeen, occlusion);
     const lit = add.bouncedLight(context, surfaces, lights, direct);
     const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);
-    const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight });
+    const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
     // Before blending, since an unlit blended surface ignores the exposure, which would chase it for ever.
     context.meter?.(surfaces, composed);
     addForward(context, surfaces, lights, composed);

@@ -7,6 +7,7 @@ import type { CustomShape, FrameShape, ViewShape } from './frame-shape.js';
 import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
 import { lampAtlasOf } from './passes/lamp-shadows/lamp-atlas.js';
+import { skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
 import { type FrameSetup, isMetered, type ViewSetup } from './views/view-setup.js';
 
 export interface ShapedView {
@@ -39,6 +40,7 @@ function shapeOfView(
     cascades: sun?.cascades ?? 0,
     shadowSize: sun?.size ?? 0,
     lampAtlas: lampAtlasOf(hasLights ? effects : {}),
+    skyMapSize: skyDistanceOf(effects, daylight !== undefined) > 0 ? (effects.skyOcclusion?.size ?? 0) : 0,
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
     hasAmbientOcclusion: effects.ambientOcclusion !== undefined,

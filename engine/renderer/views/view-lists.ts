@@ -4,8 +4,9 @@ import type { DrawList } from '../../scene/jobs/draw-list.js';
 import { fitDrawList, partitionsFor } from '../../scene/jobs/draw-list.js';
 import { createShadowedLamps, type LampAtlas, type ShadowedLamps } from '../passes/lamp-shadows/lamp-atlas.js';
 import { createSharedDrawTable, type SharedDrawTable } from '../passes/raster/draw-table.js';
+import { SKY_VIEWS } from '../passes/sky-occlusion/sky-atlas.js';
 
-export type TableName = 'camera' | 'sun' | 'lamps';
+export type TableName = 'camera' | 'sun' | 'lamps' | 'sky';
 
 /**
  * The draw lists that one view's cull jobs fill and its passes draw. Every frame of the scene reuses them for the view
@@ -18,6 +19,8 @@ export interface ViewLists {
   readonly cascades: readonly DrawList[];
   /** It has a partition for each light that may have a shadow, since only the workers know which do. */
   readonly lamps: DrawList | undefined;
+  /** It has a partition for each of the sky's directions. */
+  readonly sky: DrawList | undefined;
   /** For the entry of the shadow cache that a frame draws. */
   readonly staticCasters: DrawList | undefined;
   readonly shadowedLamps: ShadowedLamps;
@@ -27,6 +30,7 @@ export interface ViewLists {
 export interface ListNeeds {
   cascades: number;
   lampAtlas: LampAtlas;
+  skyMapSize: number;
 }
 
 /** Returns `previous` if it still fits. The lists are large, so one is kept even when a frame does not need it. */
@@ -39,10 +43,12 @@ export function fitViewLists(
   const cascades = Math.max(needs.cascades, previous?.cascades.length ?? 0);
   const lamps = Math.max(needs.lampAtlas.spots + needs.lampAtlas.points, previous?.lamps?.partitions ?? 0);
   const hasBlended = needsBlended || previous?.blended !== undefined;
+  const hasSky = needs.skyMapSize > 0 || previous?.sky !== undefined;
   if (
     previous?.source === source &&
     cascades === previous.cascades.length &&
     lamps === (previous.lamps?.partitions ?? 0) &&
+    hasSky === (previous.sky !== undefined) &&
     hasBlended === (previous.blended !== undefined)
   )
     return previous;
@@ -57,16 +63,22 @@ export function fitViewLists(
     blended: hasBlended ? fitted(previous?.blended) : undefined,
     cascades: Array.from({ length: cascades }, (_, index) => fitted(previous?.cascades[index])),
     lamps: lamps > 0 ? fitDrawList(previous?.lamps, lamps, cellCount, source) : undefined,
-    staticCasters: cascades + lamps > 0 ? fitted(previous?.staticCasters) : undefined,
+    sky: hasSky ? fitDrawList(previous?.sky, SKY_VIEWS, cellCount, source) : undefined,
+    staticCasters: cascades + lamps > 0 || hasSky ? fitted(previous?.staticCasters) : undefined,
     shadowedLamps: previous?.shadowedLamps ?? createShadowedLamps(),
     tables:
       previous?.tables ??
-      pin({ camera: createSharedDrawTable(), sun: createSharedDrawTable(), lamps: createSharedDrawTable() }),
+      pin({
+        camera: createSharedDrawTable(),
+        sun: createSharedDrawTable(),
+        lamps: createSharedDrawTable(),
+        sky: createSharedDrawTable(),
+      }),
   });
 }
 
 /** Names one of a view's lists. A number is a cascade. */
-export type ListName = 'camera' | 'blended' | 'lamps' | 'staticCasters' | number;
+export type ListName = 'camera' | 'blended' | 'lamps' | 'sky' | 'staticCasters' | number;
 
 export const listOf = (lists: ViewLists, name: ListName): DrawList =>
   typeof name === 'number' ? lists.cascades[name] : (lists[name] as DrawList);

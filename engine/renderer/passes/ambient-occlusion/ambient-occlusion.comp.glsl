@@ -33,5 +33,6 @@ vec4 shadeTexel(ivec2 texel) {
     hidden += max(dot(toOther, normal) / (apart + 0.02) - kBias, 0.0) * (1.0 - smoothstep(0.8, 2.0, apart));
   }
   float ambientOcclusion = clamp(1.0 - 2.2 * hidden / float(samples), 0.0, 1.0);
-  return vec4(ambientOcclusion);
+  // Green and blue are for the sky's occlusion.
+  return vec4(ambientOcclusion, 1.0, 1.0, 0.0);
 }

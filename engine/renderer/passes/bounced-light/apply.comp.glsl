@@ -2,7 +2,7 @@
 #include <frameplan/brdf.glsl>
 #include <frameplan/environment.glsl>
 #include <frameplan/image-pass.glsl>
-#include "likeness.glsl"
+#include <frameplan/likeness.glsl>
 
 uniform texture2D lit;
 uniform texture2D bounced;
@@ -12,13 +12,13 @@ vec4 shadeTexel(ivec2 pixel) {
   float depth = loadDepth(pixel);
   if (depth == 0.0 || isUnlit(pixel)) return shaded;
   Surface surface = loadSurface(pixel);
-  vec3 point = viewPointAt(pixel, depth), normal = surface.normal * mat3(view.viewToWorld);
+  Plane plane = planeAt(pixel, depth, 0.0);
   vec4 sum = vec4(0.0);
   float total = 0.0;
   for (int tap = 0; tap < 4; tap++) {
     ivec2 texel = min(pixel / 2 + ivec2(tap % 2, tap / 2), textureSize(bounced, 0) - 1);
     vec2 nearness = 2.1 - abs(vec2(texel * 2 - pixel));
-    float weight = nearness.x * nearness.y * likenessOf(texel * 2, point, surface.normal, normal);
+    float weight = nearness.x * nearness.y * likenessOf(plane, texel * 2);
     sum += texelFetch(bounced, texel, 0) * weight;
     total += weight;
   }
@@ -27,7 +27,7 @@ vec4 shadeTexel(ivec2 pixel) {
   // Alpha is the share of the environment that the lighting pass let in. Both passes see the nearest surfaces, so that
   // share falls only as far as the bounce finds more.
   float open = min(shaded.a, (1.0 - found.a) * surface.occlusion);
-  vec3 toEye = -normalize(mat3(view.viewToWorld) * sightTo(point));
+  vec3 toEye = -normalize(mat3(view.viewToWorld) * sightTo(plane.point));
   Albedos albedos = albedosOf(surface, toEye);
   vec3 arriving = found.rgb * surface.occlusion;
   vec3 diffuse = arriving - environmentAround(surface.normal) * (view.exposure * (shaded.a - open));

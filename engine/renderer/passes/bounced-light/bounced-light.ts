@@ -18,10 +18,19 @@ export async function loadBouncedLight(compile: Compile) {
     const { gBufferDepth, gBufferNormal } = gBuffer;
     const add = (pass: Parameters<typeof addImagePass>[1]) => use.read(addImagePass(context, pass));
     const imports = import.meta.url;
-    const sources = add({ pipeline: shrink, uses: { gBufferDepth, lit }, spacing: 4 });
+    const shrunk = (source: ResourceUse, spacing: number) =>
+      add({
+        pipeline: shrink,
+        uses: { gBufferDepth, source },
+        constants: { isPicture: source === lit ? 1 : 0 },
+        spacing,
+      });
+    const nearSources = shrunk(lit, 4);
+    const middleSources = shrunk(nearSources, 16);
+    const sources = { nearSources, middleSources, farSources: shrunk(middleSources, 64) };
     const traced = add({
       pipeline: trace,
-      uses: { gBufferDepth, gBufferNormal, environmentMap, sources },
+      uses: { gBufferDepth, gBufferNormal, environmentMap, ...sources },
       imports,
       spacing: 2,
     });

@@ -5,7 +5,10 @@
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/image-pass.glsl>
 
-uniform texture2D sources;
+// The lit picture, 4, 16 and 64 times as small.
+uniform texture2D nearSources;
+uniform texture2D middleSources;
+uniform texture2D farSources;
 layout(push_constant) uniform Constants {
   float strength;
   uint steps;
@@ -38,6 +41,19 @@ uint sectorsBelow(HalfSlice slice, vec3 offset, float whole, float noise) {
   return dot(direction, slice.normal) <= 0.0 || above >= 32u ? 0u : 0xffffffffu << above;
 }
 
+vec4 sampleSources(texture2D sources, vec2 pixel, float spacing) {
+  return textureLod(sampler2D(sources, LINEAR_CLAMP), pixel / (spacing * vec2(textureSize(sources, 0))), 0.0);
+}
+
+// A sample that is `apart` pixels away stands for an area about a fifth of that across.
+vec3 lightAt(vec2 pixel, float apart) {
+  vec4 light;
+  if (apart < 48.0) light = sampleSources(nearSources, pixel, 4.0);
+  else if (apart < 256.0) light = sampleSources(middleSources, pixel, 16.0);
+  else light = sampleSources(farSources, pixel, 64.0);
+  return light.rgb / max(light.a, 1e-4);
+}
+
 vec4 walk(ivec2 pixel, vec3 point, vec3 normal, HalfSlice slice, vec3 ambient, vec2 noise) {
   float whole = measureTo(normalize(vec2(-slice.normal.y, slice.normal.x)), slice.normal);
   vec2 start = vec2(pixel) + 0.5;
@@ -56,7 +72,7 @@ vec4 walk(ivec2 pixel, vec3 point, vec3 normal, HalfSlice slice, vec3 ambient, v
     uint sectors = sectorsBelow(slice, offset, whole, noise.y) & ~sectorsBelow(slice, behind, whole, noise.y) & ~covered;
     if (sectors == 0u) continue;
     covered |= sectors;
-    vec3 light = texelFetch(sources, other / 4, 0).rgb;
+    vec3 light = lightAt(vec2(other) + 0.5, reach * share * share);
     // The side that faces the point is hidden, so it is taken to be no brighter than the environment.
     if (dot(loadGloss(other).xyz * mat3(view.viewToWorld), offset) > 0.0) light = min(light, ambient);
     sum += vec4(light * strength, 1.0) * float(bitCount(sectors));

@@ -9,10 +9,12 @@
 uniform texture2D lit;
 uniform texture2D reflections;
 uniform texture2D airlight;
+uniform texture2D occlusion;
 layout(push_constant) uniform Constants {
   int reflectionSpacing;
   float roughestTraced;
   uint hasAirlight;
+  uint hasSkyOcclusion;
 };
 
 // Denoises with the rays of similar neighbours. The kernel grows with roughness, and is longest along the streaks.
@@ -64,7 +66,11 @@ vec4 shadeTexel(ivec2 pixel) {
   vec4 color = vec4(0.0);
   if (farFade < 1.0) {
     vec3 radiance = surfaceColor(pixel, -ray, -point.z) / view.exposure;
-    color = vec4(throughFog(radiance, viewToWorld(point), sight) * view.exposure, 1.0) * (1.0 - farFade);
+    vec3 fogged = throughFog(radiance, viewToWorld(point), sight);
+    // The sky does not light the fog in a room.
+    if (hasSkyOcclusion != 0u && view.fogDensity > 0.0)
+      fogged -= throughFog(vec3(0.0), viewToWorld(point), sight) * (1.0 - upsample(occlusion, pixel).b);
+    color = vec4(fogged * view.exposure, 1.0) * (1.0 - farFade);
   }
   if (farFade > 0.0 && view.backdrop != kNoBackdrop) color += vec4(backdropAlong(ray) * view.exposure, 1.0) * farFade;
   if (hasAirlight != 0u) color.rgb += upsample(airlight, pixel);

@@ -10,21 +10,31 @@ interface Layers {
   sky: SkyUses;
   reflections?: ResourceUse;
   airlight?: ResourceUse;
+  occlusion?: ResourceUse;
 }
 
 export async function loadCompose(compile: Compile) {
   const pipeline = await compile({ name: 'compose', compute: beside(import.meta.url, 'compose.comp.glsl') });
 
-  return (context: RenderContext, gBuffer: GBuffer, { lit, sky, reflections, airlight }: Layers): ResourceUse => {
+  return (
+    context: RenderContext,
+    gBuffer: GBuffer,
+    { lit, sky, reflections, airlight, occlusion }: Layers,
+  ): ResourceUse => {
     const uses = {
       ...gBuffer,
       lit,
       ...sky,
       reflections: reflections ?? context.blank,
+      occlusion: occlusion ?? context.blank,
       airlight: airlight ?? context.blank,
     };
     const { frame } = context;
-    const constants = { reflectionSpacing: context.shape.reflectionSpacing, hasAirlight: airlight ? 1 : 0 };
+    const constants = {
+      reflectionSpacing: context.shape.reflectionSpacing,
+      hasAirlight: airlight ? 1 : 0,
+      hasSkyOcclusion: context.shape.skyMapSize > 0 ? 1 : 0,
+    };
     return use.read(
       addImagePass(context, { pipeline, uses, constants, imports: import.meta.url, isTarget: frame.hasBlended }),
     );

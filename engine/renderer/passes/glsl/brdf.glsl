@@ -58,7 +58,7 @@ Albedos albedosOf(Surface surface, vec3 toEye) {
   return Albedos(surface.baseColor * (1.0 - coat) * (1.0 - surface.metallic), mix(coat, metal, surface.metallic));
 }
 
-// Ambient occlusion affects a narrow specular lobe less than a wide one.
+// Ambient occlusion affects a narrow specular lobe less than a wide one, until nearly all of the sky is hidden.
 float specularOcclusion(float ambientOcclusion, float roughness) {
-  return mix(1.0, ambientOcclusion, min(2.0 * roughness, 1.0));
+  return mix(min(5.0 * ambientOcclusion, 1.0), ambientOcclusion, min(2.0 * roughness, 1.0));
 }

@@ -22,8 +22,9 @@ mat2 shadowFilterAt(ivec2 pixel) {
 }
 
 // The tangent of the angle between a normal and the light, with room for a surface that is bumpier than its normal.
+// It is limited, or grazing light would leak in where a wall meets a roof.
 float tangentOf(float cosine) {
-  return min(sqrt(max(1.0 - cosine * cosine, 0.0)) / max(cosine, 0.01), 8.0) + 0.3;
+  return min(sqrt(max(1.0 - cosine * cosine, 0.0)) / max(cosine, 0.01), 3.0) + 0.3;
 }
 
 // One hardware PCF tap: 1 in light and 0 in shadow.

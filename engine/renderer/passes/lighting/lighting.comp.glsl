@@ -23,7 +23,8 @@ vec4 shadeTexel(ivec2 pixel) {
   float depth = loadDepth(pixel);
   if (depth == 0.0) return vec4(0.0);
   Surface surface = loadSurface(pixel);
-  float ambientOcclusion = 1.0;
-  if (hasOcclusion != 0u) ambientOcclusion = upsample(occlusion, pixel).r;
+  vec2 open = hasOcclusion != 0u ? upsample(occlusion, pixel).rg : vec2(1.0);
+  float ambientOcclusion = open.r;
+  surface.occlusion *= open.g;
   return vec4(shade(surface, viewToWorld(viewPointAt(pixel, depth)), pixel, ambientOcclusion) * view.exposure, ambientOcclusion * surface.occlusion);
 }

@@ -4,7 +4,7 @@ import { sharedArray } from '../../../common/shared-array.js';
 import { pin } from '../../../gpu/pin.js';
 import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
 
-export const SHADOW_TABLES = ['sun', 'lamps'] as const;
+export const SHADOW_TABLES = ['sun', 'lamps', 'sky'] as const;
 export type ShadowTable = (typeof SHADOW_TABLES)[number];
 
 /** Of the world's `bounds` column. */
@@ -63,7 +63,7 @@ export const createEntries = (count: number, capacity: number): CacheEntries => 
 });
 
 /** A table with no entries is not cached. */
-export const createCacheState = (cells: number, { sun, lamps }: Omit<ShadowCacheState, 'cells'>): ShadowCacheState =>
+export const createCacheState = (cells: number, tables: Omit<ShadowCacheState, 'cells'>): ShadowCacheState =>
   pin({
     cells: {
       staticBounds: sharedArray(Float32Array, cells * BOUNDS_WORDS),
@@ -72,6 +72,5 @@ export const createCacheState = (cells: number, { sun, lamps }: Omit<ShadowCache
       restsAt: sharedArray(Float64Array, cells),
       patience: sharedArray(Uint16Array, cells),
     },
-    sun,
-    lamps,
+    ...tables,
   });

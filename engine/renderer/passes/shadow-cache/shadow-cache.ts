@@ -32,6 +32,7 @@ function wordsOf(shape: ViewShape, table: ShadowTable): number {
 const hasSameMaps = (a: ViewShape, b: ViewShape) =>
   a.cascades === b.cascades &&
   a.shadowSize === b.shadowSize &&
+  a.skyMapSize === b.skyMapSize &&
   a.lampAtlas.spots === b.lampAtlas.spots &&
   a.lampAtlas.points === b.lampAtlas.points &&
   a.lampAtlas.slotSize === b.lampAtlas.slotSize;
@@ -86,6 +87,10 @@ export class ShadowCache implements Pooled {
     if (fits && SHADOW_TABLES.every((table) => state?.[table] || !wants(table))) return;
     const entriesOf = (table: ShadowTable) =>
       wants(table) ? createEntries(mapShapeOf(shape, table).viewports, wordsOf(shape, table)) : undefined;
-    this.state = createCacheState(Math.ceil(cellCount * 1.25), { sun: entriesOf('sun'), lamps: entriesOf('lamps') });
+    this.state = createCacheState(Math.ceil(cellCount * 1.25), {
+      sun: entriesOf('sun'),
+      lamps: entriesOf('lamps'),
+      sky: entriesOf('sky'),
+    });
   }
 }

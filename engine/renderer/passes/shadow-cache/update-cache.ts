@@ -4,22 +4,22 @@ import type { JobContext } from '../../../frame/plan/declarations.js';
 import { lodOf, type ViewValues } from '../../jobs/view-values.js';
 import { shadowViewsOf } from '../shadow/shadow-views.js';
 import { invalidateEntries, matchEntries, type Redraw, startRedraw } from './cache-entries.js';
-import type { ShadowCacheState, ShadowTable } from './cache-state.js';
+import { SHADOW_TABLES, type ShadowCacheState, type ShadowTable } from './cache-state.js';
 import { sortCells } from './cell-motion.js';
 
 /** `params` names the shadow maps that have room to draw an entry. */
 export default function updateCache({ params, values }: JobContext<ShadowTable[], ViewValues>): void {
   const { age, lists } = values;
-  const { cells, sun, lamps } = values.shadowCache as ShadowCacheState;
-  sortCells(cells, lists.source, age, (cell) => {
-    if (sun) invalidateEntries(sun, cells.staticBounds, cell);
-    if (lamps) invalidateEntries(lamps, cells.staticBounds, cell);
+  const state = values.shadowCache as ShadowCacheState;
+  const cached = SHADOW_TABLES.flatMap((table) => state[table] ?? []);
+  sortCells(state.cells, lists.source, age, (cell) => {
+    for (const entries of cached) invalidateEntries(entries, state.cells.staticBounds, cell);
   });
 
   const lod = lodOf(values);
   const redraws: Redraw[] = [];
   for (const table of params) {
-    const entries = table === 'sun' ? sun : lamps;
+    const entries = state[table];
     if (entries) matchEntries(entries, shadowViewsOf(table, values), { age, lod }, redraws);
   }
   // One entry a frame, so that filling the cache makes no slow frame.

@@ -7,10 +7,11 @@ import { cullInto } from '../../jobs/cull-job.js';
 import { cascadesOf, type ViewValues } from '../../jobs/view-values.js';
 import { boxPlanesOf } from '../lamp-shadows/lamp-projection.js';
 import { NONE, SHADOW_TABLES, type ShadowTable } from '../shadow-cache/cache-state.js';
+import { SKY_VIEWS } from '../sky-occlusion/sky-atlas.js';
 import { shadowViewsOf } from './shadow-views.js';
 
 /** A number is a cascade. */
-export type CasterList = number | 'lamps' | 'staticCasters';
+export type CasterList = number | 'lamps' | 'sky' | 'staticCasters';
 
 const isRestored = ({ shadowCache }: ViewValues, table: ShadowTable, viewport: number) =>
   (shadowCache?.[table]?.restored[viewport] ?? NONE) !== NONE;
@@ -42,6 +43,12 @@ function cullLamp(values: ViewValues, lamp: number): void {
   cullInto(first.list, 0, values, { pipelineKeys: 'depthKey', planes, cellBounds: cellsFor(values, isCached) });
 }
 
+function cullSkyView(values: ViewValues, viewport: number): void {
+  const { list, planes, smallestRadius } = shadowViewsOf('sky', values)[viewport];
+  const cellBounds = cellsFor(values, isRestored(values, 'sky', viewport));
+  cullInto(list, 0, values, { pipelineKeys: 'depthKey', planes: planes(), smallestRadius, cellBounds });
+}
+
 /** For the entry of the cache that this frame draws, if there is one. */
 function cullStaticCasters(values: ViewValues, partition: number): void {
   const { shadowCache, lists } = values;
@@ -56,6 +63,8 @@ function cullStaticCasters(values: ViewValues, partition: number): void {
 
 export default function cullCasters({ params, values, chunk, chunks }: JobContext<CasterList, ViewValues>): void {
   if (params === 'staticCasters') cullStaticCasters(values, chunk);
+  else if (params === 'sky')
+    for (let viewport = chunk; viewport < SKY_VIEWS; viewport += chunks) cullSkyView(values, viewport);
   else if (params !== 'lamps') cullCascade(values, params, chunk);
   else for (let lamp = chunk; lamp < values.lists.shadowedLamps.counts[0]; lamp += chunks) cullLamp(values, lamp);
 }

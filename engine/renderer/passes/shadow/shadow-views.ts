@@ -1,4 +1,4 @@
-// A frame's cascades and lamp tiles in one form, for culling, caching and drawing. Workers only.
+// A frame's cascades, lamp tiles and maps of the sky in one form, for culling, caching and drawing. Workers only.
 
 import { type DrawList, partitionAsList } from '../../../scene/jobs/draw-list.js';
 import { LightWord } from '../../../scene/light-shapes.js';
@@ -8,10 +8,14 @@ import { listOf } from '../../views/view-lists.js';
 import { TILE_WORDS, TileWord } from '../lamp-shadows/lamp-atlas.js';
 import { needsCube, pyramidPlanesOf } from '../lamp-shadows/lamp-projection.js';
 import type { ShadowTable } from '../shadow-cache/cache-state.js';
+import { SKY_COLUMNS } from '../sky-occlusion/sky-atlas.js';
+import { skyViewsOf } from '../sky-occlusion/sky-views.js';
 import { mapPlanesOf } from './cascades.js';
 
 /** The shadow filter would blur away anything whose radius is under this many texels. */
 const MIN_CASTER_TEXELS = 1;
+/** Screen-space occlusion serves for things as small as this. */
+const MIN_SKY_CASTER_TEXELS = 3;
 
 /** One cascade or tile. Two with the same matrix, range and size have the same static casters. */
 export interface ShadowView {
@@ -21,7 +25,7 @@ export interface ShadowView {
   y: number;
   size: number;
   layer: number;
-  /** The index of the cascade or the lamp. */
+  /** The index of the cascade, the lamp or the direction. */
   owner: number;
   /** Its casters. A lamp's six faces share one list. */
   list: DrawList;
@@ -73,6 +77,27 @@ const lampViewsOf = derived(({ lists }) => {
   });
 });
 
+const skyMapViewsOf = derived((values) => {
+  const { matrices, size, texel } = skyViewsOf(values);
+  return matrices.map(
+    (matrix, owner): ShadowView => ({
+      matrix,
+      range: 0,
+      x: (owner % SKY_COLUMNS) * size,
+      y: Math.floor(owner / SKY_COLUMNS) * size,
+      size,
+      layer: 0,
+      owner,
+      list: partitionAsList(listOf(values.lists, 'sky'), owner),
+      isFace: false,
+      smallestRadius: MIN_SKY_CASTER_TEXELS * texel,
+      planes: () => mapPlanesOf(matrix),
+    }),
+  );
+});
+
+const viewsByTable = { sun: sunViewsOf, lamps: lampViewsOf, sky: skyMapViewsOf };
+
 /** Only for jobs that come after the cascades' fit, or the lights' upload. */
 export const shadowViewsOf = (table: ShadowTable, values: ViewValues): readonly ShadowView[] =>
-  table === 'sun' ? sunViewsOf(values) : lampViewsOf(values);
+  viewsByTable[table](values);

@@ -1,4 +1,4 @@
-// Declares a view's shadow maps: the sun's cascades, and an atlas of tiles for the lamps that have a shadow.
+// Declares a view's shadow maps: the sun's cascades, an atlas for the lamps that have a shadow, and one for the sky.
 
 import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
 import type { FrameInputs } from '../../frame-shape.js';
@@ -12,10 +12,11 @@ import {
   loadRasterReset,
   Rasterizer,
 } from '../raster/rasterizer.js';
-import type { ShadowTable } from '../shadow-cache/cache-state.js';
+import { SHADOW_TABLES, type ShadowTable } from '../shadow-cache/cache-state.js';
 import type { StoreParams } from '../shadow-cache/record-store.js';
 import type { TestParams } from '../shadow-cache/record-test.js';
 import { MAX_CACHED_VIEWS } from '../shadow-cache/shadow-cache.js';
+import { SKY_VIEWS } from '../sky-occlusion/sky-atlas.js';
 import type { CasterList } from './cull-casters.js';
 import { SUN_SHADOW_BYTES } from './fit-cascades.js';
 import { mapShapeOf } from './map-shape.js';
@@ -24,19 +25,21 @@ const inCacheFolder = (file: string) => beside(import.meta.url, `../shadow-cache
 const [FIT_CASCADES, CULL_CASTERS] = ['fit-cascades.js', 'cull-casters.js'].map((file) =>
   beside(import.meta.url, file),
 );
-const LAMPS_PER_CHUNK = 2;
+const LISTS_PER_CHUNK = 2;
 
 /** What glsl/sun-shadow.glsl and glsl/lamp-shadow.glsl need. Without a map, the block says that there are no cascades. */
 export interface Shadows {
   shadowMap: ResourceUse;
   sunShadow: ResourceUse;
   lampShadowAtlas: ResourceUse;
+  skyMaps: ResourceUse | undefined;
 }
 
 export const casterPasses = {
   // Depth is clamped, so that casters between the sun and the map still count.
-  sun: defineHardwareRaster('shadow', { depthClamp: true, slopeBias: -2 }, 'DEPTH_ONLY'),
-  lamps: defineHardwareRaster('lamp shadows', { slopeBias: -2 }, 'DEPTH_ONLY'),
+  sun: defineHardwareRaster('shadow', { depthClamp: true, slopeBias: -1 }, 'DEPTH_ONLY'),
+  lamps: defineHardwareRaster('lamp shadows', { slopeBias: -1 }, 'DEPTH_ONLY'),
+  sky: defineHardwareRaster('sky shadows', { depthClamp: true, slopeBias: 0 }, 'DEPTH_ONLY'),
   tested: defineComputeRaster('caster raster', 'OCCLUSION', 'DEPTH_ONLY'),
 };
 
@@ -45,7 +48,7 @@ function createMap(context: RenderContext, table: ShadowTable) {
   const mapShape = mapShapeOf(shape, table);
   const { width, height, layers, slotSize } = mapShape;
   if (mapShape.viewports === 0) return undefined;
-  const name = table === 'sun' ? 'shadow map' : 'lamp shadow atlas';
+  const name = `${table} shadow map`;
   const kind = { format: DEPTH_FORMAT, usage: DRAWN } as const;
   const depth = plan.createTexture({ name, width, height, layers, ...kind });
   const spare =
@@ -86,8 +89,9 @@ function addCasterCulling(context: RenderContext, table: ShadowTable, after: Tas
     return Array.from({ length: shape.cascades }, (_, cascade) =>
       add(`cull shadow ${cascade}`, cascade, frame.partitions),
     );
+  if (table === 'sky') return [add('cull sky shadows', 'sky', Math.min(SKY_VIEWS / LISTS_PER_CHUNK, plan.workers))];
   const { spots, points } = shape.lampAtlas;
-  return [add('cull lamp shadows', 'lamps', Math.min(Math.ceil((spots + points) / LAMPS_PER_CHUNK), plan.workers))];
+  return [add('cull lamp shadows', 'lamps', Math.min(Math.ceil((spots + points) / LISTS_PER_CHUNK), plan.workers))];
 }
 
 /** Returns the tasks after which casters can be culled, and those that cull the static casters of one entry. */
@@ -162,9 +166,9 @@ export async function loadShadows(compile: Compile) {
   return (context: RenderContext, lightsChosen: TaskId): Shadows => {
     const { scene, blank } = context;
     const { fitted, sunShadow } = addCascadeFit(context);
-    const [sun, lamps] = [createMap(context, 'sun'), createMap(context, 'lamps')];
+    const [sun, lamps, sky] = SHADOW_TABLES.map((table) => createMap(context, table));
     // The lamps' jobs are the longest, so they go first.
-    const maps = [lamps, sun].filter((map) => map !== undefined);
+    const maps = [lamps, sun, sky].filter((map) => map !== undefined);
     const placed = [scene.objectsReady, ...(sun ? [fitted] : []), ...(lamps ? [lightsChosen] : [])];
     const cached = maps.filter(({ rasterizer }) => rasterizer.target.isCached).map(({ table }) => table);
     const { sorted, staticCulled } = addCacheJobs(context, cached, placed);
@@ -174,6 +178,7 @@ export async function loadShadows(compile: Compile) {
       shadowMap: sun ? use.read(sun.depth) : blank,
       sunShadow,
       lampShadowAtlas: lamps ? use.read(lamps.depth) : blank,
+      skyMaps: sky && use.read(sky.depth),
     };
   };
 }
