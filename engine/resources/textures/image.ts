@@ -23,6 +23,8 @@ export interface Image {
   readonly colorSpace: ColorSpace;
   /** Each mip's RGBA rows, one mip after another. */
   readonly mipChain: Uint8Array;
+  /** @internal Whether any texel is less than opaque. */
+  readonly hasAlpha: boolean;
 }
 
 /** Lookup tables from a byte to linear 0..LEVELS and back. That many levels keep the darkest sRGB bytes distinct. */
@@ -91,6 +93,11 @@ function mipBytesOf(width: number, height: number): number[] {
 
 const sumOf = (sizes: number[]) => sizes.reduce((sum, size) => sum + size);
 
+function hasAlpha(pixels: ImageOptions['pixels']): boolean {
+  for (let at = 3; at < pixels.length; at += 4) if (pixels[at] !== 255) return true;
+  return false;
+}
+
 export function checkPixels(width: number, height: number, pixels: ImageOptions['pixels']): void {
   const bytes = width * height * 4;
   if (pixels?.byteLength !== bytes || pixels.length !== bytes)
@@ -115,7 +122,7 @@ export function createImage(options: ImageOptions): Image {
     const [source, result] = [mipChain.subarray(at), mipChain.subarray(at + sizes[mip])];
     halve(source, sizeAtMip(width, mip), sizeAtMip(height, mip), result, encodings[colorSpace]);
   }
-  return { width, height, colorSpace, mipChain };
+  return { width, height, colorSpace, mipChain, hasAlpha: hasAlpha(pixels) };
 }
 
 /** Throws unless it has the shape of what `createImage` gives. */

@@ -39,6 +39,8 @@ const choices = {
 export class Texture extends SampledImage implements LastingTexture {
   /** @internal */
   readonly isRenderTarget: boolean = false;
+  /** Whether a masked or blended material has had it as its base colour. */
+  private isAlphaHeeded = false;
 
   /** @internal */
   constructor(
@@ -48,6 +50,7 @@ export class Texture extends SampledImage implements LastingTexture {
     slot: number,
     /** @internal */
     readonly sampler: number,
+    private hasAlpha = false,
   ) {
     super(materials, resource, slot);
   }
@@ -74,9 +77,19 @@ export class Texture extends SampledImage implements LastingTexture {
     if (this.isRenderTarget)
       throw new FrameplanError('BAD_ARGUMENT', 'a render target is drawn, and cannot be updated');
     checkPixels(width, height, pixels);
+    // Looking for alpha would cost a video as much as copying it.
+    if (this.isAlphaHeeded) materials.alphaImages.add(this);
+    this.hasAlpha = true;
     materials.textureUpdates.set(this.resource, pixels);
+    materials.alphaImages.invalidate(this);
     this.updatedAt = materials.textureUpdates.updatedAt;
     for (const material of this.users) material.refresh();
+  }
+
+  /** @internal For a material that heeds its alpha. */
+  heedAlpha(): void {
+    if (this.hasAlpha && !this.isDisposed) this.materials.alphaImages.add(this);
+    this.isAlphaHeeded = true;
   }
 
   /** @internal Materials and overlays sample it as floats. */
@@ -91,6 +104,7 @@ export class Texture extends SampledImage implements LastingTexture {
     this.leave();
     this.materials.textures.remove(this);
     this.materials.textureUpdates.remove(this.resource);
+    this.materials.alphaImages.remove(this);
     this.loop.releaseSampled(this.resource, this.slot);
   }
 }
@@ -116,7 +130,7 @@ export function createTexture(loop: FrameLoop, owner: TextureOwner, image: Image
     usage: ['sampled'],
   });
   const sampler = samplerSlotOf({ wrapU, wrapV, magnify: magFilter, minify: minFilter });
-  const texture = new Texture(loop, owner, resource, loop.bindless.add(resource), sampler);
+  const texture = new Texture(loop, owner, resource, loop.bindless.add(resource), sampler, image.hasAlpha);
   const onSent = () => {
     texture.arrive();
     owner.textures.add(texture);

@@ -1,6 +1,9 @@
 // Evaluates a material in a fragment shader.
 #define VARYING(at) layout(location = at) in
 #define FLAT(at) layout(location = at) flat in
+#if MASKED
+#define ALPHA_TEST
+#endif
 #include "shade-material.glsl"
 
 // Discards the fragment if it fails the alpha test.

@@ -7,13 +7,33 @@ vec2 placeIn(Map map, vec4 uvs, float isPoint) {
   return vec2(dot(map.toU, uv), dot(map.toV, uv));
 }
 
+// Samples any image with the map's sampler. `uv` is transformed already, and `width` scales the footprint.
+vec4 sampleSlot(float image, Map map, vec2 uv, Footprint at, float width) {
+  uint slot = uint(image), filtering = uint(map.samplerAndSet) / 2u;
+  return textureGrad(nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(slot)], samplers[nonuniformEXT(filtering)])),
+                     vec3(uv, 0.0), placeIn(map, at.alongX, 0.0) * width, placeIn(map, at.alongY, 0.0) * width);
+}
+
 // White if the material has no such map.
 vec4 sampleMap(Map map, Footprint at) {
   vec4 texel = vec4(1.0);
-  if (map.slot >= 0.0) {
-    uint slot = uint(map.slot), filtering = uint(map.samplerAndSet) / 2u;
-    texel = textureGrad(nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(slot)], samplers[nonuniformEXT(filtering)])),
-                        vec3(placeIn(map, at.uvs, 1.0), 0.0), placeIn(map, at.alongX, 0.0), placeIn(map, at.alongY, 0.0));
+  if (map.slot >= 0.0) texel = sampleSlot(map.slot, map, placeIn(map, at.uvs, 1.0), at, 1.0);
+  return texel;
+}
+
+// The base colour's or the emission's map. If it is the texture whose alpha the material heeds, invisible texels get
+// no weight.
+vec4 sampleColorMap(uint material, int which, Footprint at) {
+  Map map = materials[material].maps[which];
+  float premultiplied = materials[material].premultipliedSlot;
+  bool isWeighted = premultiplied >= 0.0 && map.slot == materials[material].maps[kBaseColorMap].slot;
+  Map sampled = map;
+  if (isWeighted) sampled.slot = premultiplied;
+  vec4 texel = sampleMap(sampled, at);
+  if (isWeighted) {
+    // Where alpha rounds to 0, a lone texel may still pass the alpha test, or a surface function show it.
+    if (texel.a > 0.0) texel.rgb = min(texel.rgb / texel.a, 1.0);
+    else texel.rgb = sampleSlot(map.slot, map, placeIn(map, at.uvs, 1.0), at, 0.0).rgb;
   }
   return texel;
 }

@@ -17,6 +17,9 @@ struct Footprint {
 #if DETAILED
 #include "maps.glsl"
 #endif
+#ifdef ALPHA_TEST
+#include "alpha-test.glsl"
+#endif
 
 vec3 samplePage(float page, Footprint at) {
   vec3 color = vec3(1.0);
@@ -30,7 +33,10 @@ vec3 samplePage(float page, Footprint at) {
 
 #if DETAILED
 void addDetail(uint index, Footprint at, inout Surface surface) {
-  vec4 color = sampleMap(materials[index].maps[kBaseColorMap], at);
+  vec4 color = sampleColorMap(index, kBaseColorMap, at);
+#ifdef ALPHA_TEST
+  color.a = alphaToTest(materials[index].maps[kBaseColorMap], materials[index].sharesSlot, at);
+#endif
   surface.baseColor *= color.rgb;
   surface.opacity *= color.a;
   surface.unlit = materials[index].unlit != 0.0;
@@ -48,7 +54,7 @@ void addDetail(uint index, Footprint at, inout Surface surface) {
   vec4 shading = sampleMap(materials[index].maps[kMetallicRoughnessMap], at);
   surface.roughness *= shading.g;
   surface.metallic *= shading.b;
-  surface.emissive *= sampleMap(materials[index].maps[kEmissiveMap], at).rgb;
+  surface.emissive *= sampleColorMap(index, kEmissiveMap, at).rgb;
   surface.occlusion = mix(1.0, sampleMap(materials[index].maps[kOcclusionMap], at).r, materials[index].occlusionStrength);
   Map normalMap = materials[index].maps[kNormalMap];
   float side = gl_FrontFacing ? offsetAndHand.w : -offsetAndHand.w;
