@@ -135,7 +135,8 @@ export class Renderer {
     const request = this.requestFor(setup, new FrameResources(loop, this.histories, config, true), undefined);
     const frames: Promise<RenderedFrame>[] = [];
     // Streaming keeps to its budget, so what is queued may take frames of its own.
-    while (loop.uploads.isStreaming) frames.push(loop.frame());
+    const { alphaImages } = config.scene.core.library.materials;
+    while (loop.uploads.isStreaming || alphaImages.isBehind) frames.push(loop.frame());
 
     for (const step of stepsOfStill(setup)) frames.push(this.start({ ...request, ...step }));
     const reports = await Promise.all(frames.map(async (frame) => (await frame).done));

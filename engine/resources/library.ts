@@ -87,10 +87,13 @@ export class Library {
     nextMip: Pipeline,
   ) {
     const textureUpdates = new TextureUpdates(loop, nextMip);
-    loop.onFreeze = (frame) => textureUpdates.addTo(frame);
+    loop.onFreeze = (frame) => {
+      textureUpdates.addTo(frame);
+      this.materials.alphaImages.addTo(frame);
+    };
     this.meshes = new Meshes(loop);
-    this.materials = new Materials(loop, textureUpdates);
     this.pipelines = createPipelineLog(loop.shared);
+    this.materials = new Materials(loop, textureUpdates, this.pipelines);
   }
 
   addAtlas(options: AtlasOptions): Atlas {

@@ -1,14 +1,17 @@
 import { checkOwner } from '../../common/values.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
 import { pin } from '../../gpu/pin.js';
+import type { PipelineLog } from '../../gpu/shaders/shared-pipelines.js';
 import type { Columns } from '../../scene/storage/columns.js';
 import type { EditList } from '../../scene/storage/edit-list.js';
 import { NO_ID, Rows, rowOf } from '../../scene/storage/rows.js';
 import { StagedTable } from '../../scene/storage/staged-table.js';
 import { Feature } from '../draw-features.js';
+import { AlphaImages } from '../textures/alpha/alpha-images.js';
 import type { SampledImage } from '../textures/sampled-image.js';
 import { TextureUses } from '../textures/texture-uses.js';
 import type { TextureUpdates } from '../textures/updates/texture-updates.js';
+import { packAlphaImages, prepareAlphaImages } from './material-alpha.js';
 import {
   defaultValues,
   type MaterialOptions,
@@ -36,7 +39,7 @@ export const RESTLESS_SHADOW = 8;
 export const VERSION_PERIOD = 2 ** 24;
 
 /** `Material` in scene.glsl. */
-export const MATERIAL_WORDS = 56;
+export const MATERIAL_WORDS = 60;
 const materialLayout = {
   id: [Uint32Array, 1],
   record: [Float32Array, MATERIAL_WORDS],
@@ -67,7 +70,7 @@ function packMap(map: Required<TextureMap> | null): number[] {
   return [...toU, texture.slot, ...toV, texture.sampler * 2 + uvSet];
 }
 
-function packRecord(values: MaterialValues): number[] {
+function packRecord(values: MaterialValues, alphaImages: AlphaImages): number[] {
   const { baseColor, roughness, emissive, metallic, texture, opacity, alphaCutoff, unlit } = values;
   const updatedAt = Math.max(...mapNames.map((name) => values[name]?.texture.updatedAt ?? 0));
   return [
@@ -75,6 +78,7 @@ function packRecord(values: MaterialValues): number[] {
     ...[texture?.slot ?? -1, opacity, alphaCutoff, unlit ? 1 : 0],
     ...[values.normalScale, values.occlusionStrength, updatedAt === 0 ? -1 : updatedAt % VERSION_PERIOD, 0],
     ...mapNames.flatMap((name) => packMap(values[name])),
+    ...packAlphaImages(values, alphaImages),
   ];
 }
 
@@ -136,6 +140,7 @@ export class Material {
 
   /** @internal */
   assign(values: Partial<MaterialValues>): void {
+    prepareAlphaImages({ ...this.values, ...values });
     this.values = { ...this.values, ...values };
     this.holdImages();
     this.refresh();
@@ -172,6 +177,7 @@ export class Materials {
   readonly table = new StagedTable(materialLayout);
   readonly changed = new Set<Material>();
   readonly textures = new TextureUses();
+  readonly alphaImages: AlphaImages;
   /** It is replaced when it grows. */
   pipelineKeys: readonly PipelineKey[] = [];
   /** The materials that need the forward pass. */
@@ -186,7 +192,9 @@ export class Materials {
   constructor(
     readonly loop: FrameLoop,
     readonly textureUpdates: TextureUpdates,
+    pipelines: PipelineLog,
   ) {
+    this.alphaImages = new AlphaImages(loop, this.textures, pipelines);
     this.add({});
   }
 
@@ -197,6 +205,8 @@ export class Materials {
 
   add(options: MaterialOptions): Material {
     const values = resolveOptions(options, this);
+    // It may run out of memory, so it comes before a row is taken.
+    prepareAlphaImages({ ...defaultValues, ...values });
     const material = new Material(this, this.rows.take());
     this.table.reserve(this.count);
     this.table.write('id', rowOf(material.index), material.index);
@@ -245,7 +255,7 @@ export class Materials {
         : this.keyIndexOf(surface, sides | Feature.masked | Feature.detailed);
     const row = rowOf(material.index);
     this.noteShadow(row, values, depthKey);
-    this.table.write('record', row, packRecord(values));
+    this.table.write('record', row, packRecord(values, this.alphaImages));
     this.table.write('anyKey', row, pipelineKey);
     this.table.write('opaqueKey', row, alphaMode === 'blend' ? NO_KEY : pipelineKey);
     this.table.write('blendedKey', row, alphaMode === 'blend' ? pipelineKey : NO_KEY);

@@ -32,6 +32,10 @@ struct Material {
   // The version at which one of its maps was last updated, or negative.
   float updatedAt;
   Map maps[5];
+  // The indices in bindlessTextures of its base colour's images from alpha-images.ts, or negative.
+  float premultipliedSlot;
+  float sharesSlot;
+  vec2 unused;
 };
 
 readonly buffer Objects { Object objects[]; };

@@ -1,8 +1,12 @@
 // The alpha test, and with IDS the lowest id at the pixel's final depth.
 #if CUTOUT
+#include <frameplan/sampling.glsl>
 #include "../draws/fragment.glsl"
 #endif
-layout(location = 9) flat in vec2 primitiveId;
+layout(location = 9) flat in vec3 primitiveId;
+#if MASKED && DEPTH_ONLY
+layout(location = 12) in vec3 ditherPlace;
+#endif
 
 #if IDS
 layout(early_fragment_tests) in;
@@ -10,6 +14,11 @@ layout(r32ui) uniform uimage2D ids;
 #endif
 
 void main() {
+#if MASKED && DEPTH_ONLY
+  alphaNoise = fract(evenNoiseAt(ivec2(floor(ditherPlace.xy / ditherPlace.z)), 0u) + primitiveId.z);
+#elif MASKED
+  alphaNoise = fract(evenNoiseAt(ivec2(gl_FragCoord.xy)) + primitiveId.z);
+#endif
 #if CUTOUT
   shadeFragment();
 #endif

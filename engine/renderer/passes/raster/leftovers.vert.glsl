@@ -1,4 +1,5 @@
 // Draws the primitives that raster.comp.glsl left to the hardware.
+#include <frameplan/sampling.glsl>
 #include "constants.glsl"
 #include "fetch.glsl"
 #include "triangle-setup.glsl"
@@ -8,8 +9,20 @@
 #if CUTOUT
 #include "../draws/interpolants.glsl"
 #endif
-// In two halves, as floats, for the reason that varyings.glsl gives.
-FLAT(9) vec2 primitiveId;
+// In two halves, as floats, for the reason that varyings.glsl gives. z offsets the alpha test's noise, so that cut-outs
+// behind one another do not have their holes in the same pixels. Unlike the id, it is the same in every frame.
+FLAT(9) vec3 primitiveId;
+#if MASKED && DEPTH_ONLY
+VARYING(12) vec3 ditherPlace;
+
+// The homogeneous texel of a shadow map. A cascade scrolls, and may be cached, so its texels count from the object's.
+vec3 ditherPlaceOf(vec4 clip, Object object) {
+  bool isCascade = projection[0].w == 0.0 && projection[1].w == 0.0 && projection[2].w == 0.0;
+  // Objects often stand on a texel's border, where rounding would decide.
+  vec2 first = isCascade ? floor(clipOf(projection, object, vec3(0.0)).xy * 0.5 * size + 0.382) : vec2(0.0);
+  return vec3((clip.xy + clip.w) * 0.5 * size - first * clip.w, clip.w);
+}
+#endif
 
 // The sweep for ids must find the depth that the first sweep wrote.
 invariant gl_Position;
@@ -46,7 +59,10 @@ void main() {
 #if POINTS
   gl_PointSize = 1.0;
 #endif
-  primitiveId = vec2(id >> 16, id & 65535u);
+  primitiveId = vec3(id >> 16, id & 65535u, randomsOf(uvec3(primitive.object, primitive.index, 0u)).x);
+#if MASKED && DEPTH_ONLY
+  ditherPlace = ditherPlaceOf(clip, object);
+#endif
 #if CUTOUT
   setVaryings(object, interpolantsOf(object, fetchAttributes(meshOf(draw), at), vertex));
 #endif
