@@ -52,10 +52,10 @@ describe('a distant cut-out', () => {
 
   test('is calmer than its texels, taken at random, would be', async () => {
     const share = shareOf(alphas['hard leaves'], 0.5);
-    const baseColorMap = { ...far(textureOf(alphas['hard leaves'])), scale: [31.7, 31.7] };
+    const baseColorMap = far(textureOf(alphas['hard leaves']));
     const coverages = await coveragesOf({ baseColorMap }, { antiAliasing: { frames: 8 } });
     const deviation = Math.sqrt(meanOf(coverages.map((coverage) => (coverage - share) ** 2)));
-    expect(deviation).toBeLessThan(0.5 * Math.sqrt((share * (1 - share)) / 8));
+    expect(deviation).toBeLessThan(0.45 * Math.sqrt((share * (1 - share)) / 8));
   });
 
   test('hides some of what others leave open', async () => {

@@ -6,7 +6,7 @@ import { limits } from '../../gpu/protocol.js';
 import { fullMipCount, type GpuTexture } from '../../gpu/resources.js';
 import { checkImage, type Image, inColorSpace } from './image.js';
 import { SampledImage } from './sampled-image.js';
-import type { TextureOwner } from './texture-uses.js';
+import type { TextureOwner } from './texture-owner.js';
 
 export interface AtlasOptions {
   width: number;

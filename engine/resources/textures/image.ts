@@ -40,8 +40,11 @@ function encodingOf(toLinear: (value: number) => number): Encoding {
   return { decode: Float32Array.from({ length: 256 }, (_, byte) => toLinear(byte / 255) * LEVELS), encode };
 }
 
+export const srgbToLinear = (value: number): number =>
+  value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+
 const encodings: Record<ColorSpace, Encoding> = {
-  srgb: encodingOf((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4)),
+  srgb: encodingOf(srgbToLinear),
   linear: encodingOf((value) => value),
 };
 

@@ -1,16 +1,7 @@
 import type { PendingFrame } from '../../frame/app/pending-frame.js';
 import { use, useIdle } from '../../frame/plan/declarations.js';
 import type { GpuTexture } from '../../gpu/resources.js';
-import type { AlphaImages } from './alpha/alpha-images.js';
 import type { SampledImage } from './sampled-image.js';
-import type { TextureUpdates } from './updates/texture-updates.js';
-
-/** Implemented by the engine's material table. */
-export interface TextureOwner {
-  readonly textures: TextureUses;
-  readonly textureUpdates: TextureUpdates;
-  readonly alphaImages: AlphaImages;
-}
 
 /**
  * Keeps the cost of a frame independent of the number of textures. Only an update writes a texture after its upload,

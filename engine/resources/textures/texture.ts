@@ -8,7 +8,7 @@ import { fullMipCount, type GpuTexture } from '../../gpu/resources.js';
 import { samplerSlotOf } from '../../gpu/samplers.js';
 import { type ColorSpace, checkImage, checkPixels, type Image, inColorSpace } from './image.js';
 import { SampledImage } from './sampled-image.js';
-import type { TextureOwner } from './texture-uses.js';
+import type { TextureOwner } from './texture-owner.js';
 
 type Wrap = 'repeat' | 'clamp' | 'mirror';
 type Filter = 'nearest' | 'linear';

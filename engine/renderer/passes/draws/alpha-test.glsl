@@ -6,8 +6,15 @@
 const float kHardMargin = 4.5 / 255.0;
 const float kMaxAnisotropy = 8.0;
 
-// Two numbers from 0 to 1, for the fragment shader to set. They should be even over neighbouring pixels and frames.
 vec2 alphaNoise = vec2(0.5);
+
+// Call it before shadeFragment. x has the slopes of interleaved gradient noise (Jimenez, "Next Generation Post Processing
+// in Call of Duty: Advanced Warfare", 2014), which is even over the 3 x 3 pixels that anti-aliasing and shadows filter.
+void setAlphaNoise(ivec2 pixel, uint phase, float offset) {
+  uvec2 bits = uint(pixel.x) * uvec2(0x8e4329a0u, 0xc13fa9a9u) + uint(pixel.y) * uvec2(0x4f2b9a5du, 0x91e10da5u) +
+               phase * uvec2(0x9e3779b9u, 0x6a09e667u);
+  alphaNoise = fract(vec2(bits >> 16) / 65536.0 + offset);
+}
 
 float alphaToTest(Map map, float sharesSlot, Footprint at) {
   if (sharesSlot < 0.0) return sampleMap(map, at).a;

@@ -13,14 +13,10 @@ vec4 randomsOf(uvec3 seed) {
 
 // Low-discrepancy noise: two numbers from 0 to 1, well distributed over neighbouring pixels and over frames. It uses
 // fixed point, to give the same result on every adapter.
-vec2 evenNoiseAt(ivec2 pixel, uint phase) {
-  uvec2 bits = uint(pixel.x) * uvec2(0xc13fa9a9u, 0x8e38e38eu) + uint(pixel.y) * uvec2(0x91e10da5u, 0x4f1bbcddu) +
-               phase * uvec2(0x9e3779b9u, 0x6a09e667u);
-  return vec2(bits >> 16) / 65536.0;
-}
-
 vec2 evenNoiseAt(ivec2 pixel) {
-  return evenNoiseAt(pixel, uint(view.phase));
+  uvec2 bits = uint(pixel.x) * uvec2(0xc13fa9a9u, 0x8e38e38eu) + uint(pixel.y) * uvec2(0x91e10da5u, 0x4f1bbcddu) +
+               uint(view.phase) * uvec2(0x9e3779b9u, 0x6a09e667u);
+  return vec2(bits >> 16) / 65536.0;
 }
 
 // One of `count` points on a Vogel (golden-angle) spiral, which covers the unit disc evenly.

@@ -1,6 +1,5 @@
 // The alpha test, and with IDS the lowest id at the pixel's final depth.
 #if CUTOUT
-#include <frameplan/sampling.glsl>
 #include "../draws/fragment.glsl"
 #endif
 layout(location = 9) flat in vec3 primitiveId;
@@ -15,9 +14,9 @@ layout(r32ui) uniform uimage2D ids;
 
 void main() {
 #if MASKED && DEPTH_ONLY
-  alphaNoise = fract(evenNoiseAt(ivec2(floor(ditherPlace.xy / ditherPlace.z)), 0u) + primitiveId.z);
+  setAlphaNoise(ivec2(floor(ditherPlace.xy / ditherPlace.z)), 0u, primitiveId.z);
 #elif MASKED
-  alphaNoise = fract(evenNoiseAt(ivec2(gl_FragCoord.xy)) + primitiveId.z);
+  setAlphaNoise(ivec2(gl_FragCoord.xy), uint(view.phase), primitiveId.z);
 #endif
 #if CUTOUT
   shadeFragment();
