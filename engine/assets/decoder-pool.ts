@@ -3,6 +3,7 @@ import { Piscina } from 'piscina';
 import { FrameplanError, fromPortable } from '../common/errors.js';
 import { noteSharedBytes } from '../jobs/shared-garbage.js';
 import { usableCores } from '../jobs/worker-count.js';
+import type { PreparedEnvironment } from '../resources/environment/prepare-environment.js';
 import type { PreparedLods, PreparedMesh } from '../resources/meshes/prepare-mesh.js';
 import type { DecodeRequest, DecodeResult, DecodeTask } from './decode-task.js';
 import type { ModelRequest } from './gltf/decode-model.js';
@@ -12,7 +13,7 @@ const MAX_THREADS = 4;
 /** An idle thread exits after this long, which frees the memory that decoding used. */
 const IDLE_MS = 10_000;
 
-/** Threads that decode models and simplify meshes. A long task would block the frame's workers, so they are separate. */
+/** Threads that decode files and simplify meshes. A long task would block the frame's workers, so they are separate. */
 export class DecoderPool {
   private piscina: Piscina<DecodeTask, DecodeResult> | undefined;
   private readonly running = new Set<Promise<unknown>>();
@@ -20,6 +21,12 @@ export class DecoderPool {
   async decode(request: ModelRequest & { name: string }, signal: AbortSignal): Promise<ModelData> {
     const data = (await this.runUntilAborted(request, signal)) as ModelData;
     noteSharedBytes(sharedBytesOf(data));
+    return data;
+  }
+
+  async readEnvironment(environment: string | Uint8Array, name: string, signal: AbortSignal) {
+    const data = (await this.runUntilAborted({ environment, name }, signal)) as PreparedEnvironment;
+    noteSharedBytes(data.base.texels.byteLength + (data.detail?.halves.byteLength ?? 0));
     return data;
   }
 

@@ -1,28 +1,51 @@
 import { readFile } from 'node:fs/promises';
+import sharp from 'sharp';
 import { FrameplanError } from '../common/errors.js';
-import { checkPixelCount, type Panorama } from '../resources/environment/panorama.js';
+import { checkPixelCount, type PanoramaRows } from '../resources/environment/panorama.js';
+import { type PreparedEnvironment, prepareEnvironment } from '../resources/environment/prepare-environment.js';
+import { srgbToLinear } from '../resources/textures/image.js';
 import { decodeRadiance, isRadiance } from './radiance-file.js';
 
 /** At 16 bytes each, an image's pixels must fit in one buffer. */
 const MAX_PIXELS = 2 ** 28;
 
-async function decodeImage(bytes: Uint8Array): Promise<Panorama> {
-  const { default: sharp } = await import('sharp');
+const linearOfByte = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
+
+/** 8-bit images stay bytes until a row is read, which takes a quarter of the memory. */
+async function decodeImage(bytes: Uint8Array): Promise<PanoramaRows> {
   const image = sharp(bytes, { limitInputPixels: false });
-  const { width, height } = await image.metadata();
+  const { width, height, depth } = await image.metadata();
   checkPixelCount(width, height, MAX_PIXELS);
-  const data = await image.toColourspace('scrgb').ensureAlpha().raw({ depth: 'float' }).toBuffer();
-  return { width, height, texels: new Float32Array(data.buffer, data.byteOffset, data.length / 4) };
+  const isBytes = depth === 'uchar';
+  const data = await image
+    .toColourspace(isBytes ? 'srgb' : 'scrgb')
+    .ensureAlpha()
+    .raw({ depth: isBytes ? 'uchar' : 'float' })
+    .toBuffer();
+  const floats = new Float32Array(data.buffer, data.byteOffset, isBytes ? 0 : data.length / 4);
+  const readRow = (start: number, row: Float32Array) => {
+    if (isBytes) for (let at = 0; at < row.length; at++) row[at] = linearOfByte[data[start + at]];
+    else row.set(floats.subarray(start, start + row.length));
+    for (let at = 3; at < row.length; at += 4) row[at] = 0;
+    return row;
+  };
+  function* rows() {
+    const row = new Float32Array(width * 4);
+    for (let y = 0; y < height; y++) yield readRow(y * row.length, row);
+  }
+  return { width, height, rows };
 }
 
-/** Reads a Radiance .hdr file, or any image that sharp decodes. */
-export async function readPanorama(file: string | URL | Uint8Array): Promise<Panorama> {
+/** Reads a Radiance .hdr file, or any image that sharp decodes, from a path or its bytes. */
+export async function readEnvironment(
+  file: string | Uint8Array,
+  checkWanted: () => void,
+): Promise<PreparedEnvironment> {
   try {
     const bytes = file instanceof Uint8Array ? file : await readFile(file);
-    return isRadiance(bytes) ? decodeRadiance(bytes) : await decodeImage(bytes);
+    return prepareEnvironment(isRadiance(bytes) ? decodeRadiance(bytes) : await decodeImage(bytes), checkWanted);
   } catch (cause) {
-    const name = file instanceof Uint8Array ? 'the bytes' : String(file);
-    throw new FrameplanError('BAD_ARGUMENT', `could not read ${name} as an environment: ${(cause as Error).message}`, {
+    throw new FrameplanError('BAD_ARGUMENT', `it could not be read as an environment: ${(cause as Error).message}`, {
       cause,
       remedy: 'Give an equirectangular .hdr, PNG, JPEG or WebP image.',
     });

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { FrameplanError, fromPortable, toPortable } from '../common/errors.js';
 import { checkKeys } from '../common/options.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
+import { EnvironmentMap } from '../resources/environment/environment-map.js';
 import type { Library } from '../resources/library.js';
 import { addMesh, type Mesh, type MeshData, wantsGeneratedLods } from '../resources/meshes/mesh.js';
 import { prepareMesh } from '../resources/meshes/prepare-mesh.js';
@@ -104,6 +105,15 @@ export class ModelLoader {
     const lods = await this.whileWanted(undefined, (signal) => this.pool.generateLods(mesh, signal));
     this.loop.checkRunning();
     return addMesh(this.library.meshes, { ...mesh, lods });
+  }
+
+  async loadEnvironment(file: string | URL | Uint8Array): Promise<EnvironmentMap> {
+    const isBytes = file instanceof Uint8Array;
+    const source = isBytes ? new Uint8Array(file) : pathOf('an environment that is not bytes', file);
+    const name = isBytes ? 'the bytes' : String(file);
+    const prepared = await this.whileWanted(undefined, (signal) => this.pool.readEnvironment(source, name, signal));
+    this.loop.checkRunning();
+    return EnvironmentMap.load(this.loop, prepared);
   }
 
   /** Rejects the loads that are still in progress. */

@@ -1,14 +1,12 @@
-// Radiance .hdr files. parse-hdr decodes the pixels, but it ignores what the header says of their meaning.
+// Radiance .hdr files. Their header says what the pixels mean.
 
-import { createRequire } from 'node:module';
 import { mat3d, vec3d } from 'wgpu-matrix';
-import { checkPixelCount, type Panorama } from '../resources/environment/panorama.js';
-
-type ParseHdr = (bytes: Uint8Array) => { data: Float32Array };
+import { checkPixelCount, type PanoramaRows } from '../resources/environment/panorama.js';
+import { readRadianceRows } from './radiance-pixels.js';
 
 const RGBE = '32-bit_rle_rgbe';
 const MAX_HEADER = 2 ** 16;
-/** At 16 bytes each, the pixels must fit in one buffer. */
+/** Those of a 32K panorama. */
 const MAX_PIXELS = 2 ** 29;
 /** The best case for run-length encoding: two bytes per channel, for a run of 127 pixels. */
 const MAX_PIXELS_PER_BYTE = 127 / 8;
@@ -71,7 +69,7 @@ function correct(texels: Float32Array, correction: Float64Array): void {
   }
 }
 
-export function decodeRadiance(bytes: Uint8Array): Panorama {
+export function decodeRadiance(bytes: Uint8Array): PanoramaRows {
   const start = new TextDecoder('latin1').decode(bytes.subarray(0, MAX_HEADER));
   const size = /^[^#\n]*-Y (\d+) \+X (\d+).*\r?\n/m.exec(start);
   const [, height = 0, width = 0] = size?.map(Number) ?? [];
@@ -79,10 +77,13 @@ export function decodeRadiance(bytes: Uint8Array): Panorama {
   checkPixelCount(width, height, MAX_PIXELS);
   if (width * height > bytes.length * MAX_PIXELS_PER_BYTE) throw new Error('it is cut short');
   const correction = correctionOf(start.slice(0, size.index));
-
-  // parse-hdr gives up after 20 lines, so it gets a header of two.
-  const plain = Buffer.concat([Buffer.from(`FORMAT=${RGBE}\n`), bytes.subarray(size.index)]);
-  const { data: texels } = (createRequire(import.meta.url)('parse-hdr') as ParseHdr)(plain);
-  if (!mat3d.equals(correction, mat3d.identity())) correct(texels, correction);
-  return { width, height, texels };
+  const pixelsStart = size.index + size[0].length;
+  const isCorrected = !mat3d.equals(correction, mat3d.identity());
+  function* rows() {
+    for (const row of readRadianceRows(bytes.subarray(pixelsStart), width, height)) {
+      if (isCorrected) correct(row, correction);
+      yield row;
+    }
+  }
+  return { width, height, rows };
 }

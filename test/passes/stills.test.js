@@ -7,6 +7,7 @@ import { scratchFolder } from '../scripts/scratch.js';
 import { failure } from '../support/common.js';
 import { createStage, near, paint, shareEngine, square, toSrgb } from '../support/flat-stage.js';
 import { MATTE, measure, WHITE_NITS, within } from '../support/photometer.js';
+import { radianceFile } from '../support/radiance-file.js';
 
 const shared = shareEngine();
 
@@ -99,20 +100,6 @@ describe('stills', () => {
 });
 
 describe('environments', () => {
-  /** A Radiance file, with each row run-length encoded as literals. `nitsAt` gives RGB. */
-  function radianceFile(width, height, nitsAt, header = 'FORMAT=32-bit_rle_rgbe') {
-    const bytes = [...Buffer.from(`#?RADIANCE\n${header}\n\n-Y ${height} +X ${width}\n`)];
-    for (let y = 0; y < height; y++) {
-      const texels = Array.from({ length: width }, (_, x) => {
-        const exponent = Math.floor(Math.log2(Math.max(...nitsAt(x, y), 1e-9))) + 1;
-        return [...nitsAt(x, y).map((nits) => Math.floor(nits * 2 ** (8 - exponent))), exponent + 128];
-      });
-      bytes.push(2, 2, 0, width);
-      for (let part = 0; part < 4; part++) bytes.push(width, ...texels.map((texel) => texel[part]));
-    }
-    return Uint8Array.from(bytes);
-  }
-
   async function load(bytes) {
     const environment = await shared.engine.loadEnvironment(bytes);
     onTestFinished(() => environment.dispose());
@@ -221,7 +208,7 @@ describe('environments', () => {
 
   test('a file that is cut short, missing or no image is refused, as is a disposed environment', async () => {
     const whole = radianceFile(16, 8, () => [1, 1, 1]);
-    for (const file of [whole.subarray(0, 200), whole.subarray(0, 20), new Uint8Array(0), 'missing.hdr'])
+    for (const file of [whole.subarray(0, -3), whole.subarray(0, 20), new Uint8Array(0), 'missing.hdr'])
       await expect(shared.engine.loadEnvironment(file)).rejects.toMatchObject({ code: 'BAD_ARGUMENT' });
     const environment = await load(whole);
     const stage = createStage(shared.engine, { environment });

@@ -1,9 +1,10 @@
 import { FrameplanError } from '../../common/errors.js';
 import { pinIfItRecurs } from '../../gpu/pin.js';
+import type { Environment } from '../../scene/environment.js';
 import type { DirectionalLight } from '../../scene/light.js';
 import type { LayeredDirectional } from '../../scene/object-tree.js';
 
-/** The sun, and `View.directionals`. */
+/** A scene's own, its sun among them. The sun of its environment map is one more. */
 export const MAX_DIRECTIONALS = 16;
 
 const brightnessOf = ({ color, illuminance }: DirectionalLight) => illuminance * Math.max(...color);
@@ -21,19 +22,38 @@ function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight
   return shining;
 }
 
+function sunOfMap({ map, rotation, intensity }: Environment): DirectionalLight | undefined {
+  const sun = map === 'studio' ? undefined : map?.sun;
+  if (!sun || intensity === 0) return undefined;
+  const [x, y, z] = sun.direction;
+  const [cos, sin] = [Math.cos((rotation * Math.PI) / 180), Math.sin((rotation * Math.PI) / 180)];
+  return {
+    direction: [cos * x + sin * z, y, cos * z - sin * x],
+    color: sun.color,
+    illuminance: sun.illuminance * intensity,
+  };
+}
+
+/** The map's sun casts the shadows if it outshines the light that would. */
+function withSunOfMap(lights: DirectionalLight[], environment: Environment): DirectionalLight[] {
+  const sun = sunOfMap(environment);
+  if (!sun) return lights;
+  return brightnessOf(sun) > brightnessOf(lights[0]) ? [sun, ...lights.filter(brightnessOf)] : [...lights, sun];
+}
+
 /** The directional lights of one view. It gives the same list while the scene's are unchanged. */
 export class DirectionalChoice {
-  private sun: DirectionalLight | undefined;
+  private environment: Environment | undefined;
   private lights: readonly LayeredDirectional[] | undefined;
   private chosen: readonly DirectionalLight[] = [];
 
   constructor(private readonly layers: number) {}
 
-  of(sun: DirectionalLight, lights: readonly LayeredDirectional[]): readonly DirectionalLight[] {
-    if (sun === this.sun && lights === this.lights) return this.chosen;
+  of(environment: Environment, lights: readonly LayeredDirectional[]): readonly DirectionalLight[] {
+    if (environment === this.environment && lights === this.lights) return this.chosen;
     const shown = lights.flatMap(({ light, layers }) => (layers & this.layers ? light : []));
-    this.chosen = pinIfItRecurs(directionalsOf(sun, shown));
-    this.sun = sun;
+    this.chosen = pinIfItRecurs(withSunOfMap(directionalsOf(environment.sun, shown), environment));
+    this.environment = environment;
     this.lights = lights;
     return this.chosen;
   }

@@ -7,14 +7,13 @@ import type { PassDeclaration, TaskId } from '../../frame/plan/declarations.js';
 import { use } from '../../frame/plan/declarations.js';
 import type { GpuTexture } from '../../gpu/resources.js';
 import type { EnvironmentParams } from './environment-job.js';
-import { createPanorama, meanOf, type Panorama, unitOf } from './panorama.js';
+import { createPanorama, type Panorama } from './panorama.js';
+import type { PreparedEnvironment } from './prepare-environment.js';
+import type { PanoramaSun } from './sun.js';
 
 const JOB = new URL('environment-job.js', import.meta.url).href;
-/**
- * Widths, as powers of two. The last mip holds the diffuse light, and its rows are 256 bytes, the least pitch. The last
- * four are blurred, so the narrowest map has five.
- */
-const [LAST_MIP, NARROWEST, WIDEST] = [5, 9, 12];
+/** The last mip holds the diffuse light, and its rows are 256 bytes, the least pitch. */
+const LAST_WIDTH = 32;
 
 /** An image that surrounds and lights a scene, from `engine.loadEnvironment`. Any scene of the engine can use it. */
 export class EnvironmentMap {
@@ -24,7 +23,9 @@ export class EnvironmentMap {
   readonly unit: number;
   /** @internal */
   readonly texture: GpuTexture;
-  /** Kept until a frame has uploaded it. */
+  /** @internal It is left out of the map's light, for a directional light to give. */
+  readonly sun: PanoramaSun | undefined;
+  /** The base mip, kept until a frame has uploaded it. */
   private source: Panorama | undefined;
   isDisposed = false;
 
@@ -32,20 +33,40 @@ export class EnvironmentMap {
   constructor(
     /** @internal */
     readonly owner: FrameLoop,
-    panorama: Panorama,
+    { base, detail, mean, unit, sun }: PreparedEnvironment,
   ) {
-    const power = Math.min(Math.max(Math.ceil(Math.log2(panorama.width)), NARROWEST), WIDEST);
-    const shape = { width: 2 ** power, height: 2 ** (power - 1), mips: power - LAST_MIP + 1 };
+    const width = base.width << (detail?.mips ?? 0);
     this.texture = owner.device.createTexture({
       name: 'environment',
       format: 'rgba16float',
-      ...shape,
+      width,
+      height: width / 2,
+      mips: Math.log2(width / LAST_WIDTH) + 1,
       usage: ['sampled'],
     });
-    this.source = createPanorama(panorama.width, panorama.height);
-    this.source.texels.set(panorama.texels);
-    this.mean = meanOf(panorama);
-    this.unit = unitOf(panorama);
+    this.source = base;
+    this.mean = mean;
+    this.unit = unit;
+    this.sun = sun;
+  }
+
+  /** @internal A large image would overflow one frame's uploads, so its detail streams in before any scene has it. */
+  static async load(loop: FrameLoop, prepared: PreparedEnvironment): Promise<EnvironmentMap> {
+    const map = new EnvironmentMap(loop, prepared);
+    const { detail } = prepared;
+    if (!detail) return map;
+    let isSent = false;
+    const onSent = () => {
+      isSent = true;
+    };
+    try {
+      loop.uploads.streamTexture(map.texture, 0, detail.halves, onSent, detail.mips);
+      while (!isSent) await loop.frame();
+    } catch (error) {
+      map.dispose();
+      throw error;
+    }
+    return map;
   }
 
   /** Frees it after the frames in flight. A scene that still has it needs another before it is rendered again. */
@@ -63,7 +84,7 @@ export class EnvironmentMap {
     if (this.isDisposed) throw new FrameplanError('STALE_HANDLE', 'the environment has been disposed of');
   }
 
-  /** @internal The first frame prepared with it filters and uploads all of it. If that fails, the next retries. */
+  /** @internal The first frame prepared with it filters and uploads the rest of it. If that fails, the next retries. */
   addTo(frame: PendingFrame): void {
     if (!this.source) return;
     let sent: TaskId | undefined;
@@ -79,20 +100,21 @@ export class EnvironmentMap {
 
   private addUpload(prologue: Prologue, source: Panorama): TaskId {
     const { texture, unit } = this;
-    const levels = Array.from({ length: texture.mips }, (_, mip) =>
-      createPanorama(texture.width >> mip, texture.height >> mip),
+    const mip = Math.log2(texture.width / source.width);
+    const levels = Array.from({ length: texture.mips - mip }, (_, level) =>
+      level === 0 ? source : createPanorama(source.width >> level, source.height >> level),
     );
     const task = { phase: 'upload', module: JOB };
-    const shrink: EnvironmentParams = { step: 'shrink', levels: [source, ...levels], unit };
+    const shrink: EnvironmentParams = { step: 'shrink', levels, unit };
     const shrunk = prologue.addJob({ ...task, name: 'environment mips', params: shrink });
     const pass: PassDeclaration = {
       ...task,
       name: 'environment upload',
       queue: 'copy',
       params: { step: 'send', levels, unit } satisfies EnvironmentParams,
-      chunks: texture.mips,
+      chunks: levels.length,
       after: [shrunk],
-      uses: { map: use.copyDest(texture) },
+      uses: { map: use.copyDest(texture, { mip, mipCount: levels.length }) },
     };
     return prologue.addPass(pass, 'afterCopies');
   }

@@ -2,11 +2,21 @@
 // it has no noise, even around a sun.
 import type { Vec3 } from '../../common/values.js';
 
-/** Linear RGBA rows from the zenith down. The middle column looks along -z, and +x is to its right. */
+/**
+ * Linear RGBA rows from the zenith down. The middle column looks along -z, and +x is to its right. Alpha is the light
+ * that sun.ts has taken out, or 0.
+ */
 export interface Panorama {
   width: number;
   height: number;
   texels: Float32Array;
+}
+
+/** A panorama that need not fit in memory. A row is valid until the next is taken. */
+export interface PanoramaRows {
+  width: number;
+  height: number;
+  rows(): Iterable<Float32Array>;
 }
 
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
@@ -17,6 +27,12 @@ export const createPanorama = (width: number, height: number): Panorama => ({
   texels: new Float32Array(new SharedArrayBuffer(width * height * 16)),
 });
 
+export const rowsOf = ({ width, height, texels }: Panorama): PanoramaRows => ({
+  width,
+  height,
+  rows: () => Array.from({ length: height }, (_, y) => texels.subarray(y * width * 4, (y + 1) * width * 4)),
+});
+
 export function checkPixelCount(width: number, height: number, most: number): void {
   if (width * height > most) throw new Error(`it is ${width}x${height}, and the limit is ${most} pixels`);
 }
@@ -24,13 +40,12 @@ export function checkPixelCount(width: number, height: number, most: number): vo
 /** The polar angle of a row's centre, from the zenith. */
 export const angleOfRow = (row: number, height: number): number => (Math.PI * (row + 0.5)) / height;
 
-/** The mean over the sphere, from a grid of its texels. */
+/** The mean over the sphere. */
 export function meanOf({ width, height, texels }: Panorama): Vec3 {
   const sums = [0, 0, 0, 0];
-  const step = Math.ceil(width / 256);
-  for (let y = 0; y < height; y += step) {
+  for (let y = 0; y < height; y++) {
     const area = Math.sin(angleOfRow(y, height));
-    for (let x = 0; x < width; x += step) {
+    for (let x = 0; x < width; x++) {
       for (let part = 0; part < 3; part++) sums[part] += texels[(y * width + x) * 4 + part] * area;
       sums[3] += area;
     }
@@ -40,33 +55,17 @@ export function meanOf({ width, height, texels }: Panorama): Vec3 {
 
 /**
  * The power of two that half floats should count in. The brightest texel goes near the top of their range, unless it is
- * so far above the brightest hundredth that the rest would be lost.
+ * so far above the brightest hundredth that the rest would be lost. A larger mip's texels may be `headroom` times as
+ * bright.
  */
-export function unitOf({ texels }: Panorama): number {
+export function unitOf({ texels }: Panorama, headroom = 1): number {
   const brightnessOf = (texel: number) => Math.max(texels[texel * 4], texels[texel * 4 + 1], texels[texel * 4 + 2]);
   const count = texels.length / 4;
   let peak = 0;
   for (let texel = 0; texel < count; texel++) peak = Math.max(peak, brightnessOf(texel));
   const samples = Float32Array.from({ length: 1000 }, (_, at) => brightnessOf(Math.floor(((at * GOLDEN) % 1) * count)));
   const bright = samples.sort()[990] || peak;
-  return 2 ** Math.ceil(Math.log2(Math.min(peak / 2 ** 15, bright * 2 ** 12) || 1));
-}
-
-/** Each texel of the result is the mean of the area that it covers. */
-export function resample(source: Panorama, { width, height, texels }: Panorama): void {
-  const [across, down, light] = [source.width / width, source.height / height, source.texels];
-  for (let y = 0; y < height; y++) {
-    for (let row = Math.floor(y * down); row < Math.min((y + 1) * down, source.height); row++) {
-      const rowShare = (Math.min(row + 1, (y + 1) * down) - Math.max(row, y * down)) / down;
-      for (let x = 0, to = y * width * 4; x < width; x++, to += 4) {
-        for (let column = Math.floor(x * across); column < Math.min((x + 1) * across, source.width); column++) {
-          const share = (rowShare * (Math.min(column + 1, (x + 1) * across) - Math.max(column, x * across))) / across;
-          const from = (row * source.width + column) * 4;
-          for (let part = 0; part < 3; part++) texels[to + part] += light[from + part] * share;
-        }
-      }
-    }
-  }
+  return 2 ** Math.ceil(Math.log2(Math.min((peak * headroom) / 2 ** 15, bright * 2 ** 12) || 1));
 }
 
 /** The lobe fades to 0 at a microfacet slope of this many alphas. About 6% of its energy lies beyond that. */

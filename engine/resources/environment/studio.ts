@@ -1,4 +1,5 @@
-import { angleOfRow, createPanorama, type Panorama } from './panorama.js';
+import { angleOfRow, createPanorama, meanOf, unitOf } from './panorama.js';
+import type { PreparedEnvironment } from './prepare-environment.js';
 
 const WIDTH = 512;
 /** In degrees. */
@@ -26,7 +27,7 @@ function nitsAlong(turn: number, rise: number): number {
 }
 
 /** A grey room with a key, a fill and two rim lights. At an ev100 of 0 it shows base colours about as they are. */
-export function paintStudio(): Panorama {
+export function paintStudio(): PreparedEnvironment {
   const studio = createPanorama(WIDTH, WIDTH / 2);
   for (let y = 0; y < studio.height; y++) {
     const rise = 90 - (angleOfRow(y, studio.height) * 180) / Math.PI;
@@ -34,5 +35,5 @@ export function paintStudio(): Panorama {
       studio.texels.fill(nitsAlong(360 - (360 * (x + 0.5)) / WIDTH, rise), at, at + 3);
     }
   }
-  return studio;
+  return { base: studio, mean: meanOf(studio), unit: unitOf(studio) };
 }
