@@ -1,4 +1,3 @@
-import { readPanorama } from './assets/environment-file.js';
 import type { Model } from './assets/model.js';
 import { createModel, type ModelDescription } from './assets/model-description.js';
 import { ModelLoader, type ModelOptions, type ModelSource } from './assets/model-loader.js';
@@ -25,7 +24,7 @@ import type { RenderTarget, RenderTargetOptions } from './renderer/render-target
 import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
 import type { Still } from './renderer/still.js';
 import type { CameraRenderOptions, ViewsRenderOptions } from './renderer/views/view-options.js';
-import { EnvironmentMap } from './resources/environment/environment-map.js';
+import type { EnvironmentMap } from './resources/environment/environment-map.js';
 import { Library } from './resources/library.js';
 import type { MaterialOptions, Surface } from './resources/materials/material-options.js';
 import type { Material } from './resources/materials/materials.js';
@@ -191,15 +190,13 @@ export class Engine {
 
   /**
    * Reads an equirectangular image, from a path or from its bytes: Radiance .hdr, PNG, JPEG or WebP.
-   * Its values are taken as nits. The first frame that uses it filters it, on the workers.
+   * Its values are taken as nits. A small, dominant source in it casts a shadow, as a sun.
    *
    * @example
    * scene.set({ environment: await engine.loadEnvironment('harbour.hdr') });
    */
   async loadEnvironment(file: string | URL | Uint8Array): Promise<EnvironmentMap> {
-    const panorama = await readPanorama(file);
-    this.loop.checkRunning();
-    return new EnvironmentMap(this.loop, panorama);
+    return this.models.loadEnvironment(file);
   }
 
   /** Compiles a GLSL file that defines `void shadeSurface(SurfacePoint point, inout Surface surface)`. */

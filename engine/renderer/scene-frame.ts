@@ -267,6 +267,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       directionals: setup.directionals,
       environmentMips: config.shading === 'lit' ? shape.environmentMips : 0,
       environmentUnit: request.environmentMap?.unit ?? 1,
+      environmentSunColor: request.environmentMap?.sun?.color,
       lightBlocks: shape.lightBlocks,
       hasCustomPasses: custom !== undefined,
       time: tick.time,

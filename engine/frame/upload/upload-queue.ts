@@ -128,15 +128,21 @@ export class UploadQueue {
   }
 
   /**
-   * Sends one layer, as tightly packed mips in one array, over as many frames as the budget needs.
+   * Sends one layer's first `mips`, tightly packed in one array, over as many frames as the budget needs.
    * `onSent` is called while the frame with the last piece is being frozen, and that frame may sample the layer.
    */
-  streamTexture(destination: GpuTexture, layer: number, data: NodeJS.TypedArray, onSent?: () => void): void {
+  streamTexture(
+    destination: GpuTexture,
+    layer: number,
+    data: NodeJS.TypedArray,
+    onSent?: () => void,
+    mips = destination.mips,
+  ): void {
     const source = toShared(data);
     const pieces: Piece[] = [];
     const largest = Math.min(MAX_PIECE_BYTES, this.budget);
     let sourceStart = 0;
-    for (let mip = 0; mip < destination.mips; mip++) {
+    for (let mip = 0; mip < mips; mip++) {
       const [width, height] = [sizeAtMip(destination.width, mip), sizeAtMip(destination.height, mip)];
       const rowPitch = rowPitchOf(destination.format, width);
       const bands = Math.floor(largest / (rowPitch * limits.copyRowGranularity));

@@ -15,7 +15,7 @@ import type { EnvironmentValues, ViewValues } from './view-values.js';
 import { cameraOf, jitteredViewProjectionOf } from './view-values.js';
 
 /** The size of `View` before its directional lights, in words. */
-const FIXED_WORDS = 116;
+const FIXED_WORDS = 120;
 
 /** Where `View` has the members that an automatic exposure overwrites, in words. */
 export const EXPOSURE_WORDS = { EXPOSURE_AT: 63, CHANGE_AT: 111, GAIN_AT: 112 };
@@ -29,7 +29,7 @@ const remainderOf = (value: number) => value - Math.fround(value);
 
 /** Scratch, since a typed array of this size is allocated outside the heap, which is slow. */
 const [viewToWorld, reprojection] = [0, 1].map(() => mat4d.create());
-const block = new Float32Array(FIXED_WORDS + (MAX_DIRECTIONALS - 1) * 8);
+const block = new Float32Array(FIXED_WORDS + MAX_DIRECTIONALS * 8);
 
 /** `View.backdrop`. */
 function backdropOf({ background, lighting }: EnvironmentValues): number {
@@ -81,6 +81,7 @@ function packView(values: ViewValues, phase: number): Float32Array {
   vector(daylight?.direction ?? ZERO, 1, daylight ? 1 : 0);
   vector(daylight?.sunlight ?? ZERO, 1 / unit, 2 ** (values.previousPose.ev100 - camera.ev100));
   line(1, 0, 0, 0);
+  vector(values.environmentSunColor ?? ZERO, 1, 0);
   for (const { direction, color, illuminance } of others) {
     vector(direction, 1, 0);
     vector(color, illuminance, 0);

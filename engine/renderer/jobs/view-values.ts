@@ -33,6 +33,7 @@ export interface ViewValues {
   environmentMips: number;
   /** The radiance that a texel of 1 in the environment map stands for. */
   environmentUnit: number;
+  environmentSunColor: Vec3 | undefined;
   lightBlocks: number;
   hasCustomPasses: boolean;
   time: number;

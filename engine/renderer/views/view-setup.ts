@@ -37,7 +37,7 @@ export function setUpFrame(config: FrameConfig): FrameSetup {
   for (let at = 0; at < config.views.length; at++) {
     const view = config.views[at];
     const pose = poseOfCamera(view.camera, scene.core);
-    const directionals = view.directionalChoice.of(environment.sun, tree.directionalLights);
+    const directionals = view.directionalChoice.of(environment, tree.directionalLights);
     if (pose.isAutoExposed) pose.ev100 = guessEv100(environment, directionals[0]);
     const source = view.overlaySource;
     views.push({

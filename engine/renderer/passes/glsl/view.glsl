@@ -67,7 +67,9 @@ uniform View {
   float exposureChange;
   // What the tone map multiplies lit pixels by, once an automatic exposure has metered this frame. Otherwise 1.
   float exposureGain;
-  DirectionalLight directionals[15];
+  // What the environment map's alpha is multiplied by.
+  vec3 environmentSunColor;
+  DirectionalLight directionals[16];
 } view;
 
 const float kNoBackdrop = 0.0, kSkyBackdrop = 1.0, kMapBackdrop = 2.0;
