@@ -37,7 +37,7 @@ void shadeSurface(SurfacePoint point, inout Surface surface) {
     float ribs = 0.3 + 0.7 * stripes(point.uv.x * 5.0, 0.7, wall.footprint.x * 5.0);
     surface.emissive = crownColor(choice) * 8.0 * fall * fall * ribs;
   } else if (part == PART_BEACON) {
-    surface.emissive = beacon(point.time, choice.w);
+    surface.emissive = beacon(choice.w);
   } else if (part == PART_MATTE) {
     surface.baseColor = point.vertexColor.rgb;
   }

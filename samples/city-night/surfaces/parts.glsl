@@ -38,6 +38,6 @@ vec3 streetGlow(SurfacePoint point, vec3 normal) {
 }
 
 // An aircraft warning light. `phase` keeps neighbours out of step.
-vec3 beacon(float time, float phase) {
-  return vec3(50.0, 1.0, 0.5) * (0.15 + smoothstep(0.1, 0.3, abs(fract(time * 0.5 + phase) - 0.5)));
+vec3 beacon(float phase) {
+  return vec3(50.0, 1.0, 0.5) * (0.15 + smoothstep(0.1, 0.3, abs(fract(sceneTimeModulo(2.0) * 0.5 + phase) - 0.5)));
 }

@@ -15,13 +15,23 @@ vec4 dice(uint bits) {
   return (vec4((uvec4(bits) >> uvec4(0, 8, 16, 24)) & 255u) + 0.5) / 256.0;
 }
 
-// Four independent channels of value noise.
+// Four independent channels of value noise, between the cells `low` and `high`.
+vec4 noiseBetween(vec2 low, vec2 high, vec2 within) {
+  vec2 share = smoothstep(0.0, 1.0, within);
+  vec4 below = mix(dice(hash(low, 0u)), dice(hash(vec2(high.x, low.y), 0u)), share.x);
+  vec4 above = mix(dice(hash(vec2(low.x, high.y), 0u)), dice(hash(high, 0u)), share.x);
+  return mix(below, above, share.y);
+}
+
 vec4 noise(vec2 point) {
   vec2 cell = floor(point);
-  vec2 share = smoothstep(0.0, 1.0, point - cell);
-  vec4 below = mix(dice(hash(cell, 0u)), dice(hash(cell + vec2(1, 0), 0u)), share.x);
-  vec4 above = mix(dice(hash(cell + vec2(0, 1), 0u)), dice(hash(cell + vec2(1, 1), 0u)), share.x);
-  return mix(below, above, share.y);
+  return noiseBetween(cell, cell + 1.0, point - cell);
+}
+
+// It repeats after a number of `cells` that is a power of two.
+vec4 tiledNoise(vec2 point, float cells) {
+  vec2 cell = floor(point);
+  return noiseBetween(mod(cell, cells), mod(cell + 1.0, cells), point - cell);
 }
 
 // The share of a pixel, `footprint` wide at `x`, that lies within `halfWidth` of zero.

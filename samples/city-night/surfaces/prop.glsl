@@ -3,7 +3,7 @@
 
 // The object's data holds the length of the signals' cycle and this street's offset in it, in seconds.
 vec3 signalLight(SurfacePoint point) {
-  float phase = fract((point.time + point.data.y) / point.data.x);
+  float phase = fract((sceneTimeModulo(point.data.x) + point.data.y) / point.data.x);
   int shown = phase < 0.38 ? 0 : phase < 0.48 ? 1 : 2;
   if (int(round(point.vertexColor.r * 2.0)) != shown) return vec3(0.0);
   return shown == 0 ? vec3(1.0, 40.0, 18.0) : shown == 1 ? vec3(60.0, 24.0, 1.0) : vec3(60.0, 1.5, 0.8);
@@ -25,5 +25,5 @@ void shadeSurface(SurfacePoint point, inout Surface surface) {
   if (part == PART_BULB) surface.emissive = color * point.tint * 260.0;
   if (part == PART_PANEL) surface.emissive = color * 5.0;
   if (part == PART_SIGNAL) surface.emissive = signalLight(point);
-  if (part == PART_BEACON) surface.emissive = beacon(point.time, point.data.y / 256.0);
+  if (part == PART_BEACON) surface.emissive = beacon(point.data.y / 256.0);
 }

@@ -6,10 +6,15 @@ struct Triangle {
 const float tiles = 0.25, indices[1] = float[](0.5);
 float variant = 1.0;
 
+vec2 worldPositionModulo(float period) {
+  return vec2(period);
+}
+const float sceneTimeModulo = 0.5;
+
 float lane(Triangle triangle) {
   return fwidth(triangle.side) + tiles * corners;
 }
 
 void shadeSurface(SurfacePoint point, inout Surface surface) {
-  surface.baseColor = vec3(lane(Triangle(1.0)), indices[0] * tiles, variant);
+  surface.baseColor = vec3(lane(Triangle(1.0)), worldPositionModulo(indices[0]).x * tiles * 2.0 * sceneTimeModulo, variant);
 }

@@ -1,8 +1,9 @@
 // The stable API for the shaders of custom passes. The files that it includes are internal, and may change.
 #include "g-buffer.glsl"
+#include "periodic.glsl"
 #include "view.glsl"
 
-// These need `graph.view`. Positions are in world space.
+// These need `graph.view`, as does `float sceneTimeModulo(float period)`. Positions are in world space.
 
 vec2 pictureSize() {
   return view.size;
@@ -39,4 +40,9 @@ float loadDistance(ivec2 pixel) {
 
 vec3 loadPosition(ivec2 pixel) {
   return view.origin + viewToWorld(viewPointAt(pixel, loadDepth(pixel)));
+}
+
+// Each coordinate from 0 up to `period`, as precise far from the world's origin as near it.
+vec3 loadPositionModulo(ivec2 pixel, float period) {
+  return frameplanPlaceModulo(viewToWorld(viewPointAt(pixel, loadDepth(pixel))), period);
 }
