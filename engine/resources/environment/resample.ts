@@ -4,7 +4,7 @@ import { createPanorama, type Panorama, type PanoramaRows, rowsOf } from './pano
 const shareOf = (from: number, sourceCount: number, to: number, count: number) =>
   (Math.min((from + 1) * count, (to + 1) * sourceCount) - Math.max(from * count, to * sourceCount)) / sourceCount;
 
-function resampleRow(source: Float32Array, result: Float32Array): void {
+function resampleRow(source: Float32Array, result: Float32Array): Float32Array {
   const [sourceCount, count] = [source.length / 4, result.length / 4];
   for (let from = 0, to = 0; to < count; to++) {
     let red = 0;
@@ -24,6 +24,7 @@ function resampleRow(source: Float32Array, result: Float32Array): void {
     result[to * 4 + 2] = blue;
     result[to * 4 + 3] = alpha;
   }
+  return result;
 }
 
 function addRow(sums: Float32Array, row: Float32Array, share: number): void {
@@ -40,8 +41,7 @@ export function resampleRows(source: PanoramaRows, width: number, height: number
       for (; to * source.height < (from + 1) * height; to++) {
         addRow(sums, row, shareOf(from, source.height, to, height));
         if ((to + 1) * source.height > (from + 1) * height) break;
-        resampleRow(sums, result);
-        yield result;
+        yield width === source.width ? sums : resampleRow(sums, result);
         sums.fill(0);
       }
       from++;
