@@ -90,14 +90,16 @@ export async function loadLitView(compile: Compile) {
     const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
     // Before blending, since an unlit blended surface ignores the exposure, which would chase it for ever.
     context.meter?.(surfaces, composed);
-    addForward(context, surfaces, lights, composed);
-    const jittered = custom.after('lighting', composed);
-    const color = custom.afterAntiAliasing(add.antiAliasing(context, surfaces, motion, jittered) ?? jittered);
+    const blended = addForward(context, { surfaces, motion }, lights, composed);
+    const jittered = custom.after('lighting', blended?.color ?? composed);
+    const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
+    const color = custom.afterAntiAliasing(smoothed?.color ?? jittered);
+    const traits = (smoothed ?? blended)?.traits;
 
     // Rain is too thin and too fast for anti-aliasing to follow, so it is laid over the result.
-    const rain = drawRain?.(surfaces);
+    const rain = drawRain?.(surfaces, blended?.cover);
     const bloom = add.bloom(context, color);
-    custom.finish((target) => add.toneMap(context, { surfaces, color, bloom, rain }, target), picture);
+    custom.finish((target) => add.toneMap(context, { surfaces, color, traits, bloom, rain }, target), picture);
     if (context.frame.hasLights) addTally(context, 'lights', lightsSeen);
     return surfaces;
   };

@@ -10,11 +10,14 @@ layout(push_constant) uniform Constants { float highlightDamping; };
 // A tent filter of nine bilinear taps, which covers 5 x 5 source texels.
 vec4 shadeTexel(ivec2 texel) {
   vec4 sum = vec4(0.0);
+  float total = 0.0;
   for (int tap = 0; tap < 9; tap++) {
     vec2 offset = vec2(tap % 3 - 1, tap / 3 - 1);
     vec2 uv = (vec2(texel) + 0.5 + 0.75 * offset) / vec2(imageSize(result));
-    vec3 color = textureLod(sampler2D(source, LINEAR_CLAMP), uv, 0.0).rgb;
-    sum += vec4(color, 1.0) * ((2.0 - abs(offset.x)) * (2.0 - abs(offset.y)) / (1.0 + highlightDamping * luminanceOf(color)));
+    vec4 color = textureLod(sampler2D(source, LINEAR_CLAMP), uv, 0.0);
+    float weight = (2.0 - abs(offset.x)) * (2.0 - abs(offset.y)) / (1.0 + highlightDamping * luminanceOf(color.rgb));
+    sum += color * weight;
+    total += weight;
   }
-  return sum / sum.a;
+  return sum / total;
 }

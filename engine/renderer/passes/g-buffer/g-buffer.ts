@@ -59,7 +59,7 @@ export async function loadSurface(loop: FrameLoop, library: Library, url: string
 }
 
 /** With no previous frame these are the current buffers, and the shader does not read them. */
-function previousTransformsOf({ plan, shape, viewOf }: RenderContext) {
+export function previousTransformsOf({ plan, shape, viewOf }: RenderContext) {
   const objects = plan.importBuffer('previous objects', (inputs) => {
     const copy = viewOf(inputs).previous?.transforms?.objects ?? inputs.scene.placed[shape.origin].copy;
     return copy.buffer;

@@ -31,6 +31,7 @@ struct Material {
   float occlusionStrength;
   // The version at which one of its maps was last updated, or negative.
   float updatedAt;
+  float additive;
   Map maps[5];
 };
 

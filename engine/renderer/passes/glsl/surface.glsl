@@ -21,7 +21,7 @@ struct Surface {
   float metallic;
   // In nits.
   vec3 emissive;
-  // Used only if the material's alphaMode is mask or blend.
+  // Used only if the material's alphaMode is not opaque.
   float opacity;
   // Ambient occlusion: the fraction of the environment's light that reaches the surface.
   float occlusion;
