@@ -98,7 +98,7 @@ test("a bindless pass holds the slots of its materials' pages, and no others", a
   material.set({ alphaMode: 'blend' });
   await behindTheGpu(loop, 'forward', submit('lit'), () => {
     const rewrite = () => loop.device.writeBindlessTexture(shown.slot, other, 0);
-    expect(rewrite).toThrow(failure('DESCRIPTOR_IN_FLIGHT', /"forward picks" of frame 1/));
+    expect(rewrite).toThrow(failure('DESCRIPTOR_IN_FLIGHT', /"forward" of frame 1/));
   });
   loop.device.writeBindlessTexture(shown.slot, other, 0);
 });

@@ -28,7 +28,7 @@ export interface TextureMap {
 /** glTF's metallic-roughness model. Colours are linear. A material keeps its old map until a new one is uploaded. */
 export interface MaterialOptions {
   baseColor?: Vec3;
-  /** Multiplies the alpha of the vertices and of `baseColorMap`. Used only with `mask` or `blend`. */
+  /** Multiplies the alpha of the vertices and of `baseColorMap`. An `opaque` material ignores it. */
   opacity?: number;
   roughness?: number;
   metallic?: number;
@@ -37,8 +37,11 @@ export interface MaterialOptions {
   /** Shows the base colour as it is, whatever the lights and the exposure. */
   unlit?: boolean;
   doubleSided?: boolean;
-  /** `mask` discards fragments whose opacity is below `alphaCutoff`. `blend` uses alpha blending. */
-  alphaMode?: 'opaque' | 'mask' | 'blend';
+  /**
+   * `mask` discards fragments whose opacity is below `alphaCutoff`. `blend` uses alpha blending. `additive` adds its
+   * light times its opacity, hides nothing and casts no shadow.
+   */
+  alphaMode?: 'opaque' | 'mask' | 'blend' | 'additive';
   /** 0.5 by default. A blended material casts a shadow where it is at least this opaque. */
   alphaCutoff?: number;
   normalScale?: number;
@@ -115,7 +118,7 @@ function resolveValue(name: keyof MaterialValues, value: unknown, owner: unknown
   if (standard === null && value === null) return null;
   if (name === 'texture') checkPage(value as AtlasPage, owner);
   else if (name === 'surface') checkOwner('surface', value as Surface, owner);
-  else if (name === 'alphaMode') checkChoice(name, value, ['opaque', 'mask', 'blend']);
+  else if (name === 'alphaMode') checkChoice(name, value, ['opaque', 'mask', 'blend', 'additive']);
   else if (standard === null) return resolveMap(name, value as TextureMap, owner);
   else if (typeof standard === 'boolean') checkChoice(name, value, [true, false]);
   else if (name === 'normalScale') checkNumbers(name, value, 1);

@@ -53,7 +53,8 @@ const materialLayout = {
 export type MaterialColumns = Columns<typeof materialLayout>;
 const keyColumns = ['anyKey', 'opaqueKey', 'blendedKey', 'depthKey'] as const;
 
-const alphaFeatures = { opaque: 0, mask: Feature.masked, blend: Feature.blended };
+const alphaFeatures = { opaque: 0, mask: Feature.masked, blend: Feature.blended, additive: Feature.blended };
+const cutsShadow = ({ alphaMode }: MaterialValues) => alphaMode === 'mask' || alphaMode === 'blend';
 
 /** `Map` in scene.glsl. */
 function packMap(map: Required<TextureMap> | null): number[] {
@@ -73,7 +74,8 @@ function packRecord(values: MaterialValues): number[] {
   return [
     ...[...baseColor, roughness, ...emissive, metallic],
     ...[texture?.slot ?? -1, opacity, alphaCutoff, unlit ? 1 : 0],
-    ...[values.normalScale, values.occlusionStrength, updatedAt === 0 ? -1 : updatedAt % VERSION_PERIOD, 0],
+    ...[values.normalScale, values.occlusionStrength, updatedAt === 0 ? -1 : updatedAt % VERSION_PERIOD],
+    values.alphaMode === 'additive' ? 1 : 0,
     ...mapNames.flatMap((name) => packMap(values[name])),
   ];
 }
@@ -110,7 +112,7 @@ export class Material {
 
   /** @internal */
   cutsShadowBy(image: SampledImage): boolean {
-    return this.shown.alphaMode !== 'opaque' && this.shown.baseColorMap?.texture === image;
+    return cutsShadow(this.shown) && this.shown.baseColorMap?.texture === image;
   }
 
   /**
@@ -201,7 +203,7 @@ export class Materials {
     this.table.reserve(this.count);
     this.table.write('id', rowOf(material.index), material.index);
     this.table.write('shadowEdits', rowOf(material.index), 0);
-    this.table.write('depthKey', rowOf(material.index), NO_KEY);
+    for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
     material.assign(values);
     return material;
   }
@@ -232,31 +234,35 @@ export class Materials {
   private write(material: Material, values: MaterialValues): void {
     const { surface, alphaMode, doubleSided, unlit } = values;
     const hasMaps = mapNames.some((name) => values[name]);
-    if (alphaMode === 'blend') this.blended.add(material);
+    const isBlended = alphaFeatures[alphaMode] === Feature.blended;
+    if (isBlended) this.blended.add(material);
     else this.blended.delete(material);
 
     const sides = doubleSided ? Feature.doubleSided : 0;
     // The key depends on the requested maps, so that the pipeline does not change when they finish uploading.
     const isPlain = !material.wantsMaps && !hasMaps && !unlit && alphaMode === 'opaque';
     const pipelineKey = this.keyIndexOf(surface, sides | alphaFeatures[alphaMode] | (isPlain ? 0 : Feature.detailed));
-    const depthKey =
-      alphaMode === 'opaque'
-        ? this.keyIndexOf(null, sides)
-        : this.keyIndexOf(surface, sides | Feature.masked | Feature.detailed);
+    const depthKey = this.depthKeyOf(values, sides);
     const row = rowOf(material.index);
     this.noteShadow(row, values, depthKey);
     this.table.write('record', row, packRecord(values));
     this.table.write('anyKey', row, pipelineKey);
-    this.table.write('opaqueKey', row, alphaMode === 'blend' ? NO_KEY : pipelineKey);
-    this.table.write('blendedKey', row, alphaMode === 'blend' ? pipelineKey : NO_KEY);
+    this.table.write('opaqueKey', row, isBlended ? NO_KEY : pipelineKey);
+    this.table.write('blendedKey', row, isBlended ? pipelineKey : NO_KEY);
     this.table.write('depthKey', row, depthKey);
   }
 
+  private depthKeyOf(values: MaterialValues, sides: number): number {
+    if (cutsShadow(values)) return this.keyIndexOf(values.surface, sides | Feature.masked | Feature.detailed);
+    return values.alphaMode === 'additive' ? NO_KEY : this.keyIndexOf(null, sides);
+  }
+
   /** A cut-out's shadow may follow any of its values, the time in its surface function, or a render target. */
-  private noteShadow(row: number, { alphaMode, surface, baseColorMap }: MaterialValues, depthKey: number): void {
-    const before = this.table.read('depthKey', row);
-    const isCutout = alphaMode !== 'opaque';
-    const isEdited = before !== NO_KEY && (isCutout || depthKey !== before);
+  private noteShadow(row: number, values: MaterialValues, depthKey: number): void {
+    const { surface, baseColorMap } = values;
+    const isNew = this.table.read('anyKey', row) === NO_KEY;
+    const isCutout = cutsShadow(values);
+    const isEdited = !isNew && (isCutout || depthKey !== this.table.read('depthKey', row));
     const isAnimated = isCutout && (surface !== null || baseColorMap?.texture.isRenderTarget);
     const edits = this.table.read('shadowEdits', row);
     if (!(isEdited || isAnimated) || edits === RESTLESS_SHADOW) return;

@@ -6,14 +6,17 @@
 #include <frameplan/scene.glsl>
 #include <frameplan/view.glsl>
 #include "coverage.glsl"
+#include "traits.glsl"
 
 uniform texture2D motion;
 uniform texture2D pickMap;
 uniform texture2D color;
 uniform texture2D history;
-// The previous frame's object speed at each pixel, in pixels per frame.
-uniform texture2D previousSpeeds;
-layout(r16f) uniform writeonly image2D speeds;
+// Of forward/depths.frag.glsl.
+uniform texture2D drift;
+// The shares of traits.glsl; the speed of the objects at each pixel, in pixels per frame; and how much layers show there.
+uniform texture2D previousTraits;
+layout(rgba16f) uniform writeonly image2D newTraits;
 layout(push_constant) uniform Constants {
   // 1 when there is no history.
   float taaBlendFactor;
@@ -21,6 +24,7 @@ layout(push_constant) uniform Constants {
   uint isStill;
   uint version;
   uint framesWithUpdates;
+  uint hasBlended;
 };
 
 // Colours are averaged as luma and chroma, with highlights compressed so that one bright sample cannot flicker.
@@ -72,8 +76,77 @@ float updatedShare(ivec2 pixel) {
   return share;
 }
 
+// How the blended layers around a pixel move.
+struct Layers {
+  // The neighbour whose opaque surface `offset` counts from.
+  ivec2 front;
+  vec2 offset;
+  float speed;
+  // A reactive mask, as in AMD's FidelityFX Super Resolution 2: how much of the history to drop.
+  float reactivity;
+  // The least and the most that they show.
+  vec2 amounts;
+};
+
+// A pixel has one history, which follows its layers if they are all that shows, and otherwise what is behind them.
+// Layers that slip against it would smear, but only where they have edges or a pattern.
+Layers layersAround(ivec2 pixel, ivec2 front) {
+  Layers layers = Layers(front, vec2(0.0), 0.0, 0.0, vec2(0.0));
+  float least = 1e9, most = 0.0, leading = 0.0;
+  for (int tap = 0; tap < 9; tap++) {
+    ivec2 other = clampToPicture(pixel + ivec2(tap % 3, tap / 3) - 1);
+    vec2 own = texelFetch(traits, other, 0).zw;
+    least = min(least, abs(own.x));
+    most = max(most, abs(own.x));
+    layers.speed = max(layers.speed, own.y);
+    if (own.x < leading) {
+      leading = own.x;
+      layers.front = other;
+    }
+  }
+  float slip = layers.speed;
+  if (leading < 0.0) {
+    vec4 moved = texelFetch(drift, layers.front, 0);
+    moved /= max(moved.a, 1e-4);
+    layers.offset = moved.xy;
+    // The standard deviation, less what the rounding of half floats may add.
+    slip = sqrt(max(0.99 * min(moved.z, 1e9) - dot(moved.xy, moved.xy), 0.0));
+  }
+  layers.reactivity = min(1.25 * sqrt(slip * (most - least) / (most + 0.05)), 1.0);
+  layers.amounts = vec2(least, most);
+  return layers;
+}
+
+// Whether layers have come or gone since the history. One thinner than a pixel comes and goes with the jitter alone, so
+// going counts only with motion.
+float changeOf(Layers layers, float pastAmount, float speed) {
+  float excess = max(layers.amounts.x - pastAmount, (pastAmount - layers.amounts.y) * min(4.0 * speed, 1.0));
+  return clamp(4.0 * excess / (max(layers.amounts.y, pastAmount) + 0.05), 0.0, 1.0);
+}
+
+// Shares are averaged by luma. A covered pixel counts a little even if it is black.
+float weightOfShares(vec4 compressed) {
+  return max(compressed.x + 1e-3 * compressed.a, 0.0);
+}
+
+// A compressed colour, and the first three of its traits.
+struct Sample {
+  vec4 color;
+  vec2 shares;
+  float amount;
+};
+
+vec4 blend(ivec2 pixel, Sample past, Sample fresh, float factor, float speed) {
+  vec2 weights = vec2(weightOfShares(past.color) * (1.0 - factor), weightOfShares(fresh.color) * factor);
+  vec2 shares = mix(past.shares, fresh.shares, weights.y / max(weights.x + weights.y, 1e-20));
+  imageStore(newTraits, pixel, vec4(shares, speed, mix(past.amount, fresh.amount, factor)));
+  return expand(mix(past.color, fresh.color, factor));
+}
+
 vec4 shadeTexel(ivec2 pixel) {
-  vec4 fresh = vec4(0.0), lowest = vec4(1e9), highest = vec4(-1e9);
+  Sample fresh = Sample(vec4(0.0), vec2(0.0), 0.0);
+  vec4 lowest = vec4(1e9), highest = vec4(-1e9);
+  vec2 leastShares = vec2(1.0), mostShares = vec2(0.0);
   float total = 0.0;
   // Motion vector dilation: use the neighbour nearest to the camera, so that an edge moves with the foreground.
   ivec2 front = pixel;
@@ -82,33 +155,50 @@ vec4 shadeTexel(ivec2 pixel) {
     ivec2 offset = ivec2(tap % 3, tap / 3) - 1;
     ivec2 other = clampToPicture(pixel + offset);
     vec4 value = compress(texelFetch(color, other, 0));
+    vec4 own = loadTraits(other, hasBlended != 0u);
     vec2 apart = vec2(offset) + view.jitter;
     float weight = exp(-4.0 * dot(apart, apart));
-    fresh += value * weight;
+    fresh.color += value * weight;
+    fresh.shares += own.xy * (weightOfShares(value) * weight);
+    fresh.amount += abs(own.z) * weight;
     total += weight;
     lowest = min(lowest, value);
     highest = max(highest, value);
+    if (weightOfShares(value) > 0.0) {
+      leastShares = min(leastShares, own.xy);
+      mostShares = max(mostShares, own.xy);
+    }
     float depth = loadDepth(other);
     if (depth > frontDepth) {
       frontDepth = depth;
       front = other;
     }
   }
-  fresh /= total;
-  vec2 own = texelFetch(motion, front, 0).xy;
-  float speed = length(own);
-  imageStore(speeds, pixel, vec4(speed));
-  if (taaBlendFactor == 1.0) return expand(fresh);
-  if (isStill != 0u) return expand(mix(compress(texelFetch(history, pixel, 0)), fresh, taaBlendFactor));
+  fresh.shares /= max(weightOfShares(fresh.color), 1e-20);
+  fresh.color /= total;
+  fresh.amount /= total;
+  Layers layers = Layers(front, vec2(0.0), 0.0, 0.0, vec2(0.0));
+  if (hasBlended != 0u) {
+    layers = layersAround(pixel, front);
+    frontDepth = loadDepth(layers.front);
+  }
+  vec2 own = texelFetch(motion, layers.front, 0).xy;
+  float speed = length(own) + layers.speed;
+  if (taaBlendFactor == 1.0) return blend(pixel, fresh, fresh, 1.0, speed);
+  if (isStill != 0u) {
+    Sample mean = Sample(compress(texelFetch(history, pixel, 0)), texelFetch(previousTraits, pixel, 0).xy, fresh.amount);
+    return blend(pixel, mean, fresh, taaBlendFactor, speed);
+  }
 
   vec2 centre = vec2(pixel) + 0.5;
-  vec2 previous = previousPixelAt(vec4(viewPointOf(centre - view.jitter, distanceAt(frontDepth)), 1.0)) + own;
+  vec2 previous = previousPixelAt(vec4(viewPointOf(centre - view.jitter, distanceAt(frontDepth)), 1.0)) + own + layers.offset;
   bool wasSeen = all(greaterThan(previous, vec2(0.0))) && all(lessThan(previous, view.size));
-  if (!wasSeen) return expand(fresh);
+  if (!wasSeen) return blend(pixel, fresh, fresh, 1.0, speed);
 
   // Disocclusion: a change in speed means that the history shows another object, even if its colour is similar.
-  float previousSpeed = textureLod(sampler2D(previousSpeeds, LINEAR_CLAMP), previous / view.size, 0.0).r;
-  float uncovered = smoothstep(0.1, 0.5, abs(previousSpeed - speed) - 0.25 * speed);
+  vec4 before = textureLod(sampler2D(previousTraits, LINEAR_CLAMP), previous / view.size, 0.0);
+  float uncovered = smoothstep(0.1, 0.5, abs(before.z - speed) - 0.25 * speed);
+  uncovered = max(uncovered, max(layers.reactivity, changeOf(layers, before.w, max(speed, before.z))));
   // A reactive mask: the history of a video is wrong, though nothing has moved. Its edges keep some, to stay smooth.
   float updated = framesWithUpdates > 0u ? updatedShare(pixel) : 0.0;
   uncovered = max(uncovered, updated * updated * updated);
@@ -116,5 +206,6 @@ vec4 shadeTexel(ivec2 pixel) {
   float travel = min(distance(previous, centre), 1.0);
   vec4 slack = (highest - lowest) * (updated > 0.0 ? 0.0 : 0.25 * (1.0 - travel));
   vec4 past = min(max(compress(historyAt(previous) * vec4(vec3(view.exposureChange), 1.0)), lowest - slack), highest + slack);
-  return expand(mix(past, fresh, max(max(taaBlendFactor, 0.12 * travel), uncovered)));
+  vec2 pastShares = min(max(before.xy, leastShares), mostShares);
+  return blend(pixel, Sample(past, pastShares, before.w), fresh, max(max(taaBlendFactor, 0.12 * travel), uncovered), speed);
 }

@@ -5,24 +5,25 @@ import { VERSION_PERIOD } from '../../../resources/materials/materials.js';
 import type { FrameInputs } from '../../frame-shape.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { beside, COMPUTED, type Compile, type RenderContext } from '../../render-context.js';
-import type { GBuffer } from '../g-buffer/g-buffer.js';
+import type { Blended } from '../forward/forward.js';
+import type { DrawnView } from '../g-buffer/g-buffer.js';
 
 /** Each is a ping-pong pair of textures. */
 const HISTORY = { names: ['history 0', 'history 1'], format: 'rgba16float' } as const;
-const SPEEDS = { names: ['speeds 0', 'speeds 1'], format: 'r16float' } as const;
+const TRAITS = { names: ['traits 0', 'traits 1'], format: 'rgba16float' } as const;
 
 export async function loadAntiAliasing(compile: Compile) {
   const name = 'anti-aliasing';
   const pipeline = await compile({ name, compute: beside(import.meta.url, 'anti-aliasing.comp.glsl') });
 
   return (
-    { plan, shape, viewOf, values, view, meshUses, pickMap, width, height }: RenderContext,
-    { gBufferDepth }: GBuffer,
-    motion: ResourceUse,
+    { plan, shape, viewOf, values, view, meshUses, pickMap, blank, width, height }: RenderContext,
+    { surfaces: { gBufferDepth, gBufferNormal }, motion }: DrawnView,
+    blended: Blended | undefined,
     color: ResourceUse,
-  ): ResourceUse | undefined => {
+  ): Pick<Blended, 'color' | 'traits'> | undefined => {
     if (!shape.hasAntiAliasing) return undefined;
-    const pairOf = ({ names, format }: typeof HISTORY | typeof SPEEDS) => {
+    const pairOf = ({ names, format }: typeof HISTORY | typeof TRAITS) => {
       const descs = names.map((each) => ({
         name: each,
         format,
@@ -37,22 +38,26 @@ export async function loadAntiAliasing(compile: Compile) {
       };
       return [0, 1].map((framesAgo) => plan.importTexture(descs[framesAgo], (inputs) => keptAt(inputs, framesAgo)));
     };
-    const [[result, history], [speeds, previousSpeeds]] = [pairOf(HISTORY), pairOf(SPEEDS)];
+    const [[result, history], [newTraits, previousTraits]] = [pairOf(HISTORY), pairOf(TRAITS)];
     const uses = {
       view,
       gBufferDepth,
+      gBufferNormal,
       motion,
+      traits: blended?.traits ?? blank,
+      drift: blended?.drift ?? blank,
       objects: meshUses.objects,
       materials: meshUses.materials,
       pickMap: use.read(pickMap),
       color,
       history: use.read(history),
-      previousSpeeds: use.read(previousSpeeds),
-      speeds: use.write(speeds),
+      previousTraits: use.read(previousTraits),
+      newTraits: use.write(newTraits),
       result: use.write(result),
     };
-    plan.addPass(computePass({ name, pipeline, threads: [width, height], imports: import.meta.url, values, uses }));
-    return use.read(result);
+    const dispatch = { pipeline, threads: [width, height], constants: { hasBlended: blended ? 1 : 0 } } as const;
+    plan.addPass(computePass({ name, ...dispatch, imports: import.meta.url, values, uses }));
+    return { color: use.read(result), traits: use.read(newTraits) };
   };
 }
 

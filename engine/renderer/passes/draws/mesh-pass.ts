@@ -53,11 +53,14 @@ export function variantKey(meshPass: MeshPass, surface: Surface, features: numbe
   return (surfaceId * MAX_MESH_PASSES + meshPass.id) * FEATURE_SETS + simplify(meshPass, features);
 }
 
-/** The object index comes from a stream, since only Vulkan's `gl_InstanceIndex` includes `firstInstance`. */
+/** An object's index and its first order come from a stream, since only Vulkan's `gl_InstanceIndex` includes `firstInstance`. */
 const objectStream: VertexStream = {
-  stride: 4,
+  stride: 8,
   perInstance: true,
-  attributes: [{ location: 0, offset: 0, format: 'uint32' }],
+  attributes: [
+    { location: 0, offset: 0, format: 'uint32' },
+    { location: 1, offset: 4, format: 'uint32' },
+  ],
 };
 
 export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeatures: number): PipelineDesc {

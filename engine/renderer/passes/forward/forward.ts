@@ -1,17 +1,29 @@
+// Draws blended objects in any order, as layers.glsl describes.
+
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
-import { beside, type RenderContext, type Uses } from '../../render-context.js';
+import type { TextureDesc } from '../../../gpu/addon.js';
+import { beside, COMPUTED, type RenderContext, type Uses } from '../../render-context.js';
 import { addCulling } from '../draws/culling.js';
 import { defineMeshPass, type MeshPass } from '../draws/mesh-pass.js';
-import type { GBuffer } from '../g-buffer/g-buffer.js';
+import { type DrawnView, previousTransformsOf } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
-import { PICK_FORMAT } from '../pick/pick-map.js';
 import { DEPTH_FORMAT } from '../raster/raster-target.js';
+import type { SweepParams } from './record-blended.js';
+import type { PixelParams } from './record-pixels.js';
 
 const RECORD_BLENDED = beside(import.meta.url, 'record-blended.js');
+const RECORD_PIXELS = beside(import.meta.url, 'record-pixels.js');
 
-const shared = {
+/** Also in layers.glsl. */
+const [HEADER_PLANES, LAYER_PLANES, MAX_LAYERS] = [5, 3, 8];
+/** It holds every layer at 3840 x 2160. A larger picture has fewer. */
+const LAYER_BYTES = 2 ** 30;
+const FORMAT = 'rgba16float';
+
+const sweep = {
   vertex: beside(import.meta.url, 'forward.vert.glsl'),
   hasStreams: true,
+  blend: 'premultiplied',
   depthFormat: DEPTH_FORMAT,
   depthWrite: false,
   // Equal depths pass, so that a decal shows on the surface that it lies in. The bias covers a step of snapping.
@@ -19,41 +31,100 @@ const shared = {
   slopeBias: 1 / 128,
 } as const;
 
+/** As a mesh pass, it is compiled only if something is blended. */
+const overPixels = (name: string, file: string) =>
+  defineMeshPass({ name, shaders: { compute: beside(import.meta.url, file) }, features: 0, shades: 'none' });
+
 export const forwardPasses = {
+  clear: overPixels('forward clear', 'clear.comp.glsl'),
+  depths: defineMeshPass({
+    name: 'forward depths',
+    shaders: { ...sweep, fragment: beside(import.meta.url, 'depths.frag.glsl'), colorFormats: [FORMAT] },
+    shades: 'all',
+    switches: ['MOTION'],
+  }),
   shading: defineMeshPass({
     name: 'forward',
-    shaders: {
-      ...shared,
-      fragment: beside(import.meta.url, 'forward.frag.glsl'),
-      colorFormats: ['rgba16float'],
-      blend: 'premultiplied',
-    },
+    shaders: { ...sweep, fragment: beside(import.meta.url, 'forward.frag.glsl'), colorFormats: [FORMAT, FORMAT] },
     shades: 'all',
   }),
-  picking: defineMeshPass({
-    name: 'forward picks',
-    shaders: { ...shared, fragment: beside(import.meta.url, '../pick/blended.frag.glsl'), colorFormats: [PICK_FORMAT] },
-    shades: 'all',
-  }),
+  resolve: overPixels('forward resolve', 'resolve.comp.glsl'),
 };
 
+/** The picture with its blended objects, and what later passes need to know of them. */
+export interface Blended {
+  color: ResourceUse;
+  /** Of anti-aliasing/traits.glsl. */
+  traits: ResourceUse;
+  /** Of depths.frag.glsl. */
+  drift: ResourceUse;
+  /** Of rain/streak.frag.glsl. */
+  cover: ResourceUse;
+}
+
+function planesFor(pixels: number): number {
+  const fitting = Math.floor((LAYER_BYTES / (4 * pixels) - HEADER_PLANES) / LAYER_PLANES);
+  return HEADER_PLANES + LAYER_PLANES * Math.min(Math.max(fitting, 1), MAX_LAYERS);
+}
+
 /** Blends objects over `color`. */
-export function addForward(context: RenderContext, gBuffer: GBuffer, lights: LightUses, color: ResourceUse): void {
-  const { plan, frame, values, meshUses } = context;
-  if (!frame.hasBlended) return;
-  const culled = addCulling(context, 'cull blended', { list: 'blended', pipelineKeys: 'blendedKey' });
-  const indices = use.geometry(meshUses.indices.resource);
-  const draw = (meshPass: MeshPass, uses: Uses) =>
+export function addForward(
+  context: RenderContext,
+  { surfaces, motion }: DrawnView,
+  lights: LightUses,
+  color: ResourceUse,
+): Blended | undefined {
+  const { plan, frame, shape, values, view, meshUses, pickMap, width, height } = context;
+  if (!frame.hasBlended) return undefined;
+  const after = [addCulling(context, 'cull blended', { list: 'blended', pipelineKeys: 'blendedKey' })];
+  const create = (name: string, desc?: Partial<TextureDesc>) =>
+    plan.createTexture({ name, format: FORMAT, width, height, usage: [...COMPUTED, 'target'], ...desc });
+  const layers = create('layers', { format: 'r32uint', layers: planesFor(width * height), usage: COMPUTED });
+  const [drift, tailTally, result, traits] = ['drift', 'tail tally', 'blended', 'traits'].map((name) => create(name));
+  const cover = create('cover', shape.rainCapacity > 0 ? {} : { width: 1, height: 1 });
+
+  const dispatch = (params: PixelParams, uses: Uses) =>
+    plan.addPass({ name: params.meshPass.name, module: RECORD_PIXELS, params, values, after, uses });
+  const draw = (meshPass: MeshPass, targets: Uses, uses: Uses) =>
     plan.addPass({
       name: meshPass.name,
       module: RECORD_BLENDED,
-      params: meshPass,
+      params: { meshPass, targets: Object.keys(targets) } satisfies SweepParams,
       values,
-      after: [culled],
-      uses: { ...meshUses, indices, ...uses, depth: use.depthTest(gBuffer.gBufferDepth.resource) },
+      after,
+      uses: {
+        ...meshUses,
+        ...uses,
+        ...targets,
+        indices: use.geometry(meshUses.indices.resource),
+        layers: use.modify(layers),
+        depth: use.depthTest(surfaces.gBufferDepth.resource),
+      },
       alsoUses: context.shownTargets,
       bindless: 'all',
     });
-  draw(forwardPasses.shading, { ...lights, color: use.color(color.resource) });
-  draw(forwardPasses.picking, { color: use.color(context.pickMap) });
+
+  dispatch(
+    { meshPass: forwardPasses.clear, alwaysRuns: false },
+    { layers: use.write(layers), drift: use.write(drift), tailTally: use.write(tailTally) },
+  );
+  const opaque = { motion, pickMap: use.read(pickMap) };
+  draw(forwardPasses.depths, { drift: use.color(drift) }, { ...previousTransformsOf(context), ...opaque });
+  draw(forwardPasses.shading, { color: use.color(color.resource), tailTally: use.color(tailTally) }, lights);
+  dispatch(
+    { meshPass: forwardPasses.resolve, alwaysRuns: true },
+    {
+      view,
+      gBufferNormal: surfaces.gBufferNormal,
+      color,
+      layers: use.read(layers),
+      tailTally: use.read(tailTally),
+      drift: use.read(drift),
+      result: use.write(result),
+      traits: use.write(traits),
+      cover: use.write(cover),
+      pickMap: use.modify(pickMap),
+    },
+  );
+  return { color: use.read(result), traits: use.read(traits), drift: use.read(drift), cover: use.read(cover) };
 }

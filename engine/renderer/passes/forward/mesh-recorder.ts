@@ -1,4 +1,5 @@
 import type { PassContext } from '../../../frame/plan/declarations.js';
+import type { Constants } from '../../../gpu/command-encoder.js';
 import type { BufferRange } from '../../../gpu/resources.js';
 import { Feature, UNSIDED } from '../../../resources/draw-features.js';
 import type { DrawSource } from '../../../resources/library.js';
@@ -14,12 +15,13 @@ export class MeshRecorder {
   private pipelineKey = -1;
   private features = -1;
 
-  /** `instances` holds the objects' indices. */
+  /** `instances` is the vertex stream, and `constants` are those that all the draws share. */
   constructor(
     private readonly context: PassContext<unknown>,
     private readonly meshPass: MeshPass,
     private readonly source: DrawSource,
     instances: BufferRange,
+    private readonly constants: Constants,
   ) {
     const { commands, resources } = context;
     this.binder = new PipelineBinder(commands, resources);
@@ -48,6 +50,7 @@ export class MeshRecorder {
     if (pipelineKey === this.pipelineKey && features === this.features) return;
     const { meshPass, source } = this;
     this.binder.use(variantOf(source, meshPass, source.pipelineKeys[pipelineKey].surface, features));
+    if (this.pipelineKey < 0) this.context.commands.setConstants(this.constants);
     this.pipelineKey = pipelineKey;
     this.features = features;
   }

@@ -11,7 +11,7 @@ const STEP = beside(import.meta.url, 'step.js');
 /** The sizes of the records in drops.glsl. */
 const [DROP_BYTES, STREAK_BYTES, DRAW_BYTES] = [16, 48, 16];
 
-type DrawRain = (gBuffer: GBuffer) => ResourceUse;
+type DrawRain = (gBuffer: GBuffer, cover: ResourceUse | undefined) => ResourceUse;
 
 /** Returns a function that declares the simulation. That returns one that declares the draw into an additive layer. */
 export async function loadRain(compile: Compile) {
@@ -49,28 +49,39 @@ export async function loadRain(compile: Compile) {
     plan.addPass(computePass({ ...step, name: move.name, pipeline: move, uses: state }));
     plan.addPass(computePass({ ...step, name: gather.name, pipeline: gather, uses }));
 
-    return ({ gBufferDepth }) => {
+    return ({ gBufferDepth }, cover) => {
       const layer = addImagePass(context, { pipeline: clear, uses: {}, format: FORMAT, isTarget: true });
       const uses = {
         view,
         streaks: use.read(streaks),
         drawArguments: use.indirect(drawArguments),
+        cover: cover ?? context.blank,
         layer: use.color(layer),
         depth: use.depthTest(gBufferDepth.resource),
       };
-      plan.addPass({ name: draw.name, module: import.meta.url, params: draw, uses });
+      plan.addPass({
+        name: draw.name,
+        module: import.meta.url,
+        params: { pipeline: draw, hasCover: cover ? 1 : 0 },
+        uses,
+      });
       return use.read(layer);
     };
   };
 }
 
-export default function recordStreaks({ commands, resources, params: pipeline }: PassContext<Pipeline>): void {
+export default function recordStreaks({
+  commands,
+  resources,
+  params,
+}: PassContext<{ pipeline: Pipeline; hasCover: number }>): void {
   commands.beginRendering({
     colors: [{ view: resources.layer as TextureView }],
     depth: { view: resources.depth as TextureView, readOnly: true },
   });
-  commands.setPipeline(pipeline);
+  commands.setPipeline(params.pipeline);
   commands.bind(resources);
+  commands.setConstants({ hasCover: params.hasCover });
   commands.drawIndirect(resources.drawArguments as BufferRange);
   commands.endRendering();
 }

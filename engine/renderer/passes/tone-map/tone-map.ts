@@ -9,6 +9,8 @@ import type { GBuffer } from '../g-buffer/g-buffer.js';
 interface Layers {
   surfaces: GBuffer;
   color: ResourceUse;
+  /** Of anti-aliasing/traits.glsl. */
+  traits?: ResourceUse;
   bloom?: ResourceUse;
   rain?: ResourceUse;
 }
@@ -19,18 +21,20 @@ export async function loadToneMap(compile: Compile) {
 
   return (
     { plan, view, values, width, height }: RenderContext,
-    { surfaces: { gBufferNormal }, color, bloom, rain }: Layers,
+    { surfaces: { gBufferNormal }, color, traits, bloom, rain }: Layers,
     picture: FrameTexture,
   ): void => {
     const uses = {
       view,
       gBufferNormal,
       color,
+      traits: traits ?? color,
       bloom: bloom ?? color,
       rain: rain ?? color,
       picture: use.write(picture),
     };
-    const dispatch = { pipeline, threads: [width, height], constants: { rainShare: rain ? 1 : 0 } } as const;
+    const constants = { rainShare: rain ? 1 : 0, hasTraits: traits ? 1 : 0 };
+    const dispatch = { pipeline, threads: [width, height], constants } as const;
     plan.addPass(computePass({ name, ...dispatch, imports: import.meta.url, values, uses, keep: true }));
   };
 }
