@@ -90,7 +90,7 @@ export async function loadLitView(compile: Compile) {
     const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
     // Before blending, since an unlit blended surface ignores the exposure, which would chase it for ever.
     context.meter?.(surfaces, composed);
-    const blended = addForward(context, { surfaces, motion }, lights, composed);
+    const blended = addForward(context, { surfaces, motion }, lights, composed, add.fog);
     const jittered = custom.after('lighting', blended?.color ?? composed);
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
     const color = custom.afterAntiAliasing(smoothed?.color ?? jittered);

@@ -81,6 +81,8 @@ interface ImagePass {
   constants?: Constants;
   /** For per-frame constants: a module whose default export is a DispatchUpdate of the view's values. */
   imports?: string;
+  /** The jobs whose results that module reads. */
+  after?: readonly TaskId[];
   format?: Format;
   /** One texel for this many pixels of the picture, along each axis. */
   spacing?: number;
@@ -91,7 +93,7 @@ interface ImagePass {
 /** Declares a dispatch that fills a new texture, which its shader knows as `result`. Both take the pipeline's name. */
 export function addImagePass(
   context: RenderContext,
-  { pipeline, uses, constants, imports, format = 'rgba16float', spacing = 1, isTarget }: ImagePass,
+  { pipeline, uses, constants, imports, after, format = 'rgba16float', spacing = 1, isTarget }: ImagePass,
 ): TransientTexture {
   const { plan, view } = context;
   const { name } = pipeline;
@@ -101,6 +103,8 @@ export function addImagePass(
   const result = plan.createTexture({ name, format, width, height, usage });
   const values = imports ? context.values : undefined;
   const allUses = { ...uses, view, result: use.write(result) };
-  plan.addPass(computePass({ name, pipeline, threads: [width, height], constants, imports, values, uses: allUses }));
+  plan.addPass(
+    computePass({ name, pipeline, threads: [width, height], constants, imports, values, after, uses: allUses }),
+  );
   return result;
 }
