@@ -178,6 +178,19 @@ test('a solid blended surface hides the rain behind it, as an opaque one does', 
   expect([half > 1.1 * solid, clear > 1.1 * half]).toEqual([true, true]);
 });
 
+test("a solid blended surface hides the fog's glow behind it, and not that in front", async () => {
+  const shown = [];
+  for (const material of [{ baseColor: BLACK, unlit: true }, film(BLACK, 1)]) {
+    const stage = createStage(shared.engine, { fog: { density: 0.1 } });
+    stage.scene.addLight({ type: 'point', position: [0.5, 0, 2], color: GREEN, intensity: 10, range: 1.9 });
+    stage.scene.addLight({ type: 'point', position: [0.5, 0, -2], color: RED, intensity: 10, range: 1.9 });
+    stage.add(square(), material);
+    shown.push((await stage.look('lit', withEffects(stage, { volumetricFog: true })))());
+  }
+  expect(shown[0][1]).toBeGreaterThan(50);
+  expect(shown[1]).toEqual(near([0, shown[0][1], 0]));
+});
+
 describe('the tone map', () => {
   const COLOR = [0.9, 0.5, 0.02];
 

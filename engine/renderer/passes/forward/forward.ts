@@ -5,6 +5,7 @@ import type { TextureDesc } from '../../../gpu/addon.js';
 import { beside, COMPUTED, type RenderContext, type Uses } from '../../render-context.js';
 import { addCulling } from '../draws/culling.js';
 import { defineMeshPass, type MeshPass } from '../draws/mesh-pass.js';
+import type { AddFog } from '../fog/fog.js';
 import { type DrawnView, previousTransformsOf } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
 import { DEPTH_FORMAT } from '../raster/raster-target.js';
@@ -13,6 +14,7 @@ import type { PixelParams } from './record-pixels.js';
 
 const RECORD_BLENDED = beside(import.meta.url, 'record-blended.js');
 const RECORD_PIXELS = beside(import.meta.url, 'record-pixels.js');
+const FRONT_FOG = beside(import.meta.url, 'front-fog.js');
 
 /** Also in layers.glsl. */
 const [HEADER_PLANES, LAYER_PLANES, MAX_LAYERS] = [5, 3, 8];
@@ -48,6 +50,7 @@ export const forwardPasses = {
     shaders: { ...sweep, fragment: beside(import.meta.url, 'forward.frag.glsl'), colorFormats: [FORMAT, FORMAT] },
     shades: 'all',
   }),
+  nearest: overPixels('forward nearest', 'nearest.comp.glsl'),
   resolve: overPixels('forward resolve', 'resolve.comp.glsl'),
 };
 
@@ -73,6 +76,7 @@ export function addForward(
   { surfaces, motion }: DrawnView,
   lights: LightUses,
   color: ResourceUse,
+  addFog: AddFog,
 ): Blended | undefined {
   const { plan, frame, shape, values, view, meshUses, pickMap, width, height } = context;
   if (!frame.hasBlended) return undefined;
@@ -105,16 +109,28 @@ export function addForward(
     });
 
   dispatch(
-    { meshPass: forwardPasses.clear, alwaysRuns: false },
+    { meshPass: forwardPasses.clear },
     { layers: use.write(layers), drift: use.write(drift), tailTally: use.write(tailTally) },
   );
   const opaque = { motion, pickMap: use.read(pickMap) };
   draw(forwardPasses.depths, { drift: use.color(drift) }, { ...previousTransformsOf(context), ...opaque });
   draw(forwardPasses.shading, { color: use.color(color.resource), tailTally: use.color(tailTally) }, lights);
+  const addFrontFog = () => {
+    const nearest = create('nearest layer', { format: 'r32float' });
+    dispatch({ meshPass: forwardPasses.nearest }, { layers: use.read(layers), nearest: use.write(nearest) });
+    const gBufferDepth = use.read(nearest);
+    return {
+      gBufferDepth,
+      airlight: addFog(context, { ...surfaces, gBufferDepth }, lights, { imports: FRONT_FOG, after }),
+    };
+  };
+  const fog = shape.hasFog ? addFrontFog() : undefined;
   dispatch(
-    { meshPass: forwardPasses.resolve, alwaysRuns: true },
+    { meshPass: forwardPasses.resolve, constants: { hasAirlight: fog ? 1 : 0 } },
     {
       view,
+      gBufferDepth: fog?.gBufferDepth ?? context.blank,
+      airlight: fog?.airlight ?? context.blank,
       gBufferNormal: surfaces.gBufferNormal,
       color,
       layers: use.read(layers),

@@ -1,5 +1,6 @@
 // Sorts each pixel's layers, and blends them over the tail and the opaque surfaces.
 #include <frameplan/g-buffer.glsl>
+#include <frameplan/upsample.glsl>
 #include "layers.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -8,14 +9,19 @@ uniform utexture2DArray layers;
 uniform texture2D color;
 uniform texture2D tailTally;
 uniform texture2D drift;
+// The fog's glow in front of the nearest layer. `gBufferDepth` is that layer's depth.
+uniform texture2D airlight;
 layout(rgba16f) uniform writeonly image2D result;
 // As anti-aliasing/traits.glsl describes.
 layout(rgba16f) uniform writeonly image2D traits;
 // As rain/streak.frag.glsl describes. It has one texel if there is no rain.
 layout(rgba16f) uniform writeonly image2D cover;
 layout(rg32f) uniform writeonly image2D pickMap;
-// With none, the sweeps' textures were not cleared.
-layout(push_constant) uniform Constants { uint objectCount; };
+layout(push_constant) uniform Constants {
+  // With none, the sweeps' textures were not cleared.
+  uint objectCount;
+  uint hasAirlight;
+};
 
 const float kLargestHalf = 65000.0;
 
@@ -75,6 +81,9 @@ vec4 blendLayers(ivec2 pixel, inout vec4 shown, out vec4 covered) {
   float luminance = luminanceOf(shown.rgb);
   float unlit = tally.x + (isUnlit(pixel) ? max(luminance - tally.z, 0.0) : 0.0);
   vec2 shares = min(vec2(unlit, tally.y) / max(luminance, 1e-9), 1.0);
+  // The layers have dimmed all of the glow, though this much of it is in front of them.
+  if (hasAirlight != 0u) shown.rgb = min(shown.rgb + upsample(airlight, pixel) * tally.a, kLargestHalf);
+
   vec4 moved = texelFetch(drift, pixel, 0);
   bool leads = tally.a > 0.95 || (tally.a > 0.0 && opaqueAlpha < 0.01);
   float contrast = max(0.5 * tally.a + tally.z / (1.0 + tally.z), 1e-3);
