@@ -133,8 +133,8 @@ describe('anti-aliasing', () => {
     ['solid', film([1, 1, 1], 1), 0],
     ['translucent', film([1, 1, 1], 0.6), 0],
     ['additive', glow([1, 1, 1], 0.5), 0],
-    ['translucent', film([1, 1, 1], 0.6), 1],
-  ])('a %s object leaves no trail (case %#)', async (_, material, cameraShare) => {
+    ['seen by a moving camera', film([1, 1, 1], 0.6), 1],
+  ])('a moving object that is %s leaves no trail', async (_, material, cameraShare) => {
     const stage = stripedStage();
     const car = stage.add(square(), material, { scale: [0.25, 0.25, 1] });
     let pixels;
@@ -151,6 +151,27 @@ describe('anti-aliasing', () => {
     for (const x of [8, 11, 13, 14]) expect(Math.abs(mean(x, 15) - mean(x, 2))).toBeLessThan(0.04);
     for (const x of [17, 22]) expect(mean(x, 15)).toBeGreaterThan(0.7);
   });
+
+  test.each([1, 0.5])(
+    'an edge of opacity %s is as smooth as an opaque one, while the camera moves',
+    async (opacity) => {
+      const edges = [];
+      for (const material of [{ baseColor: [opacity, 0, 0], unlit: true }, film(RED, opacity)]) {
+        const stage = createStage(shared.engine);
+        Object.assign(stage.camera, { projection: 'perspective', fov: 30 });
+        stage.add(square(), { baseColor: BLACK, unlit: true }, { position: [0, 0, -4], scale: [9, 9, 1] });
+        stage.add(square(), material, { position: [0, -0.95, 1], scale: [9, 1, 1] });
+        const reds = [];
+        for (let frame = 0; frame < 12; frame++) {
+          Object.assign(stage.camera, { position: [frame / 7, 0, 5], lookAt: [frame / 7, 0, 0] });
+          reds.push((await stage.frame({ view: 'lit', ...withEffects(stage, { antiAliasing: true }) }))(0, 1 / 16)[0]);
+        }
+        edges.push(reds.slice(8));
+      }
+      expect(edges[1]).toEqual(near(edges[0], 4));
+      expect(Math.min(...edges[0])).toBeGreaterThan(50);
+    },
+  );
 
   test.each([1, 0.5])('an edge of opacity %s that stands still stays smooth', async (opacity) => {
     const stage = createStage(shared.engine, { background: 'transparent' });

@@ -6,14 +6,13 @@
 #include <frameplan/scene.glsl>
 #include <frameplan/view.glsl>
 #include "coverage.glsl"
+#include "layer-motion.glsl"
 #include "traits.glsl"
 
 uniform texture2D motion;
 uniform texture2D pickMap;
 uniform texture2D color;
 uniform texture2D history;
-// Of forward/depths.frag.glsl.
-uniform texture2D drift;
 // The shares of traits.glsl; the speed of the objects at each pixel, in pixels per frame; and how much layers show there.
 uniform texture2D previousTraits;
 layout(rgba16f) uniform writeonly image2D newTraits;
@@ -76,54 +75,6 @@ float updatedShare(ivec2 pixel) {
   return share;
 }
 
-// How the blended layers around a pixel move.
-struct Layers {
-  // The neighbour whose opaque surface `offset` counts from.
-  ivec2 front;
-  vec2 offset;
-  float speed;
-  // A reactive mask, as in AMD's FidelityFX Super Resolution 2: how much of the history to drop.
-  float reactivity;
-  // The least and the most that they show.
-  vec2 amounts;
-};
-
-// A pixel has one history, which follows its layers if they are all that shows, and otherwise what is behind them.
-// Layers that slip against it would smear, but only where they have edges or a pattern.
-Layers layersAround(ivec2 pixel, ivec2 front) {
-  Layers layers = Layers(front, vec2(0.0), 0.0, 0.0, vec2(0.0));
-  float least = 1e9, most = 0.0, leading = 0.0;
-  for (int tap = 0; tap < 9; tap++) {
-    ivec2 other = clampToPicture(pixel + ivec2(tap % 3, tap / 3) - 1);
-    vec2 own = texelFetch(traits, other, 0).zw;
-    least = min(least, abs(own.x));
-    most = max(most, abs(own.x));
-    layers.speed = max(layers.speed, own.y);
-    if (own.x < leading) {
-      leading = own.x;
-      layers.front = other;
-    }
-  }
-  float slip = layers.speed;
-  if (leading < 0.0) {
-    vec4 moved = texelFetch(drift, layers.front, 0);
-    moved /= max(moved.a, 1e-4);
-    layers.offset = moved.xy;
-    // The standard deviation, less what the rounding of half floats may add.
-    slip = sqrt(max(0.99 * min(moved.z, 1e9) - dot(moved.xy, moved.xy), 0.0));
-  }
-  layers.reactivity = min(1.25 * sqrt(slip * (most - least) / (most + 0.05)), 1.0);
-  layers.amounts = vec2(least, most);
-  return layers;
-}
-
-// Whether layers have come or gone since the history. One thinner than a pixel comes and goes with the jitter alone, so
-// going counts only with motion.
-float changeOf(Layers layers, float pastAmount, float speed) {
-  float excess = max(layers.amounts.x - pastAmount, (pastAmount - layers.amounts.y) * min(4.0 * speed, 1.0));
-  return clamp(4.0 * excess / (max(layers.amounts.y, pastAmount) + 0.05), 0.0, 1.0);
-}
-
 // Shares are averaged by luma. A covered pixel counts a little even if it is black.
 float weightOfShares(vec4 compressed) {
   return max(compressed.x + 1e-3 * compressed.a, 0.0);
@@ -160,7 +111,7 @@ vec4 shadeTexel(ivec2 pixel) {
     float weight = exp(-4.0 * dot(apart, apart));
     fresh.color += value * weight;
     fresh.shares += own.xy * (weightOfShares(value) * weight);
-    fresh.amount += abs(own.z) * weight;
+    fresh.amount += own.z * weight;
     total += weight;
     lowest = min(lowest, value);
     highest = max(highest, value);

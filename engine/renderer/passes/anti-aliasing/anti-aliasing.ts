@@ -45,6 +45,7 @@ export async function loadAntiAliasing(compile: Compile) {
       gBufferNormal,
       motion,
       traits: blended?.traits ?? blank,
+      behind: blended?.behind ?? blank,
       drift: blended?.drift ?? blank,
       objects: meshUses.objects,
       materials: meshUses.materials,

@@ -57,6 +57,8 @@ export const forwardPasses = {
 /** The picture with its blended objects, and what later passes need to know of them. */
 export interface Blended {
   color: ResourceUse;
+  /** Without the layers, but with the tail. */
+  behind: ResourceUse;
   /** Of anti-aliasing/traits.glsl. */
   traits: ResourceUse;
   /** Of depths.frag.glsl. */
@@ -137,10 +139,16 @@ export function addForward(
       tailTally: use.read(tailTally),
       drift: use.read(drift),
       result: use.write(result),
-      traits: use.write(traits),
+      newTraits: use.write(traits),
       cover: use.write(cover),
       pickMap: use.modify(pickMap),
     },
   );
-  return { color: use.read(result), traits: use.read(traits), drift: use.read(drift), cover: use.read(cover) };
+  return {
+    color: use.read(result),
+    behind: color,
+    traits: use.read(traits),
+    drift: use.read(drift),
+    cover: use.read(cover),
+  };
 }

@@ -1,6 +1,7 @@
 // Sorts each pixel's layers, and blends them over the tail and the opaque surfaces.
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/upsample.glsl>
+#include "../anti-aliasing/traits.glsl"
 #include "layers.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -12,8 +13,7 @@ uniform texture2D drift;
 // The fog's glow in front of the nearest layer. `gBufferDepth` is that layer's depth.
 uniform texture2D airlight;
 layout(rgba16f) uniform writeonly image2D result;
-// As anti-aliasing/traits.glsl describes.
-layout(rgba16f) uniform writeonly image2D traits;
+layout(rgba16f) uniform writeonly image2D newTraits;
 // As rain/streak.frag.glsl describes. It has one texel if there is no rain.
 layout(rgba16f) uniform writeonly image2D cover;
 layout(rg32f) uniform writeonly image2D pickMap;
@@ -66,7 +66,7 @@ vec4 blendLayers(ivec2 pixel, inout vec4 shown, out vec4 covered) {
   int count = min(int(loadPlane(pixel, kCountPlane)), capacityOf(textureSize(layers, 0).z));
   sortLayers(pixel, count);
   vec4 tally = texelFetch(tailTally, pixel, 0);
-  float opaqueAlpha = shown.a - tally.a, solidDepth = uintBitsToFloat(loadPlane(pixel, kSolidPlane));
+  float solidDepth = uintBitsToFloat(loadPlane(pixel, kSolidPlane));
   float passed = tally.a < 1.0 ? 1.0 - tally.a : 1.0;
   [[dont_unroll]] for (int at = count - 1; at >= 0; at--) {
     Layer layer = unpackLayer(sorted[at]);
@@ -85,9 +85,7 @@ vec4 blendLayers(ivec2 pixel, inout vec4 shown, out vec4 covered) {
   if (hasAirlight != 0u) shown.rgb = min(shown.rgb + upsample(airlight, pixel) * tally.a, kLargestHalf);
 
   vec4 moved = texelFetch(drift, pixel, 0);
-  bool leads = tally.a > 0.95 || (tally.a > 0.0 && opaqueAlpha < 0.01);
-  float contrast = max(0.5 * tally.a + tally.z / (1.0 + tally.z), 1e-3);
-  return vec4(shares, leads ? -contrast : contrast, sqrt(min(moved.z, kLargestHalf) / max(moved.a, 0.05)));
+  return vec4(shares, amountOf(tally.z, tally.a), sqrt(min(moved.z, kLargestHalf) / max(moved.a, 0.05)));
 }
 
 void main() {
@@ -97,6 +95,6 @@ void main() {
   vec4 own = vec4(isUnlit(pixel), 0.0, 0.0, 0.0), covered = vec4(kLargestHalf, 1.0, kLargestHalf, 0.0);
   if (objectCount > 0u && loadPlane(pixel, kPickPlane) != 0u) own = blendLayers(pixel, shown, covered);
   imageStore(result, pixel, shown);
-  imageStore(traits, pixel, own);
+  imageStore(newTraits, pixel, own);
   if (all(lessThan(pixel, imageSize(cover)))) imageStore(cover, pixel, covered);
 }
