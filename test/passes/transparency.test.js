@@ -82,9 +82,9 @@ describe('additive blending', () => {
     const stage = createStage(shared.engine, { background: [0, 0, 0.4] });
     stage.add(square(), glow(RED, 0.6), { position: [0, 0, 1] });
     stage.add(square(), glow(GREEN, 0.8), { position: [0, 0, -1] });
-    stage.add(square(), film(BLACK, 0.25), { position: [1, 0, 0] });
+    stage.add(square(), film([0, 0, 0.8], 0.25), { position: [1, 0, 0] });
     const at = await stage.look('lit', withEffects(stage, { toneMap: true }));
-    expect([at(-0.5), at(0.5)]).toEqual([bytesOf([0.6, 0.8, 0.4]), bytesOf([0.6, 0.6, 0.3])]);
+    expect([at(-0.5), at(0.5)]).toEqual([bytesOf([0.6, 0.8, 0.4]), bytesOf([0.6, 0.6, 0.5])]);
   });
 
   test('on a transparent background takes the least alpha that carries it', async () => {

@@ -65,7 +65,7 @@ vec4 over(vec4 front, vec4 back) {
 vec4 blendLayers(ivec2 pixel, inout vec4 shown, out vec4 covered) {
   int count = min(int(loadPlane(pixel, kCountPlane)), capacityOf(textureSize(layers, 0).z));
   sortLayers(pixel, count);
-  vec4 tally = texelFetch(tailTally, pixel, 0);
+  vec4 tally = min(texelFetch(tailTally, pixel, 0), kLargestHalf);
   float solidDepth = uintBitsToFloat(loadPlane(pixel, kSolidPlane));
   float passed = tally.a < 1.0 ? 1.0 - tally.a : 1.0;
   [[dont_unroll]] for (int at = count - 1; at >= 0; at--) {

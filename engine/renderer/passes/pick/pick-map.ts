@@ -9,7 +9,7 @@ export const PICK_FORMAT = 'rg32float';
 /** The fewest rows that can be copied. */
 export const BAND_ROWS = limits.copyRowGranularity;
 
-const usage = ['storage', 'target', 'sampled'] as const;
+const usage = ['storage', 'sampled'] as const;
 export const pickMapDesc = (width: number, height: number): TextureDesc => ({
   name: 'pick map',
   format: PICK_FORMAT,

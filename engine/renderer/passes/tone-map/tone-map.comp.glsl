@@ -81,7 +81,8 @@ void main() {
     alpha = mix(max(light.r, max(light.g, light.b)), 1.0, coverage);
     shown = alpha > 0.5 / 255.0 ? mix(light, shown, coverage) / alpha : vec3(0.0);
   } else if (coverage < 1.0) {
-    shown = mix(background.rgb + (coverage > 0.0 ? toneMapped(added + inFront, shares.x * shares.y) : shown), shown, coverage);
+    float unlitShare = shares.x * luminanceOf(added) / max(luminanceOf(added + inFront), 1e-9);
+    shown = mix(background.rgb + (coverage > 0.0 ? toneMapped(added + inFront, unlitShare) : shown), shown, coverage);
   }
   vec3 encoded = encodeSrgb(shown);
 
