@@ -31,6 +31,7 @@ struct Material {
   float occlusionStrength;
   // The version at which one of its maps was last updated, or negative.
   float updatedAt;
+  float additive;
   Map maps[5];
   // The indices in bindlessTextures of its base colour's images from alpha-images.ts, or negative.
   float premultipliedSlot;
