@@ -1,4 +1,5 @@
-// The pixels of a Radiance .hdr file: Ward, "Real Pixels", Graphics Gems II, 1991.
+// The pixels of a Radiance .hdr file: Ward, "Real Pixels", Graphics Gems II, 1991. They are decoded a row at a time,
+// which no library does, since a whole 16K panorama in floats takes 2 GiB.
 
 /** What a mantissa is multiplied by, for each exponent. */
 const scales = Float64Array.from({ length: 256 }, (_, exponent) => (exponent === 0 ? 0 : 2 ** (exponent - 136)));

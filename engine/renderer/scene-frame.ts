@@ -226,7 +226,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     ];
     for (let at = 0; at < this.views.length; at++) {
       const { setup: view, origin } = this.views[at];
-      key.push(view.config, view.directionals[0].illuminance > 0, !view.overlay, view.pose.isAutoExposed, origin);
+      const { illuminance, castShadow } = view.directionals[0];
+      key.push(view.config, illuminance > 0, castShadow, !view.overlay, view.pose.isAutoExposed, origin);
     }
     const known = this.hasCustomPasses ? undefined : state.plans.get(key);
     if (known) return known;

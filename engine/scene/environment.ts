@@ -23,10 +23,17 @@ export interface SceneOptions {
   fog?: { density: number; height?: number } | null;
   /**
    * The sun or the moon. `direction` points at it, and `illuminance` is in lux. Its shadows reach `shadowDistance`,
-   * which by default follows the camera. With `disc` it shows in the sky, that many degrees wide. Under a `daylight` sky it
+   * which by default is as far as the camera sees. With `disc` it shows in the sky, that many degrees wide. Under a `daylight` sky it
    * needs only a direction, and gives no light from below the horizon. Any other sun needs an `illuminance`.
    */
-  sun?: { direction: Vec3; color?: Vec3; illuminance?: number; shadowDistance?: number; disc?: number } | null;
+  sun?: {
+    direction: Vec3;
+    color?: Vec3;
+    illuminance?: number;
+    castShadow?: boolean;
+    shadowDistance?: number;
+    disc?: number;
+  } | null;
   /** Drops per cubic metre, and their velocity in metres a second. */
   rain?: { density: number; velocity?: Vec3 } | null;
 }
@@ -65,7 +72,7 @@ const sceneKeys: Keys<SceneOptions> = {
 const partKeys: { [Name in 'sky' | 'fog' | 'sun' | 'rain']: Keys<Exclude<Part<Name>, string>> } = {
   sky: { zenith: 0, horizon: 0, clouds: 0, stars: 0 },
   fog: { density: 0, height: 0 },
-  sun: { direction: 0, color: 0, illuminance: 0, shadowDistance: 0, disc: 0 },
+  sun: { direction: 0, color: 0, illuminance: 0, castShadow: 0, shadowDistance: 0, disc: 0 },
   rain: { density: 0, velocity: 0 },
 };
 
@@ -137,23 +144,31 @@ function directionOf(name: string, value: Vec3): Vec3 {
 }
 
 function givenSunOf(given: SceneOptions['sun']): GivenSun {
-  const { direction, color: tint, illuminance, shadowDistance, disc }: GivenSun = given ?? {};
+  const { direction, color: tint, illuminance, castShadow, shadowDistance, disc }: GivenSun = given ?? {};
   return {
     direction: direction === undefined ? undefined : directionOf('sun.direction', direction),
     color: tint === undefined ? undefined : color('sun.color', tint),
     illuminance: illuminance === undefined ? undefined : amount('sun.illuminance', illuminance),
+    castShadow: castShadow === undefined ? undefined : Boolean(castShadow),
     shadowDistance: shadowDistance === undefined ? undefined : size('sun.shadowDistance', shadowDistance),
     disc: disc === undefined ? undefined : amount('sun.disc', disc),
   };
 }
 
 function sunOf(given: GivenSun): Environment['sun'] {
-  const { direction = [0, 1, 0], color = [1, 1, 1], illuminance = 0, shadowDistance, disc = 0 } = given;
-  return { direction, color, illuminance, shadowDistance, disc };
+  const {
+    direction = [0, 1, 0],
+    color = [1, 1, 1],
+    illuminance = 0,
+    castShadow = true,
+    shadowDistance,
+    disc = 0,
+  } = given;
+  return { direction, color, illuminance, castShadow, shadowDistance, disc };
 }
 
 function daylightValuesOf(given: GivenSun): Pick<Environment, 'map' | 'sky' | 'daylight' | 'sun'> {
-  const { direction = DEFAULT_SUN, shadowDistance, disc = SUN_DISC } = given;
+  const { direction = DEFAULT_SUN, castShadow = true, shadowDistance, disc = SUN_DISC } = given;
   const daylight = daylightOf(direction);
   const { sunlight, level } = daylight;
   const lux = luminanceOf(sunlight);
@@ -164,7 +179,7 @@ function daylightValuesOf(given: GivenSun): Pick<Environment, 'map' | 'sky' | 'd
     map: undefined,
     sky: { zenith: mean, horizon: mean, clouds: 0, stars: STARS },
     daylight,
-    sun: { direction, color, illuminance, shadowDistance, disc },
+    sun: { direction, color, illuminance, castShadow, shadowDistance, disc },
   };
 }
 

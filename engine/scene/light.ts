@@ -33,6 +33,8 @@ export interface DirectionalLight {
   direction: Vec3;
   color: Vec3;
   illuminance: number;
+  /** Absent if it may. */
+  castShadow?: boolean;
 }
 
 type Emission = Required<Omit<LightValues, 'range'> & Pick<Placement, 'castShadow'>> & Pick<LightValues, 'range'>;
@@ -107,7 +109,12 @@ export class Light extends SceneObject {
     const at = cache.resolve(this.node);
     const turned = new Float64Array(this.direction);
     turnDirection(cache.world, at, turned);
-    return { direction: [-turned[0], -turned[1], -turned[2]], color: this.color, illuminance: this.intensity };
+    return {
+      direction: [-turned[0], -turned[1], -turned[2]],
+      color: this.color,
+      illuminance: this.intensity,
+      castShadow: this.castShadow,
+    };
   }
 
   private setWithEmission(options: LightValues & ObjectOptions): void {

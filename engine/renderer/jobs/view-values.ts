@@ -91,7 +91,7 @@ export function jitteredViewProjectionOf(
 export const lodOf = derived((values) => lodViewOf(cameraOf(values), values.height));
 
 export const castsSunShadow = ({ effects, directionals }: Pick<ViewValues, 'effects' | 'directionals'>): boolean =>
-  effects.shadows !== undefined && directionals[0].illuminance > 0;
+  effects.shadows !== undefined && directionals[0].illuminance > 0 && directionals[0].castShadow !== false;
 
 /** Only for jobs that come after the cascades' fit. */
 export const cascadesOf = derived((values): Cascade[] =>

@@ -9,7 +9,9 @@ export const MAX_DIRECTIONALS = 16;
 
 const brightnessOf = ({ color, illuminance }: DirectionalLight) => illuminance * Math.max(...color);
 
-/** The first light casts the shadows: the sun if it is on, or else the brightest. The list is never empty. */
+const casts = ({ castShadow }: DirectionalLight) => castShadow !== false;
+
+/** The first light casts the shadows: of those that may, the sun or else the brightest. The list is never empty. */
 function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight[]): DirectionalLight[] {
   const shining = lights.filter(brightnessOf).sort((a, b) => brightnessOf(b) - brightnessOf(a));
   if (brightnessOf(sun) > 0 || shining.length === 0) shining.unshift(sun);
@@ -19,7 +21,7 @@ function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight
       `a scene may show ${MAX_DIRECTIONALS} directional lights, its sun among them, but shows ${shining.length}`,
     );
   }
-  return shining;
+  return shining.sort((a, b) => Number(casts(b)) - Number(casts(a)));
 }
 
 function sunOfMap({ map, rotation, intensity }: Environment): DirectionalLight | undefined {
@@ -38,7 +40,9 @@ function sunOfMap({ map, rotation, intensity }: Environment): DirectionalLight |
 function withSunOfMap(lights: DirectionalLight[], environment: Environment): DirectionalLight[] {
   const sun = sunOfMap(environment);
   if (!sun) return lights;
-  return brightnessOf(sun) > brightnessOf(lights[0]) ? [sun, ...lights.filter(brightnessOf)] : [...lights, sun];
+  return !casts(lights[0]) || brightnessOf(sun) > brightnessOf(lights[0])
+    ? [sun, ...lights.filter(brightnessOf)]
+    : [...lights, sun];
 }
 
 /** The directional lights of one view. It gives the same list while the scene's are unchanged. */

@@ -13,7 +13,7 @@ export function frustumPlanes(viewProjection: ArrayLike<number>, forward: Vec3, 
   for (let side = 0; side < 4; side++) {
     const sign = side & 1 ? -1 : 1;
     const part = (column: number) => viewProjection[column * 4 + 3] + sign * viewProjection[column * 4 + (side >> 1)];
-    const length = Math.hypot(part(0), part(1), part(2));
+    const length = Math.sqrt(part(0) ** 2 + part(1) ** 2 + part(2) ** 2);
     for (let column = 0; column < 4; column++) planes[side * 4 + column] = part(column) / length;
   }
   for (let axis = 0; axis < 3; axis++) planes[16 + axis] = -forward[axis];

@@ -35,14 +35,9 @@ vec3 scatteredFrom(Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
   float stride = (angles.y - angles.x) / float(samples), first = angles.x + stride * noise;
   vec2 turn = vec2(cos(stride), sin(stride)), heading = vec2(cos(first), sin(first));
 
-  vec3 local = vec3(0.0), localRay = vec3(0.0);
-  float spread = 1.0;
-  if (light.shadow > 0.0) {
-    mat3 basis = shadowBasisOf(light);
-    local = toClosest * basis;
-    localRay = ray * basis;
-    spread = spreadOf(light);
-  }
+  LampMap map = LampMap(mat3(1.0), vec4(0.0), 0u, 0.0, 0.0);
+  if (light.shadow > 0.0) map = shadowMapOf(light);
+  vec3 local = toClosest * map.basis, localRay = ray * map.basis;
 
   float sum = 0.0;
   for (uint taken = 0u; taken < samples; taken++) {
@@ -51,7 +46,7 @@ vec3 scatteredFrom(Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
     float axial = dot(toClosest, light.direction) + along * dot(ray, light.direction);
     float share = falloffOf(light, distanceSquared, axial) * distanceSquared;
     if (light.shadow > 0.0 && share > 0.0)
-      share *= mix(1.0, shadowTap(lampShadowAtlas, lampShadowPoint(light, local + localRay * along, spread), vec2(0.0)), light.shadow);
+      share *= mix(1.0, shadowTap(lampShadowAtlas, lampShadowPoint(map, local + localRay * along), vec2(0.0)), light.shadow);
     sum += share * phaseFunction(-heading.y);
     heading = vec2(heading.x * turn.x - heading.y * turn.y, heading.x * turn.y + heading.y * turn.x);
   }

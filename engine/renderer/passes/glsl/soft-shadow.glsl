@@ -27,11 +27,14 @@ float tangentOf(float cosine) {
   return min(sqrt(max(1.0 - cosine * cosine, 0.0)) / max(cosine, 0.01), 3.0) + 0.3;
 }
 
-// One hardware PCF tap: 1 in light and 0 in shadow.
+// One bilinear tap: 1 in light and 0 in shadow. GLSL can compare in an array only with gradients, which is slower than
+// gathering.
 float shadowTap(texture2DArray map, ShadowPoint point, vec2 offset) {
-  vec2 uv = clamp(point.texel + offset, point.bounds.xy, point.bounds.zw) / vec2(textureSize(map, 0).xy);
+  vec2 texel = clamp(point.texel + offset, point.bounds.xy, point.bounds.zw) + 0.5, corner = floor(texel);
   float depth = point.depth + point.slope * max(length(offset) - 1.0, 0.0);
-  return textureGrad(sampler2DArrayShadow(map, shadowSampler), vec4(uv, point.layer, depth), vec2(0.0), vec2(0.0));
+  vec4 lit = textureGather(sampler2DArrayShadow(map, shadowSampler), vec3(corner / vec2(textureSize(map, 0).xy), point.layer), depth);
+  vec2 rows = mix(lit.wx, lit.zy, texel.x - corner.x);
+  return mix(rows.x, rows.y, texel.y - corner.y);
 }
 
 // The mean depth of the casters within `radius` texels, or the receiver's own if there are none.

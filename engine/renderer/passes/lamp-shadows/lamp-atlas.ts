@@ -36,7 +36,7 @@ export function lampAtlasOf(effects: { spotShadows?: LampSettings; pointShadows?
   return { spots, points, slotSize: (largest >> MAX_LEVEL) << MAX_LEVEL, columns: Math.ceil(Math.sqrt(slots)) };
 }
 
-export const cellsAt = (level: number): number => 4 ** (MAX_LEVEL - level);
+export const cellsAt = (level: number): number => 1 << (2 * (MAX_LEVEL - level));
 
 /** The corner of a cell, in texels. Cells run through each slot in Morton order, so every aligned run is a square. */
 export function cornerOfCell({ slotSize, columns }: LampAtlas, cell: number): [x: number, y: number] {

@@ -23,10 +23,17 @@ function widthOnScreen({ isOrthographic, projection }: CameraView, range: number
 
 /** Halves the tiles that cost most for their size on screen, until all fit. */
 function shrinkToFit(lamps: readonly SizedLamp[], { columns }: LampAtlas): void {
-  const costOf = (lamp: SizedLamp) => (lamp.level < MAX_LEVEL ? cellsOf(lamp) * (lamp.remoteness + 0.5) ** 2 : 0);
-  let excess = lamps.reduce((sum, lamp) => sum + cellsOf(lamp), -(columns ** 2) * cellsAt(0));
+  let excess = -columns * columns * cellsAt(0);
+  for (let at = 0; at < lamps.length; at++) excess += cellsOf(lamps[at]);
   while (excess > 0) {
-    const dearest = lamps.reduce((most, lamp) => (costOf(lamp) >= costOf(most) ? lamp : most));
+    let dearest = lamps[0];
+    for (let at = 0, most = 0; at < lamps.length; at++) {
+      const lamp = lamps[at];
+      const cost = cellsOf(lamp) * (lamp.remoteness + 0.5) * (lamp.remoteness + 0.5);
+      if (lamp.level === MAX_LEVEL || cost < most) continue;
+      dearest = lamp;
+      most = cost;
+    }
     excess -= 0.75 * cellsOf(dearest);
     dearest.level++;
   }
@@ -42,7 +49,7 @@ function sizeLamps(records: Float32Array, values: ViewValues, atlas: LampAtlas):
       Math.ceil(Math.log2(atlas.slotSize / most)),
       0,
     );
-    return { ...lamp, level: Math.min(level, MAX_LEVEL) };
+    return Object.assign(lamp, { level: Math.min(level, MAX_LEVEL) });
   });
   shrinkToFit(lamps, atlas);
   // Largest first, so that every tile is aligned.
@@ -57,6 +64,7 @@ export function placeLamps(records: Float32Array, places: Float32Array, values: 
   const shadowed = values.lists.shadowedLamps;
   const atlas = lampAtlasOf(values.effects);
   const lamps = sizeLamps(records, values, atlas);
+  const { planes } = cameraOf(values);
   let [cell, tile, drawn] = [0, 0, 0];
   for (const [light, lamp] of lamps.entries()) {
     const { at, isCube, level } = lamp;
@@ -68,7 +76,7 @@ export function placeLamps(records: Float32Array, places: Float32Array, values: 
       const [x, y] = cornerOfCell(atlas, cell);
       places.set([x, y, size, Number(isCube)], tile * 4);
       const view = isCube ? faceViewOf(records, at, face, size) : spotViewOf(records, at);
-      if (!reachesInto(view, cameraOf(values).planes)) continue;
+      if (!reachesInto(view, planes)) continue;
       const words = shadowed.tiles.subarray(drawn++ * TILE_WORDS);
       writeProjection(view, words);
       words.set([light, x, y, size], TileWord.light);

@@ -46,6 +46,18 @@ export class BatchRecorder {
     return this.table.usesCompute && !(features & (CUTOUT | UNSIDED));
   }
 
+  /** The indices of the batches that this chunk records. Those of one pipeline come together, whatever their viewports. */
+  ownBatches(): number[] {
+    const { chunk, chunks } = this.context;
+    const { batches } = this.table;
+    const [first, end] = [chunk, chunk + 1].map((each) => Math.ceil((batches.length * each) / chunks));
+    const own = Array.from({ length: end - first }, (_, at) => first + at);
+    if (this.viewports.length === 1) return own;
+    return own.sort(
+      (a, b) => batches[a].pipelineKey - batches[b].pipelineKey || batches[a].features - batches[b].features,
+    );
+  }
+
   dispatch(index: number, phase: number): void {
     const { commands } = this.context;
     const { firstId, endId } = this.begin(index, phase);

@@ -57,6 +57,8 @@ export interface RasterOptions
   name: string;
   depth: FrameTexture;
   hardware: MeshPass;
+  /** How many workers may share the recording of its batches. */
+  chunks?: number;
   /** Where a shadow map draws static casters for its cache. */
   spare?: FrameTexture;
 }
@@ -183,6 +185,7 @@ export class Rasterizer {
       params: { step, target, meshPass, phase },
       values,
       after,
+      chunks: step === 'copy' ? 1 : Math.min(this.options.chunks ?? 1, plan.workers),
       uses: { ...this.tableUses, ...uses },
       alsoUses: samples ? shownTargets : [],
       bindless: !samples ? undefined : target.table === 'camera' ? 'all' : 'cutouts',

@@ -20,7 +20,7 @@ const layersOf = ({ viewports }: BatchRecorder) => new Set(viewports.map(({ laye
 
 const steps = {
   compute({ params }: Context, recorder: BatchRecorder): void {
-    for (const index of recorder.table.batches.keys()) recorder.dispatch(index, params.phase);
+    for (const index of recorder.ownBatches()) recorder.dispatch(index, params.phase);
   },
 
   copy(context: Context, recorder: BatchRecorder): void {
@@ -34,13 +34,15 @@ const steps = {
   },
 
   hardware(context: Context, recorder: BatchRecorder): void {
-    const { commands, params } = context;
+    const { commands, params, chunk } = context;
     const { phase } = params;
-    const clear = recorder.table.usesCompute || phase > 0 ? undefined : 0;
+    const clear = recorder.table.usesCompute || phase > 0 || chunk > 0 ? undefined : 0;
+    const own = recorder.ownBatches();
     for (const layer of layersOf(recorder)) {
+      const drawn = own.filter((index) => recorder.viewports[recorder.table.batches[index].viewport].layer === layer);
+      if (drawn.length === 0 && clear === undefined) continue;
       commands.beginRendering({ depth: { view: layerOf(context, layer), clear } });
-      for (const [index, { viewport }] of recorder.table.batches.entries())
-        if (recorder.viewports[viewport].layer === layer) recorder.drawLeftovers(index, phase);
+      for (const index of drawn) recorder.drawLeftovers(index, phase);
       commands.endRendering();
     }
   },

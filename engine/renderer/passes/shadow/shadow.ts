@@ -25,7 +25,7 @@ const inCacheFolder = (file: string) => beside(import.meta.url, `../shadow-cache
 const [FIT_CASCADES, CULL_CASTERS] = ['fit-cascades.js', 'cull-casters.js'].map((file) =>
   beside(import.meta.url, file),
 );
-const LISTS_PER_CHUNK = 2;
+const [LISTS_PER_CHUNK, VIEWPORTS_PER_CHUNK] = [2, 32];
 
 /** What glsl/sun-shadow.glsl and glsl/lamp-shadow.glsl need. Without a map, the block says that there are no cascades. */
 export interface Shadows {
@@ -56,11 +56,12 @@ function createMap(context: RenderContext, table: ShadowTable) {
       ? plan.createTexture({ name: `spare ${name}`, width: slotSize, height: slotSize, ...kind })
       : undefined;
   const hardware = casterPasses[table];
+  const chunks = Math.ceil(mapShape.viewports / VIEWPORTS_PER_CHUNK);
   return {
     table,
     depth,
     spare,
-    rasterizer: new Rasterizer(context, { name: hardware.name, table, depth, spare, hardware, ...mapShape }),
+    rasterizer: new Rasterizer(context, { name: hardware.name, table, depth, spare, hardware, chunks, ...mapShape }),
   };
 }
 

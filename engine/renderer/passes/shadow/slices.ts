@@ -99,7 +99,9 @@ export class SuccessiveSlicer implements Slicer {
         let [blur, split] = [whole.blur * (1 - 1e-9), -1];
         for (let before = 0; before < at; before++) {
           const tried = fewer[before].blur + (sums[at] - sums[before]) * edges[at];
-          if (tried < blur) [blur, split] = [tried, before];
+          if (tried >= blur) continue;
+          blur = tried;
+          split = before;
         }
         return split < 0 ? whole : { blur, ends: [...fewer[split].ends, at] };
       });

@@ -5,8 +5,8 @@ import { DRAW_WORDS, type DrawList } from '../../../scene/jobs/draw-list.js';
 import type { WorldView } from '../../../scene/storage/world.js';
 import { BOUNDS_WORDS } from '../shadow-cache/cache-state.js';
 
-/** About this many of a list's objects are looked at, and one of every draw. */
-const MAX_SAMPLES = 1024;
+/** About this many of a list's objects are looked at, and one of every mesh. */
+const MAX_SAMPLES = 256;
 
 /** Distances along the camera's axis that no object lies outside. */
 export interface DepthRange {
@@ -18,7 +18,8 @@ function includeCells(range: DepthRange, { cells, cellCount }: WorldView, { posi
   const { bounds } = cells;
   for (let at = 0; at < cellCount * BOUNDS_WORDS; at += BOUNDS_WORDS) {
     if (bounds[at + 6] === 0) continue;
-    let [least, most] = [0, 0];
+    let least = 0;
+    let most = 0;
     for (let axis = 0; axis < 3; axis++) {
       const low = (bounds[at + axis] - position[axis]) * forward[axis];
       const high = (bounds[at + 3 + axis] - position[axis]) * forward[axis];
@@ -41,17 +42,22 @@ export function surveyDepths(
   const [x, y, z] = camera.forward;
   const eyeDepth = camera.position[0] * x + camera.position[1] * y + camera.position[2] * z;
   const range = { nearest: Number.POSITIVE_INFINITY, farthest: 0 };
+  const meshesSeen = new Set<number>();
   let skipsSome = false;
   for (const { partitions, counts, draws, drawsEach, instances, instancesEach } of lists) {
     let total = 0;
     for (let partition = 0; partition < partitions; partition++) total += counts[partition * 2 + 1];
     const stride = Math.ceil(total / MAX_SAMPLES);
     skipsSome ||= stride > 1;
+    let skipped = 0;
     for (let partition = 0; partition < partitions; partition++) {
       let first = partition * instancesEach;
       for (let draw = 0; draw < counts[partition * 2]; draw++) {
-        const end = first + draws[(partition * drawsEach + draw) * DRAW_WORDS + 2];
-        for (let instance = first; instance < end; instance += stride) {
+        const words = (partition * drawsEach + draw) * DRAW_WORDS;
+        const end = first + draws[words + 2];
+        let instance = first + (meshesSeen.has(draws[words + 1]) ? skipped : 0);
+        meshesSeen.add(draws[words + 1]);
+        for (; instance < end; instance += stride) {
           const at = instances[instance] * 4;
           const depth = sphere[at] * x + sphere[at + 1] * y + sphere[at + 2] * z - eyeDepth;
           const radius = sphere[at + 3];
@@ -59,6 +65,7 @@ export function surveyDepths(
           range.farthest = Math.max(range.farthest, depth + radius);
           if (radius > 0) visit(depth, radius);
         }
+        skipped = instance - end;
         first = end;
       }
     }
