@@ -26,6 +26,7 @@ import { beside } from './render-context.js';
 import { addTally } from './tally.js';
 
 const LIGHT_UPLOAD = beside(import.meta.url, 'jobs/light-upload.js');
+const PLACE_LAMPS = beside(import.meta.url, 'passes/lamp-shadows/place-lamps.js');
 
 async function allOf<Loading extends object>(loading: Loading) {
   const loaded = await Promise.all(Object.entries(loading).map(async ([name, each]) => [name, await each]));
@@ -36,14 +37,21 @@ async function allOf<Loading extends object>(loading: Loading) {
 function addLightUpload({ plan, frame, viewOf, values, scene }: RenderContext): ViewLights {
   const size = (LIGHT_HEADER_WORDS + frame.lightBlocks * BLOCK_LIGHTS * LIGHT_WORDS) * 4;
   const buffer = plan.importBuffer('lights', (inputs) => viewOf(inputs).scratch.buffer(`lights ${inputs.slot}`, size));
-  const task = plan.addPass({
+  const task = plan.addJob({
+    name: 'place lamps',
+    phase: 'cull',
+    module: PLACE_LAMPS,
+    values,
+    after: [scene.lightsReady],
+  });
+  plan.addPass({
     name: 'upload lights',
     phase: 'upload',
     queue: 'copy',
     module: LIGHT_UPLOAD,
     values,
     uses: { lights: use.copyDest(buffer) },
-    after: [scene.lightsReady],
+    after: [task],
   });
   return { task, lights: use.read(buffer) };
 }

@@ -17,12 +17,13 @@ export interface LightShape {
   castShadow?: boolean;
 }
 
-/** Words of a light's record, which is `Light` in lights.glsl. */
+/** Words of a light's record, which is `Light` in lights.glsl. In a view's copy, `index` replaces `followsExposure`. */
 export const LightWord = {
   range: 3,
   direction: 8,
   castsShadow: 12,
   followsExposure: 13,
+  index: 13,
   shadow: 14,
   firstTile: 15,
 } as const;

@@ -77,7 +77,7 @@ struct LightView {
   float leastRange;
 };
 
-// Copies the records of the lights that intersect the frustum, in order, and returns their count.
+// Copies the records of the lights that intersect the frustum, in order, each with its index. Returns their count.
 uint32_t cullLights(const WorldLights& world, const LightView& view, std::span<float> records);
 
 }  // namespace frameplan::kernels

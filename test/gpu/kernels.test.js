@@ -171,10 +171,12 @@ test('lights are placed and culled as the reference does', () => {
   const { scene, group, lightSpans, view } = transformed();
   const wanted = [...rowsOf(lightSpans)]
     .filter(({ row }) => group.columns.layers[row] & view.layers)
-    .map(({ row, item }) => lightOf(scene, group, row, item))
-    .filter(Boolean)
+    .map(({ row, item, at }) => ({ light: lightOf(scene, group, row, item), at }))
+    .filter(({ light }) => light)
     // The second light's range follows the exposure.
-    .map((light) => light.with(3, light[13] ? Math.max(light[3] * view.rangeScale, view.leastRange) : light[3]))
+    .map(({ light, at }) =>
+      light.with(3, light[13] ? Math.max(light[3] * view.rangeScale, view.leastRange) : light[3]).with(13, at),
+    )
     .filter((light) => touches(view.planes, light));
   const records = shared(Float32Array, scene.world.lights.record.length);
   expect(kernels.cullLights(scene.world, view, records)).toBe(wanted.length);

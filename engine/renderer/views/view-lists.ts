@@ -4,9 +4,10 @@ import type { DrawList } from '../../scene/jobs/draw-list.js';
 import { fitDrawList, partitionsFor } from '../../scene/jobs/draw-list.js';
 import { createShadowedLamps, type LampAtlas, type ShadowedLamps } from '../passes/lamp-shadows/lamp-atlas.js';
 import { createSharedDrawTable, type SharedDrawTable } from '../passes/raster/draw-table.js';
+import type { ShadowTable } from '../passes/shadow-cache/cache-state.js';
 import { SKY_VIEWS } from '../passes/sky-occlusion/sky-atlas.js';
 
-export type TableName = 'camera' | 'sun' | 'lamps' | 'sky';
+export type TableName = 'camera' | ShadowTable;
 
 /**
  * The draw lists that one view's cull jobs fill and its passes draw. Every frame of the scene reuses them for the view
@@ -22,7 +23,7 @@ export interface ViewLists {
   /** It has a partition for each of the sky's directions. */
   readonly sky: DrawList | undefined;
   /** For the entry of the shadow cache that a frame draws. */
-  readonly staticCasters: DrawList | undefined;
+  readonly staticCasters: Readonly<Record<ShadowTable, DrawList | undefined>>;
   readonly shadowedLamps: ShadowedLamps;
   readonly tables: Readonly<Record<TableName, SharedDrawTable>>;
 }
@@ -64,7 +65,11 @@ export function fitViewLists(
     cascades: Array.from({ length: cascades }, (_, index) => fitted(previous?.cascades[index])),
     lamps: lamps > 0 ? fitDrawList(previous?.lamps, lamps, cellCount, source) : undefined,
     sky: hasSky ? fitDrawList(previous?.sky, SKY_VIEWS, cellCount, source) : undefined,
-    staticCasters: cascades + lamps > 0 || hasSky ? fitted(previous?.staticCasters) : undefined,
+    staticCasters: {
+      sun: cascades > 0 ? fitted(previous?.staticCasters.sun) : undefined,
+      lamps: lamps > 0 ? fitted(previous?.staticCasters.lamps) : undefined,
+      sky: hasSky ? fitted(previous?.staticCasters.sky) : undefined,
+    },
     shadowedLamps: previous?.shadowedLamps ?? createShadowedLamps(),
     tables:
       previous?.tables ??
@@ -78,7 +83,7 @@ export function fitViewLists(
 }
 
 /** Names one of a view's lists. A number is a cascade. */
-export type ListName = 'camera' | 'blended' | 'lamps' | 'sky' | 'staticCasters' | number;
+export type ListName = 'camera' | 'blended' | 'lamps' | 'sky' | number;
 
 export const listOf = (lists: ViewLists, name: ListName): DrawList =>
   typeof name === 'number' ? lists.cascades[name] : (lists[name] as DrawList);

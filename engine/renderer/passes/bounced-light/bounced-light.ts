@@ -3,7 +3,7 @@ import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
-import type { LightUses } from '../lighting/lighting.js';
+import type { LightUses, Lit } from '../lighting/lighting.js';
 
 /** Returns a function that declares one diffuse bounce of the lit picture. It gives that picture with the bounce added. */
 export async function loadBouncedLight(compile: Compile) {
@@ -13,7 +13,12 @@ export async function loadBouncedLight(compile: Compile) {
     ),
   );
 
-  return (context: RenderContext, gBuffer: GBuffer, { environmentMap }: LightUses, lit: ResourceUse): ResourceUse => {
+  return (
+    context: RenderContext,
+    gBuffer: GBuffer,
+    { environmentMap }: LightUses,
+    { lit, matte }: Lit,
+  ): ResourceUse => {
     if (!context.shape.hasBouncedLight) return lit;
     const { gBufferDepth, gBufferNormal } = gBuffer;
     const add = (pass: Parameters<typeof addImagePass>[1]) => use.read(addImagePass(context, pass));
@@ -22,10 +27,10 @@ export async function loadBouncedLight(compile: Compile) {
       add({
         pipeline: shrink,
         uses: { gBufferDepth, source },
-        constants: { isPicture: source === lit ? 1 : 0 },
+        constants: { isPicture: source === matte ? 1 : 0 },
         spacing,
       });
-    const nearSources = shrunk(lit, 4);
+    const nearSources = shrunk(matte, 4);
     const middleSources = shrunk(nearSources, 16);
     const sources = { nearSources, middleSources, farSources: shrunk(middleSources, 64) };
     const traced = add({

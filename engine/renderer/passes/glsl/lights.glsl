@@ -8,7 +8,7 @@ struct Light {
   float coneOffset;
   // Only the workers read these two.
   float castsShadow;
-  float followsExposure;
+  float index;
   // The strength of its shadow, or 0 if it has none, and the index of its first tile.
   float shadow;
   float firstTile;

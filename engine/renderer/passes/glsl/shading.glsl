@@ -10,7 +10,12 @@
 #define ON_LIGHT(index)
 #endif
 
-// And this one, for shadows that need the G-buffer.
+// This one hears of the illuminance that each light, and the environment, gives the surface.
+#ifndef ON_ILLUMINANCE
+#define ON_ILLUMINANCE(lux)
+#endif
+
+// And this one is for shadows that need the G-buffer.
 #ifndef CONTACT_VISIBILITY
 #define CONTACT_VISIBILITY(cascade, position, normal, noise) 1.0
 #endif
@@ -29,10 +34,12 @@ vec3 directionalLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, f
   vec3 radiance = vec3(0.0);
   if (view.sunIlluminance != vec3(0.0) && dot(surface.normal, view.sunDirection) > 0.0) {
     float visibility = sunlitShare(position, surface.normal, pixel, distance);
+    ON_ILLUMINANCE(view.sunIlluminance * (visibility * dot(surface.normal, view.sunDirection)));
     radiance = view.sunIlluminance * visibility * reflectLight(surface, toEye, view.sunDirection, kSunAngle);
   }
   for (int index = 0; index < int(view.directionalCount); index++) {
     DirectionalLight light = view.directionals[index];
+    ON_ILLUMINANCE(light.illuminance.rgb * max(dot(surface.normal, light.direction.xyz), 0.0));
     radiance += light.illuminance.rgb * reflectLight(surface, toEye, light.direction.xyz, kSunAngle);
   }
   return radiance;
@@ -51,6 +58,7 @@ vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, flo
       float visibility = mix(1.0, ambientOcclusion, view.directOcclusion);
       if (light.shadow > 0.0) visibility = mix(visibility, lampVisibility(light, position, surface.normal, turn), light.shadow);
       float nearness = inversesqrt(dot(toLight, toLight));
+      ON_ILLUMINANCE(illuminance * (visibility * dot(toLight, surface.normal) * nearness));
       radiance += illuminance * visibility * reflectLight(surface, toEye, toLight * nearness, bulbRadiusOf(light) * nearness);
     }
   }
@@ -63,7 +71,8 @@ vec3 shade(Surface surface, vec3 position, ivec2 pixel, float ambientOcclusion) 
   float distance = -worldToView(position).z;
   vec3 toEye = -normalize(worldSightTo(position));
   Albedos albedos = albedosOf(surface, toEye);
-  vec3 diffuse = environmentAround(surface.normal) * albedos.diffuse * (ambientOcclusion * surface.occlusion);
+  vec3 around = environmentAround(surface.normal) * (ambientOcclusion * surface.occlusion), diffuse = around * albedos.diffuse;
+  ON_ILLUMINANCE(around * kPi);
   vec3 specular = environmentReflected(surface.normal, toEye, surface.roughness) * albedos.specular;
   return surface.emissive + diffuse + specular * specularOcclusion(ambientOcclusion * surface.occlusion, surface.roughness) +
          directionalLight(surface, position, toEye, pixel, distance) +

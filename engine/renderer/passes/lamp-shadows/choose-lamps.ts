@@ -1,21 +1,27 @@
 // Chooses the lights that get a shadow: those that reach over most of the picture. Workers only.
 
 import type { Vec3 } from '../../../common/values.js';
+import { touchesSphere } from '../../../scene/jobs/frustum.js';
 import { LightWord } from '../../../scene/light-shapes.js';
-import { LIGHT_WORDS } from '../../../scene/storage/world.js';
+import { CELL_ROWS } from '../../../scene/storage/columns.js';
+import { LIGHT_WORDS, type WorldView } from '../../../scene/storage/world.js';
+import type { LightView } from '../../jobs/light-view.js';
 import { needsCube } from './lamp-projection.js';
 
 /** Lights whose remoteness differs by less than this share count as equal. */
 const TIE = 1e-5;
 
 export interface Lamp {
-  /** The first word of its record. */
-  at: number;
+  /** In the world. */
+  index: number;
+  range: number;
   /** Its distance from the eye, in ranges. The less it is, the larger the light is on screen. */
   remoteness: number;
   isCube: boolean;
   /** Of its shadow, from 0 to 1. */
   strength: number;
+  /** How many times its tiles are halved. */
+  level: number;
 }
 
 /** The `count` least remote lamps so far, in order. Ties go by the scene's order. */
@@ -60,18 +66,37 @@ class Ranking {
   }
 }
 
+/** This worker's scratch. */
+const sphere = new Float32Array(4);
+
 /** Returns them in the scene's order. */
-export function chooseLamps(records: Float32Array, [x, y, z]: Vec3, counts: { spots: number; points: number }): Lamp[] {
+export function chooseLamps(
+  { lights, lightCells, lightCellCount }: WorldView,
+  view: LightView,
+  [x, y, z]: Vec3,
+  counts: { spots: number; points: number },
+): Lamp[] {
   const [spots, points] = [new Ranking(counts.spots), new Ranking(counts.points)];
-  for (let at = 0; at < records.length; at += LIGHT_WORDS) {
-    const distance = Math.sqrt((records[at] - x) ** 2 + (records[at + 1] - y) ** 2 + (records[at + 2] - z) ** 2);
-    const remoteness = distance / records[at + LightWord.range];
-    if (remoteness >= spots.limit && remoteness >= points.limit) continue;
-    const isDark = records[at + 4] + records[at + 5] + records[at + 6] === 0;
-    if (isDark || records[at + LightWord.castsShadow] === 0) continue;
-    const isCube = needsCube(records, at);
-    const ranking = isCube ? points : spots;
-    if (remoteness < ranking.limit) ranking.add({ at, remoteness, isCube, strength: 1 });
+  const { record: records, layers } = lights;
+  for (let cell = 0; cell < lightCellCount && counts.spots + counts.points > 0; cell++) {
+    for (let index = cell * CELL_ROWS, end = index + lightCells.count[cell]; index < end; index++) {
+      const at = index * LIGHT_WORDS;
+      const given = records[at + LightWord.range];
+      const range =
+        records[at + LightWord.followsExposure] === 0 ? given : Math.max(given * view.rangeScale, view.leastRange);
+      const remoteness =
+        Math.sqrt((records[at] - x) ** 2 + (records[at + 1] - y) ** 2 + (records[at + 2] - z) ** 2) / range;
+      // A light that is off has a range of NaN.
+      if (!(remoteness < spots.limit || remoteness < points.limit)) continue;
+      const isDark = records[at + 4] + records[at + 5] + records[at + 6] === 0;
+      if (isDark || records[at + LightWord.castsShadow] === 0 || !(layers[index] & view.layers)) continue;
+      const isCube = needsCube(records, at);
+      const ranking = isCube ? points : spots;
+      if (remoteness >= ranking.limit) continue;
+      for (let word = 0; word < 4; word++) sphere[word] = word < 3 ? records[at + word] : range;
+      if (touchesSphere(view.planes, sphere, 0))
+        ranking.add({ index, range, remoteness, isCube, strength: 1, level: 0 });
+    }
   }
-  return [...spots.winners(), ...points.winners()].sort((a, b) => a.at - b.at);
+  return [...spots.winners(), ...points.winners()].sort((a, b) => a.index - b.index);
 }

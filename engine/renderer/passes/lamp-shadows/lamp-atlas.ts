@@ -54,11 +54,13 @@ export function cornerOfCell({ slotSize, columns }: LampAtlas, cell: number): [x
 export const TileWord = { light: 16, x: 17, y: 18, size: 19 } as const;
 export const TILE_WORDS = 20;
 
-/** What a view's light upload leaves for its later jobs. Every frame reuses it, since one frame's jobs run at a time. */
+/** A view's shadowed lamps, for its later jobs. Every frame reuses it, since one frame's jobs run at a time. */
 export interface ShadowedLamps {
   /** Of lights, and of tiles. */
   readonly counts: Uint32Array;
   readonly records: Float32Array;
+  /** `shadowTiles` of glsl/lights.glsl. */
+  readonly places: Float32Array;
   /** The tiles whose pyramids reach into the view. */
   readonly tiles: Float64Array;
 }
@@ -67,5 +69,6 @@ export const createShadowedLamps = (): ShadowedLamps =>
   pin({
     counts: sharedArray(Uint32Array, 2),
     records: sharedArray(Float32Array, 2 * MAX_SHADOWED_LAMPS * LIGHT_WORDS),
+    places: sharedArray(Float32Array, MAX_TILES * 4),
     tiles: sharedArray(Float64Array, MAX_TILES * TILE_WORDS),
   });

@@ -1,20 +1,17 @@
-// Shares the atlas out among a view's shadowed lamps, by their sizes on screen. Workers only.
+// The job that shares the atlas out among a view's shadowed lamps, by their sizes on screen.
 
+import type { JobContext } from '../../../frame/plan/declarations.js';
 import type { CameraView } from '../../../scene/camera-view.js';
 import { LightWord } from '../../../scene/light-shapes.js';
 import { LIGHT_WORDS } from '../../../scene/storage/world.js';
+import { lightViewOf } from '../../jobs/light-view.js';
 import { cameraOf, type ViewValues } from '../../jobs/view-values.js';
 import { chooseLamps, type Lamp } from './choose-lamps.js';
 import { cellsAt, cornerOfCell, type LampAtlas, lampAtlasOf, MAX_LEVEL, TILE_WORDS, TileWord } from './lamp-atlas.js';
 import { CUBE_FACES, faceViewOf, reachesInto, spotViewOf, writeProjection } from './lamp-projection.js';
 
-interface SizedLamp extends Lamp {
-  /** How many times its tiles are halved. */
-  level: number;
-}
-
 const facesOf = ({ isCube }: Lamp) => (isCube ? CUBE_FACES : 1);
-const cellsOf = (lamp: SizedLamp) => facesOf(lamp) * cellsAt(lamp.level);
+const cellsOf = (lamp: Lamp) => facesOf(lamp) * cellsAt(lamp.level);
 
 /** The width of the light's sphere, in heights of the picture. It is infinite from inside. */
 function widthOnScreen({ isOrthographic, projection }: CameraView, range: number, remoteness: number): number {
@@ -22,7 +19,7 @@ function widthOnScreen({ isOrthographic, projection }: CameraView, range: number
 }
 
 /** Halves the tiles that cost most for their size on screen, until all fit. */
-function shrinkToFit(lamps: readonly SizedLamp[], { columns }: LampAtlas): void {
+function shrinkToFit(lamps: readonly Lamp[], { columns }: LampAtlas): void {
   let excess = -columns * columns * cellsAt(0);
   for (let at = 0; at < lamps.length; at++) excess += cellsOf(lamps[at]);
   while (excess > 0) {
@@ -39,48 +36,49 @@ function shrinkToFit(lamps: readonly SizedLamp[], { columns }: LampAtlas): void 
   }
 }
 
-function sizeLamps(records: Float32Array, values: ViewValues, atlas: LampAtlas): SizedLamp[] {
+function sizeLamps(values: ViewValues, atlas: LampAtlas): Lamp[] {
   const camera = cameraOf(values);
-  const lamps = chooseLamps(records, camera.position, atlas).map((lamp) => {
+  const lamps = chooseLamps(values.lists.source.world, lightViewOf(values), camera.position, atlas);
+  for (const lamp of lamps) {
     const most = values.effects[lamp.isCube ? 'pointShadows' : 'spotShadows']?.size ?? 0;
-    const pixels = values.height * widthOnScreen(camera, records[lamp.at + LightWord.range], lamp.remoteness);
+    const pixels = values.height * widthOnScreen(camera, lamp.range, lamp.remoteness);
     const level = Math.max(
       Math.floor(Math.log2(atlas.slotSize / (2 * pixels))),
       Math.ceil(Math.log2(atlas.slotSize / most)),
-      0,
     );
-    return Object.assign(lamp, { level: Math.min(level, MAX_LEVEL) });
-  });
+    lamp.level = Math.min(Math.max(level, 0), MAX_LEVEL);
+  }
   shrinkToFit(lamps, atlas);
   // Largest first, so that every tile is aligned.
   return lamps.sort((a, b) => a.level - b.level);
 }
 
-/**
- * Fills in the shadow of each chosen light's record, the corner and size of its tiles in `places`, and the view's
- * ShadowedLamps.
- */
-export function placeLamps(records: Float32Array, places: Float32Array, values: ViewValues): void {
-  const shadowed = values.lists.shadowedLamps;
+/** Fills the view's ShadowedLamps. */
+export default function placeLamps({ values }: JobContext<undefined, ViewValues>): void {
+  const { counts, records, places, tiles } = values.lists.shadowedLamps;
+  const { record: inWorld } = values.lists.source.world.lights;
   const atlas = lampAtlasOf(values.effects);
-  const lamps = sizeLamps(records, values, atlas);
+  const lamps = sizeLamps(values, atlas);
   const { planes } = cameraOf(values);
   let [cell, tile, drawn] = [0, 0, 0];
-  for (const [light, lamp] of lamps.entries()) {
-    const { at, isCube, level } = lamp;
-    const size = atlas.slotSize >> level;
+  for (let light = 0; light < lamps.length; light++) {
+    const lamp = lamps[light];
+    const at = light * LIGHT_WORDS;
+    const size = atlas.slotSize >> lamp.level;
+    for (let word = 0; word < LIGHT_WORDS; word++) records[at + word] = inWorld[lamp.index * LIGHT_WORDS + word];
+    records[at + LightWord.range] = lamp.range;
+    records[at + LightWord.index] = lamp.index;
     records[at + LightWord.shadow] = lamp.strength;
     records[at + LightWord.firstTile] = tile;
-    shadowed.records.set(records.subarray(at, at + LIGHT_WORDS), light * LIGHT_WORDS);
-    for (let face = 0; face < facesOf(lamp); face++, tile++, cell += cellsAt(level)) {
+    for (let face = 0; face < facesOf(lamp); face++, tile++, cell += cellsAt(lamp.level)) {
       const [x, y] = cornerOfCell(atlas, cell);
-      places.set([x, y, size, Number(isCube)], tile * 4);
-      const view = isCube ? faceViewOf(records, at, face, size) : spotViewOf(records, at);
+      places.set([x, y, size, Number(lamp.isCube)], tile * 4);
+      const view = lamp.isCube ? faceViewOf(records, at, face, size) : spotViewOf(records, at);
       if (!reachesInto(view, planes)) continue;
-      const words = shadowed.tiles.subarray(drawn++ * TILE_WORDS);
+      const words = tiles.subarray(drawn++ * TILE_WORDS);
       writeProjection(view, words);
       words.set([light, x, y, size], TileWord.light);
     }
   }
-  shadowed.counts.set([lamps.length, drawn]);
+  counts.set([lamps.length, drawn]);
 }

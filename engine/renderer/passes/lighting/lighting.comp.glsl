@@ -8,6 +8,9 @@ void markSeen(uint light) {
 }
 #define ON_LIGHT markSeen
 
+vec3 received = vec3(0.0);
+#define ON_ILLUMINANCE(lux) received += lux
+
 #include "contact-shadow.glsl"
 #define CONTACT_VISIBILITY contactVisibility
 
@@ -17,7 +20,15 @@ void markSeen(uint light) {
 #include <frameplan/upsample.glsl>
 
 uniform texture2D occlusion;
-layout(push_constant) uniform Constants { uint hasOcclusion; };
+// What each surface would give off if it were matte. Bounced light needs that, since a highlight is only for the eye.
+layout(r11f_g11f_b10f) uniform writeonly image2D matte;
+layout(push_constant) uniform Constants {
+  uint hasOcclusion;
+  uint hasMatte;
+};
+
+// In whites. A bulb that is far brighter would bounce as blotches, and usually stands beside a light.
+const float kBrightestMatte = 32.0;
 
 vec4 shadeTexel(ivec2 pixel) {
   float depth = loadDepth(pixel);
@@ -26,5 +37,10 @@ vec4 shadeTexel(ivec2 pixel) {
   vec2 open = hasOcclusion != 0u ? upsample(occlusion, pixel).rg : vec2(1.0);
   float ambientOcclusion = open.r;
   surface.occlusion *= open.g;
-  return vec4(shade(surface, viewToWorld(viewPointAt(pixel, depth)), pixel, ambientOcclusion) * view.exposure, ambientOcclusion * surface.occlusion);
+  vec3 radiance = shade(surface, viewToWorld(viewPointAt(pixel, depth)), pixel, ambientOcclusion);
+  if (hasMatte != 0u) {
+    vec3 light = (surface.unlit ? radiance : surface.emissive + surface.baseColor * received / kPi) * view.exposure;
+    imageStore(matte, pixel, vec4(light * min(kBrightestMatte / max(max(light.r, light.g), max(light.b, 1e-9)), 1.0), 0.0));
+  }
+  return vec4(radiance * view.exposure, ambientOcclusion * surface.occlusion);
 }

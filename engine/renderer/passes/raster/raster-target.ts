@@ -5,7 +5,7 @@ import { rowPitchOf } from '../../../gpu/resources.js';
 import type { DrawList } from '../../../scene/jobs/draw-list.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { jitteredViewProjectionOf } from '../../jobs/view-values.js';
-import { listOf, type TableName } from '../../views/view-lists.js';
+import type { TableName } from '../../views/view-lists.js';
 import { shadowViewsOf } from '../shadow/shadow-views.js';
 import { type CacheEntries, NONE } from '../shadow-cache/cache-state.js';
 import type { DrawTable } from './draw-table.js';
@@ -105,6 +105,6 @@ export function viewportsOf(target: RasterTarget, values: ViewValues): Viewport[
   );
   if (!isRedrawing(target, values)) return viewports;
   const redrawn = viewports[(cacheOf(target, values) as CacheEntries).redrawn[0]];
-  const list = listOf(values.lists, 'staticCasters');
+  const list = values.lists.staticCasters[table] as DrawList;
   return [...viewports, { ...redrawn, x: 0, y: 0, layer: target.layers, list, planes: undefined }];
 }

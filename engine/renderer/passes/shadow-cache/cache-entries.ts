@@ -9,14 +9,6 @@ import { BOUNDS_WORDS, type CacheEntries, KEY_WORDS, LOD_WORDS, NONE } from './c
 const LOD_LIFETIME_FRAMES = 16;
 const PLANE_WORDS = PLANE_COUNT * 4;
 
-/** An entry that this frame could draw. The one that was drawn longest ago goes first. */
-export interface Redraw {
-  entries: CacheEntries;
-  viewport: number;
-  entry: number;
-  drawnAt: number;
-}
-
 const lodWordsOf = ({ eye, scale, offset }: LodView) => [eye[0], eye[1], eye[2], scale, offset];
 
 function touches(planes: Float32Array, first: number, bounds: Float32Array, at: number): boolean {
@@ -37,13 +29,15 @@ export function invalidateEntries({ planes, drawnAt }: CacheEntries, bounds: Flo
     if (drawnAt[entry] > 0 && touches(planes, entry * PLANE_WORDS, bounds, at)) drawnAt[entry] = 0;
 }
 
-function entryWith({ keys, lengths }: CacheEntries, { matrix, range, size }: ShadowView): number {
-  for (let entry = 0; entry < lengths.length; entry++) {
-    if (lengths[entry] !== size * size) continue;
-    let word = 0;
-    while (word < 16 && keys[entry * KEY_WORDS + word] === matrix[word]) word++;
-    if (word === 16 && keys[entry * KEY_WORDS + word] === range) return entry;
-  }
+function isEntryOf({ keys, lengths }: CacheEntries, entry: number, { matrix, range, size }: ShadowView): boolean {
+  if (lengths[entry] !== size * size) return false;
+  // From the end, where the light's position is.
+  for (let word = 15; word >= 0; word--) if (keys[entry * KEY_WORDS + word] !== matrix[word]) return false;
+  return keys[entry * KEY_WORDS + 16] === range;
+}
+
+function entryWith(entries: CacheEntries, view: ShadowView): number {
+  for (let entry = 0; entry < entries.lengths.length; entry++) if (isEntryOf(entries, entry, view)) return entry;
   return NONE;
 }
 
@@ -80,38 +74,31 @@ function reserve(entries: CacheEntries, view: ShadowView, inUse: Set<number>): v
 }
 
 /**
- * Chooses the entry that each viewport starts from, and adds the stale ones to `redraws`. A new view only reserves an
- * entry, so nothing is cached for a light that moves in every frame. `views` go from the largest to the smallest.
+ * Chooses the entry that each viewport starts from, and the stalest to draw again: only one, so that filling the cache
+ * makes no slow frame. A new view only reserves an entry, so nothing is cached for a light that moves in every frame.
+ * `views` go from the largest to the smallest.
  */
-export function matchEntries(
-  entries: CacheEntries,
-  views: readonly ShadowView[],
-  { age, lod }: { age: number; lod: LodView },
-  redraws: Redraw[],
-): void {
-  const { lods, restored } = entries;
+export function matchEntries(entries: CacheEntries, views: readonly ShadowView[], age: number, lod: LodView): void {
+  const { lods, drawnAt, restored, redrawn } = entries;
   const lodWords = lodWordsOf(lod);
   const matched = views.map((view) => entryWith(entries, view));
   const inUse = new Set(matched);
   restored.fill(NONE);
-  entries.redrawn.fill(NONE);
-  for (const [viewport, view] of views.entries()) {
+  redrawn.fill(NONE);
+  for (let viewport = 0; viewport < views.length; viewport++) {
+    const entry = matched[viewport];
     // A larger view may have displaced it.
-    const entry = matched[viewport] === NONE ? NONE : entryWith(entries, view);
-    if (entry === NONE) {
-      reserve(entries, view, inUse);
+    if (entry === NONE || !isEntryOf(entries, entry, views[viewport])) {
+      reserve(entries, views[viewport], inUse);
       continue;
     }
-    const drawnAt = entries.drawnAt[entry];
-    if (drawnAt > 0) restored[viewport] = entry;
-    const isOld = age - drawnAt >= LOD_LIFETIME_FRAMES;
-    if (drawnAt === 0 || (isOld && lodWords.some((word, at) => word !== lods[entry * LOD_WORDS + at])))
-      redraws.push({ entries, viewport, entry, drawnAt });
+    if (drawnAt[entry] > 0) restored[viewport] = entry;
+    const isOld = age - drawnAt[entry] >= LOD_LIFETIME_FRAMES;
+    const isStale =
+      drawnAt[entry] === 0 || (isOld && lodWords.some((word, at) => word !== lods[entry * LOD_WORDS + at]));
+    if (isStale && (redrawn[0] === NONE || drawnAt[entry] < drawnAt[redrawn[1]])) redrawn.set([viewport, entry]);
   }
-}
-
-export function startRedraw({ entries, viewport, entry }: Redraw, age: number, lod: LodView): void {
-  entries.redrawn.set([viewport, entry]);
-  entries.lods.set(lodWordsOf(lod), entry * LOD_WORDS);
-  entries.drawnAt[entry] = age;
+  if (redrawn[0] === NONE) return;
+  lods.set(lodWords, redrawn[1] * LOD_WORDS);
+  drawnAt[redrawn[1]] = age;
 }

@@ -6,12 +6,12 @@ import { LIGHT_WORDS } from '../../../scene/storage/world.js';
 import { cullInto } from '../../jobs/cull-job.js';
 import { cascadesOf, type ViewValues } from '../../jobs/view-values.js';
 import { boxPlanesOf } from '../lamp-shadows/lamp-projection.js';
-import { NONE, SHADOW_TABLES, type ShadowTable } from '../shadow-cache/cache-state.js';
+import { NONE, type ShadowTable } from '../shadow-cache/cache-state.js';
 import { SKY_VIEWS } from '../sky-occlusion/sky-atlas.js';
 import { shadowViewsOf } from './shadow-views.js';
 
 /** A number is a cascade. */
-export type CasterList = number | 'lamps' | 'sky' | 'staticCasters';
+export type CasterList = number | 'lamps' | 'sky' | { staticOf: ShadowTable };
 
 const isRestored = ({ shadowCache }: ViewValues, table: ShadowTable, viewport: number) =>
   (shadowCache?.[table]?.restored[viewport] ?? NONE) !== NONE;
@@ -50,21 +50,18 @@ function cullSkyView(values: ViewValues, viewport: number): void {
 }
 
 /** For the entry of the cache that this frame draws, if there is one. */
-function cullStaticCasters(values: ViewValues, partition: number): void {
+function cullStaticCasters(values: ViewValues, table: ShadowTable, partition: number): void {
   const { shadowCache, lists } = values;
-  for (const table of SHADOW_TABLES) {
-    const viewport = shadowCache?.[table]?.redrawn[0] ?? NONE;
-    if (viewport === NONE) continue;
-    const { planes, smallestRadius } = shadowViewsOf(table, values)[viewport];
-    const volume = { planes: planes(), smallestRadius, cellBounds: shadowCache?.cells.staticBounds };
-    cullInto(lists.staticCasters as DrawList, partition, values, { pipelineKeys: 'depthKey', ...volume });
-  }
+  const viewport = shadowCache?.[table]?.redrawn[0] ?? NONE;
+  if (viewport === NONE) return;
+  const { planes, smallestRadius } = shadowViewsOf(table, values)[viewport];
+  const volume = { planes: planes(), smallestRadius, cellBounds: shadowCache?.cells.staticBounds };
+  cullInto(lists.staticCasters[table] as DrawList, partition, values, { pipelineKeys: 'depthKey', ...volume });
 }
 
 export default function cullCasters({ params, values, chunk, chunks }: JobContext<CasterList, ViewValues>): void {
-  if (params === 'staticCasters') cullStaticCasters(values, chunk);
-  else if (params === 'sky')
-    for (let viewport = chunk; viewport < SKY_VIEWS; viewport += chunks) cullSkyView(values, viewport);
-  else if (params !== 'lamps') cullCascade(values, params, chunk);
+  if (typeof params === 'object') cullStaticCasters(values, params.staticOf, chunk);
+  else if (typeof params === 'number') cullCascade(values, params, chunk);
+  else if (params === 'sky') for (let view = chunk; view < SKY_VIEWS; view += chunks) cullSkyView(values, view);
   else for (let lamp = chunk; lamp < values.lists.shadowedLamps.counts[0]; lamp += chunks) cullLamp(values, lamp);
 }

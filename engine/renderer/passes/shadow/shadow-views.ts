@@ -98,6 +98,6 @@ const skyMapViewsOf = derived((values) => {
 
 const viewsByTable = { sun: sunViewsOf, lamps: lampViewsOf, sky: skyMapViewsOf };
 
-/** Only for jobs that come after the cascades' fit, or the lights' upload. */
+/** Only for jobs that come after the cascades' fit, or the lamps' placing. */
 export const shadowViewsOf = (table: ShadowTable, values: ViewValues): readonly ShadowView[] =>
   viewsByTable[table](values);

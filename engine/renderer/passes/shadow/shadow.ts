@@ -95,19 +95,28 @@ function addCasterCulling(context: RenderContext, table: ShadowTable, after: Tas
   return [add('cull lamp shadows', 'lamps', Math.min(Math.ceil((spots + points) / LISTS_PER_CHUNK), plan.workers))];
 }
 
-/** Returns the tasks after which casters can be culled, and those that cull the static casters of one entry. */
-function addCacheJobs(context: RenderContext, tables: ShadowTable[], placed: TaskId[]) {
-  const { plan, frame, values, viewOf } = context;
-  if (tables.length === 0) return { sorted: placed, staticCulled: [] };
-  const ifCached = (chunks: number, after: TaskId[]) => ({
-    chunks,
-    chunksIn: (inputs: FrameInputs) => (viewOf(inputs).values.shadowCache ? chunks : 0),
-    after,
-  });
-  const job = { name: 'update shadow cache', phase: 'cull', module: inCacheFolder('update-cache.js') };
-  const sorted = [...placed, plan.addJob({ ...job, params: tables, values, ...ifCached(1, placed) })];
-  const culling = { name: 'cull static casters', module: CULL_CASTERS, params: 'staticCasters' satisfies CasterList };
-  return { sorted, staticCulled: [addCullJobs(context, { ...culling, ...ifCached(frame.partitions, sorted) })] };
+const ifCached = ({ viewOf }: RenderContext, chunks: number, after: TaskId[]) => ({
+  chunks,
+  chunksIn: (inputs: FrameInputs) => (viewOf(inputs).values.shadowCache ? chunks : 0),
+  after,
+});
+
+function addCacheJob(context: RenderContext, name: string, params: ShadowTable | 'cells', after: TaskId[]): TaskId {
+  const job = { name, phase: 'cull', module: inCacheFolder('update-cache.js'), params, values: context.values };
+  return context.plan.addJob({ ...job, ...ifCached(context, 1, after) });
+}
+
+/** A cached map first finds its entries, and also culls the static casters of one. */
+function addMapCulling(context: RenderContext, { table, rasterizer }: ShadowMap, placed: TaskId[]): TaskId[] {
+  if (!rasterizer.target.isCached) return addCasterCulling(context, table, placed);
+  const matched = [addCacheJob(context, `match ${table} cache`, table, placed)];
+  const culling = {
+    name: 'cull static casters',
+    module: CULL_CASTERS,
+    params: { staticOf: table } satisfies CasterList,
+  };
+  const culled = addCasterCulling(context, table, matched);
+  return [...culled, addCullJobs(context, { ...culling, ...ifCached(context, context.frame.partitions, matched) })];
 }
 
 export async function loadShadows(compile: Compile) {
@@ -170,10 +179,10 @@ export async function loadShadows(compile: Compile) {
     const [sun, lamps, sky] = SHADOW_TABLES.map((table) => createMap(context, table));
     // The lamps' jobs are the longest, so they go first.
     const maps = [lamps, sun, sky].filter((map) => map !== undefined);
-    const placed = [scene.objectsReady, ...(sun ? [fitted] : []), ...(lamps ? [lightsChosen] : [])];
-    const cached = maps.filter(({ rasterizer }) => rasterizer.target.isCached).map(({ table }) => table);
-    const { sorted, staticCulled } = addCacheJobs(context, cached, placed);
-    const culled = maps.map(({ table }) => [...addCasterCulling(context, table, sorted), ...staticCulled]);
+    const isCached = maps.some(({ rasterizer }) => rasterizer.target.isCached);
+    const sorted = isCached ? addCacheJob(context, 'sort cells', 'cells', [scene.objectsReady]) : scene.objectsReady;
+    const placed = { sun: [sorted, fitted], lamps: [sorted, lightsChosen], sky: [sorted] };
+    const culled = maps.map((map) => addMapCulling(context, map, placed[map.table]));
     for (const [index, map] of maps.entries()) addMap(context, map, culled[index]);
     return {
       shadowMap: sun ? use.read(sun.depth) : blank,
