@@ -16,13 +16,14 @@ vec4 shadeTexel(ivec2 pixel) {
   vec4 sum = vec4(0.0);
   float total = 0.0;
   for (int tap = 0; tap < 4; tap++) {
-    ivec2 texel = min(pixel / 2 + ivec2(tap % 2, tap / 2), textureSize(bounced, 0) - 1);
-    vec2 nearness = 2.1 - abs(vec2(texel * 2 - pixel));
-    float weight = nearness.x * nearness.y * likenessOf(plane, texel * 2);
+    ivec2 texel = min(pixel / 4 + ivec2(tap % 2, tap / 2), textureSize(bounced, 0) - 1);
+    vec2 nearness = 4.2 - abs(vec2(texel * 4 - pixel));
+    float weight = nearness.x * nearness.y * likenessOf(plane, texel * 4);
     sum += texelFetch(bounced, texel, 0) * weight;
     total += weight;
   }
-  vec4 found = sum / max(total, sum.a);
+  // A thin thing may be like none of the four, and then it takes little.
+  vec4 found = sum / max(total + 1e-4, sum.a);
 
   // Alpha is the share of the environment that the lighting pass let in. Both passes see the nearest surfaces, so that
   // share falls only as far as the bounce finds more.

@@ -39,9 +39,9 @@ export async function loadBouncedLight(compile: Compile) {
       imports,
       spacing: 2,
     });
-    const blurred = (source: ResourceUse, stride: number) =>
-      add({ pipeline: blur, uses: { gBufferDepth, gBufferNormal, source }, constants: { stride }, spacing: 2 });
-    const bounced = blurred(blurred(traced, 1), 3);
+    const blurred = (source: ResourceUse, spacing: number) =>
+      add({ pipeline: blur, uses: { gBufferDepth, gBufferNormal, source }, constants: { spacing }, spacing: 4 });
+    const bounced = blurred(blurred(traced, 2), 4);
     return add({ pipeline: apply, uses: { ...gBuffer, environmentMap, lit, bounced } });
   };
 }
