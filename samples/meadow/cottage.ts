@@ -6,7 +6,7 @@ import { MeshBuilder } from './mesh-builder.js';
 
 export const [HALF_WIDTH, HALF_DEPTH] = [4, 2.7];
 const [WALL, FLOOR, EAVES, RIDGE] = [0.4, 0.15, 2.85, 5.1];
-const [SILL, LINTEL, HALF_WINDOW, HALF_DOOR] = [0.95, 2.2, 0.6, 0.5];
+const [SILL, LINTEL, HALF_WINDOW, HALF_DOOR] = [0.85, 2.2, 0.6, 0.5];
 const OAK: Vec3 = [0.17, 0.1, 0.055];
 const LIMEWASH: Vec3 = [0.75, 0.71, 0.62];
 
@@ -120,8 +120,8 @@ export function buildCottage(engine: Engine, scene: Scene, finishes: Finishes): 
   wood.color = [0.06, 0.14, 0.17];
   for (let plank = 0; plank < 6; plank++) {
     const on = (along: number, out: number): Vec3 => [out - HALF_DOOR - 0.25 * along, FLOOR + 0.01, z - 0.03 - along];
-    const [from, to] = [plank * 0.16, plank * 0.16 + 0.156];
-    wood.prism([on(from, 0), on(to, 0), on(to, 0.045), on(from, 0.045)], [0, LINTEL - FLOOR - 0.03, 0]);
+    const [from, to] = [plank * 0.16, (plank + 1) * 0.16];
+    wood.prism([on(from, 0), on(to, 0.005), on(to, 0.04), on(from, 0.045)], [0, LINTEL - FLOOR - 0.03, 0]);
   }
 
   for (const [name, builder] of [

@@ -38,7 +38,7 @@ export const spray =
     stroke([0.5, 0], 0, 0.8, 0.008, [0.06, 0.045, 0.03]);
     for (let shoot = 0; shoot < 11; shoot++) {
       const from: Vec2 = [0.5, 0.06 + shoot * 0.06];
-      const [angle, reach] = [(shoot % 2 ? 1 : -1) * (1.05 - shoot * 0.09), random(0.3, 0.42) - shoot * 0.012];
+      const [angle, reach] = [(shoot % 2 ? 1 : -1) * (1.25 - shoot * 0.11), random(0.24, 0.42) - shoot * 0.007];
       stroke(from, angle, reach, 0.003, [0.06, 0.045, 0.03]);
       for (let leaf = 1; leaf <= count; leaf++) {
         const [red, green, blue] = times(color, random(0.7, 1.3));

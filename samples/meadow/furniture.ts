@@ -5,7 +5,7 @@ import { MeshBuilder } from './mesh-builder.js';
 import { createRandom } from './random.js';
 import { add, times, UP } from './vectors.js';
 
-const LAMP: Vec3 = [-0.6, 2, 0];
+const LAMP: Vec3 = [0, 2.15, 0.3];
 /** A 100 W bulb, in an opal globe of this radius. */
 const [CANDELA, GLOBE] = [120, 0.1];
 const WARM: Vec3 = [1, 0.68, 0.38];
@@ -68,7 +68,7 @@ export function furnish(engine: Engine, scene: Scene, finishes: Finishes, floor:
     [0.07, 0.07],
     12,
   );
-  plain.tube([add(LAMP, UP, GLOBE), add(LAMP, UP, 0.5)], [0.006, 0.006], 6);
+  plain.tube([add(LAMP, UP, GLOBE), add(LAMP, UP, 0.45)], [0.006, 0.006], 6);
   scene.add({ parent: floor, mesh: engine.createMesh(wood.data()), material: finishes.wood });
   scene.add({ parent: floor, mesh: engine.createMesh(plain.data()), material: finishes.mottled });
 

@@ -9,7 +9,7 @@ export interface Shot {
 export const shots = {
   path: { position: onGround(7.5, 17, 1.7), lookAt: [-0.5, 2.2, 0] },
   door: { position: onGround(-5.5, 8, 1.6), lookAt: [0, 1.5, 2] },
-  inside: { position: [3, 1.6, 1.3], lookAt: [-3, 1.2, 0] },
+  inside: { position: [3, 1.6, -0.9], lookAt: [-3, 1.25, 0.4] },
   west: { position: onGround(19, 11, 1.8), lookAt: [-10, 3, 1] },
   above: { position: [-24, 15, 20], lookAt: [0, 2, 0] },
 } satisfies Record<string, Shot>;

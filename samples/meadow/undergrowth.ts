@@ -49,7 +49,8 @@ export function plantUndergrowth(engine: Engine, scene: Scene, stone: Material):
       rocks.spawn({ ...place, mesh: rock, material: stone, scale, tint: [0.26, 0.25, 0.22] });
     } else if (height > 0.03) {
       const tint = times(grassAt(x, z), random(1.1, 1.5));
-      tufts.spawn({ ...place, material: grass, scale: [0.4 + height, height, 0.4 + height], tint });
+      // Real blades let light through to each other. Cards do not, so their shadows would blacken the sward.
+      tufts.spawn({ ...place, castShadow: false, material: grass, scale: [0.4 + height, height, 0.4 + height], tint });
     }
   }
   for (let west = -REACH; west < REACH; west += PATCH) {

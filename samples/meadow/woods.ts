@@ -6,8 +6,8 @@ import { onGround, pathX } from './terrain.js';
 import { growTree, type Species } from './trees.js';
 import { smoothstep, turned } from './vectors.js';
 
-const oak: Species = { height: 10, spread: 5, clear: 3, limbs: 30, card: 1.5, cards: 20, bark: [0.13, 0.1, 0.07] };
-const aspen: Species = { height: 12, spread: 2.8, clear: 3, limbs: 28, card: 1.3, cards: 16, bark: [0.3, 0.29, 0.24] };
+const oak: Species = { height: 10, spread: 5, clear: 3, limbs: 40, card: 1.5, cards: 22, bark: [0.13, 0.1, 0.07] };
+const aspen: Species = { height: 12, spread: 2.8, clear: 3, limbs: 36, card: 1.3, cards: 16, bark: [0.3, 0.29, 0.24] };
 const spruce: Species = { ...oak, height: 15, spread: 3.6, clear: 2, limbs: 80, card: 1.9, cards: 6, isConifer: true };
 
 /** The trees that frame the cottage: x, z, kind and size. */
@@ -16,14 +16,14 @@ const NEIGHBOURS = [
   [10, -9, 2, 1],
   [13, -13, 2, 0.8],
   [2, -19, 3, 1],
-  [-17, 13, 1, 0.9],
+  [-19, 1, 1, 0.9],
   [24, 6, 0, 1],
 ];
 
 export function plantWoods(engine: Engine, scene: Scene, bark: Material): void {
-  const broad = paintCutOut(engine, spray([0.085, 0.16, 0.03], 9, 0.085, 0.048));
-  const pale = paintCutOut(engine, spray([0.13, 0.2, 0.04], 9, 0.07, 0.048));
-  const needles = paintCutOut(engine, spray([0.04, 0.085, 0.035], 50, 0.06, 0.005));
+  const broad = paintCutOut(engine, spray([0.085, 0.16, 0.03], 6, 0.08, 0.042));
+  const pale = paintCutOut(engine, spray([0.13, 0.2, 0.04], 6, 0.065, 0.045));
+  const needles = paintCutOut(engine, spray([0.04, 0.085, 0.035], 60, 0.06, 0.008));
   const withLevel = (near: MeshData, far: MeshData) =>
     engine.createMesh({ ...near, lod: { beyond: 24, mesh: engine.createMesh(far) } });
   const kinds = [oak, oak, aspen, spruce].map((species, seed) => {
@@ -43,12 +43,12 @@ export function plantWoods(engine: Engine, scene: Scene, bark: Material): void {
   }
   for (const [x, z, kind, size] of NEIGHBOURS) plant(x, z, kind, size);
   // Sector by sector, so that neighbours share a cell. Rings grow apart, to spend the trees where they show.
-  for (let turn = 0; turn < 2 * Math.PI; turn += 0.045) {
+  for (let turn = 0; turn < 2 * Math.PI; turn += 0.035) {
     for (let ring = 42; ring < 480; ring *= 1.045) {
-      const [angle, distance] = [turn + random(0, 0.045), ring * random(1, 1.045)];
+      const [angle, distance] = [turn + random(0, 0.035), ring * random(1, 1.045)];
       const [x, z] = [Math.cos(angle) * distance, Math.sin(angle) * distance];
       const isInValley = -x > 0.9 * distance && distance < 200;
-      const wood = isInValley ? 0 : smoothstep(0.55, 0.66, noise(x, z, 75)) * Math.min(1, (distance / 190) ** 1.5);
+      const wood = isInValley ? 0 : smoothstep(0.48, 0.58, noise(x, z, 75)) * Math.min(1, (distance / 220) ** 1.5);
       if (random() > wood * 0.8 + 0.004 || (z > 0 && Math.abs(x - pathX(z)) < 5)) continue;
       plant(x, z, noise(x, z, 110) + random(-0.2, 0.2) > 0.62 ? 3 : Math.floor(random(0, 3)), random(0.75, 1.3));
     }

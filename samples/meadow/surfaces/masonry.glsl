@@ -16,5 +16,5 @@ void shadeSurface(SurfacePoint point, inout Surface surface) {
   float damp = mix(0.65, 1.0, smoothstep(0.0, 0.8, point.localPosition.y + 0.3 * stains.y));
   surface.baseColor = mix(vec3(0.2, 0.185, 0.16), color, face) * damp * (1.0 + 0.12 * (stains.x + wobble.z + grain.y));
   vec3 bevel = vec3(0.0, (fract(course) - 0.5) * (1.0 - smoothstep(0.0, 0.035, inset.y)), 0.0);
-  surface.normal = normalize(surface.normal + bevel + 0.15 * (stone.xzw - 0.5 + wobble.xzw + grain.xzw));
+  surface.normal = normalize(surface.normal + bevel + 0.08 * (stone.xzw - 0.5 + wobble.xzw + grain.xzw));
 }
