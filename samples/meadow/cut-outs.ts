@@ -48,11 +48,11 @@ export const spray =
     }
   };
 
-/** Nearly white, since each tuft takes the colour of the ground beneath it. */
+/** Grey, since a tuft takes the colour of the ground. The short blades are darker, as if shaded by the tall. */
 export const blades: Painter = (stroke, random) => {
-  for (let blade = 0; blade < 60; blade++) {
-    const [x, lean, height] = [random(0.22, 0.78), random(-0.25, 0.25), random(0.3, 0.95)];
-    const color = times([random(0.8, 1), 1, random(0.7, 1)], random(0.7, 1));
+  for (let blade = 0; blade < 44; blade++) {
+    const [x, lean, height] = [random(0.22, 0.78), random(-0.25, 0.25), 1.1 - 0.7 * (blade / 44) ** 0.6];
+    const color = times([random(0.75, 1), 0.9, random(0.6, 1)], height * random(0.7, 1));
     stroke([x, -0.1], lean + (x - 0.5) * 0.6, height, 0.011, color);
   }
 };

@@ -11,7 +11,7 @@ export const shots = {
   door: { position: onGround(-5.5, 8, 1.6), lookAt: [0, 1.5, 2] },
   inside: { position: [3, 1.6, -0.9], lookAt: [-3, 1.25, 0.4] },
   west: { position: onGround(19, 11, 1.8), lookAt: [-10, 3, 1] },
-  above: { position: [-24, 15, 20], lookAt: [0, 2, 0] },
+  above: { position: [-15, 11, 28], lookAt: [0, 2, 0] },
 } satisfies Record<string, Shot>;
 
 /** Swings slowly to and fro before the cottage, and faces the afterglow at dusk. */

@@ -24,7 +24,7 @@ export const pathX = (z: number): number => smoothstep(3, 16, z) * (3 + 0.1 * z 
 /** The colour of the grass, lush in some places and dry in others. */
 export function grassAt(x: number, z: number): Vec3 {
   const dryness = 0.45 * noise(x, z, 70) + 0.3 * noise(x, z, 13) + 0.25 * noise(x, z, 3);
-  return blend([0.085, 0.16, 0.03], [0.21, 0.22, 0.06], smoothstep(0.3, 0.8, dryness));
+  return blend([0.08, 0.135, 0.035], [0.19, 0.19, 0.07], smoothstep(0.3, 0.8, dryness));
 }
 
 /** Its cells grow from 0.7 m at the cottage to 40 m behind the hills, 650 m out. */

@@ -15,7 +15,7 @@ export function plantUndergrowth(engine: Engine, scene: Scene, stone: Material):
   for (const turn of [0, 2.1, 4.2]) {
     // The cards lean, to show from above, and have the ground's normal, to be lit as it is.
     const [x, z] = [Math.cos(turn) / 2, Math.sin(turn) / 2];
-    tuft.card([0, 0, 0], [-0.7 * z, 1, 0.7 * x], [x, 0, z], () => UP);
+    tuft.card([0, 0, 0], [-0.4 * z, 1, 0.4 * x], [x, 0, z], () => UP);
   }
   const mesh = engine.createMesh(tuft.data());
   const grass = paintCutOut(engine, blades);
@@ -38,17 +38,17 @@ export function plantUndergrowth(engine: Engine, scene: Scene, stone: Material):
     if (fromWall < 0.25 || fromPath < random(0.55, 0.9)) return;
     // The grass is short in the yard and by the path, and sinks into the ground's own pattern far out.
     const wild = smoothstep(2, 9, fromWall) * smoothstep(0.5, 2.5, fromPath) * noise(x, z, 2.5);
-    const height = (0.16 + 0.42 * wild) * random(0.7, 1.3) * smoothstep(REACH, REACH * 0.7, Math.hypot(x, z));
+    const height = (0.17 + 0.5 * wild) * random(0.7, 1.3) * smoothstep(REACH, REACH * 0.7, Math.hypot(x, z));
     const place = { mesh, position: onGround(x, z), rotation: turned(random(0, 7)) };
     const isInBed = z > 0 && fromWall < 0.8 && fromPath > 1;
-    if (random() < (isInBed ? 0.6 : 0.3 * smoothstep(0.3, 0.8, wild * noise(x, z, 5) * 1.3))) {
+    if (random() < (isInBed ? 0.6 : 0.2 * smoothstep(0.1, 0.7, wild * noise(x, z, 5)))) {
       const material = blooms[Math.floor(isInBed ? random(0, 3) : noise(x, z, 7) * 2)];
       tufts.spawn({ ...place, material, scale: times([1, 1, 1], random(0.4, 0.65)) });
     } else if (random() < (fromPath < 1.2 ? 0.03 : 0.001)) {
       const scale: Vec3 = times([1.3, 0.8, 1], fromPath < 2 || fromWall < 5 ? random(0.1, 0.3) : random(0.4, 1.2));
       rocks.spawn({ ...place, mesh: rock, material: stone, scale, tint: [0.26, 0.25, 0.22] });
     } else if (height > 0.03) {
-      const tint = times(grassAt(x, z), random(1.1, 1.5));
+      const tint = times(grassAt(x, z), random(1.3, 2) + wild);
       // Real blades let light through to each other. Cards do not, so their shadows would blacken the sward.
       tufts.spawn({ ...place, castShadow: false, material: grass, scale: [0.4 + height, height, 0.4 + height], tint });
     }
