@@ -28,7 +28,7 @@ export function paintCutOut(engine: Engine, painter: Painter): Material {
   }, createRandom(1));
   const image = createImage({ width: SIZE, height: SIZE, pixels });
   const baseColorMap = engine.createTexture(image, { wrapU: 'clamp', wrapV: 'clamp' });
-  return engine.createMaterial({ baseColorMap, alphaMode: 'mask', roughness: 0.9 });
+  return engine.createMaterial({ baseColorMap, alphaMode: 'mask' });
 }
 
 /** A branch with side shoots, each with `count` leaves of that size. */

@@ -11,10 +11,12 @@ test('the cottage shades the ground to its north at noon, and at night only its 
   const scene = await buildMeadow(engine);
   const camera = scene.addCamera({ position: [0, 24, -1], lookAt: [0, 0, -1], up: [0, 0, -1], ev100: 'auto' });
   const size = [96, 96];
+  // Fewer pipelines to compile, and one frame a still.
+  const effects = { antiAliasing: false, bloom: false, reflections: false };
 
   async function greensAt(time) {
     scene.set({ sun: { direction: sunAt(hourAt(time)) } });
-    const still = await engine.render({ scene, camera, size, quality: 'low', effects: { antiAliasing: false } });
+    const still = await engine.render({ scene, camera, size, quality: 'low', effects });
     const green = (x, z) => pixelAt(still, ...engine.project(onGround(x, z), { camera, size }).map(Math.floor))[1];
     return { beforeWindow: green(5, 5.6), beforeWall: green(2.2, 5.6), behindBlindWall: green(2, -4.1) };
   }
@@ -24,7 +26,6 @@ test('the cottage shades the ground to its north at noon, and at night only its 
   expect(noon.behindBlindWall, 'the sky lights the shade').toBeGreaterThan(10);
 
   const night = await greensAt(DAY_SECONDS);
-  console.log(noon, night);
   expect(night.beforeWindow).toBeGreaterThan(60);
   expect(night.beforeWall).toBeLessThan(night.beforeWindow / 2);
   expect(night.behindBlindWall).toBeLessThan(night.beforeWindow / 2);
