@@ -11,13 +11,14 @@ test('the cottage shades the ground to its north at noon, and at night only its 
   const scene = await buildMeadow(engine);
   const camera = scene.addCamera({ position: [0, 24, -1], lookAt: [0, 0, -1], up: [0, 0, -1], ev100: 'auto' });
   const size = [96, 96];
-  // Fewer pipelines to compile, and one frame a still.
+  // Fewer pipelines to compile.
   const effects = { antiAliasing: false, bloom: false, reflections: false };
 
   async function greensAt(time) {
     scene.set({ sun: { direction: sunAt(hourAt(time)) } });
-    const still = await engine.render({ scene, camera, size, quality: 'low', effects });
-    const green = (x, z) => pixelAt(still, ...engine.project(onGround(x, z), { camera, size }).map(Math.floor))[1];
+    const frame = await engine.frame({ scene, camera, size, quality: 'low', effects, cut: true, readback: true });
+    const picture = await frame.picture;
+    const green = (x, z) => pixelAt(picture, ...engine.project(onGround(x, z), { camera, size }).map(Math.floor))[1];
     return { beforeWindow: green(5, 5.6), beforeWall: green(2.2, 5.6), behindBlindWall: green(2, -4.1) };
   }
 
