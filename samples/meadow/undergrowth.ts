@@ -48,7 +48,7 @@ export function plantUndergrowth(engine: Engine, scene: Scene, stone: Material):
       const scale: Vec3 = times([1.3, 0.8, 1], fromPath < 2 || fromWall < 5 ? random(0.1, 0.3) : random(0.4, 1.2));
       rocks.spawn({ ...place, mesh: rock, material: stone, scale, tint: [0.26, 0.25, 0.22] });
     } else if (height > 0.03) {
-      const tint = times(grassAt(x, z), random(1.3, 2) + wild);
+      const tint = times(grassAt(x, z), random(1.3, 2) + 0.4 * wild);
       // Real blades let light through to each other. Cards do not, so their shadows would blacken the sward.
       tufts.spawn({ ...place, castShadow: false, material: grass, scale: [0.4 + height, height, 0.4 + height], tint });
     }
