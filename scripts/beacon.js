@@ -1,4 +1,4 @@
-// npm run beacon: sets everything up, then runs beacon.
-import { runSample } from './setup/run-sample.js';
+// npm run beacon -- FLAGS: sets everything up, then runs beacon.
+import { runProgram } from './setup/run-program.js';
 
-await runSample('beacon');
+await runProgram('dist/samples/beacon/main.js');

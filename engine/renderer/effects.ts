@@ -4,7 +4,7 @@ import { pin, pinIfItRecurs } from '../gpu/pin.js';
 import { MAX_SHADOWED_LAMPS } from './passes/lamp-shadows/lamp-atlas.js';
 
 export const MAX_CASCADES = 4;
-export const toneCurves = ['neutral', 'agx', 'aces'] as const;
+export const toneCurves = ['auto', 'neutral', 'soft', 'agx', 'aces'] as const;
 export const qualities = ['low', 'high'] as const;
 export type Quality = (typeof qualities)[number];
 
@@ -39,7 +39,10 @@ interface Settings {
   antiAliasing: { frames: number };
   /** `strength` is the share of all light that spreads, from 0 to 1. */
   bloom: { strength: number };
-  /** Khronos PBR Neutral, AgX or ACES. When it is off, what is brighter than white is clipped. */
+  /**
+   * Khronos PBR Neutral, the same without its toe (`soft`), AgX or ACES. `auto` is `soft` under a daylight sky, and
+   * `neutral` otherwise. When it is off, what is brighter than white is clipped.
+   */
   toneMap: { curve: (typeof toneCurves)[number] };
   /** In steps of the 8-bit picture. */
   dither: { strength: number };

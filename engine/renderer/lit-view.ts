@@ -90,11 +90,10 @@ export async function loadLitView(compile: Compile) {
     const { surfaces, motion } = addGBuffer(context);
     custom.afterGBuffer(surfaces);
 
-    // Fog waits for its longest rays with most of the GPU idle, so it runs beside the lighting.
-    const airlight = add.fog(context, surfaces, lights, { queue: context.asyncQueue });
     const occlusion = add.skyOcclusion(context, surfaces, skyMaps, add.occlusion(context, surfaces));
     const direct = add.lighting(context, surfaces, lights, lightsSeen, occlusion);
     const lit = add.bouncedLight(context, surfaces, lights, direct);
+    const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);
     const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
     // Before blending, since an unlit blended surface ignores the exposure, which would chase it for ever.

@@ -88,13 +88,12 @@ interface ImagePass {
   spacing?: number;
   /** A later pass draws into it. */
   isTarget?: boolean;
-  queue?: QueueType;
 }
 
 /** Declares a dispatch that fills a new texture, which its shader knows as `result`. Both take the pipeline's name. */
 export function addImagePass(
   context: RenderContext,
-  { pipeline, uses, constants, imports, after, format = 'rgba16float', spacing = 1, isTarget, queue }: ImagePass,
+  { pipeline, uses, constants, imports, after, format = 'rgba16float', spacing = 1, isTarget }: ImagePass,
 ): TransientTexture {
   const { plan, view } = context;
   const { name } = pipeline;
@@ -105,7 +104,7 @@ export function addImagePass(
   const values = imports ? context.values : undefined;
   const allUses = { ...uses, view, result: use.write(result) };
   plan.addPass(
-    computePass({ name, queue, pipeline, threads: [width, height], constants, imports, values, after, uses: allUses }),
+    computePass({ name, pipeline, threads: [width, height], constants, imports, values, after, uses: allUses }),
   );
   return result;
 }

@@ -70,7 +70,9 @@ export class ViewHistory implements Pooled {
   /** Returns the previous frame's state, or undefined after a cut, when nothing in `kept` is valid. */
   continueWith(pose: CameraPose, effects: ActiveEffects, isCutByCaller: boolean): TemporalState | undefined {
     const { last } = this;
-    const isAlike = !last?.values.effects.antiAliasing === !effects.antiAliasing;
+    const isAlike =
+      !last?.values.effects.antiAliasing === !effects.antiAliasing &&
+      !last?.values.effects.bouncedLight?.steps === !effects.bouncedLight?.steps;
     if (last && isAlike && !isCutByCaller && !isCut(last.values.pose, pose)) return last;
     this.clearedTextures = new WeakSet();
     return undefined;

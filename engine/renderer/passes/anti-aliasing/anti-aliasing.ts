@@ -2,43 +2,26 @@ import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { VERSION_PERIOD } from '../../../resources/materials/materials.js';
-import type { FrameInputs } from '../../frame-shape.js';
+import { importHistoryPair } from '../../history-pair.js';
 import type { ViewValues } from '../../jobs/view-values.js';
-import { beside, COMPUTED, type Compile, type RenderContext } from '../../render-context.js';
+import { beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { Blended } from '../forward/forward.js';
 import type { DrawnView } from '../g-buffer/g-buffer.js';
-
-/** Each is a ping-pong pair of textures. */
-const HISTORY = { names: ['history 0', 'history 1'], format: 'rgba16float' } as const;
-const TRAITS = { names: ['traits 0', 'traits 1'], format: 'rgba16float' } as const;
 
 export async function loadAntiAliasing(compile: Compile) {
   const name = 'anti-aliasing';
   const pipeline = await compile({ name, compute: beside(import.meta.url, 'anti-aliasing.comp.glsl') });
 
   return (
-    { plan, shape, viewOf, values, view, meshUses, pickMap, blank, width, height }: RenderContext,
+    context: RenderContext,
     { surfaces: { gBufferDepth, gBufferNormal }, motion }: DrawnView,
     blended: Blended | undefined,
     color: ResourceUse,
   ): Pick<Blended, 'color' | 'traits'> | undefined => {
+    const { plan, shape, values, view, meshUses, pickMap, blank, width, height } = context;
     if (!shape.hasAntiAliasing) return undefined;
-    const pairOf = ({ names, format }: typeof HISTORY | typeof TRAITS) => {
-      const descs = names.map((each) => ({
-        name: each,
-        format,
-        width,
-        height,
-        usage: COMPUTED,
-        graphicsQueueOnly: true,
-      }));
-      const keptAt = (inputs: FrameInputs, framesAgo: number) => {
-        const { history, values } = viewOf(inputs);
-        return values.age < framesAgo ? inputs.blank : history.kept.texture(descs[(values.age - framesAgo) % 2]);
-      };
-      return [0, 1].map((framesAgo) => plan.importTexture(descs[framesAgo], (inputs) => keptAt(inputs, framesAgo)));
-    };
-    const [[result, history], [newTraits, previousTraits]] = [pairOf(HISTORY), pairOf(TRAITS)];
+    const [result, history] = importHistoryPair(context, 'history', 'rgba16float');
+    const [newTraits, previousTraits] = importHistoryPair(context, 'traits', 'rgba16float');
     const uses = {
       view,
       gBufferDepth,

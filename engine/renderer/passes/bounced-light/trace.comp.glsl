@@ -9,14 +9,15 @@
 uniform texture2D nearSources;
 uniform texture2D middleSources;
 uniform texture2D farSources;
+uniform texture2D lit;
+uniform texture2D enclosedLight;
 layout(push_constant) uniform Constants {
   float strength;
   uint steps;
 };
 
-// A surface is taken to be this many times as thick as it is far aside. So a wall has no gaps between samples, and
-// something far in the foreground covers little.
-const float kThickness = 2.0;
+// The most that a sample's surface may run along the line of sight, for each metre across the picture.
+const float kSteepest = 6.0;
 // The sine of the least elevation that counts. It keeps a bumpy plane from lighting itself.
 const float kBias = 0.06;
 
@@ -60,6 +61,7 @@ vec4 walk(ivec2 pixel, vec3 point, vec3 normal, HalfSlice slice, vec3 ambient, v
   vec2 heading = normalize((slice.aside.xy + point.xy * (view.perspective * slice.aside.z / -point.z)) * vec2(1.0, -1.0));
   vec2 toEdge = abs(step(0.0, heading) * view.size - start) / max(abs(heading), 1e-4);
   float reach = min(toEdge.x, toEdge.y);
+  vec3 across = vec3(heading.x, -heading.y, 0.0);
   vec4 sum = vec4(0.0);
   uint covered = 0u;
   for (uint taken = 0u; taken < steps; taken++) {
@@ -68,13 +70,19 @@ vec4 walk(ivec2 pixel, vec3 point, vec3 normal, HalfSlice slice, vec3 ambient, v
     float depth = loadDepth(other);
     vec3 offset = viewPointAt(other, depth) - point;
     if (depth == 0.0 || dot(offset, normal) <= kBias * length(offset)) continue;
-    vec3 behind = offset - slice.toEye * (kThickness * dot(offset, slice.aside));
-    uint sectors = sectorsBelow(slice, offset, whole, noise.y) & ~sectorsBelow(slice, behind, whole, noise.y) & ~covered;
+    // The sample stands for its tangent plane, from the start of its step to the end. So a wall has no gaps, and a small
+    // thing in the foreground covers little.
+    vec3 facing = loadGloss(other).xyz * mat3(view.viewToWorld), sight = normalize(sightTo(point + offset));
+    vec3 tangent = across - sight * clamp(dot(facing, across) / min(dot(facing, sight), -1e-3), -kSteepest, kSteepest);
+    vec2 ends = (float(taken) + vec2(0.0, 1.0)) / float(steps);
+    ends = (ends * ends - share * share) * (reach * pixelMetresAt(-point.z - offset.z));
+    uint sectors = sectorsBelow(slice, offset + tangent * ends.x, whole, noise.y) ^ sectorsBelow(slice, offset + tangent * ends.y, whole, noise.y);
+    sectors &= ~covered;
     if (sectors == 0u) continue;
     covered |= sectors;
     vec3 light = lightAt(vec2(other) + 0.5, reach * share * share);
     // The side that faces the point is hidden, so it is taken to be no brighter than the environment.
-    if (dot(loadGloss(other).xyz * mat3(view.viewToWorld), offset) > 0.0) light = min(light, ambient);
+    if (dot(facing, offset) > 0.0) light = min(light, ambient);
     sum += vec4(light * strength, 1.0) * float(bitCount(sectors));
   }
   return sum * (whole / 32.0);
@@ -90,11 +98,14 @@ vec4 shadeTexel(ivec2 texel) {
 
   // Every block of 4 x 4 texels has 16 evenly spread slices and starts, which blur.comp.glsl averages.
   uint place = uint(texel.y % 4 * 4 + texel.x % 4);
-  vec2 turn = evenNoiseAt(ivec2(0));
+  vec4 turn = fract(randomsOf(uvec3(texel / 4, 0u)) + evenNoiseAt(ivec2(0)).xyyx);
   float angle = (float(place * 7u % 16u) + turn.x) * (kPi / 16.0);
-  vec2 noise = fract(vec2(float(place * 7u % 16u * 5u) / 16.0, float(place) / 16.0) + evenNoiseAt(texel / 4).yx / 16.0 + turn.yx);
+  vec2 noise = fract(vec2(float(place * 7u % 16u * 5u), float(place)) / 16.0 + turn.yz);
   vec3 aside = basisBehind(toEye) * vec3(cos(angle), sin(angle), 0.0);
   vec2 projected = vec2(max(dot(normal, toEye), 0.02), dot(normal, aside));
-  return walk(pixel, point, normal, HalfSlice(toEye, aside, projected), ambient, noise) +
-         walk(pixel, point, normal, HalfSlice(toEye, -aside, projected * vec2(1.0, -1.0)), ambient, fract(noise + 0.5));
+  vec4 found = walk(pixel, point, normal, HalfSlice(toEye, aside, projected), ambient, noise) +
+               walk(pixel, point, normal, HalfSlice(toEye, -aside, projected * vec2(1.0, -1.0)), ambient, fract(noise + 0.5));
+  // What hides the sky but is not on screen.
+  float hidden = max(1.0 - texelFetch(lit, pixel, 0).a, 0.0);
+  return found + vec4(texelFetch(enclosedLight, ivec2(0), 0).rgb * (strength * pow(hidden, 4.0) * max(hidden - found.a, 0.0)), 0.0);
 }

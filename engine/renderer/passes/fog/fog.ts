@@ -1,6 +1,5 @@
 import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
-import type { QueueType } from '../../../gpu/protocol.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
@@ -16,7 +15,7 @@ export async function loadFog(compile: Compile) {
     context: RenderContext,
     { gBufferDepth }: GBuffer,
     { lights, lightMasks, lampShadowAtlas, shadowMap, sunShadow }: LightUses,
-    update: { imports?: string; after?: readonly TaskId[]; queue?: QueueType },
+    update?: { imports: string; after: readonly TaskId[] },
   ): ResourceUse | undefined => {
     if (!context.shape.hasFog) return undefined;
     const uses = { lights, lightMasks, gBufferDepth, lampShadowAtlas, shadowMap, sunShadow };

@@ -14,7 +14,7 @@ layout(push_constant) uniform Constants {
   vec4 background;
   float bloomShare;
   float rainShare;
-  // An index into `toneCurves`, or -1 for no tone mapping.
+  // An index into `toneCurves`, or 0 for no tone mapping.
   int curve;
   float dither;
   uint hasTraits;
@@ -22,9 +22,9 @@ layout(push_constant) uniform Constants {
 
 // Khronos PBR Neutral: Khronos Group, "PBR Neutral Tone Mapper", 2024. It preserves base colours, and compresses only
 // highlights.
-vec3 neutral(vec3 linear) {
+vec3 neutral(vec3 linear, bool hasToe) {
   const float kKnee = 0.76;
-  float least = min(min(linear.r, min(linear.g, linear.b)), 0.08);
+  float least = hasToe ? min(min(linear.r, min(linear.g, linear.b)), 0.08) : 0.0;
   vec3 lowered = linear - (least - 6.25 * least * least);
   float peak = max(lowered.r, max(lowered.g, lowered.b));
   if (peak <= kKnee) return lowered;
@@ -57,7 +57,7 @@ vec3 aces(vec3 linear) {
 // Unlit colours bypass the gain and the curve, by their share of the light.
 vec3 toneMapped(vec3 linear, float unlitShare) {
   vec3 lit = linear * view.exposureGain;
-  return mix(curve == 0 ? neutral(lit) : curve == 1 ? agx(lit) : curve == 2 ? aces(lit) : min(lit, 1.0), min(linear, 1.0), unlitShare);
+  return mix(curve == 0 ? min(lit, 1.0) : curve <= 2 ? neutral(lit, curve == 1) : curve == 3 ? agx(lit) : aces(lit), min(linear, 1.0), unlitShare);
 }
 
 void main() {
