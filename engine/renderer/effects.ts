@@ -19,7 +19,7 @@ interface Settings {
   contactShadows: { steps: number };
   /**
    * Keeps the sky's light out of what is covered, within `distance` metres of the camera, by maps `size` texels wide. A
-   * `distance` of 0 is 40 under a daylight sky, and none under any other.
+   * `distance` of 0 is a tenth of `size` under a daylight sky, and none under any other.
    */
   skyOcclusion: { distance: number; size: number };
   /** Diffuse light from the surfaces on screen. A `strength` of 1 is physical, and 0 `steps` turns it off. */
@@ -90,7 +90,7 @@ const rules: { [Name in keyof Settings]: { [Key in keyof Settings[Name]]: Rule<S
   spotShadows: { count: whole(1, MAX_SHADOWED_LAMPS, 4, 16), size: whole(64, 2048, 256, 512) },
   pointShadows: { count: whole(1, MAX_SHADOWED_LAMPS, 4, 16), size: whole(64, 2048, 256, 512) },
   contactShadows: { steps: whole(1, 64, 4, 8) },
-  skyOcclusion: { distance: amount(0, 1e9, 0), size: whole(64, 1024, 256, 448) },
+  skyOcclusion: { distance: amount(0, 1e9, 0), size: whole(64, 1024, 256, 512) },
   bouncedLight: { strength: amount(0, 100, 1), steps: whole(0, 64, 0, 12) },
   ambientOcclusion: { radius: amount(0, 1e9, 0), samples: whole(1, 64, 6, 16), direct: amount(0, 1, 0.7) },
   reflections: {

@@ -41,9 +41,10 @@ export function createYard({ engine }) {
   const shot = { scene, camera, size: [64, 48], quality: 'low', layers: 1, effects };
   const castersOf = (table) => readTable(engine.renderer.scenes.get(scene.core).lists[0].tables[table]).instanceCount;
   return {
-    ...{ engine, scene, camera, spawn, mesh, pose, solid, cutout, ball, spots, instance, crowd },
+    ...{ engine, scene, camera, spawn, mesh, pose, solid, cutout, ball, spots, instance, crowd, effects },
     draw: async (options) => digest(await pictureOf(engine, { ...shot, ...options })),
-    casters: () => [castersOf('sun'), castersOf('lamps')],
+    still: async (options) => digest(await engine.render({ ...shot, ...options })),
+    casters: (...tables) => (tables.length > 0 ? tables : ['sun', 'lamps']).map(castersOf),
   };
 }
 

@@ -71,6 +71,8 @@ export const EVERY_EFFECT = {
 export const ANTI_ALIASING_ALONE = {
   shadows: false,
   spotShadows: false,
+  pointShadows: false,
+  bouncedLight: false,
   ambientOcclusion: false,
   reflections: false,
   volumetricFog: false,

@@ -32,7 +32,7 @@ vec4 shadeTexel(ivec2 texel) {
   ivec2 pixel = texel * 4;
   float depth = loadDepth(pixel);
   vec3 position = viewToWorld(viewPointAt(pixel, depth)), normal = loadGloss(pixel).xyz;
-  float fade = depth == 0.0 ? 1.0 : smoothstep(0.7, 1.0, distance(position, view.eye) / reach);
+  float fade = depth == 0.0 ? 1.0 : smoothstep(0.8, 1.0, distance(position, view.eye) / reach);
   if (fade >= 1.0) return vec4(1.0);
 
   position += normal * (kNormalOffset * texelMetres);
