@@ -60,7 +60,7 @@ test('lasting targets are for the graphics queue alone, and other queues refuse 
   const engine = await startEngine();
   onTestFinished(addLayer(spy));
   await (await cubeScene(engine).frame({ view: undefined })).done;
-  expect([...exclusive].join()).toMatch(/^(?=.*history)(?=.*sun cache)(?=.*pick map)/);
+  expect([...exclusive].join()).toMatch(/^(?=.*history)(?=.*traits)(?=.*pick map)/);
 
   const gpu = bareDevice();
   const own = gpu.device.createTexture({ ...texture, graphicsQueueOnly: true });

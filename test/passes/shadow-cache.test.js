@@ -23,7 +23,7 @@ test("a point light's faces and the sky's maps are kept too, and what moves unde
   const mesh = shared.engine.createMesh(shapes.box({ size: [3, 0.1, 3] }));
   yard.spawn({ mesh, position: [0, 2, 0] });
   const effects = { ...yard.effects, pointShadows: { count: 2, size: 64 }, skyOcclusion: { distance: 12, size: 64 } };
-  for (let frame = 0; frame < 2 * FILLING_FRAMES; frame++) await yard.draw({ effects });
+  for (let frame = 0; frame < 3 * FILLING_FRAMES; frame++) await yard.draw({ effects });
   expect(yard.casters('lamps', 'sky')).toEqual([0, 0]);
   // It comes out from under the roof.
   for (let frame = 0; frame < 5; frame++) {

@@ -10,8 +10,8 @@ const effects = {
   shadows: { cascades: 2, size: 128 },
   spotShadows: { count: 2, size: 64 },
 };
-/** Enough for a view to get a cache, for its cells to turn static, and for its four layers to be drawn. */
-export const FILLING_FRAMES = 14;
+/** Enough for a view to get a cache, for its cells to turn static, and for its entries to be drawn. */
+export const FILLING_FRAMES = 11;
 const FLAT = [-Math.SQRT1_2, 0, 0, Math.SQRT1_2];
 
 /** Balls, a cut-out and posed squares over a floor, under the sun and two spot lights. Each is in a cell of its own. */

@@ -52,7 +52,9 @@ describe("the sun's shadows fit what is seen", () => {
     Object.assign(stage.camera, { position: [0, 0, 900], far: 2000 }, { rotation: [0, 0, 0, 1] });
     stage.block([2, 0, 2], [0.25, 4, 0.001]);
     const nits = await stage.measure({ effects: { shadows: { cascades: 1 } } });
-    expect([5, 6, 7, 8, 9, 10].map((x) => nits(x, 8))).toEqual([1, 1, 0, 0, 1, 1].map((lit) => (lit ? within(SUNLIT) : expect.closeTo(0, 1))));
+    expect([5, 6, 7, 8, 9, 10].map((x) => nits(x, 8))).toEqual(
+      [1, 1, 0, 0, 1, 1].map((lit) => (lit ? within(SUNLIT) : expect.closeTo(0, 1))),
+    );
   });
 
   test("a penumbra is as wide as the sun's disc at the caster's distance", async () => {

@@ -113,9 +113,9 @@ test("the sun's and spot lights' shadows draw the level that the camera draws", 
   const seen = new Set();
   for (const lens of [{ fov: 5 }, { fov: 90 }, { projection: 'orthographic', height: 100 }]) {
     const triangles = await trianglesFrom(8, lens, {});
-    const { cascades, spots } = lists()[0];
+    const { cascades, lamps } = lists()[0];
     expect(new Set(cascades.map(trianglesIn).filter(Boolean))).toEqual(new Set([triangles]));
-    expect(trianglesIn(spots)).toBe(triangles);
+    expect(trianglesIn(lamps)).toBe(triangles);
     seen.add(triangles);
   }
   expect(seen.size).toBe(3);

@@ -22,7 +22,10 @@ const cellsFor = ({ shadowCache }: ViewValues, isCached: boolean) =>
 
 function cullCascade(values: ViewValues, cascade: number, partition: number): void {
   const view = shadowViewsOf('sun', values)[cascade];
-  if (!view) return;
+  if (!view) {
+    values.lists.cascades[cascade].counts.fill(0, partition * 2, partition * 2 + 2);
+    return;
+  }
   const { planes } = cascadesOf(values)[cascade];
   const cellBounds = cellsFor(values, isRestored(values, 'sun', cascade));
   cullInto(view.list, partition, values, {

@@ -48,7 +48,7 @@ function createMap(context: RenderContext, table: ShadowTable) {
   const mapShape = mapShapeOf(shape, table);
   const { width, height, layers, slotSize } = mapShape;
   if (mapShape.viewports === 0) return undefined;
-  const name = `${table} shadow map`;
+  const name = table === 'sun' ? 'shadow map' : `${table} shadow atlas`;
   const kind = { format: DEPTH_FORMAT, usage: DRAWN } as const;
   const depth = plan.createTexture({ name, width, height, layers, ...kind });
   const spare =
