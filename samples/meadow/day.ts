@@ -5,7 +5,7 @@ const [LATITUDE, DECLINATION] = [50, 12].map((degrees) => (degrees * Math.PI) / 
 export const DAY_SECONDS = 30;
 
 /** From noon to 21:00, where it stays. It slows towards night, when the light changes fastest. */
-export const hourAt = (time: number): number => 21 - 9 * (1 - Math.min(time / DAY_SECONDS, 1)) ** 1.6;
+export const hourAt = (time: number): number => 21 - 9 * (1 - Math.min(time / DAY_SECONDS, 1)) ** 2.2;
 
 export function sunAt(hour: number): Vec3 {
   const turn = ((hour - 12) * Math.PI) / 12;

@@ -67,7 +67,7 @@ float targetExposure() {
 
 // Exponential decay in stops, faster towards light as in the eye. A lag of more stops would be a white or black picture.
 float adapt(float target) {
-  const float kLongestLag = 3.0, kSecondsToLight = 0.35, kSecondsToDark = 0.7;
+  const float kLongestLag = 2.0, kSecondsToLight = 0.35, kSecondsToDark = 0.5;
   float lag = clamp(log2(state.drawn / target), -kLongestLag, kLongestLag);
   return target * exp2(lag * exp(-elapsed / (lag > 0.0 ? kSecondsToLight : kSecondsToDark)));
 }
