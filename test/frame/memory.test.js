@@ -75,7 +75,8 @@ test.each(Object.keys(excesses))('%s that broke the budget can be taken away, me
   const home = name === "a group's rows" ? stage.group : stage.scene.createGroup({ parts: [part, part] });
   home.spawn({ ...part, position: [0, 0, 1] });
   for (let frame = 0; frame < 3; frame++) expect(await stage.centre()).toEqual([255, 0, 0]);
-  expect(engine.createBuffer('half of the budget', new Uint8Array(8 * 2 ** 20))).toHaveProperty('kind', 'buffer');
+  // Partly used heaps hold about 8 MiB, and which they are depends on when frames complete.
+  expect(engine.createBuffer('most of the rest', new Uint8Array(7 * 2 ** 20))).toHaveProperty('kind', 'buffer');
 });
 
 test.each([
