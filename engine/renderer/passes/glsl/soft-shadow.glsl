@@ -32,7 +32,7 @@ float tangentOf(float cosine) {
 float shadowTap(texture2DArray map, ShadowPoint point, vec2 offset) {
   vec2 texel = clamp(point.texel + offset, point.bounds.xy, point.bounds.zw) + 0.5, corner = floor(texel);
   float depth = point.depth + point.slope * max(length(offset) - 1.0, 0.0);
-  vec4 lit = textureGather(sampler2DArrayShadow(map, shadowSampler), vec3(corner / vec2(textureSize(map, 0).xy), point.layer), depth);
+  vec4 lit = step(textureGather(sampler2DArray(map, NEAREST_CLAMP), vec3(corner / vec2(textureSize(map, 0).xy), point.layer)), vec4(depth));
   vec2 rows = mix(lit.wx, lit.zy, texel.x - corner.x);
   return mix(rows.x, rows.y, texel.y - corner.y);
 }
