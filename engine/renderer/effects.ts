@@ -11,7 +11,7 @@ export type Quality = (typeof qualities)[number];
 interface Settings {
   /** The sun's shadows: 1 to 4 cascades, each `size` texels wide. */
   shadows: { cascades: number; size: number };
-  /** For the `count` spot lights that are largest on screen, up to 16, each at most `size` texels wide. */
+  /** For the `count` spot lights that are brightest at the camera, up to 16, each at most `size` texels wide. */
   spotShadows: { count: number; size: number };
   /** The same for point lights, which have six faces each. Both kinds share one atlas. */
   pointShadows: { count: number; size: number };
@@ -19,7 +19,7 @@ interface Settings {
   contactShadows: { steps: number };
   /**
    * Keeps the sky's light out of what is covered, within `distance` metres of the camera, by maps `size` texels wide. A
-   * `distance` of 0 is a tenth of `size` under a daylight sky, and none under any other.
+   * `distance` of 0 is 50 under a daylight sky, and none under any other.
    */
   skyOcclusion: { distance: number; size: number };
   /** Diffuse light from the surfaces on screen. A `strength` of 1 is physical, and 0 `steps` turns it off. */
@@ -90,7 +90,7 @@ const rules: { [Name in keyof Settings]: { [Key in keyof Settings[Name]]: Rule<S
   spotShadows: { count: whole(1, MAX_SHADOWED_LAMPS, 4, 16), size: whole(64, 2048, 256, 512) },
   pointShadows: { count: whole(1, MAX_SHADOWED_LAMPS, 4, 16), size: whole(64, 2048, 256, 512) },
   contactShadows: { steps: whole(1, 64, 4, 8) },
-  skyOcclusion: { distance: amount(0, 1e9, 0), size: whole(64, 1024, 256, 512) },
+  skyOcclusion: { distance: amount(0, 1e9, 0), size: whole(64, 1024, 320, 512) },
   bouncedLight: { strength: amount(0, 100, 1), steps: whole(0, 64, 0, 12) },
   ambientOcclusion: { radius: amount(0, 1e9, 0), samples: whole(1, 64, 6, 16), direct: amount(0, 1, 0.7) },
   reflections: {

@@ -96,9 +96,8 @@ export async function loadLitView(compile: Compile) {
     const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);
     const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
-    // Before blending, since an unlit blended surface ignores the exposure, which would chase it for ever.
-    context.meter?.(surfaces, composed);
     const blended = addForward(context, { surfaces, motion }, lights, composed, add.fog);
+    context.meter?.(surfaces, blended?.color ?? composed, blended?.traits);
     const jittered = custom.after('lighting', blended?.color ?? composed);
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
     const color = custom.afterAntiAliasing(smoothed?.color ?? jittered);

@@ -40,7 +40,7 @@ export interface RenderContext extends PassOptions {
   /** The same block without the jitter. It is filled only for a view that has users' passes. */
   unjitteredView: ResourceUse;
   /** Declares the metering of an automatic exposure, if the view has one. */
-  meter: ((surfaces: { gBufferNormal: ResourceUse }, color: ResourceUse) => void) | undefined;
+  meter: ((surfaces: { gBufferNormal: ResourceUse }, color: ResourceUse, traits?: ResourceUse) => void) | undefined;
   /** What any variant of any mesh pass may bind. */
   meshUses: Uses;
   /** For every pass that samples through bindless descriptors. */

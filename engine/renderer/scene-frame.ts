@@ -21,6 +21,7 @@ import type { EnvironmentValues, ViewValues } from './jobs/view-values.js';
 import type { RecordCustomPasses, RecordedCustomPasses } from './passes/custom/custom-recorder.js';
 import type { Picker, PickSource } from './passes/pick/picker.js';
 import { type PoseMemory, poseParamsOf } from './passes/skinning/skinning.js';
+import { skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
 import { pictureDesc } from './render-context.js';
 import { shapeOfFrame } from './shape-frame.js';
 import type { TargetUses } from './views/view-dependences.js';
@@ -287,6 +288,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       previousCapacity: previous?.transforms?.capacity ?? 0,
       previousPoseRows: previous?.transforms?.poseRows ?? 0,
       previousRainDensity: before?.surroundings.rain.density ?? 0,
+      hadSkyMaps: before !== undefined && skyDistanceOf(before.effects, before.surroundings.daylight !== undefined) > 0,
       previousRainReach: before?.effects.rain?.distance ?? 0,
     };
     const shadowCache = pooled.shadowCache.value;

@@ -17,16 +17,20 @@ export interface LightShape {
   castShadow?: boolean;
 }
 
-/** Words of a light's record, which is `Light` in lights.glsl. In a view's copy, `index` replaces `followsExposure`. */
+/** Words of a light's record, which is `Light` in lights.glsl. A view's copy has `index` and `shadow` in place of the flags. */
 export const LightWord = {
   range: 3,
   direction: 8,
-  castsShadow: 12,
+  bulbRadius: 12,
   followsExposure: 13,
   index: 13,
+  castsShadow: 14,
   shadow: 14,
   firstTile: 15,
 } as const;
+
+/** A bulb limits the light close to it, and widens highlights and penumbras. A short range says that a scene is small. */
+const [MAX_BULB_RADIUS, BULB_BY_RANGE] = [0.08, 1 / 128];
 
 const cosineOf = (degrees: number) => Math.cos((degrees * Math.PI) / 180);
 
@@ -74,6 +78,7 @@ export function packLightShapes(shapes: readonly LightShape[], followExposure = 
       [...offset, range, ...scaled(color, intensity), coneScale, ...scaled(direction, 1 / length), coneOffset],
       index * LIGHT_WORDS,
     );
+    packed[index * LIGHT_WORDS + LightWord.bulbRadius] = Math.min(MAX_BULB_RADIUS, range * BULB_BY_RANGE);
     packed[index * LIGHT_WORDS + LightWord.castsShadow] = castShadow ? 1 : 0;
     packed[index * LIGHT_WORDS + LightWord.followsExposure] = followExposure ? 1 : 0;
   });

@@ -174,6 +174,7 @@ uint32_t cullLights(const WorldLights& world, const LightView& view, std::span<f
   constexpr size_t kRange = 3;
   constexpr size_t kFollowsExposure = 13;
   constexpr size_t kIndex = 13;
+  constexpr size_t kShadow = 14;
   size_t kept = 0;
   for (size_t cell = 0; cell < world.cellCount; ++cell) {
     const size_t count = std::min(uint32_t{world.count[cell]}, layout::kCellRows);
@@ -187,6 +188,7 @@ uint32_t cullLights(const WorldLights& world, const LightView& view, std::span<f
       float* const record = &records[kept++ * layout::kLightWords];
       std::copy_n(light, layout::kLightWords, record);
       record[kRange] = range;
+      record[kShadow] = 0;
       record[kIndex] = static_cast<float>(cell * layout::kCellRows + row);
     }
   }

@@ -175,7 +175,10 @@ test('lights are placed and culled as the reference does', () => {
     .filter(({ light }) => light)
     // The second light's range follows the exposure.
     .map(({ light, at }) =>
-      light.with(3, light[13] ? Math.max(light[3] * view.rangeScale, view.leastRange) : light[3]).with(13, at),
+      light
+        .with(3, light[13] ? Math.max(light[3] * view.rangeScale, view.leastRange) : light[3])
+        .with(13, at)
+        .with(14, 0),
     )
     .filter((light) => touches(view.planes, light));
   const records = shared(Float32Array, scene.world.lights.record.length);

@@ -46,6 +46,13 @@ test('a plain background, unlit colours and a small highlight are not metered', 
   expect([at(-0.5, -0.5), at(0.5, 0.8), at(0.5, -0.8), at(0.5, 0)]).toEqual([keyOf(50), 0.5, 0.5, 1].map(grey));
 });
 
+test('a blended surface is metered', async () => {
+  const stage = createStage(shared.engine);
+  stage.camera.ev100 = 'auto';
+  stage.add(square(), { ...glowing(50), alphaMode: 'blend' });
+  expect((await stage.look('lit'))()).toEqual(grey(keyOf(50)));
+});
+
 test("it adapts by the scene's time, whatever the frame rate, and at once after a cut", async () => {
   for (const frames of [1, 5]) {
     const field = createField(50);

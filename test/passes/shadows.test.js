@@ -23,29 +23,33 @@ describe("the sun's shadows fit what is seen", () => {
   test.each([
     ['10 cm, from 35 cm', 0.1, 0.35, 0],
     ['2 m, from 4 m', 2, 4, 0],
+    ['2 m, from 400 m, through a telephoto lens', 2, 400, 0, 0.5],
     ['2 m, from 4 m, before 2,000 distant trees', 2, 4, 2000],
-  ])('a caster of %s is sharp on low quality with the default near and far', async (_, size, distance, trees) => {
-    const stage = setWall({ sun: { direction: [1, 1, 0], illuminance: 10 } });
-    stage.wall.remove();
-    const view = { position: [0, 0.6 * distance, 0.8 * distance], lookAt: [0, 0, 0], fov: 50 };
-    Object.assign(stage.camera, view, { projection: 'perspective', far: 1000 });
-    stage.add(shapes.plane({ size: [900, 900] }), MATTE);
-    // A plate whose shadow is a square about the origin, half of `size` wide.
-    stage.block([0.6 * size, 0.6 * size, 0], [size / 2, size / 1000, size / 2]);
-    const mesh = shared.engine.createMesh(shapes.box({ size: [2, 8, 2] }));
-    const position = Array.from({ length: trees }, (_, tree) => [(tree % 40) - 20, -9, -40 - tree / 8]).flat();
-    if (trees) stage.scene.createGroup().spawnMany(trees, { mesh, position });
+  ])(
+    'a caster of %s is sharp on low quality with the default near and far',
+    async (_, size, distance, trees, fov = 50) => {
+      const stage = setWall({ sun: { direction: [1, 1, 0], illuminance: 10 } });
+      stage.wall.remove();
+      const view = { position: [0, 0.6 * distance, 0.8 * distance], lookAt: [0, 0, 0], fov };
+      Object.assign(stage.camera, view, { projection: 'perspective', far: 1000 });
+      stage.add(shapes.plane({ size: [900, 900] }), MATTE);
+      // A plate whose shadow is a square about the origin, half of `size` wide.
+      stage.block([0.6 * size, 0.6 * size, 0], [size / 2, size / 1000, size / 2]);
+      const mesh = shared.engine.createMesh(shapes.box({ size: [2, 8, 2] }));
+      const position = Array.from({ length: trees }, (_, tree) => [(tree % 40) - 20, -9, -40 - tree / 8]).flat();
+      if (trees) stage.scene.createGroup().spawnMany(trees, { mesh, position });
 
-    const nits = await stage.measure({ size: [96, 96] });
-    const row = Array.from({ length: 48 }, (_, x) => ({
-      x,
-      outside: -floorPointAt(view, [96, 96], x, 48)[0] / size - 0.25,
-    }));
-    const [dark, lit] = [row.filter(({ outside }) => outside < -0.04), row.filter(({ outside }) => outside > 0.04)];
-    expect(Math.min(dark.length, lit.length)).toBeGreaterThan(3);
-    expect(dark.filter(({ x }) => nits(x, 48) > 0)).toEqual([]);
-    expect(lit.filter(({ x }) => nits(x, 48) < 2)).toEqual([]);
-  });
+      const nits = await stage.measure({ size: [96, 96] });
+      const row = Array.from({ length: 48 }, (_, x) => ({
+        x,
+        outside: -floorPointAt(view, [96, 96], x, 48)[0] / size - 0.25,
+      }));
+      const [dark, lit] = [row.filter(({ outside }) => outside < -0.04), row.filter(({ outside }) => outside > 0.04)];
+      expect(Math.min(dark.length, lit.length)).toBeGreaterThan(3);
+      expect(dark.filter(({ x }) => nits(x, 48) > 0)).toEqual([]);
+      expect(lit.filter(({ x }) => nits(x, 48) < 2)).toEqual([]);
+    },
+  );
 
   test('an orthographic camera that has a rotation finds its objects 900 m away', async () => {
     const stage = setWall({ sun: SLANTING_SUN });
@@ -134,6 +138,15 @@ describe('lamps', () => {
     expect((await stage.measure(shot))(7, 7)).toBe(0);
     stage.scene.addLight({ type: 'point', ...light });
     expect((await stage.measure(shot))(7, 7)).toEqual(within(one));
+  });
+
+  test('a bright lamp nearby keeps its shadow from dim ones whose ranges are longer', async () => {
+    const stage = setWall();
+    stage.scene.addLight({ type: 'point', position: [2, 0, 2], intensity: 40, range: 6 });
+    stage.block([1, 0, 1], [0.5, 0.5, 0.01]);
+    for (let more = 0; more < 17; more++)
+      stage.scene.addLight({ type: 'point', position: [more, 0, -40], intensity: 1, range: 1000 });
+    expect((await stage.measure(ODD))(7, 7)).toBe(0);
   });
 
   test('a lamp that is small on screen gets smaller tiles', async () => {
@@ -251,11 +264,32 @@ describe('indirect light', () => {
     }
   });
 
+  test('the light of a panel that goes dark is gone in the next frame', async () => {
+    const stage = setFloor();
+    const material = shared.engine.createMaterial({ baseColor: [0, 0, 0], emissive: [2, 2, 2] });
+    stage.wall.set({ material, position: [0, 1, 0], scale: [2, 1, 1] });
+    const shot = { ...stage.shot, effects: { bouncedLight: true, antiAliasing: true } };
+    const nits = async () => stage.about(await stage.measure(shot), [0, 0, 1]);
+    for (let frame = 0; frame < 2; frame++) expect(await nits()).toBeGreaterThan(0.3);
+    material.set({ emissive: [0, 0, 0] });
+    expect(await nits()).toBeLessThan(0.01);
+  });
+
   test('a corner of a white furnace stays white', async () => {
     const stage = setFloor({ environment: [0.8, 0.8, 0.8] });
     stage.wall.set({ position: [0, 1, 0], scale: [2, 1, 1] });
     const nits = (await stage.measure({ ...stage.shot, effects: { bouncedLight: true } })).all();
     expect([Math.min(...nits), Math.max(...nits)]).toEqual([within(0.8, 0.03), within(0.8, 0.03)]);
+  });
+
+  test('neither the sky nor a low sun gets into a closed room with walls of 10 cm', async () => {
+    const stage = setFloor({ environment: [1, 1, 1], sun: { direction: [1, 0.1, -1], illuminance: 100 } });
+    stage.wall.remove();
+    stage.block([0, 4, 2], [8.1, 0.1, 12.1]);
+    for (const x of [-4, 4]) stage.block([x, 2, 2], [0.1, 4, 12.1]);
+    for (const z of [-4, 8]) stage.block([0, 2, z], [8.1, 4, 0.1]);
+    const nits = await stage.measure({ size: [48, 48], effects: { skyOcclusion: { distance: 50 } } });
+    expect(Math.max(...nits.all())).toBeLessThan(0.001);
   });
 
   test('a roof that is out of view hides its share of the sky', async () => {

@@ -61,6 +61,7 @@ export interface ViewValues {
   previousPoseRows: number;
   previousRainDensity: number;
   previousRainReach: number;
+  hadSkyMaps: boolean;
 }
 
 /** Memoizes `derive`, so that it runs at most once for each view and frame on each worker. */

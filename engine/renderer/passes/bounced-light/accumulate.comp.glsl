@@ -9,6 +9,18 @@ uniform texture2D previousTraits;
 layout(rg32f) uniform writeonly image2D traits;
 layout(push_constant) uniform Constants { float mostFrames; };
 
+// Variance clipping (Salvi, "An Excursion in Temporal Supersampling", 2016), so that a light that moves leaves no trail.
+vec4 clipped(vec4 past, ivec2 texel) {
+  vec4 mean = vec4(0.0), meanSquare = vec4(0.0);
+  for (int tap = 0; tap < 9; tap++) {
+    vec4 value = texelFetch(source, clamp(texel + 2 * (ivec2(tap % 3, tap / 3) - 1), ivec2(0), imageSize(result) - 1), 0);
+    mean += value / 9.0;
+    meanSquare += value * value / 9.0;
+  }
+  vec4 room = 2.0 * sqrt(max(meanSquare - mean * mean, 0.0));
+  return clamp(past, mean - room, mean + room);
+}
+
 vec4 shadeTexel(ivec2 texel) {
   vec3 point = viewPointAt(texel * 4, loadDepth(texel * 4));
   vec4 fresh = texelFetch(source, texel, 0), past = vec4(0.0), before = view.viewToPrevious * vec4(point, 1.0);
@@ -26,5 +38,5 @@ vec4 shadeTexel(ivec2 texel) {
   }
   frames = total > 0.01 ? min(frames / total + 1.0, mostFrames) : 1.0;
   imageStore(traits, texel, vec4(-point.z, frames, 0.0, 0.0));
-  return frames == 1.0 ? fresh : mix(past / total * vec4(vec3(view.exposureChange), 1.0), fresh, 1.0 / frames);
+  return frames == 1.0 ? fresh : mix(clipped(past / total * vec4(vec3(view.exposureChange), 1.0), texel), fresh, 1.0 / frames);
 }

@@ -47,10 +47,18 @@ export async function loadExposure(compile: Compile) {
     return {
       view: copyAt(0),
       unjitteredView: copyAt(BLOCK_BYTES),
-      meter({ gBufferNormal }, color) {
-        const uses = { gBufferNormal, color, state, blocks: use.modify(buffer) };
+      meter({ gBufferNormal }, color, traits) {
+        const uses = { gBufferNormal, color, traits: traits ?? color, state, blocks: use.modify(buffer) };
         plan.addPass(
-          computePass({ name: meter.name, pipeline: meter, threads: [1], imports: import.meta.url, values, uses }),
+          computePass({
+            name: meter.name,
+            pipeline: meter,
+            threads: [1],
+            constants: { hasTraits: traits ? 1 : 0 },
+            imports: import.meta.url,
+            values,
+            uses,
+          }),
         );
       },
     };

@@ -1,6 +1,6 @@
 // Automatic exposure from a trimmed histogram of luminance. One group meters a grid of pixels. Its counts are integers,
 // so the result does not depend on the order of threads.
-#include <frameplan/g-buffer.glsl>
+#include "../anti-aliasing/traits.glsl"
 #include "state.glsl"
 
 const uint kSide = 16u, kBins = kSide * kSide;
@@ -15,6 +15,7 @@ layout(push_constant) uniform Constants {
   float leastKey;
   // The exposure for a picture with nothing to meter, which may be one that is too dark for half floats.
   float guess;
+  uint hasTraits;
 };
 
 // The bins span these stops of pre-exposed luminance, which is all that half floats hold.
@@ -29,7 +30,7 @@ void count(ivec2 pixel) {
   vec4 value = texelFetch(color, pixel, 0);
   float luminance = luminanceOf(value.rgb);
   // No exposure changes a plain background, an unlit colour or black.
-  if (value.a <= 0.0 || !(luminance > 0.0) || isUnlit(pixel)) return;
+  if (value.a <= 0.0 || !(luminance > 0.0) || loadTraits(pixel, hasTraits != 0u).x > 0.01) return;
   float place = clamp((log2(luminance / value.a) - kLowestStop) * kBinsAStop, 0.0, float(kBins) - 1.001);
   // Two bins share the sample, so that the reading does not move in steps.
   float weight = 256.0 * min(value.a, 1.0);

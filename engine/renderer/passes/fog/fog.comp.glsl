@@ -30,7 +30,7 @@ vec3 scatteredFrom(Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
   float closest = dot(light.position - eye, ray);
   vec3 toClosest = eye + ray * closest - light.position;
   // Clamp the ray's distance from the light to at least a texel, or distant lights would flicker.
-  float miss = max(length(toClosest), max(bulbRadiusOf(light), 2.0 * pixelMetresAt(closest)));
+  float miss = max(length(toClosest), max(light.bulbRadius, 2.0 * pixelMetresAt(closest)));
   vec2 angles = atan((span - closest) / miss);
   float stride = (angles.y - angles.x) / float(samples), first = angles.x + stride * noise;
   vec2 turn = vec2(cos(stride), sin(stride)), heading = vec2(cos(first), sin(first));

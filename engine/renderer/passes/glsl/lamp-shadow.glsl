@@ -19,7 +19,7 @@ struct LampMap {
 };
 
 LampMap shadowMapOf(Light light) {
-  LampMap map = LampMap(mat3(1.0), shadowTiles[uint(light.firstTile)], uint(light.firstTile), 0.0, 0.75 * bulbRadiusOf(light));
+  LampMap map = LampMap(mat3(1.0), shadowTiles[uint(light.firstTile)], uint(light.firstTile), 0.0, 0.75 * light.bulbRadius);
   map.focalLength = 0.5 * map.tile.z - 2.0;
   if (map.tile.w == 0.0) {
     float cosine = coneCosineOf(light);
@@ -53,7 +53,7 @@ float lampVisibility(Light light, vec3 position, vec3 normal, mat2 turn) {
   point.slope = point.depth * tangentOf(dot(normal, -normalize(fromLight))) / map.focalLength;
 
   // The search finds the whole penumbra of a caster that is at least a quarter of the way from the light.
-  float bulbTexels = bulbRadiusOf(light) / texelMetres, radius = 0.0;
+  float bulbTexels = light.bulbRadius / texelMetres, radius = 0.0;
   if (3.0 * bulbTexels > 2.0 * kLeastPenumbra)
     radius = bulbTexels * (blockerDepth(lampShadowAtlas, point, turn, min(3.0 * bulbTexels, kWidestPenumbra), 5u) / point.depth - 1.0);
   return filterShadow(lampShadowAtlas, point, turn, radius, 4u);

@@ -6,8 +6,9 @@ struct Light {
   float coneScale;
   vec3 direction;
   float coneOffset;
-  // Only the workers read these two.
-  float castsShadow;
+  // In metres.
+  float bulbRadius;
+  // Only the workers read it.
   float index;
   // The strength of its shadow, or 0 if it has none, and the index of its first tile.
   float shadow;
@@ -20,11 +21,6 @@ readonly buffer Lights {
   vec4 shadowTiles[112];
   Light lights[];
 };
-
-// In metres. It limits the illuminance close to the light, and the sharpness of its highlights.
-float bulbRadiusOf(Light light) {
-  return min(0.08, light.range / 128.0);
-}
 
 // The cosine of the outer cone's half angle, or -1 for a point light.
 float coneCosineOf(Light light) {
@@ -40,7 +36,7 @@ vec4 boundsOf(Light light) {
 
 // Lux for each candela, at a point that is `axial` metres along the light's direction.
 float falloffOf(Light light, float distanceSquared, float axial) {
-  float inverse = inversesqrt(max(distanceSquared, bulbRadiusOf(light) * bulbRadiusOf(light)));
+  float inverse = inversesqrt(max(distanceSquared, light.bulbRadius * light.bulbRadius));
   float reach = distanceSquared / (light.range * light.range);
   float window = clamp(1.0 - reach * reach, 0.0, 1.0);
   float cone = clamp(axial * inverse * light.coneScale + light.coneOffset, 0.0, 1.0);

@@ -20,12 +20,16 @@
 #define CONTACT_VISIBILITY(cascade, position, normal, noise) 1.0
 #endif
 
-float sunlitShare(vec3 position, vec3 normal, ivec2 pixel, float distance) {
+// `open` is the share of the environment that the surface sees.
+float sunlitShare(vec3 position, vec3 normal, float open, ivec2 pixel, float distance) {
   float fade = sunShadowFade(distance);
   if (fade >= 1.0) return 1.0;
   vec2 noise = evenNoiseAt(pixel);
   int cascade = cascadeAt(distance, noise.x);
   float lit = sunVisibility(cascade, position, normal, shadowFilterAt(pixel));
+  // In a room, a little light is the filter reaching past a thin wall, and the exposure would make a glare of it.
+  float leak = 0.6 * (1.0 - smoothstep(0.05, 0.25, open));
+  lit = max(lit - leak, 0.0) / (1.0 - leak);
   if (lit > 0.0) lit = min(lit, CONTACT_VISIBILITY(cascade, position, normal, view.phase == 0.0 ? 0.5 : noise.x));
   return mix(lit, 1.0, fade);
 }
@@ -33,7 +37,7 @@ float sunlitShare(vec3 position, vec3 normal, ivec2 pixel, float distance) {
 vec3 directionalLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, float distance) {
   vec3 radiance = vec3(0.0);
   if (view.sunIlluminance != vec3(0.0) && dot(surface.normal, view.sunDirection) > 0.0) {
-    float visibility = sunlitShare(position, surface.normal, pixel, distance);
+    float visibility = sunlitShare(position, surface.normal, surface.occlusion, pixel, distance);
     ON_ILLUMINANCE(view.sunIlluminance * (visibility * dot(surface.normal, view.sunDirection)));
     radiance = view.sunIlluminance * visibility * reflectLight(surface, toEye, view.sunDirection, kSunAngle);
   }
@@ -59,7 +63,7 @@ vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, flo
       if (light.shadow > 0.0) visibility = mix(visibility, lampVisibility(light, position, surface.normal, turn), light.shadow);
       float nearness = inversesqrt(dot(toLight, toLight));
       ON_ILLUMINANCE(illuminance * (visibility * dot(toLight, surface.normal) * nearness));
-      radiance += illuminance * visibility * reflectLight(surface, toEye, toLight * nearness, bulbRadiusOf(light) * nearness);
+      radiance += illuminance * visibility * reflectLight(surface, toEye, toLight * nearness, light.bulbRadius * nearness);
     }
   }
   return radiance;

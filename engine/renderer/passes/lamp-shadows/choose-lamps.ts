@@ -1,4 +1,4 @@
-// Chooses the lights that get a shadow: those that reach over most of the picture. Workers only.
+// Chooses the lights that get a shadow: those that shine most brightly where the camera is. Workers only.
 
 import type { Vec3 } from '../../../common/values.js';
 import { touchesSphere } from '../../../scene/jobs/frustum.js';
@@ -15,7 +15,8 @@ export interface Lamp {
   /** In the world. */
   index: number;
   range: number;
-  /** Its distance from the eye, in ranges. The less it is, the larger the light is on screen. */
+  distance: number;
+  /** Its distance from the eye, over the square root of its intensity. */
   remoteness: number;
   isCube: boolean;
   /** Of its shadow, from 0 to 1. */
@@ -81,21 +82,20 @@ export function chooseLamps(
   for (let cell = 0; cell < lightCellCount && counts.spots + counts.points > 0; cell++) {
     for (let index = cell * CELL_ROWS, end = index + lightCells.count[cell]; index < end; index++) {
       const at = index * LIGHT_WORDS;
+      const distance = Math.sqrt((records[at] - x) ** 2 + (records[at + 1] - y) ** 2 + (records[at + 2] - z) ** 2);
+      const remoteness = distance / Math.sqrt(records[at + 4] + records[at + 5] + records[at + 6]);
+      if (!(remoteness < spots.limit || remoteness < points.limit)) continue;
       const given = records[at + LightWord.range];
       const range =
         records[at + LightWord.followsExposure] === 0 ? given : Math.max(given * view.rangeScale, view.leastRange);
-      const remoteness =
-        Math.sqrt((records[at] - x) ** 2 + (records[at + 1] - y) ** 2 + (records[at + 2] - z) ** 2) / range;
       // A light that is off has a range of NaN.
-      if (!(remoteness < spots.limit || remoteness < points.limit)) continue;
-      const isDark = records[at + 4] + records[at + 5] + records[at + 6] === 0;
-      if (isDark || records[at + LightWord.castsShadow] === 0 || !(layers[index] & view.layers)) continue;
+      if (!(range > 0) || records[at + LightWord.castsShadow] === 0 || !(layers[index] & view.layers)) continue;
       const isCube = needsCube(records, at);
       const ranking = isCube ? points : spots;
       if (remoteness >= ranking.limit) continue;
       for (let word = 0; word < 4; word++) sphere[word] = word < 3 ? records[at + word] : range;
       if (touchesSphere(view.planes, sphere, 0))
-        ranking.add({ index, range, remoteness, isCube, strength: 1, level: 0 });
+        ranking.add({ index, range, distance, remoteness, isCube, strength: 1, level: 0 });
     }
   }
   return [...spots.winners(), ...points.winners()].sort((a, b) => a.index - b.index);

@@ -20,6 +20,7 @@ export interface LampView {
   /** The tangent of half its field of view. */
   spread: number;
   range: number;
+  bulbRadius: number;
 }
 
 export const needsCube = (records: Float32Array, at: number): boolean =>
@@ -46,7 +47,15 @@ export function spotViewOf(records: Float32Array, at: number): LampView {
   const cosine = coneCosineAt(records, at);
   const spread = (1.03 * Math.sqrt(1 - cosine * cosine)) / cosine;
   const range = records[at + LightWord.range];
-  return { position: vectorAt(records, at), right, up: cross(right, forward), forward, spread, range };
+  return {
+    position: vectorAt(records, at),
+    right,
+    up: cross(right, forward),
+    forward,
+    spread,
+    range,
+    bulbRadius: records[at + LightWord.bulbRadius],
+  };
 }
 
 /** Faces go +x, -x, +y, -y, +z, -z. `size` is in texels. */
@@ -59,15 +68,19 @@ export function faceViewOf(records: Float32Array, at: number, face: number, size
     forward: along(axis, sign),
     spread: size / (size - 2 * FACE_MARGIN),
     range: records[at + LightWord.range],
+    bulbRadius: records[at + LightWord.bulbRadius],
   };
 }
 
 /** Depth is reversed and has no far limit. The near plane lies inside the bulb. */
-export function writeProjection({ position, right, up, forward, spread, range }: LampView, matrix: Float64Array): void {
+export function writeProjection(
+  { position, right, up, forward, spread, bulbRadius }: LampView,
+  matrix: Float64Array,
+): void {
   for (let column = 0; column < 4; column++) {
     matrix[column * 4] = (column < 3 ? right[column] : -dot(right, position)) / spread;
     matrix[column * 4 + 1] = (column < 3 ? up[column] : -dot(up, position)) / spread;
-    matrix[column * 4 + 2] = column < 3 ? 0 : 0.75 * Math.min(0.08, range / 128);
+    matrix[column * 4 + 2] = column < 3 ? 0 : 0.75 * bulbRadius;
     matrix[column * 4 + 3] = column < 3 ? forward[column] : -dot(forward, position);
   }
 }

@@ -14,19 +14,20 @@ const facesOf = ({ isCube }: Lamp) => (isCube ? CUBE_FACES : 1);
 const cellsOf = (lamp: Lamp) => facesOf(lamp) * cellsAt(lamp.level);
 
 /** The width of the light's sphere, in heights of the picture. It is infinite from inside. */
-function widthOnScreen({ isOrthographic, projection }: CameraView, range: number, remoteness: number): number {
-  return projection[5] * (isOrthographic ? range : 1 / Math.max(remoteness - 1, 0));
+function widthOnScreen({ isOrthographic, projection }: CameraView, { range, distance }: Lamp): number {
+  return projection[5] * (isOrthographic ? range : range / Math.max(distance - range, 0));
 }
 
-/** Halves the tiles that cost most for their size on screen, until all fit. */
+/** Halves the tiles that cost most for the light that they give, until all fit. */
 function shrinkToFit(lamps: readonly Lamp[], { columns }: LampAtlas): void {
   let excess = -columns * columns * cellsAt(0);
   for (let at = 0; at < lamps.length; at++) excess += cellsOf(lamps[at]);
+  const typical = lamps.reduce((sum, { remoteness }) => sum + remoteness, 0) / lamps.length / 2;
   while (excess > 0) {
     let dearest = lamps[0];
     for (let at = 0, most = 0; at < lamps.length; at++) {
       const lamp = lamps[at];
-      const cost = cellsOf(lamp) * (lamp.remoteness + 0.5) * (lamp.remoteness + 0.5);
+      const cost = cellsOf(lamp) * (lamp.remoteness + typical) * (lamp.remoteness + typical);
       if (lamp.level === MAX_LEVEL || cost < most) continue;
       dearest = lamp;
       most = cost;
@@ -41,7 +42,7 @@ function sizeLamps(values: ViewValues, atlas: LampAtlas): Lamp[] {
   const lamps = chooseLamps(values.lists.source.world, lightViewOf(values), camera.position, atlas);
   for (const lamp of lamps) {
     const most = values.effects[lamp.isCube ? 'pointShadows' : 'spotShadows']?.size ?? 0;
-    const pixels = values.height * widthOnScreen(camera, lamp.range, lamp.remoteness);
+    const pixels = values.height * widthOnScreen(camera, lamp);
     const level = Math.max(
       Math.floor(Math.log2(atlas.slotSize / (2 * pixels))),
       Math.ceil(Math.log2(atlas.slotSize / most)),

@@ -22,7 +22,7 @@ vec3 radianceOf(vec3 position) {
   while (nextLight(walk)) {
     Light light = lights[walk.light];
     vec3 toLight = light.position - position;
-    float behind = max(dot(toLight, ray), 0.0) / max(length(toLight), bulbRadiusOf(light));
+    float behind = max(dot(toLight, ray), 0.0) / max(length(toLight), light.bulbRadius);
     radiance += illuminanceFrom(light, toLight) * (0.04 + 0.16 * behind * behind);
   }
   return radiance;

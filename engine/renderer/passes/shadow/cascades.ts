@@ -35,6 +35,10 @@ export const writeSlices = (words: Float64Array, slices: readonly Vec2[]): void 
 export const readSlices = (words: Float64Array): Vec2[] =>
   Array.from({ length: words[0] }, (_, slice) => [words[1 + 2 * slice], words[2 + 2 * slice]]);
 
+/** Whether the last slice holds the others, and does not follow them. */
+export const areNested = (slices: readonly Vec2[]): boolean =>
+  slices.length > 1 && slices[slices.length - 1][0] < slices[0][0] + 0.3 * (slices[0][1] - slices[0][0]);
+
 /** The bounding sphere of the frustum slice between two distances: its distance along the axis, and its radius. */
 function sphereAbout({ projection, isOrthographic }: CameraView, start: number, end: number) {
   const cornerSquared = projection[0] ** -2 + projection[5] ** -2;
@@ -117,7 +121,7 @@ export function cascadesFor(camera: CameraView, toSun: Vec3, slices: readonly Ve
     const matrix = mat4d.multiply(projection, sunView, projection);
     const planes = casterPlanes(camera, spaces, [start, end], margin * texel);
     // A span that is centred on the eye blends into the next only at its far end.
-    const isNested = camera.isOrthographic && cascades.length < slices.length - 1;
+    const isNested = areNested(slices) && cascades.length < slices.length - 1;
     cascades.push({ matrix, planes, span: [isNested ? start : -end, end], texel, texelDepth: 1 / (DEPTH_SPAN * size) });
   }
   return cascades;

@@ -6,7 +6,7 @@ import { type BufferRange, rangeOf } from '../../../gpu/resources.js';
 import { MAX_CASCADES } from '../../effects.js';
 import { cameraOf, cascadesOf, castsSunShadow, type ViewValues } from '../../jobs/view-values.js';
 import { type ListName, listOf } from '../../views/view-lists.js';
-import { readSlices, writeSlices } from './cascades.js';
+import { areNested, readSlices, writeSlices } from './cascades.js';
 import { NestedSlicer, SuccessiveSlicer } from './slices.js';
 import { surveyDepths } from './view-depths.js';
 
@@ -20,13 +20,17 @@ function slicesFor(values: ViewValues, listNames: readonly ListName[]): Vec2[] {
   if (!effects.shadows || !castsSunShadow(values)) return [];
   const camera = cameraOf(values);
   const reach = Math.min(surroundings.sun.shadowDistance ?? camera.far, camera.far);
-  const slicer = new (camera.isOrthographic ? NestedSlicer : SuccessiveSlicer)(camera, reach);
+  const [nested, successive] = [new NestedSlicer(camera, reach), new SuccessiveSlicer(camera, reach)];
   const seen = listNames.map((name) => listOf(lists, name));
-  const range = surveyDepths(lists.source.world, seen, camera, (depth, radius) => slicer.add(depth, radius));
+  const range = surveyDepths(lists.source.world, seen, camera, (depth, radius) => {
+    nested.add(depth, radius);
+    successive.add(depth, radius);
+  });
   // Fog takes shadows too, all the way from the eye.
   if (surroundings.fog.density > 0 && effects.volumetricFog) range.nearest = 0;
   if (!(range.nearest < reach && range.farthest > camera.near)) return [];
-  return slicer.slices(range, effects.shadows.cascades, values.age > 0 ? readSlices(values.slices) : []);
+  const kept = values.age > 0 ? readSlices(values.slices) : [];
+  return (nested.suits(areNested(kept)) ? nested : successive).slices(range, effects.shadows.cascades, kept);
 }
 
 /** `SunShadow` of glsl/sun-shadow.glsl. The last cascade's span is repeated in the unused entries. */

@@ -3,6 +3,7 @@
 
 import type { Vec2 } from '../../../common/values.js';
 import type { CameraView } from '../../../scene/camera-view.js';
+import { areNested } from './cascades.js';
 import type { DepthRange } from './view-depths.js';
 
 /** Slices end at the edges of bins, so that a cascade keeps its size while the camera moves. */
@@ -12,7 +13,7 @@ const MAX_BINS = 96;
 const OVERLAP = 0.85;
 /** The previous frame's slices stay until they blur this many times as much as the best. */
 const PATIENCE = 1.4;
-/** Each of an orthographic view's slices is this many times as deep as the one before. */
+/** Each nested slice is this many times as deep as the one before. */
 const GROWTH = 4;
 
 const binOf = (distance: number) => Math.ceil(Math.log2(distance) * BINS_PER_OCTAVE);
@@ -30,6 +31,7 @@ export class SuccessiveSlicer implements Slicer {
   private readonly firstBin: number;
   /** For each bin, how much the largest thing there matters. */
   private readonly weights: number[];
+  private readonly edges: number[];
 
   constructor(
     private readonly camera: CameraView,
@@ -38,6 +40,7 @@ export class SuccessiveSlicer implements Slicer {
     const lastBin = binOf(reach);
     this.firstBin = Math.min(Math.max(binOf(camera.near), lastBin - MAX_BINS), lastBin);
     this.weights = new Array(lastBin - this.firstBin + 1).fill(0);
+    this.edges = this.weights.map((_, at) => edgeOf(this.firstBin + at));
   }
 
   /** An object's shadow falls about it. One that spans many bins, such as the ground, says little about any. */
@@ -46,7 +49,9 @@ export class SuccessiveSlicer implements Slicer {
     const last = this.indexOf(depth + 2 * radius);
     const bins = Math.max(last - first + 1, 2);
     const weight = Math.sqrt(radius / Math.max(depth, radius) / bins) / bins;
-    for (let at = first; at <= last; at++) this.weights[at] = Math.max(this.weights[at], weight);
+    // Little of a wall or a floor is much nearer than its own size.
+    for (let at = first; at <= last; at++)
+      this.weights[at] = Math.max(this.weights[at], weight * Math.min((4 * this.edges[at]) / radius, 1));
   }
 
   slices({ nearest, farthest }: DepthRange, count: number, kept: readonly Vec2[]): Vec2[] {
@@ -57,10 +62,15 @@ export class SuccessiveSlicer implements Slicer {
     );
     const ends = this.bestEnds(last, count).map((at) => this.endOf(at));
     const best = [...new Set(ends)].map(
-      (end, at): Vec2 => [at === 0 ? Math.min(start, end) : OVERLAP * ends[at - 1], end],
+      (end, at): Vec2 => [at === 0 ? Math.min(start, OVERLAP * OVERLAP * end) : OVERLAP * ends[at - 1], end],
     );
     const keptEnd = kept.at(-1)?.[1] ?? 0;
-    const covers = kept.length <= count && keptEnd >= this.endOf(last) && keptEnd <= this.reach && kept[0][0] <= start;
+    const covers =
+      !areNested(kept) &&
+      kept.length <= count &&
+      keptEnd >= this.endOf(last) &&
+      keptEnd <= this.reach &&
+      kept[0][0] <= start;
     return covers && this.blurOf(kept, last) < PATIENCE * this.blurOf(best, last) ? [...kept] : best;
   }
 
@@ -70,7 +80,7 @@ export class SuccessiveSlicer implements Slicer {
 
   /** It leaves room to blend past the bin. */
   private endOf(index: number): number {
-    return Math.min(edgeOf(this.firstBin + index) / OVERLAP, this.reach);
+    return Math.min(this.edges[index] / OVERLAP, this.reach);
   }
 
   /** The weighted sum of how many pixels a texel covers, up to a factor. */
@@ -78,14 +88,14 @@ export class SuccessiveSlicer implements Slicer {
     let blur = 0;
     for (let at = 0, slice = 0; at <= last; at++) {
       while (slices[slice][1] < this.endOf(at)) slice++;
-      blur += (this.weights[at] * slices[slice][1]) / edgeOf(this.firstBin + at);
+      blur += (this.weights[at] * slices[slice][1]) / this.edges[at];
     }
     return blur;
   }
 
   /** The bins at which at most `count` slices end for the least blur, by dynamic programming. */
   private bestEnds(last: number, count: number): number[] {
-    const edges = this.weights.map((_, at) => edgeOf(this.firstBin + at));
+    const { edges } = this;
     let sum = 0;
     const sums = this.weights.map((weight, at) => {
       sum += weight / edges[at];
@@ -110,32 +120,45 @@ export class SuccessiveSlicer implements Slicer {
   }
 }
 
-/** An orthographic view's slices are nested about its objects, since how far back it stands does not change its picture. */
+/**
+ * Slices nested about the objects, for a camera that stands far back from them: an orthographic one, or a telephoto.
+ */
 export class NestedSlicer implements Slicer {
   /** Where the camera looks counts for a little, which decides if all objects are much larger than the picture. */
   private weight = 1e-6;
   private moment: number;
+  private secondMoment: number;
 
   constructor(
     private readonly camera: CameraView,
     private readonly reach: number,
   ) {
     this.moment = this.weight * camera.focus;
+    this.secondMoment = this.moment * camera.focus;
   }
 
   add(depth: number, radius: number): void {
-    const size = radius / this.camera.height;
-    const weight = size < 1 ? size : size ** -6;
+    const size = radius / this.heightAt(Math.max(depth, this.camera.near));
+    const weight = size < 1 ? size : 1 / (size * size * size) ** 2;
     this.weight += weight;
     this.moment += weight * depth;
+    this.secondMoment += weight * depth * depth;
+  }
+
+  /** Whether the objects lie in a slab that is thin beside its distance. It takes more to leave that than to enter. */
+  suits(wasNested: boolean): boolean {
+    const middle = this.moment / this.weight;
+    const spread = Math.sqrt(Math.max(this.secondMoment / this.weight - middle * middle, 0));
+    const isThin = Math.max(this.heightAt(middle), 2 * spread) < middle * (wasNested ? 0.4 : 0.3);
+    return this.camera.isOrthographic || (isThin && middle < this.reach);
   }
 
   slices({ nearest, farthest }: DepthRange, count: number, kept: readonly Vec2[]): Vec2[] {
-    const { near, height } = this.camera;
-    const [from, to] = [Math.max(nearest, near), Math.min(farthest, this.reach)];
-    // Sizes go by steps, so that a cascade keeps its size while the camera moves.
-    const whole = edgeOf(binOf(Math.max(to - from, height / 4)));
+    const [from, to] = [Math.max(nearest, this.camera.near), Math.min(farthest, this.reach)];
     const middle = this.moment / this.weight;
+    // Sizes go by steps, so that a cascade keeps its size while the camera moves.
+    const height = edgeOf(binOf(this.heightAt(middle)));
+    const whole = edgeOf(binOf(Math.max(to - from, height / 4)));
     const slices: Vec2[] = [];
     for (let depth = 2 * height; slices.length < count - 1 && depth < whole; depth *= GROWTH) {
       const start = Math.min(Math.max(middle - depth / 2, from - depth / 8), to - depth * (7 / 8));
@@ -144,5 +167,9 @@ export class NestedSlicer implements Slicer {
       slices.push(stays ? [before, end] : [start, start + depth]);
     }
     return [...slices, [to - whole, to]];
+  }
+
+  private heightAt(depth: number): number {
+    return (2 / this.camera.projection[5]) * (this.camera.isOrthographic ? 1 : depth);
   }
 }

@@ -8,13 +8,16 @@ import { skyViewsOf } from './sky-views.js';
 
 /** In metres: about how far apart a window casts two directions' patches of light. */
 const BLUR_RADIUS = 1.2;
+/** Of the light in a room, once no window's beam is in view. */
+const HALF_LIFE_SECONDS = 2;
 
 /** Returns a function that adds the sky's occlusion to the screen-space one, if the view has maps of the sky. */
 export async function loadSkyOcclusion(compile: Compile) {
-  const name = 'sky occlusion';
-  const [pipeline, blur] = await Promise.all([
-    compile({ name, compute: beside(import.meta.url, 'sky-occlusion.comp.glsl') }),
-    compile({ name: `${name} blur`, compute: beside(import.meta.url, 'blur.comp.glsl') }),
+  const load = (name: string, file: string) => compile({ name, compute: beside(import.meta.url, `${file}.comp.glsl`) });
+  const [admit, occlude, blur] = await Promise.all([
+    load('sky admitted', 'admitted'),
+    load('sky occlusion', 'sky-occlusion'),
+    load('sky occlusion blur', 'blur'),
   ]);
 
   return (
@@ -24,11 +27,15 @@ export async function loadSkyOcclusion(compile: Compile) {
     occlusion: ResourceUse | undefined,
   ): ResourceUse | undefined => {
     if (!skyMaps) return occlusion;
-    const { plan, values, view, blank } = context;
+    const { plan, values, view, viewOf, blank } = context;
     const [width, height] = [Math.ceil(context.width / 4), Math.ceil(context.height / 4)];
-    const result = plan.createTexture({ name, format: 'rgba16float', width, height, usage: COMPUTED });
-    const uses = { view, gBufferDepth, gBufferNormal, skyMaps, result: use.write(result) };
-    plan.addPass({ name, module: import.meta.url, params: pipeline, values, uses });
+    const result = plan.createTexture({ name: occlude.name, format: 'rgba16float', width, height, usage: COMPUTED });
+    const admitted = plan.importBuffer(admit.name, (inputs) => viewOf(inputs).history.kept.buffer(admit.name, 4));
+    const read = { view, gBufferDepth, gBufferNormal, skyMaps };
+    const pass = { module: import.meta.url, values };
+    plan.addPass({ ...pass, name: admit.name, params: admit, uses: { ...read, admitted: use.modify(admitted) } });
+    const uses = { ...read, admitted: use.read(admitted), result: use.write(result) };
+    plan.addPass({ ...pass, name: occlude.name, params: occlude, uses });
 
     const blurred = (source: ResourceUse, spacing: number, radius: number) => {
       const uses = { gBufferDepth, gBufferNormal, source, occlusion: occlusion ?? blank };
@@ -39,19 +46,25 @@ export async function loadSkyOcclusion(compile: Compile) {
   };
 }
 
-export default function recordSkyOcclusion({
+/** Records either pass that reads the maps. */
+export default function recordLookUps({
   commands,
   resources,
   upload,
   params,
   values,
 }: PassContext<Pipeline, ViewValues>): void {
-  const { matrices, distance, texel } = skyViewsOf(values);
+  const { matrices, centre, distance, texel } = skyViewsOf(values);
   const words = new Float32Array(matrices.length * 16);
   for (const [index, matrix] of matrices.entries()) words.set(matrix, index * 16);
-  const { width, height } = (resources.result as TextureView).texture;
   commands.setPipeline(params);
   commands.bind({ ...resources, skyViews: upload(words) });
-  commands.setConstants({ reach: distance, texelMetres: texel });
-  commands.dispatchThreads(width, height);
+  commands.setConstants({ centre, reach: distance });
+  const result = (resources.result as TextureView | undefined)?.texture;
+  if (result) commands.setConstants({ texelMetres: texel });
+  else
+    commands.setConstants({
+      kept: values.hadSkyMaps && !values.isStill ? 2 ** (-values.elapsed / HALF_LIFE_SECONDS) : 0,
+    });
+  commands.dispatchThreads(result?.width ?? 1, result?.height ?? 1);
 }
