@@ -3,7 +3,17 @@ import { FRAMES_IN_FLIGHT, plus, timeFrames } from '../time-frames.js';
 
 /** An exposure of 1, as the peers have. */
 export const EV100 = Math.log2(1 / 1.2);
-const EFFECTS_LEFT_OUT = ['ambientOcclusion', 'reflections', 'volumetricFog', 'antiAliasing', 'bloom', 'toneMap'];
+/** The peers draw none of these. */
+const EFFECTS_LEFT_OUT = [
+  'contactShadows',
+  'bouncedLight',
+  'ambientOcclusion',
+  'reflections',
+  'volumetricFog',
+  'antiAliasing',
+  'bloom',
+  'toneMap',
+];
 export const noEffects = Object.fromEntries(EFFECTS_LEFT_OUT.map((name) => [name, false]));
 
 /**
