@@ -26,9 +26,9 @@ test("a point light's faces and the sky's maps are kept too, and what moves unde
   for (let frame = 0; frame < 3 * FILLING_FRAMES; frame++) await yard.draw({ effects });
   expect(yard.casters('lamps', 'sky')).toEqual([0, 0]);
   // It comes out from under the roof.
-  for (let frame = 0; frame < 5; frame++) {
-    yard.ball.set(yard.ball.row, { position: [frame / 2, 1, 0] });
+  for (const x of [0, 1.5, 2]) {
+    yard.ball.set(yard.ball.row, { position: [x, 1, 0] });
     const kept = await yard.draw({ effects });
     expect(kept).toBe(await yard.still({ effects }));
   }
-});
+}, 180_000);

@@ -22,9 +22,9 @@ const PORTABLE_TESTS = [
   'test/gpu/range-allocator.test.js',
   'test/passes/shadow-invalidation.test.js',
   'test/scene/{edits,generate-lods,groups,hierarchy,hierarchy-jobs,hierarchy-memory,lamp-casters,lod,shared-words,sights}.test.js',
-  'test/views/{cameras,inside-declare,kept-plan,layers,memory,options,origins,same-bytes,viewports}.test.js',
+  'test/views/{cameras,custom-passes,inside-declare,kept-plan,layers,memory,options,origins,same-bytes,viewports}.test.js',
   'test/bench/**',
-  'test/samples/{beacon,city-night,city-night-content,city-night-crowd,extending}.test.js',
+  'test/samples/{beacon,city-night,city-night-content,city-night-crowd,city-night-loss,extending,meadow}.test.js',
   'test/window/{fly-camera,input}.test.js',
 ];
 // These work the window from this side, and start only the program under test in Wine.

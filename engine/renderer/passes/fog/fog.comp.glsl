@@ -18,6 +18,9 @@ layout(push_constant) uniform Constants {
   uint samples;
 };
 
+// Of the picture's white, before the phase function and the light's cone.
+const float kFaint = 0.02;
+
 // The Henyey-Greenstein phase function, for droplets that scatter forwards.
 float phaseFunction(float cosine) {
   const float kForward = 0.45;
@@ -32,7 +35,12 @@ vec3 scatteredFrom(Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
   // Clamp the ray's distance from the light to at least a texel, or distant lights would flicker.
   float miss = max(length(toClosest), max(light.bulbRadius, 2.0 * pixelMetresAt(closest)));
   vec2 angles = atan((span - closest) / miss);
-  float stride = (angles.y - angles.x) / float(samples), first = angles.x + stride * noise;
+  float middle = clamp(closest, span.x, span.y), height = eye.y + ray.y * middle;
+  vec3 weight = light.intensity * (fogDensityAt(height) * transmittance(eye.y, height, middle) / miss);
+  // Most lights add little to any one ray, and so does their noise.
+  float seen = max(max(weight.r, weight.g), weight.b) * (angles.y - angles.x) * (strength * view.exposure);
+  uint count = seen < kFaint ? min(samples, 2u) : samples;
+  float stride = (angles.y - angles.x) / float(count), first = angles.x + stride * noise;
   vec2 turn = vec2(cos(stride), sin(stride)), heading = vec2(cos(first), sin(first));
 
   LampMap map = LampMap(mat3(1.0), vec4(0.0), 0u, 0.0, 0.0);
@@ -40,7 +48,7 @@ vec3 scatteredFrom(Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
   vec3 local = toClosest * map.basis, localRay = ray * map.basis;
 
   float sum = 0.0;
-  for (uint taken = 0u; taken < samples; taken++) {
+  for (uint taken = 0u; taken < count; taken++) {
     float along = miss * heading.y / max(heading.x, 1e-6);
     float distanceSquared = dot(toClosest, toClosest) + along * along;
     float axial = dot(toClosest, light.direction) + along * dot(ray, light.direction);
@@ -50,9 +58,7 @@ vec3 scatteredFrom(Light light, vec3 eye, vec3 ray, vec2 span, float noise) {
     sum += share * phaseFunction(-heading.y);
     heading = vec2(heading.x * turn.x - heading.y * turn.y, heading.x * turn.y + heading.y * turn.x);
   }
-  float middle = clamp(closest, span.x, span.y);
-  float height = eye.y + ray.y * middle;
-  return light.intensity * (sum * fogDensityAt(height) * transmittance(eye.y, height, middle) * stride / miss);
+  return weight * (sum * stride);
 }
 
 // Whether the ray enters the light's cone within the span. Its angle to the axis is least at an end, or at one turning point.
