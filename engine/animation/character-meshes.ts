@@ -113,7 +113,8 @@ export class CharacterMeshes {
     const anchor = mat4d.translation([...anchorOf(rig, skeleton.nodes)]);
     const attached: AttachedMesh[] = [];
     let nextBinding = skinBindingsOf(rig);
-    const partOf = (piece: Piece, binding?: number): Part => {
+    const partOf = (piece: Piece, binding?: number): Part | [] => {
+      if (!rest.shows(piece)) return [];
       const mesh = this.attach(piece, binding);
       if (mesh) attached.push(mesh);
       let matrix = piece.skin === undefined && binding === undefined ? rest.matrixOf(piece) : anchor;
@@ -124,7 +125,7 @@ export class CharacterMeshes {
       if (piece.skin !== undefined || !rig.isMoved[piece.node]) return partOf(piece);
       return Array.from({ length: rig.isMoved[piece.node] === Moved.mayMirror ? 2 : 1 }, () =>
         partOf(piece, nextBinding++),
-      );
+      ).flat();
     });
     const { rows, vertices } = costOf(attached);
     return { parts, cost: { rows: rows + paletteRowsOf(rig, nextBinding), vertices } };

@@ -9,6 +9,8 @@ export interface PrimitiveData {
   mesh: PreparedMesh;
   vertexCount: number;
   material: number;
+  /** The material for each variant that changes it. */
+  variantMaterials?: Map<number, number>;
   /** Subtracted from the positions, if they are too far from their origin for single precision. */
   offset?: Vec3;
   bounds: Bounds;
@@ -34,6 +36,8 @@ export interface NodeData extends NodeTransform {
   skin?: number;
   weights: readonly number[];
   light?: LightOptions;
+  /** Absent unless the file says whether it shows. It hides the nodes below it too. */
+  visible?: boolean;
 }
 
 export interface SkinData {

@@ -54,17 +54,24 @@ function morphed(bounds: Bounds, targets: readonly Bounds[], weights: readonly n
 /** The model-space matrices of a model's nodes in one pose, in double precision. */
 export class SkeletonPose {
   private readonly matrices: Float64Array[] = [];
+  private readonly hidden: boolean[] = [];
   private readonly knownJoints = new Map<number, Float64Array>();
 
   constructor(
     private readonly skeleton: Skeleton,
-    placements: readonly NodeTransform[] = skeleton.nodes,
+    placements: readonly (NodeTransform & Pick<NodeData, 'visible'>)[] = skeleton.nodes,
     private readonly weights: readonly (readonly number[])[] = skeleton.nodes.map((node) => node.weights),
   ) {
-    for (const [index, { parent }] of skeleton.nodes.entries()) {
+    for (const [index, { parent, visible }] of skeleton.nodes.entries()) {
       const matrix = matrixOf(placements[index]);
       this.matrices.push(parent < 0 ? matrix : mat4d.multiply(this.matrices[parent], matrix, matrix));
+      this.hidden.push((parent >= 0 && this.hidden[parent]) || (visible !== undefined && !placements[index].visible));
     }
+  }
+
+  /** False under a hidden node whose visibility the file sets. */
+  shows({ node }: Piece): boolean {
+    return !this.hidden[node];
   }
 
   /** A skin's origin is its first joint: glTF ignores a skinned mesh's node, and floats are precise near a joint. */
@@ -107,6 +114,7 @@ export class SkeletonPose {
   bounds(outer: Float64Array = mat4d.identity()): Bounds {
     const builder = new BoundsBuilder();
     for (const piece of piecesOf(this.skeleton)) {
+      if (!this.shows(piece)) continue;
       const { bounds, targetBounds, jointBounds } = this.skeleton.primitives[piece.primitive];
       const add = (box: Bounds, matrix: Float64Array) =>
         builder.addBox(morphed(box, targetBounds, this.weights[piece.node]), matrix);

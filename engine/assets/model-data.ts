@@ -40,6 +40,7 @@ export interface ModelData {
   /** Absent if nothing in it moves or deforms. */
   rig: Rig | undefined;
   scenes: string[];
+  variants: string[];
   warnings: string[];
 }
 

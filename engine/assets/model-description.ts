@@ -188,7 +188,16 @@ export function createModel(library: Library, description: ModelDescription): Mo
   const skeleton = new SkeletonBuilder(library, listOf('nodes', description.nodes));
   const clips = clipsOf(skeleton, listOf('animations', description.animations ?? []));
   const { nodes, skins, primitives, meshes, materials } = skeleton;
-  const data = { nodes, skins, primitives, cameras: [], scenes: [], warnings: [], ...animationsOf(skeleton, clips) };
+  const data = {
+    nodes,
+    skins,
+    primitives,
+    cameras: [],
+    scenes: [],
+    variants: [],
+    warnings: [],
+    ...animationsOf(skeleton, clips),
+  };
   // The meshes and materials stay the program's.
   return new Model(library.meshes.loop, String(description.name ?? 'the model'), data, {
     meshes,

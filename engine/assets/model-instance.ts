@@ -20,6 +20,7 @@ import type { CameraData } from './model-data.js';
 /** What an instance needs of its model. */
 export interface InstanceSource {
   readonly name: string;
+  readonly variants: readonly string[];
   /** @internal */
   readonly data: Skeleton & { readonly cameras: readonly CameraData[] };
   /** @internal */
@@ -29,7 +30,9 @@ export interface InstanceSource {
   /** @internal */
   readonly characterMeshes: CharacterMeshes | undefined;
   /** @internal */
-  materialOf(primitive: number): Material | undefined;
+  variantIndexOf(variant: string | number | null): number;
+  /** @internal */
+  materialOf(primitive: number, variant: number): Material | undefined;
   /** @internal */
   checkUsable(): void;
 }
@@ -44,6 +47,8 @@ export interface InstanceSource {
 export class Instance<Model extends InstanceSource> {
   readonly lights: readonly Light[];
   private readonly objects: SceneObject[] = [];
+  /** The objects whose material a variant changes. */
+  private readonly varied: { object: SceneObject; primitive: number }[] = [];
   /** Absent if nothing in the model moves or deforms. */
   private readonly character: Character | undefined;
 
@@ -53,11 +58,14 @@ export class Instance<Model extends InstanceSource> {
     private readonly scene: Scene,
     /** The parent of all of the model's nodes. */
     readonly root: SceneObject,
+    private variantIndex: number,
   ) {
     const { nodes } = model.data;
     try {
-      for (const { name, parent, position, rotation, scale } of nodes) {
-        this.objects.push(scene.add({ name, parent: this.objects[parent] ?? root, position, rotation, scale }));
+      for (const { name, parent, position, rotation, scale, visible } of nodes) {
+        this.objects.push(
+          scene.add({ name, parent: this.objects[parent] ?? root, position, rotation, scale, visible }),
+        );
       }
       const posed = this.addMeshes();
       this.lights = nodes.flatMap(({ light }, node) =>
@@ -73,6 +81,24 @@ export class Instance<Model extends InstanceSource> {
   /** The world-space bounds of everything that it draws, in its current pose. */
   get bounds(): Bounds {
     return new SkeletonPose(this.model.data, this.objects, this.character?.weights).bounds(this.root.worldMatrix);
+  }
+
+  /** The name of the variant whose materials it has, or `null` for the default ones. */
+  get variant(): string | null {
+    return this.model.variants[this.variantIndex] ?? null;
+  }
+
+  /**
+   * Gives it the materials of one of the model's `variants`, by name or index. `null` gives back the default ones.
+   *
+   * @example
+   * sofa.setVariant('Navy');
+   */
+  setVariant(variant: string | number | null): void {
+    this.checkUsable();
+    this.variantIndex = this.model.variantIndexOf(variant);
+    for (const { object, primitive } of this.varied)
+      if (!object.isRemoved) object.set({ material: this.model.materialOf(primitive, this.variantIndex) });
   }
 
   /** The first node with that name, to read, move, hide or hang objects from. */
@@ -175,13 +201,14 @@ export class Instance<Model extends InstanceSource> {
       const mesh = model.characterMeshes?.attach(piece);
       const renderable = {
         mesh: mesh?.shared ?? model.resources.meshes[primitive],
-        material: model.materialOf(primitive),
+        material: model.materialOf(primitive, this.variantIndex),
       };
       const position = primitives[primitive].offset;
       let object = skin === undefined ? (copies[node]?.[copy ?? 0] ?? objects[node]) : root;
       if (object === root || object.mesh || position)
         object = scene.add({ ...renderable, name: nodes[node].name, parent: object, position });
       else object.set(renderable);
+      if (primitives[primitive].variantMaterials) this.varied.push({ object, primitive });
       if (mesh) posed.push({ object, mesh, skinnedBy: skin === undefined ? undefined : node });
     }
     return posed;

@@ -2,7 +2,9 @@ import { CharacterMeshes } from '../animation/character-meshes.js';
 import { ClipNames } from '../animation/clip-options.js';
 import { piecesOf, type Skeleton, SkeletonPose } from '../animation/skeleton-pose.js';
 import type { Bounds } from '../common/bounds.js';
+import { choose } from '../common/choose.js';
 import { FrameplanError } from '../common/errors.js';
+import { checkObject } from '../common/options.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { pin } from '../gpu/pin.js';
 import type { Material } from '../resources/materials/materials.js';
@@ -14,9 +16,16 @@ import type { ModelData } from './model-data.js';
 import type { InstanceSource } from './model-instance.js';
 import { Instance } from './model-instance.js';
 
+const NO_VARIANT = -1;
+
 export type ModelInstance = Instance<Model>;
 
-type ModelContents = Skeleton & Pick<ModelData, 'animations' | 'rig' | 'cameras' | 'scenes' | 'warnings'>;
+type ModelContents = Skeleton & Pick<ModelData, 'animations' | 'rig' | 'cameras' | 'scenes' | 'variants' | 'warnings'>;
+
+export interface InstanceOptions extends Placement {
+  /** One of the model's `variants`, by name or index. Without it, the instance has the default materials. */
+  variant?: string | number | null;
+}
 
 interface Resources {
   /** By primitive. */
@@ -37,6 +46,8 @@ export class Model {
   readonly warnings: readonly string[];
   /** The names of all the scenes in the file. */
   readonly scenes: readonly string[];
+  /** The names of the sets of materials that an instance can have. */
+  readonly variants: readonly string[];
   /** Durations are in seconds. */
   readonly animations: readonly { readonly name: string; readonly duration: number }[];
   /** `aspect` is the width over the height, where the file gives one. */
@@ -57,7 +68,7 @@ export class Model {
     private readonly loop: FrameLoop,
     /** The model's name in error messages. */
     readonly name: string,
-    { nodes, skins, primitives, animations, rig, cameras, scenes, warnings }: ModelContents,
+    { nodes, skins, primitives, animations, rig, cameras, scenes, variants, warnings }: ModelContents,
     /** @internal */
     readonly resources: Resources,
   ) {
@@ -67,6 +78,7 @@ export class Model {
     this.characterMeshes = rig && new CharacterMeshes(pin(rig), this.data, resources.meshes);
     this.warnings = warnings;
     this.scenes = scenes;
+    this.variants = variants;
     this.animations = animations;
     this.cameras = cameras.map(({ name, aspect }) => ({ name, aspect }));
   }
@@ -86,7 +98,8 @@ export class Model {
     this.checkUsable();
     if (this.restParts) return this.restParts;
     const rest = new SkeletonPose(this.data);
-    this.restParts = Array.from(piecesOf(this.data), (piece) => {
+    const shown = [...piecesOf(this.data)].filter((piece) => rest.shows(piece));
+    this.restParts = shown.map((piece) => {
       const [pose, key] = [rest.poseOf(piece), `${piece.node} ${piece.primitive}`];
       const rigid = this.resources.meshes[piece.primitive];
       if (pose && !this.restPoses.has(key)) this.restPoses.set(key, rigid.createPose()).get(key)?.setPose(pose);
@@ -106,11 +119,14 @@ export class Model {
     return { parts, animation: { rig: characterMeshes.rig, clips: clipNames.clips, cost } };
   }
 
-  /** Adds its nodes and lights to a scene's hierarchy, under a new root with the given `placement`. */
-  instantiate(scene: Scene, placement: Placement = {}): ModelInstance {
+  /** Adds its nodes and lights to a scene's hierarchy, under a new root that `options` place. */
+  instantiate(scene: Scene, options: InstanceOptions = {}): ModelInstance {
     this.checkUsable();
     if (scene?.owner !== this.loop) throw new FrameplanError('STALE_HANDLE', 'the scene was not made by this engine');
-    return new Instance(this, scene, scene.add(placement));
+    checkObject('instantiate', options);
+    const { variant = null, ...placement } = options;
+    const chosen = this.variantIndexOf(variant);
+    return new Instance(this, scene, scene.add(placement), chosen);
   }
 
   /** Frees what it loaded, which its instances then do not draw. They stay in their scenes until removed. */
@@ -123,8 +139,14 @@ export class Model {
   }
 
   /** @internal */
-  materialOf(primitive: number): Material | undefined {
-    return this.resources.materials[this.data.primitives[primitive].material];
+  variantIndexOf(variant: string | number | null): number {
+    return variant === null ? NO_VARIANT : choose('variant', this.variants, variant);
+  }
+
+  /** @internal */
+  materialOf(primitive: number, variant = NO_VARIANT): Material | undefined {
+    const { material, variantMaterials } = this.data.primitives[primitive];
+    return this.resources.materials[variantMaterials?.get(variant) ?? material];
   }
 
   /** @internal */

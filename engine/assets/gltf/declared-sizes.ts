@@ -5,7 +5,8 @@ import { badModel, checkLimit } from './refusals.js';
 type Range = { buffer: number; byteOffset?: number; byteLength: number };
 type Packed = Range & { count: number; byteStride: number };
 
-export const meshoptOf = (view: GLTF.IBufferView) => view.extensions?.EXT_meshopt_compression as Packed | undefined;
+export const meshoptOf = ({ extensions }: GLTF.IBufferView) =>
+  (extensions?.KHR_meshopt_compression ?? extensions?.EXT_meshopt_compression) as Packed | undefined;
 
 const sum = <Item>(items: readonly Item[] | undefined, amountOf: (item: Item) => number) =>
   (items ?? []).reduce((total, item) => total + amountOf(item), 0);

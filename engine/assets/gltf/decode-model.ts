@@ -33,7 +33,12 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
     for (const mesh of root.listMeshes()) document.createNode(mesh.getName()).setMesh(mesh);
   }
   const indices = nodesOfScene(root, scene);
-  const { table, nodes, cameras, primitives, skins } = new SceneDecoder(document, indices, warnings, checkWanted);
+  const { table, materials, nodes, cameras, primitives, skins } = new SceneDecoder(
+    document,
+    indices,
+    warnings,
+    checkWanted,
+  );
   if (primitives.length === 0) warnings.add('it has nothing to draw');
   if (request.lod !== false) await addLods(primitives, checkWanted);
   return {
@@ -46,6 +51,7 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
     cameras,
     skins,
     scenes: root.listScenes().map((each) => each.getName()),
+    variants: materials.variants.map((each) => each.getName()),
     warnings: [...warnings],
   };
 }

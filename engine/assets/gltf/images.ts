@@ -1,7 +1,7 @@
-import { ImageUtils, type Texture } from '@gltf-transform/core';
-import sharp from 'sharp';
+import type { Texture } from '@gltf-transform/core';
 import { noteSharedBytes } from '../../jobs/shared-garbage.js';
 import { createImage, type Image } from '../../resources/textures/image.js';
+import { openImage } from '../image-file.js';
 import type { TextureData } from '../model-data.js';
 import type { ModelFiles } from './model-files.js';
 import { badModel, checkLimit, quoted } from './refusals.js';
@@ -11,21 +11,13 @@ export interface ImageUse {
   colorSpace: TextureData['colorSpace'];
 }
 
-async function openImage(source: Texture, files: ModelFiles) {
+async function openSource(source: Texture, files: ModelFiles) {
   const [name, uri] = [source.getName(), source.getURI()];
   const subject = uri && !uri.startsWith('data:') ? `${name} (${quoted(uri)})` : name;
   const bytes = source.getImage() ?? (await files.readUri(uri, name));
   source.setImage(bytes);
-  // sharp decodes many more formats, some of which can refer to other files.
-  if (!ImageUtils.getMimeType(bytes)) throw badModel(`${subject} is not a PNG, JPEG or WebP image`);
-  const damaged = (cause: Error) => {
-    throw badModel(`${subject} is damaged or truncated: ${cause.message.trim().split('\n')[0]}`, cause);
-  };
   // glTF says to ignore colour profiles.
-  const image = sharp(bytes, { ignoreIcc: true, limitInputPixels: false, failOn: 'error' });
-  const { width, height } = await image.metadata().catch(damaged);
-  checkLimit('textureSize', Math.max(width, height), subject);
-  return { width, height, decode: () => image.toColourspace('srgb').ensureAlpha().raw().toBuffer().catch(damaged) };
+  return openImage(bytes, subject, badModel, { ignoreIcc: true });
 }
 
 /** Reads every header before it decodes any pixel. `textures` are what the GPU will hold of the images. */
@@ -35,7 +27,7 @@ export async function decodeImages(
   checkWanted: () => void,
 ): Promise<Image[]> {
   const opened = [];
-  for (const { source } of images) opened.push(await openImage(source, files));
+  for (const { source } of images) opened.push(await openSource(source, files));
   const areas = opened.map(({ width, height }) => width * height);
   checkLimit(
     'texels',

@@ -1,14 +1,15 @@
 import type { GLTF } from '@gltf-transform/core';
-import { isSheared, placementOf } from '../../animation/placement.js';
+import { decomposeMatrices } from './node-matrices.js';
 
 /** A texture may have no image: Blender writes one like that when it cannot find the image file. */
 function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: Set<string>): void {
   for (const texture of textures) {
-    texture.source ??= (texture.extensions?.EXT_texture_webp as { source: number } | undefined)?.source;
+    for (const name of ['EXT_texture_webp', 'EXT_texture_avif'])
+      texture.source ??= (texture.extensions?.[name] as { source: number } | undefined)?.source;
   }
   const kept = <Info extends GLTF.ITextureInfo>(map?: Info) => {
     if (!map || textures[map.index].source !== undefined) return map;
-    warnings.add(`textures[${map.index}] has no PNG, JPEG or WebP image, and is left out`);
+    warnings.add(`textures[${map.index}] has no PNG, JPEG, WebP or AVIF image, and is left out`);
     return undefined;
   };
   for (const material of materials) {
@@ -17,6 +18,13 @@ function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: 
     for (const slot of ['normalTexture', 'occlusionTexture', 'emissiveTexture'] as const)
       material[slot] = kept(material[slot]);
   }
+}
+
+/** glTF-Transform knows only EXT_meshopt_compression, whose decoder also reads all that KHR_meshopt_compression adds. */
+function renameMeshopt({ extensionsUsed = [], buffers = [], bufferViews = [] }: GLTF.IGLTF): void {
+  if (extensionsUsed.includes('KHR_meshopt_compression')) extensionsUsed.push('EXT_meshopt_compression');
+  for (const { extensions } of [...buffers, ...bufferViews])
+    if (extensions?.KHR_meshopt_compression) extensions.EXT_meshopt_compression = extensions.KHR_meshopt_compression;
 }
 
 /** Rewrites valid or common glTF that glTF-Transform rejects or misreads. */
@@ -31,13 +39,7 @@ export function normalize(json: GLTF.IGLTF, warnings: Set<string>): void {
   }
   // glTF-Transform would give an infinite projection a default far plane.
   for (const { perspective } of json.cameras ?? []) if (perspective) perspective.zfar ??= Number.POSITIVE_INFINITY;
-  // glTF-Transform's decomposition would divide by a scale of zero.
-  for (const node of json.nodes) {
-    if (!node.matrix) continue;
-    if (isSheared(node.matrix))
-      warnings.add("a node's matrix is sheared, which glTF forbids, and the shear is ignored");
-    const { position, rotation, scale } = placementOf(node.matrix);
-    Object.assign(node, { matrix: undefined, translation: position, rotation, scale });
-  }
+  renameMeshopt(json);
+  decomposeMatrices(json, warnings);
   dropEmptyMaps(json, warnings);
 }

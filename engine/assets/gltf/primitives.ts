@@ -9,7 +9,9 @@ import { MAX_INFLUENCES } from '../../resources/meshes/vertex-layouts.js';
 import { checkFinite, floatsOf, zeroNonFinite } from './accessors.js';
 import { joinInfluences } from './influences.js';
 import { badModel } from './refusals.js';
+import { withTangents } from './tangents.js';
 import { compactVertices, listIndices } from './topology.js';
+import type { VertexNeeds } from './variants.js';
 
 /**
  * A mesh more than this many radii from its origin is recentred, or float rounding would make it jitter as it turns.
@@ -63,6 +65,9 @@ function geometryOf(
     const lost = `up to ${Math.ceil(dropped * 100)}% of a vertex's weight`;
     warnings.add(`${path} has vertices with over ${MAX_INFLUENCES} joints, and the weakest are left out: ${lost}`);
   }
+  const colors = primitive.getAttribute('COLOR_0');
+  // Some exporters leave the flag out.
+  if (colors && colors.getComponentSize() < 4) colors.setNormalized(true);
   const normals = read('NORMAL', 3);
   // Tangents are ignored if the primitive has no normals.
   const tangents = normals && read('TANGENT', 4);
@@ -80,22 +85,23 @@ function geometryOf(
     tangents,
     uvs,
     uvs1,
-    colors: read('COLOR_0', primitive.getAttribute('COLOR_0')?.getElementSize() === 3 ? 3 : 4),
+    colors: read('COLOR_0', colors?.getElementSize() === 3 ? 3 : 4),
     ...influences,
     morphTargets: morphTargets.length > 0 ? morphTargets : undefined,
   };
 }
 
-/** Undefined if the primitive draws nothing. `uvSets` are the UV sets that its material reads. */
+/** Undefined if the primitive draws nothing. */
 export function decodePrimitive(
   primitive: Primitive,
-  uvSets: readonly number[],
+  { uvSets, tangentSet }: VertexNeeds,
   path: string,
   take: TakeWords,
   warnings: Set<string>,
 ): Omit<PrimitiveData, 'material'> | undefined {
-  const geometry = geometryOf(primitive, uvSets, path, warnings);
-  if (!geometry) return undefined;
+  const given = geometryOf(primitive, uvSets, path, warnings);
+  if (!given) return undefined;
+  const geometry = tangentSet === undefined ? given : withTangents(given, [given.uvs, given.uvs1][tangentSet]);
   const { positions, joints } = geometry;
   const stored = boundsOfPoints(positions);
   const centre = vec3Of((axis) => Math.fround(centreOf(stored)[axis]));

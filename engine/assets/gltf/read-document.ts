@@ -2,12 +2,15 @@ import { type Document, type GLTF, Logger, NodeIO } from '@gltf-transform/core';
 import {
   EXTMeshGPUInstancing,
   EXTMeshoptCompression,
+  EXTTextureAVIF,
   EXTTextureWebP,
   KHRDracoMeshCompression,
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsUnlit,
+  KHRMaterialsVariants,
   KHRMeshQuantization,
+  KHRNodeVisibility,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import { FrameplanError } from '../../common/errors.js';
@@ -21,15 +24,21 @@ import { checkHeader, checkSchema } from './schema.js';
 const extensions = [
   EXTMeshGPUInstancing,
   EXTMeshoptCompression,
+  EXTTextureAVIF,
   EXTTextureWebP,
   KHRDracoMeshCompression,
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsUnlit,
+  KHRMaterialsVariants,
   KHRMeshQuantization,
+  KHRNodeVisibility,
   KHRTextureTransform,
 ];
-const isSupported = (name: string) => extensions.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
+/** Those that glTF-Transform does not know, and that `normalize` rewrites for it. */
+const rewritten = ['KHR_meshopt_compression'];
+const isSupported = (name: string) =>
+  rewritten.includes(name) || extensions.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
 
 function checkSupport(
   { asset, extensionsUsed = [], extensionsRequired = [] }: GLTF.IGLTF,

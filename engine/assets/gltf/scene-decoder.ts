@@ -1,4 +1,5 @@
-import type { Document, Material, Mesh, Node, Skin } from '@gltf-transform/core';
+import type { Document, Mesh, Node, Skin } from '@gltf-transform/core';
+import type { Visibility } from '@gltf-transform/extensions';
 import { unitRotation } from '../../animation/placement.js';
 import type { NodeData, PrimitiveData, SkinData } from '../../animation/skeleton-data.js';
 import { noteSharedBytes } from '../../jobs/shared-garbage.js';
@@ -8,12 +9,14 @@ import { MaterialTable } from './materials.js';
 import { copiesOf, decodeSkin, lensOf, lightOf } from './nodes.js';
 import { decodePrimitive } from './primitives.js';
 import { badModel, checkLimit } from './refusals.js';
+import { PrimitiveMaterials } from './variants.js';
 
 const indicesOf = <Item>(items: Item[]) => new Map(items.map((item, index) => [item, index]));
 
 /** Turns the nodes of one scene into plain data, with each mesh, material and skin that they use, once. */
 export class SceneDecoder {
   readonly table: MaterialTable;
+  readonly materials: PrimitiveMaterials;
   readonly nodes: NodeData[];
   readonly cameras: CameraData[];
   readonly primitives: PrimitiveData[] = [];
@@ -22,7 +25,6 @@ export class SceneDecoder {
   private readonly decodedSkins = new Map<Skin, number>();
   /** The index of each mesh and skin in the file, for error messages. */
   private readonly places: Map<Mesh | Skin, number>;
-  private readonly defaultMaterial: Material;
   private readonly takeWords = createSlabs();
   private readonly totals = { objects: 0, vertices: 0, meshBytes: 0 };
 
@@ -35,7 +37,7 @@ export class SceneDecoder {
     const root = document.getRoot();
     this.table = new MaterialTable(warnings);
     this.places = new Map<Mesh | Skin, number>([...indicesOf(root.listMeshes()), ...indicesOf(root.listSkins())]);
-    this.defaultMaterial = document.createMaterial();
+    this.materials = new PrimitiveMaterials(document, this.table, warnings);
     this.nodes = Array.from(indices.keys(), (node) => this.decodeNode(node));
 
     const order = indicesOf(root.listCameras());
@@ -69,6 +71,7 @@ export class SceneDecoder {
       skin: skin && parts.some(({ jointBounds }) => jointBounds.size > 0) ? this.skinFor(skin, parts) : undefined,
       weights: Array.from({ length: targets }, (_, target) => weights[target] ?? 0),
       light: lightOf(node),
+      visible: node.getExtension<Visibility>('KHR_node_visibility')?.getVisible(),
     };
   }
 
@@ -78,8 +81,8 @@ export class SceneDecoder {
     const decoded = mesh.listPrimitives().flatMap((primitive, index) => {
       this.checkWanted();
       const path = `meshes[${this.places.get(mesh)}].primitives[${index}]`;
-      const material = this.table.add(primitive.getMaterial() ?? this.defaultMaterial);
-      const data = decodePrimitive(primitive, material.uvSets, path, this.takeWords, this.warnings);
+      const { material, variantMaterials, ...needs } = this.materials.add(primitive);
+      const data = decodePrimitive(primitive, needs, path, this.takeWords, this.warnings);
       if (!data) {
         this.warnings.add(`${path} has too few vertices to draw, and is left out`);
         return [];
@@ -91,7 +94,7 @@ export class SceneDecoder {
       noteSharedBytes(bytes);
       this.totals.meshBytes += bytes;
       checkLimit('meshBytes', this.totals.meshBytes);
-      return this.primitives.push({ ...data, material: material.index }) - 1;
+      return this.primitives.push({ ...data, material, variantMaterials }) - 1;
     });
     this.decodedMeshes.set(mesh, decoded);
     return decoded;

@@ -23,7 +23,7 @@ function binaryRules(to: Reference): Record<string, Rule> {
   const range = { buffer: to('buffers'), byteLength: whole() };
   const meshopt = object(
     { ...range, count: whole(), byteStride: whole(1), mode: oneOf('ATTRIBUTES', 'TRIANGLES', 'INDICES') },
-    { byteOffset: whole(), filter: oneOf('NONE', 'OCTAHEDRAL', 'QUATERNION', 'EXPONENTIAL') },
+    { byteOffset: whole(), filter: oneOf('NONE', 'OCTAHEDRAL', 'QUATERNION', 'EXPONENTIAL', 'COLOR') },
   );
   const sparse = object({
     count: whole(),
@@ -41,7 +41,11 @@ function binaryRules(to: Reference): Record<string, Rule> {
   return {
     buffers: list(object({ byteLength: whole() }, { uri: text })),
     bufferViews: list(
-      object(range, { byteOffset: whole(), byteStride: whole(), ...extensions({ EXT_meshopt_compression: meshopt }) }),
+      object(range, {
+        byteOffset: whole(),
+        byteStride: whole(),
+        ...extensions({ EXT_meshopt_compression: meshopt, KHR_meshopt_compression: meshopt }),
+      }),
     ),
     accessors: list(accessor),
   };
@@ -70,15 +74,23 @@ function materialRules(to: Reference): Record<string, Rule> {
     images: list(object({}, { uri: text, bufferView: to('bufferViews'), mimeType: text })),
     samplers: list(object({}, { magFilter: whole(), minFilter: whole(), wrapS: whole(), wrapT: whole() })),
     textures: list(
-      object({}, { source, sampler: to('samplers'), ...extensions({ EXT_texture_webp: object({ source }) }) }),
+      object(
+        {},
+        {
+          source,
+          sampler: to('samplers'),
+          ...extensions({ EXT_texture_webp: object({ source }), EXT_texture_avif: object({ source }) }),
+        },
+      ),
     ),
     materials: list(object({}, material)),
   };
 }
 
-function sceneRules(to: Reference, lights: unknown): Record<string, Rule> {
+function sceneRules(to: Reference, lights: unknown, variants: unknown): Record<string, Rule> {
   const attributes = dictionary(to('accessors'));
   const draco = object({ bufferView: to('bufferViews'), attributes: dictionary(whole()) });
+  const mapping = object({ material: to('materials'), variants: list(indexInto('variants', variants)) });
   const primitiveFields = object(
     { attributes },
     {
@@ -86,7 +98,7 @@ function sceneRules(to: Reference, lights: unknown): Record<string, Rule> {
       material: to('materials'),
       mode: oneOf(0, 1, 2, 3, 4, 5, 6),
       targets: list(attributes),
-      ...extensions({ KHR_draco_mesh_compression: draco }),
+      ...extensions({ KHR_draco_mesh_compression: draco, KHR_materials_variants: object({ mappings: list(mapping) }) }),
     },
   );
   const primitive: Rule = (value, path) => {
@@ -109,6 +121,7 @@ function sceneRules(to: Reference, lights: unknown): Record<string, Rule> {
     weights: list(number),
     ...extensions({
       KHR_lights_punctual: object({ light: indexInto('lights', lights) }),
+      KHR_node_visibility: object({}, { visible: flag }),
       EXT_mesh_gpu_instancing: object({ attributes }),
     }),
   };
@@ -133,7 +146,10 @@ function sceneRules(to: Reference, lights: unknown): Record<string, Rule> {
     skins: list(object({ joints: list(to('nodes')) }, { inverseBindMatrices: to('accessors'), skeleton: to('nodes') })),
     scenes: list(object({}, { name, nodes: list(to('nodes')) })),
     scene: to('scenes'),
-    ...extensions({ KHR_lights_punctual: object({}, { lights: list(light) }) }),
+    ...extensions({
+      KHR_lights_punctual: object({}, { lights: list(light) }),
+      KHR_materials_variants: object({}, { variants: list(object({}, { name })) }),
+    }),
   };
 }
 
@@ -159,6 +175,7 @@ export const checkHeader = (json: unknown) =>
 export function checkSchema(json: GLTF.IGLTF): void {
   const to: Reference = (list) => indexInto(list, json[list]);
   const lights = (json.extensions?.KHR_lights_punctual as { lights?: unknown } | undefined)?.lights;
-  const rules = { ...binaryRules(to), ...materialRules(to), ...sceneRules(to, lights) };
+  const variants = (json.extensions?.KHR_materials_variants as { variants?: unknown } | undefined)?.variants;
+  const rules = { ...binaryRules(to), ...materialRules(to), ...sceneRules(to, lights, variants) };
   object({}, { ...rules, animations: list(animationRule(to)) })(json, '');
 }

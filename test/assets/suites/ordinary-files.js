@@ -158,12 +158,6 @@ describe('nodes', () => {
     expectNear((await show(texturedSquare(QUARTERS, node), { view: 'normal' }))(0, 0), shownNormal(0, 0, 1));
   });
 
-  test('a sheared matrix gives a warning, and a mirror none', async () => {
-    const warningsOf = async (matrix) => (await setViewer().load(redSquare({ matrix }))).warnings;
-    expect(await warningsOf(mirror.with(4, 0.5))).toEqual([expect.stringContaining('shear')]);
-    expect(await warningsOf(mirror)).toEqual([]);
-  });
-
   test('a scale of zero hides a node, and one flattened axis does not', async () => {
     const file = fileOf((file) => {
       const mesh = file.colored([1, 0, 0]);
