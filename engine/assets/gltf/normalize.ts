@@ -31,6 +31,8 @@ function renameMeshopt({ extensionsUsed = [], buffers = [], bufferViews = [] }: 
 export function normalize(json: GLTF.IGLTF, warnings: Set<string>): void {
   json.asset.version = '2.0';
   json.extensionsUsed = [...(json.extensionsUsed ?? []), ...(json.extensionsRequired ?? [])];
+  // They have been checked, and glTF-Transform would refuse those that are rewritten here.
+  json.extensionsRequired = undefined;
   json.nodes ??= [];
   for (const view of json.bufferViews ?? []) if (view.byteStride === 0) view.byteStride = undefined;
   // glTF-Transform would default these to the accessor's own offset.
