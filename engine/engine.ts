@@ -1,6 +1,6 @@
 import type { Model } from './assets/model.js';
 import { createModel, type ModelDescription } from './assets/model-description.js';
-import { ModelLoader, type ModelOptions, type ModelSource } from './assets/model-loader.js';
+import { ModelLoader, type ModelOptions, type ModelSource, type TextureFileOptions } from './assets/model-loader.js';
 import { FrameplanError } from './common/errors.js';
 import { checkKeys, sourceUrl } from './common/options.js';
 import type { Vec2, Vec3 } from './common/values.js';
@@ -137,6 +137,16 @@ export class Engine {
   }
 
   /**
+   * As `createTexture`, from a PNG, JPEG, WebP or AVIF file or its bytes. Another thread decodes it while frames go on.
+   *
+   * @example
+   * const normalMap = await engine.loadTexture('bricks-normal.png', { colorSpace: 'linear' });
+   */
+  loadTexture(file: string | URL | Uint8Array | ArrayBuffer, options: TextureFileOptions = {}): Promise<Texture> {
+    return this.models.loadTexture(file, options);
+  }
+
+  /**
    * By default it is white, rough and not metal.
    *
    * @example
@@ -189,7 +199,7 @@ export class Engine {
   }
 
   /**
-   * Reads an equirectangular image, from a path or from its bytes: Radiance .hdr, PNG, JPEG or WebP.
+   * Reads an equirectangular image, from a path or from its bytes: Radiance .hdr, OpenEXR, PNG, JPEG or WebP.
    * Its values are taken as nits. A small, dominant source in it casts a shadow, as a sun.
    *
    * @example

@@ -4,12 +4,19 @@ import type { PreparedEnvironment } from '../resources/environment/prepare-envir
 import { generateLods } from '../resources/meshes/generate-lods.js';
 import type { PreparedLods, PreparedMesh } from '../resources/meshes/prepare-mesh.js';
 import { loadSimplifier } from '../resources/meshes/simplifier.js';
+import type { Image } from '../resources/textures/image.js';
 import { readEnvironment } from './environment-file.js';
 import { decodeModel, type ModelRequest } from './gltf/decode-model.js';
 import { bytesOfMesh, type ModelData } from './model-data.js';
+import { readTexture, type TextureRequest } from './texture-file.js';
 
-/** A model or an environment to decode, or a mesh to generate levels of detail for. `name` is its name in error messages. */
-export type DecodeRequest = (ModelRequest | { environment: string | Uint8Array } | { mesh: PreparedMesh }) & {
+/** A model, texture or environment to decode, or a mesh to generate levels of detail for. `name` is its name in error messages. */
+export type DecodeRequest = (
+  | ModelRequest
+  | TextureRequest
+  | { environment: string | Uint8Array }
+  | { mesh: PreparedMesh }
+) & {
   name: string;
 };
 
@@ -19,7 +26,7 @@ export type DecodeTask = DecodeRequest & {
 };
 
 export type DecodeResult =
-  { data: ModelData | PreparedEnvironment | PreparedLods | undefined } | { error: PortableError };
+  { data: ModelData | Image | PreparedEnvironment | PreparedLods | undefined } | { error: PortableError };
 
 /** Runs on a decoding thread. */
 export async function decodeTask(task: DecodeTask): Promise<DecodeResult> {
@@ -28,6 +35,7 @@ export async function decodeTask(task: DecodeTask): Promise<DecodeResult> {
   };
   try {
     if ('environment' in task) return { data: await readEnvironment(task.environment, checkWanted) };
+    if ('texture' in task) return { data: await readTexture(task, checkWanted) };
     if (!('mesh' in task)) return { data: await decodeModel(task, checkWanted) };
     noteSharedBytes(bytesOfMesh(task.mesh));
     await loadSimplifier();

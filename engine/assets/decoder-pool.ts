@@ -5,9 +5,11 @@ import { noteSharedBytes } from '../jobs/shared-garbage.js';
 import { usableCores } from '../jobs/worker-count.js';
 import type { PreparedEnvironment } from '../resources/environment/prepare-environment.js';
 import type { PreparedLods, PreparedMesh } from '../resources/meshes/prepare-mesh.js';
+import type { Image } from '../resources/textures/image.js';
 import type { DecodeRequest, DecodeResult, DecodeTask } from './decode-task.js';
 import type { ModelRequest } from './gltf/decode-model.js';
 import { type ModelData, sharedBytesOf } from './model-data.js';
+import type { TextureRequest } from './texture-file.js';
 
 const MAX_THREADS = 4;
 /** An idle thread exits after this long, which frees the memory that decoding used. */
@@ -22,6 +24,12 @@ export class DecoderPool {
     const data = (await this.runUntilAborted(request, signal)) as ModelData;
     noteSharedBytes(sharedBytesOf(data));
     return data;
+  }
+
+  async readTexture(request: TextureRequest & { name: string }, signal: AbortSignal): Promise<Image> {
+    const image = (await this.runUntilAborted(request, signal)) as Image;
+    noteSharedBytes(image.mipChain.length);
+    return image;
   }
 
   async readEnvironment(environment: string | Uint8Array, name: string, signal: AbortSignal) {

@@ -4,6 +4,7 @@ import { FrameplanError } from '../common/errors.js';
 import { checkPixelCount, type PanoramaRows } from '../resources/environment/panorama.js';
 import { type PreparedEnvironment, prepareEnvironment } from '../resources/environment/prepare-environment.js';
 import { srgbToLinear } from '../resources/textures/image.js';
+import { decodeExr, isExr } from './exr-file.js';
 import { decodeRadiance, isRadiance } from './radiance-file.js';
 
 /** At 16 bytes each, an image's pixels must fit in one buffer. */
@@ -36,18 +37,19 @@ async function decodeImage(bytes: Uint8Array): Promise<PanoramaRows> {
   return { width, height, rows };
 }
 
-/** Reads a Radiance .hdr file, or any image that sharp decodes, from a path or its bytes. */
+/** Reads a Radiance .hdr or OpenEXR file, or any image that sharp decodes, from a path or its bytes. */
 export async function readEnvironment(
   file: string | Uint8Array,
   checkWanted: () => void,
 ): Promise<PreparedEnvironment> {
   try {
     const bytes = file instanceof Uint8Array ? file : await readFile(file);
-    return prepareEnvironment(isRadiance(bytes) ? decodeRadiance(bytes) : await decodeImage(bytes), checkWanted);
+    const decode = isRadiance(bytes) ? decodeRadiance : isExr(bytes) ? decodeExr : decodeImage;
+    return prepareEnvironment(await decode(bytes), checkWanted);
   } catch (cause) {
     throw new FrameplanError('BAD_ARGUMENT', `it could not be read as an environment: ${(cause as Error).message}`, {
       cause,
-      remedy: 'Give an equirectangular .hdr, PNG, JPEG or WebP image.',
+      remedy: 'Give an equirectangular .hdr, .exr, PNG, JPEG or WebP image.',
     });
   }
 }

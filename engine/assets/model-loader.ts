@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FrameplanError, fromPortable, toPortable } from '../common/errors.js';
-import { checkKeys } from '../common/options.js';
+import { checkKeys, checkObject } from '../common/options.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { EnvironmentMap } from '../resources/environment/environment-map.js';
 import type { Library } from '../resources/library.js';
 import { addMesh, type Mesh, type MeshData, wantsGeneratedLods } from '../resources/meshes/mesh.js';
 import { prepareMesh } from '../resources/meshes/prepare-mesh.js';
+import { createTexture, type Texture, type TextureOptions } from '../resources/textures/texture.js';
 import { DecoderPool } from './decoder-pool.js';
 import { checkLimit } from './gltf/refusals.js';
 import { Model } from './model.js';
@@ -29,6 +30,13 @@ export interface ModelOptions {
   name?: string;
   /** `false` generates no levels of detail for its dense meshes, which loads it sooner. */
   lod?: boolean;
+}
+
+export interface TextureFileOptions extends TextureOptions {
+  /** The default is `srgb`, for colours. Normals, roughness and other measurements are `linear`. */
+  colorSpace?: TextureOptions['colorSpace'];
+  /** Cancels loading, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
 }
 
 const optionKeys = { signal: 0, scene: 0, folder: 0, allowFolders: 0, name: 0, lod: 0 };
@@ -105,6 +113,19 @@ export class ModelLoader {
     const lods = await this.whileWanted(undefined, (signal) => this.pool.generateLods(mesh, signal));
     this.loop.checkRunning();
     return addMesh(this.library.meshes, { ...mesh, lods });
+  }
+
+  async loadTexture(file: ModelSource, options: TextureFileOptions): Promise<Texture> {
+    checkObject('loadTexture', options);
+    const { signal: given, colorSpace = 'srgb', ...sampling } = options;
+    const isBytes = file instanceof Uint8Array || file instanceof ArrayBuffer;
+    const name = isBytes ? 'the texture' : String(file);
+    const texture = isBytes ? copyOf(file, name) : pathOf('a texture that is not bytes', file);
+    const image = await this.whileWanted(given, (signal) =>
+      this.pool.readTexture({ texture, colorSpace, name }, signal),
+    );
+    this.loop.checkRunning();
+    return createTexture(this.loop, this.library.materials, image, sampling);
   }
 
   async loadEnvironment(file: string | URL | Uint8Array): Promise<EnvironmentMap> {

@@ -2,6 +2,7 @@
 
 import { mat3d, vec3d } from 'wgpu-matrix';
 import { checkPixelCount, type PanoramaRows } from '../resources/environment/panorama.js';
+import { correct, gamutOf } from './primaries.js';
 import { readRadianceRows } from './radiance-pixels.js';
 
 const RGBE = '32-bit_rle_rgbe';
@@ -10,8 +11,6 @@ const MAX_HEADER = 2 ** 16;
 const MAX_PIXELS = 2 ** 29;
 /** The best case for run-length encoding: two bytes per channel, for a run of 127 pixels. */
 const MAX_PIXELS_PER_BYTE = 127 / 8;
-/** The chromaticities of red, green, blue and white in which the engine works. */
-const REC_709 = [0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329];
 
 export const isRadiance = (bytes: Uint8Array): boolean => String.fromCharCode(bytes[0], bytes[1]) === '#?';
 
@@ -28,22 +27,6 @@ function numbersOf(header: string, name: string, count: number): number[][] {
   return lines.filter((numbers) => numbers.some((number) => number !== 0));
 }
 
-function toXyz([rx, ry, gx, gy, bx, by, wx, wy]: number[]): Float64Array {
-  const primaries = mat3d.create(rx, ry, 1 - rx - ry, gx, gy, 1 - gx - gy, bx, by, 1 - bx - by);
-  const shares = vec3d.transformMat3([wx / wy, 1, (1 - wx - wy) / wy], mat3d.inverse(primaries));
-  return mat3d.scale3D(primaries, shares);
-}
-
-/** From the file's primaries to Rec. 709. The file's white stays white. */
-function gamutOf(header: string): Float64Array {
-  const primaries = numbersOf(header, 'PRIMARIES', 8).at(-1);
-  if (!primaries) return mat3d.identity();
-  const gamut = mat3d.multiply(mat3d.inverse(toXyz(REC_709)), toXyz(primaries));
-  const white = vec3d.transformMat3([1, 1, 1], gamut);
-  if (!white.every((part) => part > 0)) throw new Error(`its PRIMARIES are "${primaries.join(' ')}"`);
-  return mat3d.multiply(mat3d.scaling3D(vec3d.inverse(white)), gamut);
-}
-
 /** From the stored values to radiance. Each EXPOSURE and COLORCORR is a factor that they have been multiplied by. */
 function correctionOf(header: string): Float64Array {
   const format = fieldsOf(header, 'FORMAT').find((value) => value !== RGBE);
@@ -54,19 +37,7 @@ function correctionOf(header: string): Float64Array {
   const applied = vec3d.create(1, 1, 1);
   for (const factors of [...exposures, ...numbersOf(header, 'COLORCORR', 3)]) vec3d.multiply(applied, factors, applied);
   if (!applied.every((factor) => factor > 1e-20)) throw new Error('its EXPOSURE or COLORCORR is below 1e-20');
-  return mat3d.scale3D(gamutOf(header), vec3d.inverse(applied));
-}
-
-/** Colours outside Rec. 709 are clipped. */
-function correct(texels: Float32Array, correction: Float64Array): void {
-  for (let at = 0; at < texels.length; at += 4) {
-    const [red, green, blue] = [texels[at], texels[at + 1], texels[at + 2]];
-    for (let part = 0; part < 3; part++)
-      texels[at + part] = Math.max(
-        correction[part] * red + correction[4 + part] * green + correction[8 + part] * blue,
-        0,
-      );
-  }
+  return mat3d.scale3D(gamutOf(numbersOf(header, 'PRIMARIES', 8).at(-1), 'PRIMARIES'), vec3d.inverse(applied));
 }
 
 export function decodeRadiance(bytes: Uint8Array): PanoramaRows {

@@ -4,5 +4,6 @@ import './suites/broken-files.js';
 import './suites/ordinary-files.js';
 import './suites/models.js';
 import './suites/extensions.js';
+import './suites/image-files.js';
 import './suites/memory.js';
 import './suites/sample-models.js';
