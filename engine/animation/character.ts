@@ -43,6 +43,12 @@ export interface PosedObject {
   own?: { mesh: CharacterMesh; sphere: Vec4 };
 }
 
+/** What a character's clips drive besides its pose. */
+export interface PropertyDriver {
+  apply(mixer: Mixer): void;
+  dispose(): void;
+}
+
 /** This thread's scratch, since kernels take shared memory. */
 let scratch = sharedArray(Float32Array, 0);
 
@@ -81,6 +87,7 @@ export class Character implements Animated, NodeDriver {
     private readonly root: SceneObject,
     private readonly objects: readonly SceneObject[],
     private readonly posed: readonly PosedObject[],
+    private readonly driver: PropertyDriver | undefined,
   ) {
     this.tree = root.tree;
     this.row = animator.instances.take(1);
@@ -141,10 +148,16 @@ export class Character implements Animated, NodeDriver {
     }
   }
 
+  /** Brings visibility, lights, cameras and materials up to date with the clips. Each frame does so anyway. */
+  applyProperties(): void {
+    if (!this.isDisposed) this.driver?.apply(this.mixer);
+  }
+
   commit(version: number): boolean {
     if (this.isDisposed) return false;
     const { animator, row, posed } = this;
     const { nodes } = this.tree;
+    this.applyProperties();
     if (this.areSkinsStale || this.mixer.additiveWeight > this.boundedAdditive) this.updateSkins();
     this.isChanged = false;
     this.writeEntries();
@@ -237,6 +250,7 @@ export class Character implements Animated, NodeDriver {
     if (this.strays.size > 0) this.refresh();
     this.isDisposed = true;
     this.mixer.clear();
+    this.driver?.dispose();
     for (const node of [this.root.node, ...this.modelNodes.keys()]) tree.nodes.drivers.delete(node);
     for (const node of this.strays) for (const each of tree.nodes.subtreeOf(node)) tree.nodes.touch(each);
     for (const { object, own } of this.posed) {

@@ -73,7 +73,7 @@ class Concatenation {
 
 /** `placeOf` gives the rig's node that a channel drives, and its first value. */
 export function packClips(
-  clips: readonly Clip[],
+  clips: readonly Pick<Clip, 'channels'>[],
   valueCount: number,
   placeOf: (channel: Channel) => { node: number; value: number },
 ) {

@@ -2,6 +2,7 @@
 import { choose } from '../common/choose.js';
 import { checkKeys, type Keys } from '../common/options.js';
 import { checkAmounts, checkChoice, checkNumbers } from '../common/values.js';
+import type { KernelRig } from '../gpu/kernels.js';
 import type { TrackSettings } from './mixer.js';
 import type { FadeOption } from './playback.js';
 import { type Rig, valuesDrivenBy } from './rig.js';
@@ -56,6 +57,7 @@ export class ClipNames {
     private readonly rig: Rig | undefined,
     readonly clips: readonly string[],
     private readonly nodes: readonly string[],
+    private readonly propertyRig: KernelRig | undefined,
   ) {}
 
   tracksToPose(time: number, options: AnimationOptions): (TrackSettings & { blends: boolean })[] {
@@ -127,9 +129,11 @@ export class ClipNames {
   /** The first clip, and each later one that shares no target with those chosen: Blender writes a clip per object. */
   private compatibleClips(): number[] {
     if (this.compatible) return this.compatible;
-    const driven = new Set<number>();
+    const driven = new Set<string>();
     this.compatible = [...this.clips.keys()].filter((clip) => {
-      const values = this.rig ? [...valuesDrivenBy(this.rig, clip)] : [];
+      const values = [this.rig, this.propertyRig].flatMap((rig, which) =>
+        rig ? Array.from(valuesDrivenBy(rig, clip), (value) => `${which} ${value}`) : [],
+      );
       if (values.some((value) => driven.has(value))) return false;
       for (const value of values) driven.add(value);
       return true;

@@ -56,7 +56,7 @@ export const isDriven = ({ low, high }: Pick<Rig, 'low' | 'high'>, value: number
 
 /** `mask` is pairs of the first and the end of ranges of nodes. */
 export function* valuesDrivenBy(
-  { clipStarts, channels }: Rig,
+  { clipStarts, channels }: KernelRig,
   clip: number,
   mask?: readonly number[],
 ): Generator<number> {
@@ -141,8 +141,12 @@ function trunkOf(rig: Pick<Rig, 'subtreeEnds' | 'low' | 'high'>, bound: readonly
   return trunk;
 }
 
-/** Undefined for a model in which nothing moves or deforms. */
-export function buildRig(skeleton: Skeleton, clips: readonly Clip[]): Rig | undefined {
+/** Undefined for a model in which nothing moves or deforms. `maskable` are other nodes that masks must reach. */
+export function buildRig(
+  skeleton: Skeleton,
+  clips: readonly Clip[],
+  maskable: readonly number[] = [],
+): Rig | undefined {
   const { nodes, skins } = skeleton;
   const channels = clips.flatMap((clip) => clip.channels);
   const isMoved = sharedArray(Uint8Array, nodes.length);
@@ -157,7 +161,12 @@ export function buildRig(skeleton: Skeleton, clips: readonly Clip[]): Rig | unde
 
   const { bindings, skinStarts } = bindingsOf(skeleton, isMoved);
   // The kernels need a node, even for clips that drive none.
-  const order = orderNodes(skeleton, [0, ...morphed, ...[...channels, ...bindings].map(({ node }) => node)]);
+  const order = orderNodes(skeleton, [
+    0,
+    ...morphed,
+    ...maskable,
+    ...[...channels, ...bindings].map(({ node }) => node),
+  ]);
   const { nodeOf, modelNodes } = order;
   const { rest, weightsRows } = restOf(skeleton, modelNodes);
   const firstWeights = modelNodes.length * VALUES_PER_NODE;

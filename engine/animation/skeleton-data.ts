@@ -60,5 +60,5 @@ export interface Clip {
   channels: Channel[];
 }
 
-export const durationOf = (channels: readonly Channel[]): number =>
+export const durationOf = (channels: readonly Pick<Channel, 'times'>[]): number =>
   channels.reduce((longest, { times }) => Math.max(longest, times[times.length - 1]), 0);

@@ -2,6 +2,7 @@
 import { buildRig, type Rig } from '../animation/rig.js';
 import type { Clip, NodeData, PrimitiveData, SkinData } from '../animation/skeleton-data.js';
 import type { Skeleton } from '../animation/skeleton-pose.js';
+import type { KernelRig } from '../gpu/kernels.js';
 import type { MaterialOptions, mapNames, TextureMap } from '../resources/materials/material-options.js';
 import type { PreparedMesh } from '../resources/meshes/prepare-mesh.js';
 import type { Image } from '../resources/textures/image.js';
@@ -28,6 +29,28 @@ export interface CameraData {
   far: number;
 }
 
+export interface AnimatedValue {
+  name: string;
+  /** The map whose transform it is part of. */
+  map?: keyof MaterialData['maps'];
+  /** Its index among the properties that are sampled, and how many numbers it has. */
+  property: number;
+  width: number;
+  range: readonly [least: number, most: number];
+}
+
+/** What KHR_animation_pointer drives of one object. A light's index is its node's. */
+export interface AnimatedObject {
+  kind: 'node' | 'light' | 'camera' | 'material';
+  index: number;
+  values: AnimatedValue[];
+}
+
+export interface PropertyAnimation {
+  rig: KernelRig;
+  objects: AnimatedObject[];
+}
+
 export interface ModelData {
   images: Image[];
   textures: TextureData[];
@@ -39,14 +62,20 @@ export interface ModelData {
   animations: { name: string; duration: number }[];
   /** Absent if nothing in it moves or deforms. */
   rig: Rig | undefined;
+  /** Absent if its clips drive only transforms and morph weights. */
+  propertyAnimation?: PropertyAnimation;
   scenes: string[];
   variants: string[];
   warnings: string[];
 }
 
-export const animationsOf = (skeleton: Skeleton, clips: readonly Clip[]): Pick<ModelData, 'animations' | 'rig'> => ({
+export const animationsOf = (
+  skeleton: Skeleton,
+  clips: readonly Clip[],
+  maskable?: readonly number[],
+): Pick<ModelData, 'animations' | 'rig'> => ({
   animations: clips.map(({ name, duration }) => ({ name, duration })),
-  rig: buildRig(skeleton, clips),
+  rig: buildRig(skeleton, clips, maskable),
 });
 
 export const bytesOfMesh = (mesh: PreparedMesh) =>

@@ -14,8 +14,9 @@ import type { CameraOptions } from '../scene/camera.js';
 import type { Light } from '../scene/light.js';
 import type { Scene } from '../scene/scene.js';
 import type { Placement, SceneObject } from '../scene/scene-object.js';
+import { AnimatedProperties, type MaterialCopier } from './animated-properties.js';
 import { cameraOptionsOf } from './model-camera.js';
-import type { CameraData } from './model-data.js';
+import type { CameraData, PropertyAnimation } from './model-data.js';
 
 /** What an instance needs of its model. */
 export interface InstanceSource {
@@ -29,10 +30,12 @@ export interface InstanceSource {
   readonly clipNames: ClipNames;
   /** @internal */
   readonly characterMeshes: CharacterMeshes | undefined;
+  /** @internal Absent if its clips drive only transforms and morph weights. */
+  readonly animated?: { animation: PropertyAnimation; copier: MaterialCopier };
   /** @internal */
   variantIndexOf(variant: string | number | null): number;
   /** @internal */
-  materialOf(primitive: number, variant: number): Material | undefined;
+  materialOf(primitive: number, variant: number, copies?: ReadonlyMap<number, Material>): Material | undefined;
   /** @internal */
   checkUsable(): void;
 }
@@ -47,6 +50,8 @@ export interface InstanceSource {
 export class Instance<Model extends InstanceSource> {
   readonly lights: readonly Light[];
   private readonly objects: SceneObject[] = [];
+  private readonly cameras: readonly CameraData[];
+  private readonly properties: AnimatedProperties | undefined;
   /** The objects whose material a variant changes. */
   private readonly varied: { object: SceneObject; primitive: number }[] = [];
   /** Absent if nothing in the model moves or deforms. */
@@ -60,19 +65,26 @@ export class Instance<Model extends InstanceSource> {
     readonly root: SceneObject,
     private variantIndex: number,
   ) {
-    const { nodes } = model.data;
+    const { nodes, cameras } = model.data;
+    const { animated } = model;
+    const lights = new Map<number, Light>();
+    this.cameras = animated ? structuredClone(cameras) : cameras;
+    this.properties =
+      animated && new AnimatedProperties(animated.animation, animated.copier, this.objects, lights, this.cameras);
     try {
+      this.properties?.copyMaterials();
       for (const { name, parent, position, rotation, scale, visible } of nodes) {
         this.objects.push(
           scene.add({ name, parent: this.objects[parent] ?? root, position, rotation, scale, visible }),
         );
       }
       const posed = this.addMeshes();
-      this.lights = nodes.flatMap(({ light }, node) =>
-        light ? scene.addLight({ ...light, parent: this.objects[node] }) : [],
-      );
+      for (const [node, { light }] of nodes.entries())
+        if (light) lights.set(node, scene.addLight({ ...light, parent: this.objects[node] }));
+      this.lights = [...lights.values()];
       this.character = this.createCharacter(posed);
     } catch (error) {
+      this.properties?.dispose();
       this.remove();
       throw error;
     }
@@ -80,6 +92,7 @@ export class Instance<Model extends InstanceSource> {
 
   /** The world-space bounds of everything that it draws, in its current pose. */
   get bounds(): Bounds {
+    this.character?.applyProperties();
     return new SkeletonPose(this.model.data, this.objects, this.character?.weights).bounds(this.root.worldMatrix);
   }
 
@@ -98,7 +111,7 @@ export class Instance<Model extends InstanceSource> {
     this.checkUsable();
     this.variantIndex = this.model.variantIndexOf(variant);
     for (const { object, primitive } of this.varied)
-      if (!object.isRemoved) object.set({ material: this.model.materialOf(primitive, this.variantIndex) });
+      if (!object.isRemoved) object.set({ material: this.materialOf(primitive) });
   }
 
   /** The first node with that name, to read, move, hide or hang objects from. */
@@ -136,6 +149,7 @@ export class Instance<Model extends InstanceSource> {
     if (!character) return;
     for (const track of [...character.mixer.tracks, ...tracks]) character.release(track);
     character.mixer.pose(tracks);
+    character.applyProperties();
   }
 
   /**
@@ -166,7 +180,8 @@ export class Instance<Model extends InstanceSource> {
    * const camera = scene.addCamera(instance.cameraOptions(0));
    */
   cameraOptions(camera: string | number): CameraOptions {
-    const { cameras } = this.model.data;
+    this.character?.applyProperties();
+    const { cameras } = this;
     const chosen =
       cameras[
         choose(
@@ -188,6 +203,10 @@ export class Instance<Model extends InstanceSource> {
     this.root.checkUsable();
   }
 
+  private materialOf(primitive: number): Material | undefined {
+    return this.model.materialOf(primitive, this.variantIndex, this.properties?.materials);
+  }
+
   /** Returns the objects that a palette poses. */
   private addMeshes(): PosedObject[] {
     const { model, root, scene, objects } = this;
@@ -201,7 +220,7 @@ export class Instance<Model extends InstanceSource> {
       const mesh = model.characterMeshes?.attach(piece);
       const renderable = {
         mesh: mesh?.shared ?? model.resources.meshes[primitive],
-        material: model.materialOf(primitive, this.variantIndex),
+        material: this.materialOf(primitive),
       };
       const position = primitives[primitive].offset;
       let object = skin === undefined ? (copies[node]?.[copy ?? 0] ?? objects[node]) : root;
@@ -220,6 +239,14 @@ export class Instance<Model extends InstanceSource> {
     if (!rig) return undefined;
     const { ticker, core } = this.scene;
     ticker.animator ??= new SceneAnimator(core.library.dependents);
-    return new Character(ticker.animator as SceneAnimator, rig, model.data.nodes, root, objects, posed);
+    return new Character(
+      ticker.animator as SceneAnimator,
+      rig,
+      model.data.nodes,
+      root,
+      objects,
+      posed,
+      this.properties,
+    );
   }
 }

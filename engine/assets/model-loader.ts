@@ -102,7 +102,8 @@ export class ModelLoader {
     );
     // The engine has the meshes now.
     const primitives = data.primitives.map(({ mesh: _, ...shape }) => shape);
-    return new Model(this.loop, name, { ...data, primitives }, resources);
+    const animated = data.propertyAnimation && { animation: data.propertyAnimation, copier: resources };
+    return new Model(this.loop, name, { ...data, primitives }, resources, animated);
   }
 
   /** The arrays are checked and copied before it returns. */

@@ -71,10 +71,12 @@ export class Model {
     { nodes, skins, primitives, animations, rig, cameras, scenes, variants, warnings }: ModelContents,
     /** @internal */
     readonly resources: Resources,
+    /** @internal */
+    readonly animated?: InstanceSource['animated'],
   ) {
     this.data = { nodes, skins, cameras, primitives };
     const namesOf = (list: readonly { name: string }[]) => list.map((each) => each.name);
-    this.clipNames = new ClipNames(rig, namesOf(animations), namesOf(nodes));
+    this.clipNames = new ClipNames(rig, namesOf(animations), namesOf(nodes), animated?.animation.rig);
     this.characterMeshes = rig && new CharacterMeshes(pin(rig), this.data, resources.meshes);
     this.warnings = warnings;
     this.scenes = scenes;
@@ -144,9 +146,10 @@ export class Model {
   }
 
   /** @internal */
-  materialOf(primitive: number, variant = NO_VARIANT): Material | undefined {
+  materialOf(primitive: number, variant = NO_VARIANT, copies?: ReadonlyMap<number, Material>): Material | undefined {
     const { material, variantMaterials } = this.data.primitives[primitive];
-    return this.resources.materials[variantMaterials?.get(variant) ?? material];
+    const index = variantMaterials?.get(variant) ?? material;
+    return copies?.get(index) ?? this.resources.materials[index];
   }
 
   /** @internal */

@@ -1,10 +1,12 @@
 import { dirname } from 'node:path';
+import { buildPropertyRig } from '../../animation/property-clips.js';
 import { animationsOf, type ModelData } from '../model-data.js';
 import { decodeClips } from './clips.js';
 import { decodeImages } from './images.js';
 import { addLods } from './lods.js';
 import { type Bytes, ModelFiles } from './model-files.js';
 import { nodesOfScene } from './nodes.js';
+import { PointerTargets } from './pointer-targets.js';
 import { readDocument } from './read-document.js';
 import { SceneDecoder } from './scene-decoder.js';
 
@@ -33,16 +35,26 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
     for (const mesh of root.listMeshes()) document.createNode(mesh.getName()).setMesh(mesh);
   }
   const indices = nodesOfScene(root, scene);
-  const { table, materials, nodes, cameras, primitives, skins } = new SceneDecoder(
-    document,
-    indices,
-    warnings,
-    checkWanted,
-  );
+  const decoded = new SceneDecoder(document, indices, warnings, checkWanted);
+  const { table, materials, nodes, cameras, primitives, skins } = decoded;
   if (primitives.length === 0) warnings.add('it has nothing to draw');
   if (request.lod !== false) await addLods(primitives, checkWanted);
+  const pointers = new PointerTargets(document, indices, decoded, warnings);
+  const clips = decodeClips(root.listAnimations(), indices, nodes, pointers);
+  const { properties, objects } = pointers;
+  const { animations, rig } = animationsOf(
+    { nodes, skins, primitives },
+    clips,
+    properties.flatMap(({ node }) => node ?? []),
+  );
+  const channels = clips.map(({ propertyChannels }) => propertyChannels);
   return {
-    ...animationsOf({ nodes, skins, primitives }, decodeClips(root.listAnimations(), indices, nodes)),
+    animations,
+    rig,
+    propertyAnimation:
+      rig && objects.size > 0
+        ? { rig: buildPropertyRig(rig, properties, channels), objects: [...objects.values()] }
+        : undefined,
     images: await decodeImages(table, files, checkWanted),
     textures: table.textures,
     materials: table.materials,

@@ -6,6 +6,7 @@ import type { NodeTransform, SkinData } from '../../animation/skeleton-data.js';
 import { vec3Of } from '../../common/bounds.js';
 import { choose } from '../../common/choose.js';
 import type { LightOptions } from '../../scene/light.js';
+import { coneOf, degrees } from '../angles.js';
 import type { CameraData } from '../model-data.js';
 import { checkFinite, floatsOf } from './accessors.js';
 import { badModel, checkLimit } from './refusals.js';
@@ -39,20 +40,15 @@ export function copiesOf(node: Node): NodeTransform[] | undefined {
   }));
 }
 
-const degrees = (radians: number) => (radians * 180) / Math.PI;
-
 export function lightOf(node: Node): LightOptions | undefined {
   const light = node.getExtension<Light>('KHR_lights_punctual');
   if (!light) return undefined;
-  // Clamp the angles: exporters write cones that the specification forbids, and that `addLight` rejects.
-  const outer = Math.min(Math.max(degrees(light.getOuterConeAngle()), Number.EPSILON), 180);
-  const inner = Math.min(Math.max(degrees(light.getInnerConeAngle()), 0), outer);
   return {
     type: light.getType(),
     color: vec3Of((channel) => Math.max(0, light.getColor()[channel])),
     intensity: Math.max(0, light.getIntensity()),
     range: Math.max(0, light.getRange() ?? 0) || undefined,
-    cone: [inner, outer],
+    cone: coneOf(light.getInnerConeAngle(), light.getOuterConeAngle()),
     direction: [0, 0, -1],
   };
 }

@@ -1,5 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { decomposeMatrices } from './node-matrices.js';
+import { rewritePointers } from './pointers.js';
 
 /** A texture may have no image: Blender writes one like that when it cannot find the image file. */
 function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: Set<string>): void {
@@ -42,6 +43,7 @@ export function normalize(json: GLTF.IGLTF, warnings: Set<string>): void {
   // glTF-Transform would give an infinite projection a default far plane.
   for (const { perspective } of json.cameras ?? []) if (perspective) perspective.zfar ??= Number.POSITIVE_INFINITY;
   renameMeshopt(json);
+  rewritePointers(json);
   decomposeMatrices(json, warnings);
   dropEmptyMaps(json, warnings);
 }

@@ -36,7 +36,7 @@ const extensions = [
   KHRTextureTransform,
 ];
 /** Those that glTF-Transform does not know, and that `normalize` rewrites for it. */
-const rewritten = ['KHR_meshopt_compression'];
+const rewritten = ['KHR_animation_pointer', 'KHR_meshopt_compression'];
 const isSupported = (name: string) =>
   rewritten.includes(name) || extensions.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
 

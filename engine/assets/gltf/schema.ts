@@ -156,7 +156,10 @@ function sceneRules(to: Reference, lights: unknown, variants: unknown): Record<s
 function animationRule(to: Reference): Rule {
   const interpolation = oneOf('STEP', 'LINEAR', 'CUBICSPLINE');
   const samplers = list(object({ input: to('accessors'), output: to('accessors') }, { interpolation }));
-  const target = object({ path: text }, { node: to('nodes') });
+  const target = object(
+    { path: text },
+    { node: to('nodes'), ...extensions({ KHR_animation_pointer: object({ pointer: text }) }) },
+  );
   return (value, path) => {
     object({}, { name, samplers })(value, path);
     const sampler = indexInto('samplers', (value as GLTF.IAnimation).samplers);

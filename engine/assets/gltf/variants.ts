@@ -58,6 +58,11 @@ export class PrimitiveMaterials {
     };
   }
 
+  /** The table's entries for it. None if the scene does not use it. */
+  indicesOf(material: Material): number[] {
+    return [...(this.entries.get(material)?.values() ?? [])];
+  }
+
   /** A material is copied for a mesh that holds its UV sets in other places. */
   private entryFor(material: Material, meshSets: readonly number[]): number {
     const { index, uvSets } = this.table.add(material);
