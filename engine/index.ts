@@ -2,9 +2,9 @@
 /// <reference types="node" preserve="true" />
 export type { AnimationOptions, PlayOptions, WeightedClip } from './animation/clip-options.js';
 export type { Playback } from './animation/playback.js';
-export type { Model, ModelInstance } from './assets/model.js';
+export type { InstanceOptions, Model, ModelInstance } from './assets/model.js';
 export type { ChannelDescription, ModelDescription, NodeDescription } from './assets/model-description.js';
-export type { ModelOptions, ModelSource } from './assets/model-loader.js';
+export type { ModelOptions, ModelSource, TextureFileOptions } from './assets/model-loader.js';
 export type { Bounds } from './common/bounds.js';
 export type { ErrorCode } from './common/error-codes.js';
 export { FrameplanError } from './common/errors.js';
