@@ -1,20 +1,14 @@
 // The header and chunks of an OpenEXR file. parse-exr trusts both: it never returns from a truncated header, prints
 // about attributes that it does not know, and misplaces rows that are stored from the bottom up.
+// So it is given a checked file for each strip of rows, which also keeps a large image's floats out of memory.
 import { checkPixelCount } from '../resources/environment/panorama.js';
 
-/** Those of a 16K panorama, whose floats take 2 GiB. */
-const MAX_PIXELS = 2 ** 27;
+const [MAX_PIXELS, MAX_STRIP_PIXELS] = [2 ** 28, 2 ** 24];
 const [FLAGS, FIRST_ATTRIBUTE] = [5, 8];
 const [TILED, DEEP_OR_MULTI_PART] = [0x02, 0x18];
 /** The rows in a chunk, for each kind of compression. B44 and B44A, which are not read, have 0. */
 const CHUNK_ROWS = [1, 1, 1, 16, 32, 16, 0, 0, 32, 256];
 const UINT = 0;
-
-interface Attribute {
-  /** With its name, type and size. */
-  whole: Buffer;
-  value: Buffer;
-}
 
 const cutShort = () => new Error('it is cut short');
 
@@ -25,15 +19,14 @@ function endOfString(bytes: Buffer, start: number): number {
 }
 
 function readHeader(file: Buffer) {
-  const attributes = new Map<string, Attribute>();
+  const attributes = new Map<string, Buffer>();
   let at = FIRST_ATTRIBUTE;
   while (file[at] !== 0) {
     const typeAt = endOfString(file, at);
     const valueAt = endOfString(file, typeAt) + 4;
     const end = valueAt > file.length ? valueAt : valueAt + file.readUInt32LE(valueAt - 4);
     if (end > file.length) throw cutShort();
-    const key = file.toString('latin1', at, valueAt - 5).replace('\0', ' ');
-    attributes.set(key, { whole: file.subarray(at, end), value: file.subarray(valueAt, end) });
+    attributes.set(file.toString('latin1', at, valueAt - 5).replace('\0', ' '), file.subarray(valueAt, end));
     at = end;
   }
   return { attributes, end: at + 1 };
@@ -53,9 +46,9 @@ function checkChannels(list: Buffer): void {
     types.set(name, type);
   }
   if (at + 1 !== list.length) throw new Error('its list of channels is damaged');
-  const used = (types.has('Y') ? ['Y'] : ['R', 'G', 'B']).map((name) => types.get(name));
-  if (used.some((type) => type === undefined || type !== used[0]))
-    throw new Error(`it needs the channels R, G and B of one type, or Y, and has ${[...types.keys()].join(', ')}`);
+  if (new Set(types.values()).size > 1) throw new Error('its channels mix half and full floats');
+  if (!types.has('Y') && !['R', 'G', 'B'].every((name) => types.has(name)))
+    throw new Error(`it needs the channels R, G and B, or Y, and has ${[...types.keys()].join(', ')}`);
 }
 
 /** In the order of the table at `start`, which is from the top down. The table ends where the first chunk starts. */
@@ -75,38 +68,56 @@ function readChunks(file: Buffer, start: number, isTiled: boolean): Buffer[] {
   return chunks;
 }
 
-/** Checks a file, and gives it as parse-exr reads it right, with its primaries if it names any. */
-export function plainExrOf(bytes: Uint8Array): { plain: ArrayBuffer; primaries: number[] | undefined } {
+const ints = (...values: number[]) => Buffer.from(Int32Array.from(values).buffer);
+const attribute = (name: string, type: string, value: Buffer) =>
+  Buffer.concat([Buffer.from(`${name}\0${type}\0`), ints(value.length), value]);
+
+/** Checks a file. `strips` gives its rows from the top, as files of one row of chunks each. */
+export function openExr(bytes: Uint8Array) {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (file[FLAGS] & DEEP_OR_MULTI_PART) throw new Error('it is a deep or multi-part OpenEXR file');
   const { attributes, end } = readHeader(file);
-  const kept: Buffer[] = [];
-  const keep = (key: string, size?: number) => {
-    const { whole, value } = attributes.get(key) ?? {};
-    if (!whole || !value || value.length !== (size ?? value.length))
-      throw new Error(`its header has no ${key.split(' ')[0]}`);
-    kept.push(whole);
+  const required = (name: string, type: string, size?: number) => {
+    const value = attributes.get(`${name} ${type}`);
+    if (!value || value.length !== (size ?? value.length)) throw new Error(`its header has no ${name}`);
     return value;
   };
 
-  checkChannels(keep('channels chlist'));
-  if (attributes.get('envmap envmap')?.value[0]) throw new Error('it is a cube map');
-  const chunkRows = CHUNK_ROWS[keep('compression compression', 1)[0]];
-  if (!chunkRows) throw new Error('its compression is none of RLE, ZIP, PIZ, PXR24 and DWA');
-  const box = keep('dataWindow box2i', 16);
+  const [channels, compression] = [required('channels', 'chlist'), required('compression', 'compression', 1)];
+  checkChannels(channels);
+  if (attributes.get('envmap envmap')?.[0]) throw new Error('it is a cube map');
+  if (!CHUNK_ROWS[compression[0]]) throw new Error('its compression is none of RLE, ZIP, PIZ, PXR24 and DWA');
+  const box = required('dataWindow', 'box2i', 16);
   const [width, height] = [0, 4].map((at) => box.readInt32LE(at + 8) - box.readInt32LE(at) + 1);
-  if (Math.min(width, height) < 1) throw new Error('it has no pixels');
+  const tiles = file[FLAGS] & TILED ? required('tiles', 'tiledesc', 9) : undefined;
+  const [columns, rows] = tiles ? [tiles.readInt32LE(0), tiles.readInt32LE(4)] : [width, CHUNK_ROWS[compression[0]]];
+  if (Math.min(width, height, columns, rows) < 1) throw new Error('it or its tiles have no pixels');
   checkPixelCount(width, height, MAX_PIXELS);
-
-  const tiles = file[FLAGS] & TILED ? keep('tiles tiledesc', 9) : undefined;
-  const [columns, rows] = tiles ? [tiles.readUInt32LE(0), tiles.readUInt32LE(4)] : [width, chunkRows];
+  if (width * Math.min(rows, height) > MAX_STRIP_PIXELS)
+    throw new Error(`its chunks are ${rows} rows of ${width}, and the limit is ${MAX_STRIP_PIXELS} pixels`);
+  const across = Math.ceil(width / columns);
   const chunks = readChunks(file, end, tiles !== undefined);
-  if (chunks.length < Math.ceil(width / columns) * Math.ceil(height / rows)) throw cutShort();
+  if (chunks.length < across * Math.ceil(height / rows)) throw cutShort();
 
-  const topDown = Buffer.from('lineOrder\0lineOrder\0\x01\0\0\0\0\0');
-  const table = file.subarray(end, end + chunks.length * 8);
-  const plain = new Uint8Array(Buffer.concat([file.subarray(0, FIRST_ATTRIBUTE), ...kept, topDown, table, ...chunks]));
-  const named = attributes.get('chromaticities chromaticities')?.value;
+  const header = Buffer.concat([
+    file.subarray(0, FIRST_ATTRIBUTE),
+    attribute('channels', 'chlist', channels),
+    attribute('compression', 'compression', compression),
+    attribute('lineOrder', 'lineOrder', Buffer.of(0)),
+    // With no mips.
+    ...(tiles ? [attribute('tiles', 'tiledesc', Buffer.concat([ints(columns, rows), Buffer.of(0)]))] : []),
+  ]);
+  function* strips() {
+    for (let top = 0, first = 0; top < height; top += rows, first += across) {
+      const box = attribute('dataWindow', 'box2i', ints(0, 0, width - 1, Math.min(rows, height - top) - 1));
+      const moved = chunks
+        .slice(first, first + across)
+        .flatMap((chunk, column) => (tiles ? [ints(column, 0), chunk.subarray(8)] : [ints(0), chunk.subarray(4)]));
+      // The header ends with a zero, and parse-exr skips the table.
+      yield new Uint8Array(Buffer.concat([header, box, Buffer.alloc(1 + across * 8), ...moved])).buffer;
+    }
+  }
+  const named = attributes.get('chromaticities chromaticities');
   const primaries = named?.length === 32 ? Array.from({ length: 8 }, (_, at) => named.readFloatLE(at * 4)) : undefined;
-  return { plain: plain.buffer, primaries };
+  return { width, height, stripPixels: width * Math.min(rows, height), primaries, strips };
 }
