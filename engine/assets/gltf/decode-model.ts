@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import { buildPropertyRig } from '../../animation/property-clips.js';
 import { animationsOf, type ModelData } from '../model-data.js';
 import { decodeClips } from './clips.js';
 import { decodeImages } from './images.js';
@@ -41,20 +40,16 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
   if (request.lod !== false) await addLods(primitives, checkWanted);
   const pointers = new PointerTargets(document, indices, decoded, warnings);
   const clips = decodeClips(root.listAnimations(), indices, nodes, pointers);
-  const { properties, objects } = pointers;
-  const { animations, rig } = animationsOf(
-    { nodes, skins, primitives },
-    clips,
-    properties.flatMap(({ node }) => node ?? []),
-  );
-  const channels = clips.map(({ propertyChannels }) => propertyChannels);
+  const { animations, rig } = animationsOf({ nodes, skins, primitives }, clips, pointers.nodes);
   return {
     animations,
     rig,
     propertyAnimation:
-      rig && objects.size > 0
-        ? { rig: buildPropertyRig(rig, properties, channels), objects: [...objects.values()] }
-        : undefined,
+      rig &&
+      pointers.animationOf(
+        rig,
+        clips.map(({ propertyChannels }) => propertyChannels),
+      ),
     images: await decodeImages(table, files, checkWanted),
     textures: table.textures,
     materials: table.materials,

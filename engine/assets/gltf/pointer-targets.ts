@@ -1,7 +1,8 @@
 import type { Document, Node } from '@gltf-transform/core';
 import { KHRLightsPunctual, type Light } from '@gltf-transform/extensions';
-import type { Property } from '../../animation/property-clips.js';
-import type { AnimatedObject } from '../model-data.js';
+import { buildPropertyRig, type Property, type PropertyChannel } from '../../animation/property-clips.js';
+import type { Rig } from '../../animation/rig.js';
+import type { AnimatedObject, PropertyAnimation } from '../model-data.js';
 import { cameraFields, type Field, type Fields, lightFields, materialFields, nodeFields } from './pointer-fields.js';
 import { parsePointer } from './pointers.js';
 import { quoted } from './refusals.js';
@@ -14,7 +15,7 @@ interface Target extends Omit<AnimatedObject, 'values'>, Pick<Property, 'node'> 
 /** Finds what pointers drive in one scene, and gathers those properties, each once. */
 export class PointerTargets {
   readonly properties: Property[] = [];
-  readonly objects = new Map<string, AnimatedObject>();
+  private readonly objects = new Map<string, AnimatedObject>();
   /** Built when first needed. One light, camera or material of the file may be several of the model's. */
   private targets: Map<string, () => Target[]> | undefined;
 
@@ -24,6 +25,17 @@ export class PointerTargets {
     private readonly scene: SceneDecoder,
     private readonly warnings: Set<string>,
   ) {}
+
+  /** The nodes that have animated properties, or a light or a camera that has. */
+  get nodes(): number[] {
+    return this.properties.flatMap(({ node }) => node ?? []);
+  }
+
+  /** Undefined if no pointer drives anything. */
+  animationOf(rig: Rig, clips: readonly PropertyChannel[][]): PropertyAnimation | undefined {
+    if (this.objects.size === 0) return undefined;
+    return { rig: buildPropertyRig(rig, this.properties, clips), objects: [...this.objects.values()] };
+  }
 
   /** None if it points outside the scene. */
   propertiesAt(pointer: string): number[] {
