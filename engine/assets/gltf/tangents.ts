@@ -37,6 +37,15 @@ function gather(values: ArrayLike<number>, count: number, selection: ArrayLike<n
   return gathered;
 }
 
+/** MikkTSpace makes up a tangent where UVs have no area. With none, the normal map does nothing there. */
+function clearUnmapped(tangents: Float32Array, uvs: Float32Array): void {
+  for (let at = 0; at < uvs.length; at += 6) {
+    const [u, v] = [uvs[at], uvs[at + 1]];
+    if ((uvs[at + 2] - u) * (uvs[at + 5] - v) !== (uvs[at + 4] - u) * (uvs[at + 3] - v)) continue;
+    for (let corner = at * 2; corner < at * 2 + 12; corner += 4) tangents.fill(0, corner, corner + 3);
+  }
+}
+
 /** Makes a vertex for each distinct tangent that the corners of an old one have. `firstCorners` has a corner of each. */
 function splitVertices(corners: ArrayLike<number>, count: number, tangents: Float32Array) {
   const indices = new Uint32Array(corners.length);
@@ -68,7 +77,9 @@ export function withTangents(mesh: MeshData, uvs: Float32Array | undefined): Mes
   if (!suitsMikkTSpace(positions, corners)) return mesh;
   const count = positions.length / 3;
   const unwelded = (values: Float32Array) => gather(values, count, corners);
-  const tangents = zeroNonFinite(generateTangents(unwelded(positions), unwelded(normals), unwelded(uvs)));
+  const cornerUvs = unwelded(uvs);
+  const tangents = zeroNonFinite(generateTangents(unwelded(positions), unwelded(normals), cornerUvs));
+  clearUnmapped(tangents, cornerUvs);
   // In glTF, v runs down the image.
   for (let at = 3; at < tangents.length; at += 4) tangents[at] = -tangents[at];
 
