@@ -9,6 +9,8 @@ export interface PrimitiveData {
   mesh: PreparedMesh;
   vertexCount: number;
   material: number;
+  /** The material for each variant that changes it. */
+  variantMaterials?: Map<number, number>;
   /** Subtracted from the positions, if they are too far from their origin for single precision. */
   offset?: Vec3;
   bounds: Bounds;
@@ -34,6 +36,8 @@ export interface NodeData extends NodeTransform {
   skin?: number;
   weights: readonly number[];
   light?: LightOptions;
+  /** Absent unless the file says whether it shows. It hides the nodes below it too. */
+  visible?: boolean;
 }
 
 export interface SkinData {
@@ -56,5 +60,5 @@ export interface Clip {
   channels: Channel[];
 }
 
-export const durationOf = (channels: readonly Channel[]): number =>
+export const durationOf = (channels: readonly Pick<Channel, 'times'>[]): number =>
   channels.reduce((longest, { times }) => Math.max(longest, times[times.length - 1]), 0);

@@ -5,6 +5,7 @@ import { decodeImages } from './images.js';
 import { addLods } from './lods.js';
 import { type Bytes, ModelFiles } from './model-files.js';
 import { nodesOfScene } from './nodes.js';
+import { PointerTargets } from './pointer-targets.js';
 import { readDocument } from './read-document.js';
 import { SceneDecoder } from './scene-decoder.js';
 
@@ -33,11 +34,22 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
     for (const mesh of root.listMeshes()) document.createNode(mesh.getName()).setMesh(mesh);
   }
   const indices = nodesOfScene(root, scene);
-  const { table, nodes, cameras, primitives, skins } = new SceneDecoder(document, indices, warnings, checkWanted);
+  const decoded = new SceneDecoder(document, indices, warnings, checkWanted);
+  const { table, materials, nodes, cameras, primitives, skins } = decoded;
   if (primitives.length === 0) warnings.add('it has nothing to draw');
   if (request.lod !== false) await addLods(primitives, checkWanted);
+  const pointers = new PointerTargets(document, indices, decoded, warnings);
+  const clips = decodeClips(root.listAnimations(), indices, nodes, pointers);
+  const { animations, rig } = animationsOf({ nodes, skins, primitives }, clips, pointers.nodes);
   return {
-    ...animationsOf({ nodes, skins, primitives }, decodeClips(root.listAnimations(), indices, nodes)),
+    animations,
+    rig,
+    propertyAnimation:
+      rig &&
+      pointers.animationOf(
+        rig,
+        clips.map(({ propertyChannels }) => propertyChannels),
+      ),
     images: await decodeImages(table, files, checkWanted),
     textures: table.textures,
     materials: table.materials,
@@ -46,6 +58,7 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
     cameras,
     skins,
     scenes: root.listScenes().map((each) => each.getName()),
+    variants: materials.variants.map((each) => each.getName()),
     warnings: [...warnings],
   };
 }
