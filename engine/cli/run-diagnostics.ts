@@ -1,12 +1,13 @@
 import type { Diagnosis } from '../common/diagnosis.js';
 import { FrameplanError } from '../common/errors.js';
+import { saveFile } from '../common/save-file.js';
 import { chromeTrace } from '../diagnostics/chrome-trace.js';
 import { formatDiagnosis } from '../diagnostics/diagnosis-text.js';
 import { FlightRecorder } from '../diagnostics/flight-recorder.js';
 import { reportPage } from '../diagnostics/report/report-page.js';
 import type { EngineInfo } from '../engine.js';
 import type { RenderFlags } from './flags.js';
-import { writeJson, writeOutput } from './output.js';
+import { writeJson } from './output.js';
 import type { RunResult } from './show.js';
 
 /** On a terminal, end the progress bar's line first. */
@@ -62,7 +63,7 @@ export class RunDiagnostics {
   private async writeFiles(failure?: string): Promise<void> {
     const { recorder, info, flags } = this;
     const subtitle = info ? `${info.adapter}, ${info.backend}` : 'The engine did not start.';
-    if (flags.trace) await writeOutput(flags.trace, chromeTrace(recorder.frames, recorder.diagnoses));
-    if (flags.report) await writeOutput(flags.report, reportPage(recorder, { title: this.name, subtitle, failure }));
+    if (flags.trace) await saveFile(flags.trace, chromeTrace(recorder.frames, recorder.diagnoses));
+    if (flags.report) await saveFile(flags.report, reportPage(recorder, { title: this.name, subtitle, failure }));
   }
 }

@@ -1,5 +1,5 @@
-import { writeFile } from 'node:fs/promises';
 import { FrameplanError } from '../common/errors.js';
+import { saveFile } from '../common/save-file.js';
 import type { Picture } from '../frame/app/readback.js';
 import type { FrameReport } from '../frame/plan/frame-report.js';
 
@@ -37,14 +37,12 @@ export class Still implements Picture {
     return (isOpaque(pixels) ? image.removeAlpha() : image).png().toBuffer();
   }
 
-  /** Writes a PNG file. */
+  /** Writes a PNG file. If that fails, a file that was there stays whole. */
   async save(path: string | URL): Promise<void> {
     if (namesOtherFormat(String(path)))
       throw new FrameplanError('BAD_ARGUMENT', `save writes PNG, so it cannot write ${path}`, {
         remedy: 'Give a name that ends in .png, or encode `pixels` yourself.',
       });
-    await writeFile(path, await this.toPng()).catch((cause: Error) => {
-      throw new FrameplanError('WRITE_FAILED', `could not write ${path}: ${cause.message}`, { cause });
-    });
+    await saveFile(path, await this.toPng());
   }
 }

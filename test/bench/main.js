@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { runProgram } from '../../dist/engine/cli/exit-code.js';
 import { integerFlag, outputFile, workerList } from '../../dist/engine/cli/flags.js';
-import { writeJson, writeOutput } from '../../dist/engine/cli/output.js';
+import { writeJson } from '../../dist/engine/cli/output.js';
+import { saveFile } from '../../dist/engine/common/save-file.js';
 import { listAdapters, pickAdapter } from '../../dist/engine/gpu/adapters.js';
 import { resolveWorkerCount, usableCores } from '../../dist/engine/jobs/worker-count.js';
 import { runScript, SetupError } from '../../scripts/setup/commands.js';
@@ -100,7 +101,7 @@ async function runAll() {
   }
   console.log(['', ...ratios(rows)].join('\n'));
   const measured = rows.filter(({ failure }) => !failure);
-  if (flags.plot) await writeOutput(flags.plot, scalingPlot(measured, hardware));
+  if (flags.plot) await saveFile(flags.plot, scalingPlot(measured, hardware));
   if (measured.length < rows.length)
     throw new SetupError(`${rows.length - measured.length} of ${rows.length} runs failed`);
 }

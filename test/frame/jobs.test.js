@@ -81,6 +81,12 @@ test('the pool changes size between frames, and departed workers leave no handle
   expect(loop.device.handleCount).toBe(before);
 });
 
+test('of calls of setWorkers that overlap, the last wins', async () => {
+  const loop = await startLoop();
+  await Promise.all([loop.setWorkers(6), loop.setWorkers(1)]);
+  expect((await runChain(loop)).perWorker).toHaveLength(1);
+});
+
 test('a frame is submitted while the app thread is busy', async () => {
   const loop = await startLoop();
   const frame = runFrame(loop, (builder) =>

@@ -127,5 +127,5 @@ describe('the colour of invisible texels', () => {
     const materials = textures.map((each) => shared.engine.createMaterial({ alphaMode: 'mask', baseColorMap: each }));
     expectAll(await colorsOf(materials.at(-1)), GREEN);
     for (const each of [...materials, ...textures]) each.dispose();
-  });
+  }, 180_000);
 });

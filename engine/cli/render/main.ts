@@ -1,7 +1,7 @@
 // `frameplan render`.
 import { parse } from 'node:path';
 import type { Engine } from '../../engine.js';
-import { BAD_USAGE, FAILED, runProgram } from '../exit-code.js';
+import { BAD_USAGE, FAILED, INTERRUPTED, runProgram } from '../exit-code.js';
 import { runEach } from '../run-command.js';
 import { type Bookmark, resume } from '../show.js';
 import { tell } from '../terminal.js';
@@ -46,7 +46,10 @@ await runProgram(async () => {
   const order: Order = { files, flags, names, written: new Set(), failed: new Set() };
   await runEach('render', flags, async (engine, interrupted, bookmark) => {
     const shown = wantsWindow && (await showInWindow(engine, order, interrupted, bookmark));
-    return shown || new Batch(engine, order, interrupted).run(bookmark);
+    if (shown) return shown;
+    const result = await new Batch(engine, order, interrupted).run(bookmark);
+    if (interrupted.aborted) process.exitCode = INTERRUPTED;
+    return result;
   });
 
   const written = [...order.written];

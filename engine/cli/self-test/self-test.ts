@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { release } from 'node:os';
 import { text } from 'node:stream/consumers';
+import { saveFile } from '../../common/save-file.js';
 import type { Adapter, BackendName } from '../../gpu/adapters.js';
 import { addon } from '../../gpu/addon.js';
-import { writeOutput } from '../output.js';
 import { withoutPersonalPaths } from './anonymize.js';
 import { checks } from './checks.js';
 import type { AdapterJob, AdapterMessage } from './messages.js';
@@ -90,7 +90,7 @@ export async function runSelfTest(file: string, only?: BackendName): Promise<boo
   const system = `${process.platform}-${process.arch} ${release()}`;
   const report = { frameplan: version, node: process.version, system, passed, adapters, unavailable };
   const anonymous = (_: string, value: unknown) => (typeof value === 'string' ? withoutPersonalPaths(value) : value);
-  await writeOutput(file, `${JSON.stringify(report, anonymous, 2)}\n`);
+  await saveFile(file, `${JSON.stringify(report, anonymous, 2)}\n`);
   console.log(`\nThe self-test ${passed ? 'passed' : 'failed'}. Its report is in ${file}.`);
   return passed;
 }

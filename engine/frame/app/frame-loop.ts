@@ -92,6 +92,9 @@ export class FrameLoop {
   private readonly monitor: AppMonitor | undefined;
   private readonly jobTimeoutMs: number;
   private pool: FramePool;
+  /** Calls of `setWorkers` are numbered, since a later pool may be ready sooner. */
+  private poolsAsked = 0;
+  private poolInUse = 0;
   /** Pools that `setWorkers` has replaced, kept until their last pipeline is compiled. */
   private readonly leavingPools = new Set<FramePool>();
   /** Frozen and not yet completed, oldest first. The first `preparedCount` of them have their GPU memory. */
@@ -229,13 +232,15 @@ export class FrameLoop {
     this.destroy(texture);
   }
 
-  /** Takes effect between two frames. It does not wait for the GPU. */
+  /** Takes effect between two frames. It does not wait for the GPU. Of calls that overlap, the last wins. */
   async setWorkers(workers: number | 'auto'): Promise<void> {
     this.checkRunning();
     const next = this.createPool(resolveWorkerCount(workers));
+    const call = ++this.poolsAsked;
     await next.ready;
-    const previous = this.stopped ? next : this.pool;
-    if (!this.stopped) this.pool = next;
+    const isWanted = !this.stopped && call > this.poolInUse;
+    const previous = isWanted ? this.pool : next;
+    if (isWanted) [this.pool, this.poolInUse] = [next, call];
     this.leavingPools.add(previous);
     await Promise.allSettled([this.recording?.submitted.promise, ...previous.compiling]);
     if (this.leavingPools.delete(previous)) await previous.destroy();

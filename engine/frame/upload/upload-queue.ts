@@ -49,7 +49,9 @@ function addUploadPasses(prologue: Prologue, name: string, all: readonly Piece[]
 export class UploadQueue {
   private urgent = new Set<Piece>();
   private urgentBytes = 0;
-  private streamed: Piece[] = [];
+  private readonly streamed = new Set<Piece>();
+  /** The pieces of both sets, by destination, in order. */
+  private readonly queuedFor = new Map<GpuResource, Set<Piece>>();
   /**
    * Pieces that a failed frame did not send. The next frame to be prepared sends them, even if it is already frozen.
    */
@@ -70,11 +72,11 @@ export class UploadQueue {
   }
 
   get isEmpty(): boolean {
-    return this.urgent.size === 0 && this.streamed.length === 0;
+    return this.urgent.size === 0 && this.streamed.size === 0;
   }
 
   get isStreaming(): boolean {
-    return this.streamed.length > 0;
+    return this.streamed.size > 0;
   }
 
   /** Whether the next frame's urgent uploads exceed one frame's streaming budget. */
@@ -87,7 +89,7 @@ export class UploadQueue {
    * count.
    */
   checkRoom(destination: GpuBuffer, bytes: number, replaces = false): void {
-    const saved = replaces ? costOf([...this.urgent].filter((piece) => piece.destination === destination)) : 0;
+    const saved = replaces ? costOf(this.piecesFor(destination)) : 0;
     if (this.urgentBytes - saved + bytes <= this.overflowCap) return;
     throw new FrameplanError(
       'UPLOAD_OVERFLOW',
@@ -122,7 +124,7 @@ export class UploadQueue {
         cost: size,
       });
     }
-    for (const piece of pieces) this.urgent.add(piece);
+    this.enqueue(this.urgent, destination, pieces);
     this.urgentBytes += source.length;
     return pieces;
   }
@@ -173,46 +175,42 @@ export class UploadQueue {
       );
     }
     pieces[pieces.length - 1].onSent = onSent;
-    this.streamed.push(...pieces);
+    this.enqueue(this.streamed, destination, pieces);
   }
 
   /** For a resource that is being destroyed. */
   cancel(resource: GpuResource): void {
     this.cancelledAt.set(resource, this.nextFrame);
-    this.withdraw([...this.urgent].filter(({ destination }) => destination === resource));
-    this.streamed = this.streamed.filter(({ destination }) => destination !== resource);
+    this.withdraw(this.piecesFor(resource));
   }
 
   /** Cancels a write to a buffer range that is being freed. Frames that are already frozen still send it. */
   withdraw(write: BufferWrite): void {
     for (const piece of write) {
       piece.withdrawnAt ??= this.nextFrame;
-      if (this.urgent.delete(piece)) this.urgentBytes -= piece.cost;
+      this.dequeue(piece);
     }
   }
 
   /** Call during a freeze: that frame uploads all of the resource's pending pieces, ignoring the budget. */
   expedite(resource: GpuResource): void {
-    if (this.isEmpty) return;
     const frame = this.nextFrame - 1;
-    const isFor = ({ destination }: Piece) => destination === resource;
-    for (const piece of [...this.urgent, ...this.streamed].filter(isFor)) {
-      if (this.urgent.delete(piece)) this.urgentBytes -= piece.cost;
+    for (const piece of this.piecesFor(resource)) {
+      this.dequeue(piece);
       const share = this.taken.get(frame) ?? { urgent: [], streamed: [] };
       this.taken.set(frame, share);
       share.urgent.push(piece);
       piece.onSent?.();
     }
-    this.streamed = this.streamed.filter((piece) => !isFor(piece));
   }
 
   /** Call when a frame is frozen, to assign it its pieces. */
   take(frame: number): void {
     this.nextFrame = frame + 1;
-    if (this.urgent.size === 0 && this.streamed.length === 0) return;
-    this.taken.set(frame, { urgent: [...this.urgent], streamed: this.takeStreamed() });
-    this.urgent.clear();
-    this.urgentBytes = 0;
+    if (this.isEmpty) return;
+    const urgent = [...this.urgent];
+    for (const piece of urgent) this.dequeue(piece);
+    this.taken.set(frame, { urgent, streamed: this.takeStreamed() });
   }
 
   /** For the frame that is being prepared: sends the pieces that earlier frames failed to send, then its own. */
@@ -240,13 +238,33 @@ export class UploadQueue {
   }
 
   private takeStreamed(): Piece[] {
-    let count = 0;
-    for (let spent = 0; count < this.streamed.length; count++) {
-      spent += this.streamed[count].cost;
-      if (spent > this.budget && count > 0) break;
+    const taken: Piece[] = [];
+    let spent = 0;
+    for (const piece of this.streamed) {
+      spent += piece.cost;
+      if (spent > this.budget && taken.length > 0) break;
+      taken.push(piece);
+      this.dequeue(piece);
     }
-    const taken = this.streamed.splice(0, count);
     for (const piece of taken) piece.onSent?.();
     return taken;
+  }
+
+  private piecesFor(resource: GpuResource): Piece[] {
+    return [...(this.queuedFor.get(resource) ?? [])];
+  }
+
+  private enqueue(queue: Set<Piece>, destination: GpuResource, pieces: readonly Piece[]): void {
+    for (const piece of pieces) {
+      queue.add(piece);
+      this.queuedFor.set(destination, (this.queuedFor.get(destination) ?? new Set<Piece>()).add(piece));
+    }
+  }
+
+  private dequeue(piece: Piece): void {
+    if (this.urgent.delete(piece)) this.urgentBytes -= piece.cost;
+    this.streamed.delete(piece);
+    const siblings = this.queuedFor.get(piece.destination);
+    if (siblings?.delete(piece) && siblings.size === 0) this.queuedFor.delete(piece.destination);
   }
 }
