@@ -69,6 +69,8 @@ export interface FrameShape {
   hasLights: boolean;
   lightBlocks: number;
   hasBlended: boolean;
+  hasTransmissive: boolean;
+  hasExtended: boolean;
   hasCharacters: boolean;
   environmentMips: number;
   /** How many render targets its materials and overlays sample. */

@@ -11,6 +11,7 @@ import { loadClusters } from './passes/clusters/clusters.js';
 import { loadCompose } from './passes/compose/compose.js';
 import { loadCustomPasses } from './passes/custom/custom-passes.js';
 import { loadDaylight } from './passes/daylight/daylight.js';
+import { addExtendedLighting } from './passes/extended/extended.js';
 import { loadFog } from './passes/fog/fog.js';
 import { addForward } from './passes/forward/forward.js';
 import type { AddGBuffer, GBuffer } from './passes/g-buffer/g-buffer.js';
@@ -87,11 +88,12 @@ export async function loadLitView(compile: Compile) {
     const lights: LightUses = { ...clusters, ...shadows, ...sky };
     const custom = add.custom(context);
     custom.beforeGBuffer();
-    const { surfaces, motion } = addGBuffer(context);
+    const { surfaces, motion, triangles } = addGBuffer(context);
     custom.afterGBuffer(surfaces);
 
     const occlusion = add.skyOcclusion(context, surfaces, skyMaps, add.occlusion(context, surfaces));
     const direct = add.lighting(context, surfaces, lights, lightsSeen, occlusion);
+    addExtendedLighting(context, triangles, { ...surfaces, ...lights }, occlusion, direct.lit);
     const lit = add.bouncedLight(context, surfaces, lights, direct);
     const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);

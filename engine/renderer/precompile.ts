@@ -8,7 +8,9 @@ import { NO_KEY, type PipelineKey } from '../resources/materials/materials.js';
 import type { Scene } from '../scene/scene.js';
 import { rowOf } from '../scene/storage/rows.js';
 import { describeVariant, type MeshPass, variantKey } from './passes/draws/mesh-pass.js';
-import { forwardPasses } from './passes/forward/forward.js';
+import { extendedLighting } from './passes/extended/extended.js';
+import { extendedVariantOf } from './passes/extended/record-extended.js';
+import { forwardPasses, refractionPasses } from './passes/forward/forward.js';
 import { materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
 import { computeRaster } from './passes/raster/rasterizer.js';
 import { casterPasses } from './passes/shadow/shadow.js';
@@ -43,6 +45,10 @@ function* variantsOf(column: keyof typeof passesByKey, { surface }: PipelineKey,
   const drawn = column === 'blendedKey' ? features & ~Feature.doubleSided : features;
   for (const meshPass of passesByKey[column])
     for (const mirrored of [0, Feature.mirrored]) yield [meshPass, surface, drawn | mirrored];
+  if (column === 'opaqueKey' && features & Feature.extended)
+    yield [extendedLighting, undefined, extendedVariantOf(features)];
+  if (column === 'blendedKey' && features & Feature.transmissive)
+    for (const meshPass of Object.values(refractionPasses)) yield [meshPass, undefined, 0];
 }
 
 function variantsIn(scene: Scene, library: Library): Map<number, Variant> {

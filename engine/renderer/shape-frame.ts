@@ -75,6 +75,8 @@ export function shapeOfFrame(
     hasLights,
     lightBlocks: lightBlocksFor(tick.lightCount),
     hasBlended: tick.library.hasBlendedMaterials,
+    hasTransmissive: tick.library.hasTransmissiveMaterials,
+    hasExtended: tick.library.hasExtendedMaterials,
     hasCharacters: tick.characters !== undefined,
     picture: size && { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay },
     views: views.map((view) => shapeOfView(view, setup.environment, hasLights, isWhole)),

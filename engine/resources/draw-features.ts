@@ -18,9 +18,15 @@ export const Feature = {
   mirrored: 256,
   /** Its mesh has a pose, which moves or replaces its vertices. */
   posed: 512,
+  /** Its material has lobes that the G-buffer cannot hold. */
+  extended: 1024,
+  /** One of them is transmission. */
+  transmissive: 2048,
 } as const;
 
-export const FEATURE_SETS = 1024;
+export const FEATURE_SETS = 4096;
+/** What the forward pass draws. */
+export const FORWARD = Feature.blended | Feature.transmissive;
 /** What needs an alpha test where it is drawn as opaque. */
 export const CUTOUT = Feature.masked | Feature.blended;
 /** The topologies that have no front or back face. */

@@ -5,8 +5,9 @@ import type { Pipeline } from '../gpu/pipelines.js';
 import type { GpuBuffer } from '../gpu/resources.js';
 import { createPipelineLog, type PipelineLog } from '../gpu/shaders/shared-pipelines.js';
 import type { EditList } from '../scene/storage/edit-list.js';
+import { MATERIAL_WORDS } from './materials/material-layout.js';
 import type { Surface } from './materials/material-options.js';
-import { MATERIAL_WORDS, type MaterialColumns, Materials, type PipelineKey } from './materials/materials.js';
+import { type MaterialColumns, Materials, type PipelineKey } from './materials/materials.js';
 import { type MeshColumns, Meshes } from './meshes/meshes.js';
 import { POSE_ROW_WORDS, type PoseTable } from './meshes/poses.js';
 import { Atlas, type AtlasOptions } from './textures/atlas.js';
@@ -53,6 +54,8 @@ export interface LibraryFrame {
   /** The render targets that materials sample. */
   shownTargets: SampledImage[];
   hasBlendedMaterials: boolean;
+  hasTransmissiveMaterials: boolean;
+  hasExtendedMaterials: boolean;
 }
 
 export function invalidationSince({ removedAt, posedAt }: LibraryFrame, version: number): Invalidation {
@@ -141,6 +144,8 @@ export class Library {
       castersVersion: meshes.removedAt + materials.shadowChanges,
       shownTargets: materials.textures.shownTargets(),
       hasBlendedMaterials: materials.blended.size > 0,
+      hasTransmissiveMaterials: materials.transmissive.size > 0,
+      hasExtendedMaterials: materials.extended.size > 0,
     };
     return this.sealed;
   }

@@ -9,8 +9,7 @@ export function prepareAlphaImages(values: MaterialValues): void {
   if (heedsAlpha(values)) values.baseColorMap?.texture.heedAlpha();
 }
 
-/** The last four words of `Material` in scene.glsl. */
-export function packAlphaImages(values: MaterialValues, images: AlphaImages): number[] {
+export function alphaSlotsOf(values: MaterialValues, images: AlphaImages): [premultiplied: number, shares: number] {
   const texture = heedsAlpha(values) && values.baseColorMap?.texture;
-  return texture ? [images.slotOf(texture, 'premultiplied'), images.slotOf(texture, 'shares'), 0, 0] : [-1, -1, 0, 0];
+  return texture ? [images.slotOf(texture, 'premultiplied'), images.slotOf(texture, 'shares')] : [-1, -1];
 }

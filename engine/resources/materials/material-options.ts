@@ -1,8 +1,15 @@
-import { FrameplanError } from '../../common/errors.js';
+import { FrameplanError, shown } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import { checkAmounts, checkChoice, checkNumbers, checkOwner, type Vec2, type Vec3 } from '../../common/values.js';
 import { AtlasPage } from '../textures/atlas.js';
 import { Texture } from '../textures/texture.js';
+import {
+  type ExtensionFactors,
+  type ExtensionMapName,
+  extensionFactors,
+  extensionMapNames,
+  factorNames,
+} from './extension-schema.js';
 
 /** A material's custom GLSL surface function, from `engine.loadSurface`. */
 export interface Surface {
@@ -25,8 +32,12 @@ export interface TextureMap {
   scale?: Vec2;
 }
 
-/** glTF's metallic-roughness model. Colours are linear. A material keeps its old map until a new one is uploaded. */
-export interface MaterialOptions {
+/**
+ * glTF's metallic-roughness model and its extensions. Colours are linear. A material keeps its old map until a new one
+ * is uploaded.
+ */
+export interface MaterialOptions
+  extends Partial<ExtensionFactors & Record<ExtensionMapName, Texture | TextureMap | null>> {
   baseColor?: Vec3;
   /** Multiplies the alpha of the vertices and of `baseColorMap`. An `opaque` material ignores it. */
   opacity?: number;
@@ -49,6 +60,8 @@ export interface MaterialOptions {
   baseColorMap?: Texture | TextureMap | null;
   /** Roughness in green and metallic in blue. */
   metallicRoughnessMap?: Texture | TextureMap | null;
+  /** Its alpha multiplies one minus `roughness`. It takes the place of `metallicRoughnessMap`. */
+  glossinessMap?: Texture | TextureMap | null;
   /** In tangent space, with green towards the top of the image. */
   normalMap?: Texture | TextureMap | null;
   /** Ambient occlusion, in the red channel. It dims the environment's light. */
@@ -59,11 +72,20 @@ export interface MaterialOptions {
   surface?: Surface | null;
 }
 
-/** In the order of `Material.maps` in scene.glsl. */
-export const mapNames = ['baseColorMap', 'metallicRoughnessMap', 'normalMap', 'occlusionMap', 'emissiveMap'] as const;
+/** Those in `Material.maps`. */
+export const baseMapNames = [
+  'baseColorMap',
+  'metallicRoughnessMap',
+  'normalMap',
+  'occlusionMap',
+  'emissiveMap',
+] as const;
+export const mapNames = [...baseMapNames, 'glossinessMap', ...extensionMapNames] as const;
 type MapName = (typeof mapNames)[number];
 
 export type MaterialValues = Required<Omit<MaterialOptions, MapName>> & Record<MapName, Required<TextureMap> | null>;
+
+const initialFactors = Object.fromEntries(factorNames.map((name) => [name, extensionFactors[name].initial]));
 
 export const defaultValues: MaterialValues = {
   baseColor: [1, 1, 1],
@@ -77,11 +99,8 @@ export const defaultValues: MaterialValues = {
   alphaCutoff: 0.5,
   normalScale: 1,
   occlusionStrength: 1,
-  baseColorMap: null,
-  metallicRoughnessMap: null,
-  normalMap: null,
-  occlusionMap: null,
-  emissiveMap: null,
+  ...(initialFactors as Pick<MaterialValues, keyof ExtensionFactors>),
+  ...(Object.fromEntries(mapNames.map((name) => [name, null])) as Record<MapName, null>),
   texture: null,
   surface: null,
 };
@@ -113,6 +132,18 @@ function checkPage(page: AtlasPage, owner: unknown): void {
   checkOwner('atlas page', page, owner);
 }
 
+const isFactorName = (name: string): name is keyof ExtensionFactors => name in extensionFactors;
+
+function checkFactor(name: keyof ExtensionFactors, value: unknown): void {
+  const { initial, range: [least, most] = [0, 1], special } = extensionFactors[name];
+  if (value === special) return;
+  const width = typeof initial === 'number' ? 1 : initial.length;
+  if (least === 0) checkAmounts(name, value, width, most);
+  else checkNumbers(name, value, width);
+  if (typeof value === 'number' && value < least)
+    throw new FrameplanError('BAD_ARGUMENT', `${name} must be at least ${least}, but is ${shown(value)}`);
+}
+
 function resolveValue(name: keyof MaterialValues, value: unknown, owner: unknown): unknown {
   const standard = defaultValues[name];
   if (standard === null && value === null) return null;
@@ -121,6 +152,7 @@ function resolveValue(name: keyof MaterialValues, value: unknown, owner: unknown
   else if (name === 'alphaMode') checkChoice(name, value, ['opaque', 'mask', 'blend', 'additive']);
   else if (standard === null) return resolveMap(name, value as TextureMap, owner);
   else if (typeof standard === 'boolean') checkChoice(name, value, [true, false]);
+  else if (isFactorName(name)) checkFactor(name, value);
   else if (name === 'normalScale') checkNumbers(name, value, 1);
   else checkAmounts(name, value, Array.isArray(standard) ? 3 : 1, unboundedNames.includes(name) ? undefined : 1);
   return Array.isArray(standard) ? Array.from(value as Vec3) : value;

@@ -6,12 +6,14 @@ import type { Columns } from '../../scene/storage/columns.js';
 import type { EditList } from '../../scene/storage/edit-list.js';
 import { NO_ID, Rows, rowOf } from '../../scene/storage/rows.js';
 import { StagedTable } from '../../scene/storage/staged-table.js';
-import { Feature } from '../draw-features.js';
+import { Feature, FORWARD } from '../draw-features.js';
 import { AlphaImages } from '../textures/alpha/alpha-images.js';
 import type { SampledImage } from '../textures/sampled-image.js';
 import { TextureUses } from '../textures/texture-uses.js';
 import type { TextureUpdates } from '../textures/updates/texture-updates.js';
-import { packAlphaImages, prepareAlphaImages } from './material-alpha.js';
+import { alphaSlotsOf, prepareAlphaImages } from './material-alpha.js';
+import { castsShadow, isExtended, materialFeaturesOf } from './material-features.js';
+import { EXTENSION_ROWS, MATERIAL_WORDS, materialStruct, packExtension } from './material-layout.js';
 import {
   defaultValues,
   type MaterialOptions,
@@ -19,7 +21,6 @@ import {
   mapNames,
   resolveOptions,
   type Surface,
-  type TextureMap,
 } from './material-options.js';
 
 /** What a material asks of a pipeline. Materials with the same key are drawn together. */
@@ -35,11 +36,6 @@ export const NO_KEY = 0xffffffff;
 /** In `shadowEdits`: its shadow changes too often to be cached. The first edits may only be its maps arriving. */
 export const RESTLESS_SHADOW = 8;
 
-/** A float holds a version modulo this. Also in anti-aliasing.comp.glsl. */
-export const VERSION_PERIOD = 2 ** 24;
-
-/** `Material` in scene.glsl. */
-export const MATERIAL_WORDS = 60;
 const materialLayout = {
   id: [Uint32Array, 1],
   record: [Float32Array, MATERIAL_WORDS],
@@ -56,32 +52,11 @@ const materialLayout = {
 export type MaterialColumns = Columns<typeof materialLayout>;
 const keyColumns = ['anyKey', 'opaqueKey', 'blendedKey', 'depthKey'] as const;
 
-const alphaFeatures = { opaque: 0, mask: Feature.masked, blend: Feature.blended, additive: Feature.blended };
 const cutsShadow = ({ alphaMode }: MaterialValues) => alphaMode === 'mask' || alphaMode === 'blend';
 
-/** `Map` in scene.glsl. */
-function packMap(map: Required<TextureMap> | null): number[] {
-  if (!map) return [0, 0, 0, -1, 0, 0, 0, 0];
-  const { texture, uvSet, offset, rotation, scale } = map;
-  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-  const [toU, toV] = [
-    [cos * scale[0], sin * scale[1], offset[0]],
-    [-sin * scale[0], cos * scale[1], offset[1]],
-  ];
-  return [...toU, texture.slot, ...toV, texture.sampler * 2 + uvSet];
-}
-
-function packRecord(values: MaterialValues, alphaImages: AlphaImages): number[] {
-  const { baseColor, roughness, emissive, metallic, texture, opacity, alphaCutoff, unlit } = values;
-  const updatedAt = Math.max(...mapNames.map((name) => values[name]?.texture.updatedAt ?? 0));
-  return [
-    ...[...baseColor, roughness, ...emissive, metallic],
-    ...[texture?.slot ?? -1, opacity, alphaCutoff, unlit ? 1 : 0],
-    ...[values.normalScale, values.occlusionStrength, updatedAt === 0 ? -1 : updatedAt % VERSION_PERIOD],
-    values.alphaMode === 'additive' ? 1 : 0,
-    ...mapNames.flatMap((name) => packMap(values[name])),
-    ...packAlphaImages(values, alphaImages),
-  ];
+function setMembership<Item>(set: Set<Item>, item: Item, isMember: boolean): void {
+  if (isMember) set.add(item);
+  else set.delete(item);
 }
 
 const imageNames = [...mapNames, 'texture'] as const;
@@ -96,6 +71,8 @@ export class Material {
   /** The images that list this material among their users. */
   private images: SampledImage[] = [];
   private isLive = true;
+  /** @internal The ids of the rows that it took when it was first extended. No object can have them. */
+  readonly extensionIds: number[] = [];
 
   /** @internal */
   constructor(
@@ -142,8 +119,11 @@ export class Material {
 
   /** @internal */
   assign(values: Partial<MaterialValues>): void {
-    prepareAlphaImages({ ...this.values, ...values });
-    this.values = { ...this.values, ...values };
+    const merged = { ...this.values, ...values };
+    prepareAlphaImages(merged);
+    while (this.extensionIds.length < EXTENSION_ROWS && isExtended(merged))
+      this.extensionIds.push(this.owner.takeRow());
+    this.values = merged;
     this.holdImages();
     this.refresh();
   }
@@ -184,6 +164,10 @@ export class Materials {
   pipelineKeys: readonly PipelineKey[] = [];
   /** The materials that need the forward pass. */
   readonly blended = new Set<Material>();
+  /** Those of them that light passes through. */
+  readonly transmissive = new Set<Material>();
+  /** The extended materials that are drawn into the G-buffer. */
+  readonly extended = new Set<Material>();
   /** The latest in the `invalidatedAt` column. */
   removedAt = 0;
   /** How many edits have changed a shadow that may be cached. */
@@ -209,13 +193,25 @@ export class Materials {
     const values = resolveOptions(options, this);
     // It may run out of memory, so it comes before a row is taken.
     prepareAlphaImages({ ...defaultValues, ...values });
-    const material = new Material(this, this.rows.take());
-    this.table.reserve(this.count);
+    const material = new Material(this, this.takeRow());
     this.table.write('id', rowOf(material.index), material.index);
-    this.table.write('shadowEdits', rowOf(material.index), 0);
-    for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
-    material.assign(values);
+    try {
+      material.assign(values);
+    } catch (error) {
+      material.dispose();
+      throw error;
+    }
     return material;
+  }
+
+  /** Returns the id of a row that nothing draws yet. */
+  takeRow(): number {
+    const id = this.rows.take();
+    this.table.reserve(this.count);
+    this.table.write('id', rowOf(id), NO_ID);
+    this.table.write('shadowEdits', rowOf(id), 0);
+    for (const column of keyColumns) this.table.write(column, rowOf(id), NO_KEY);
+    return id;
   }
 
   remove(material: Material): void {
@@ -224,9 +220,8 @@ export class Materials {
     this.table.write('invalidatedAt', rowOf(material.index), this.removedAt);
     // The row may be dropped from the GPU table, so clear its keys: objects must not draw it even if a transform fails.
     for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
-    this.rows.give(material.index);
-    this.changed.delete(material);
-    this.blended.delete(material);
+    for (const id of [...material.extensionIds, material.index]) this.rows.give(id);
+    for (const set of [this.changed, this.blended, this.transmissive, this.extended]) set.delete(material);
   }
 
   /** Brings the table's staging copy up to date. */
@@ -242,29 +237,38 @@ export class Materials {
   }
 
   private write(material: Material, values: MaterialValues): void {
-    const { surface, alphaMode, doubleSided, unlit } = values;
-    const hasMaps = mapNames.some((name) => values[name]);
-    const isBlended = alphaFeatures[alphaMode] === Feature.blended;
-    if (isBlended) this.blended.add(material);
-    else this.blended.delete(material);
+    const features = materialFeaturesOf(values);
+    const isBlended = (features & FORWARD) !== 0;
+    setMembership(this.blended, material, isBlended);
+    setMembership(this.transmissive, material, (features & Feature.transmissive) !== 0);
+    setMembership(this.extended, material, !isBlended && (features & Feature.extended) !== 0);
 
-    const sides = doubleSided ? Feature.doubleSided : 0;
+    const hasMaps = mapNames.some((name) => values[name]);
     // The key depends on the requested maps, so that the pipeline does not change when they finish uploading.
-    const isPlain = !material.wantsMaps && !hasMaps && !unlit && alphaMode === 'opaque';
-    const pipelineKey = this.keyIndexOf(surface, sides | alphaFeatures[alphaMode] | (isPlain ? 0 : Feature.detailed));
-    const depthKey = this.depthKeyOf(values, sides);
+    const isPlain = !material.wantsMaps && !hasMaps && !values.unlit && values.alphaMode === 'opaque' && !isBlended;
+    const pipelineKey = this.keyIndexOf(values.surface, features | (isPlain ? 0 : Feature.detailed));
+    const depthKey = this.depthKeyOf(values, values.doubleSided ? Feature.doubleSided : 0);
     const row = rowOf(material.index);
     this.noteShadow(row, values, depthKey);
-    this.table.write('record', row, packRecord(values, this.alphaImages));
+    this.writeRecords(row, values, features & Feature.extended ? material.extensionIds.map(rowOf) : []);
     this.table.write('anyKey', row, pipelineKey);
     this.table.write('opaqueKey', row, isBlended ? NO_KEY : pipelineKey);
     this.table.write('blendedKey', row, isBlended ? pipelineKey : NO_KEY);
     this.table.write('depthKey', row, depthKey);
   }
 
+  private writeRecords(row: number, values: MaterialValues, extensionRows: number[]): void {
+    const updatedAt = Math.max(...mapNames.map((name) => values[name]?.texture.updatedAt ?? 0));
+    const source = { values, updatedAt, alphaSlots: alphaSlotsOf(values, this.alphaImages), extensionRows };
+    this.table.write('record', row, materialStruct.pack(source));
+    if (extensionRows.length === 0) return;
+    for (const [at, record] of packExtension(source).entries()) this.table.write('record', extensionRows[at], record);
+  }
+
   private depthKeyOf(values: MaterialValues, sides: number): number {
+    if (!castsShadow(values)) return NO_KEY;
     if (cutsShadow(values)) return this.keyIndexOf(values.surface, sides | Feature.masked | Feature.detailed);
-    return values.alphaMode === 'additive' ? NO_KEY : this.keyIndexOf(null, sides);
+    return this.keyIndexOf(null, sides);
   }
 
   /** A cut-out's shadow may follow any of its values, the time in its surface function, or a render target. */

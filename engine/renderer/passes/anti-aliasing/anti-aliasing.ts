@@ -1,7 +1,7 @@
 import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
-import { VERSION_PERIOD } from '../../../resources/materials/materials.js';
+import { VERSION_PERIOD } from '../../../resources/materials/material-layout.js';
 import { importHistoryPair } from '../../history-pair.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { beside, type Compile, type RenderContext } from '../../render-context.js';

@@ -6,14 +6,19 @@
 #endif
 #include "shade-material.glsl"
 
-// Discards the fragment if it fails the alpha test.
-Surface shadeFragment() {
+// Call it before any fragment is discarded.
+Footprint fragmentFootprint() {
 #if DETAILED
   vec3 offset = offsetAndHand.xyz;
 #else
   vec3 offset = vec3(0.0);
 #endif
-  Surface surface = shadeMaterial(Footprint(surfaceUvs, dFdx(surfaceUvs), dFdy(surfaceUvs), dFdx(offset), dFdy(offset)));
+  return Footprint(surfaceUvs, dFdx(surfaceUvs), dFdy(surfaceUvs), dFdx(offset), dFdy(offset));
+}
+
+// Discards the fragment if it fails the alpha test.
+Surface shadeFragment() {
+  Surface surface = shadeMaterial(fragmentFootprint());
 #if MASKED
   if (surface.opacity < materials[uint(materialIndex)].alphaCutoff) discard;
 #elif BLENDED

@@ -1,5 +1,4 @@
-// A material's five maps, for shade-material.glsl.
-const int kBaseColorMap = 0, kMetallicRoughnessMap = 1, kNormalMap = 2, kOcclusionMap = 3, kEmissiveMap = 4;
+// Samples a material's maps, for shade-material.glsl.
 
 // Selects the map's UV set and applies its transform. `isPoint` is 1 for a point, and 0 for a derivative.
 vec2 placeIn(Map map, vec4 uvs, float isPoint) {
@@ -38,21 +37,32 @@ vec4 sampleColorMap(uint material, int which, Footprint at) {
   return texel;
 }
 
-// Normal mapping. `normal` faces the viewer, and `side` is -1 on back faces. With no valid tangent frame, returns
-// `normal`.
-vec3 bendNormal(Map map, float scale, Footprint at, vec3 normal, float side) {
+// The directions of a map's right and up about `normal`, which faces the viewer. Zero if it has none.
+mat2x3 tangentFrameOf(Map map, Footprint at, vec3 normal) {
+  float side = gl_FrontFacing ? offsetAndHand.w : -offsetAndHand.w;
   vec3 tangent = worldTangent.xyz;
   vec3 bitangent = cross(normal, tangent) * worldTangent.w * offsetAndHand.w * side;
+  float area = map.toU.x * map.toV.y - map.toU.y * map.toV.x;
   if (tangent == vec3(0.0)) {
     vec2 uvX = placeIn(map, at.alongX, 0.0), uvY = placeIn(map, at.alongY, 0.0);
     float winding = sign(uvX.x * uvY.y - uvX.y * uvY.x);
     tangent = (at.stepX * uvY.y - at.stepY * uvX.y) * winding;
     // The bitangent points up the image, along -v.
     bitangent = (at.stepX * uvY.x - at.stepY * uvX.x) * winding;
+  } else if (area != 0.0) {
+    // The mesh's frame is that of its own UVs, so it takes the inverse of the map's transform.
+    vec3 right = (tangent * map.toV.y + bitangent * map.toV.x) * sign(area);
+    bitangent = (tangent * map.toU.y + bitangent * map.toU.x) * sign(area);
+    tangent = right;
   }
   tangent = unitOrZero(tangent - normal * dot(normal, tangent));
   vec3 across = cross(normal, tangent);
-  vec3 bent = (sampleMap(map, at).xyz * 2.0 - 1.0) * vec3(scale * side, scale * side, 1.0);
-  bent = unitOrZero(bent.x * tangent + bent.y * across * sign(dot(across, bitangent)) + bent.z * normal);
-  return tangent == vec3(0.0) || bent == vec3(0.0) ? normal : bent;
+  return mat2x3(tangent * side, across * (sign(dot(across, bitangent)) * side));
+}
+
+// Normal mapping, by a texel of the map. With no valid tangent frame, returns `normal`.
+vec3 bendNormal(Map map, vec3 texel, float scale, Footprint at, vec3 normal) {
+  mat2x3 frame = tangentFrameOf(map, at, normal);
+  vec3 local = texel * 2.0 - 1.0, bent = unitOrZero(frame * (local.xy * scale) + local.z * normal);
+  return frame[0] == vec3(0.0) || bent == vec3(0.0) ? normal : bent;
 }

@@ -14,8 +14,11 @@ const STANDARD_SURFACE = beside(import.meta.url, 'standard-surface.glsl');
 const DECAL_SLOPE_BIAS = 1 / 128;
 const DERIVATIVE = /\b(dFd[xy]|fwidth)/;
 
+/** Only a pass that lights surfaces needs the others. */
+export const MESH_PASS_FEATURES = ~(Feature.extended | Feature.transmissive);
+
 type Surface = PipelineKey['surface'];
-type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY';
+type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION';
 
 /** One way of processing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
 export interface MeshPass {
@@ -24,7 +27,7 @@ export interface MeshPass {
   readonly shaders:
     | { compute: string }
     | ({ vertex: string; fragment: string; hasStreams?: boolean } & Omit<RasterState, 'streams' | 'topology' | 'cull'>);
-  /** The features that make a difference to it. The default is all of them. */
+  /** The features that make a difference to it. The default is MESH_PASS_FEATURES. */
   readonly features?: number;
   /** Which draws' materials it evaluates. */
   readonly shades: 'all' | 'cutouts' | 'none';
@@ -44,7 +47,7 @@ function simplify(meshPass: MeshPass, features: number): number {
   let kept = features & UNSIDED ? features | Feature.doubleSided : features;
   if (kept & Feature.doubleSided) kept &= ~Feature.mirrored;
   if (!isShaded(meshPass, features)) kept &= ~(Feature.detailed | Feature.wide);
-  return kept & (meshPass.features ?? kept) & ~Feature.skinned;
+  return kept & (meshPass.features ?? MESH_PASS_FEATURES) & ~Feature.skinned;
 }
 
 /** The same for two variants that one pipeline serves. */
@@ -74,6 +77,7 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     OCCLUSION: own.includes('OCCLUSION'),
     MOTION: own.includes('MOTION'),
     DEPTH_ONLY: own.includes('DEPTH_ONLY'),
+    REFRACTION: own.includes('REFRACTION'),
     DERIVATIVES: 'compute' in shaders && surface && DERIVATIVE.test(loadShaderSource(surface.url, { includes }).text),
     CUTOUT: features & CUTOUT,
     DETAILED: has('detailed'),
@@ -83,6 +87,8 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     POINTS: has('points'),
     MASKED: has('masked'),
     BLENDED: has('blended'),
+    EXTENDED: has('extended'),
+    TRANSMISSIVE: has('transmissive'),
   };
   const featureNames = (Object.keys(Feature) as (keyof typeof Feature)[]).filter(has);
   const common = {

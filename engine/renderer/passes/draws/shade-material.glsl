@@ -41,6 +41,18 @@ vec3 samplePage(float page, Footprint at) {
   return color;
 }
 
+// The mesh's own normal, on the viewer's side.
+vec3 meshNormalAt(Footprint at, vec3 toEye) {
+  // One flip handles both back faces and mirrored objects.
+  vec3 normal = gl_FrontFacing ? worldNormal : -worldNormal;
+#if DETAILED && !(LINES || POINTS)
+  // The flat normal. Screen y points down, so this order faces the viewer.
+  if (normal == vec3(0.0)) normal = unitOrZero(cross(unitOrZero(at.stepY), unitOrZero(at.stepX)));
+#endif
+  // A scale of 0 can make it zero.
+  return normalize(normal == vec3(0.0) ? toEye : normal);
+}
+
 #if DETAILED
 void addDetail(uint index, Footprint at, inout Surface surface) {
   vec4 color = sampleColorMap(index, kBaseColorMap, at);
@@ -50,26 +62,23 @@ void addDetail(uint index, Footprint at, inout Surface surface) {
   surface.baseColor *= color.rgb;
   surface.opacity *= color.a;
   surface.unlit = materials[index].unlit != 0.0;
-  if (worldNormal == vec3(0.0)) {
 #if LINES || POINTS
-    surface.unlit = true;
-#else
-    // The flat normal. Screen y points down, so this order faces the viewer.
-    vec3 face = unitOrZero(cross(unitOrZero(at.stepY), unitOrZero(at.stepX)));
-    if (face != vec3(0.0)) surface.normal = face;
+  if (worldNormal == vec3(0.0)) surface.unlit = true;
 #endif
-  }
 
 #if !DEPTH_ONLY
   vec4 shading = sampleMap(materials[index].maps[kMetallicRoughnessMap], at);
-  surface.roughness *= shading.g;
-  surface.metallic *= shading.b;
+  if (materials[index].hasGlossiness != 0.0) {
+    surface.roughness = mix(1.0, surface.roughness, shading.a);
+  } else {
+    surface.roughness *= shading.g;
+    surface.metallic *= shading.b;
+  }
   surface.emissive *= sampleColorMap(index, kEmissiveMap, at).rgb;
   surface.occlusion = mix(1.0, sampleMap(materials[index].maps[kOcclusionMap], at).r, materials[index].occlusionStrength);
   Map normalMap = materials[index].maps[kNormalMap];
-  float side = gl_FrontFacing ? offsetAndHand.w : -offsetAndHand.w;
   if (normalMap.slot >= 0.0)
-    surface.normal = bendNormal(normalMap, materials[index].normalScale, at, surface.normal, side);
+    surface.normal = bendNormal(normalMap, sampleMap(normalMap, at).xyz, materials[index].normalScale, at, surface.normal);
 #endif
 }
 #endif
@@ -81,12 +90,10 @@ Surface shadeMaterial(Footprint at) {
   filterColor *= samplePage(materials[index].page, at);
 #endif
   vec3 toEye = -worldSightTo(worldPosition);
-  // One flip handles both back faces and mirrored objects. A scale of 0 can make the normal zero.
-  vec3 normal = worldNormal == vec3(0.0) ? toEye : gl_FrontFacing ? worldNormal : -worldNormal;
 
   Surface surface;
   surface.baseColor = materials[index].baseColor * vertexColor.rgb * filterColor;
-  surface.normal = normalize(normal);
+  surface.normal = meshNormalAt(at, toEye);
   surface.roughness = materials[index].roughness;
   surface.metallic = materials[index].metallic;
   surface.emissive = materials[index].emissive * filterColor;

@@ -27,8 +27,11 @@ vec2 driftAt(ivec2 pixel, float depth) {
   return clamp(own - behind, -kLongestDrift, kLongestDrift);
 }
 
+// About as much of a pixel follows glass as follows what is behind it.
+const float kCoverage = TRANSMISSIVE != 0 ? 0.5 : 1.0;
+
 void main() {
-  float opacity = opacityOf(shadeFragment()), alpha = isAdditive() ? 0.0 : opacity, depth = fragmentDepth();
+  float opacity = opacityOf(shadeFragment()) * kCoverage, alpha = isAdditive() ? 0.0 : opacity, depth = fragmentDepth();
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   if (alpha == 1.0) imageAtomicMax(layers, ivec3(pixel, kSolidPlane), floatBitsToUint(depth));
   // The plane only grows, so a stale value costs only time.

@@ -1,25 +1,32 @@
 // Draws blended objects in any order, as layers.glsl describes.
 
-import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
 import type { TextureDesc } from '../../../gpu/addon.js';
+import { fullMipCount, sizeAtMip } from '../../../gpu/resources.js';
+import { Feature } from '../../../resources/draw-features.js';
 import { beside, COMPUTED, type RenderContext, type Uses } from '../../render-context.js';
 import { addCulling } from '../draws/culling.js';
-import { defineMeshPass, type MeshPass } from '../draws/mesh-pass.js';
+import { extensionUsesOf } from '../draws/extension.js';
+import { defineMeshPass, MESH_PASS_FEATURES, type MeshPass } from '../draws/mesh-pass.js';
 import type { AddFog } from '../fog/fog.js';
 import { type DrawnView, previousTransformsOf } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
 import { DEPTH_FORMAT } from '../raster/raster-target.js';
 import type { SweepParams } from './record-blended.js';
+import type { BlurParams } from './record-blur.js';
 import type { PixelParams } from './record-pixels.js';
 
 const RECORD_BLENDED = beside(import.meta.url, 'record-blended.js');
 const RECORD_PIXELS = beside(import.meta.url, 'record-pixels.js');
+const RECORD_BLUR = beside(import.meta.url, 'record-blur.js');
 const FRONT_FOG = beside(import.meta.url, 'front-fog.js');
 
 /** Also in layers.glsl. */
 const [HEADER_PLANES, LAYER_PLANES, MAX_LAYERS] = [5, 3, 8];
 /** It holds every layer at 3840 x 2160. A larger picture has fewer. */
 const LAYER_BYTES = 2 ** 30;
+/** The smallest mips are wider than any blur. */
+const MIPS_LEFT_OUT = 1;
 const FORMAT = 'rgba16float';
 
 const sweep = {
@@ -34,24 +41,32 @@ const sweep = {
 } as const;
 
 /** As a mesh pass, it is compiled only if something is blended. */
-const overPixels = (name: string, file: string) =>
-  defineMeshPass({ name, shaders: { compute: beside(import.meta.url, file) }, features: 0, shades: 'none' });
+const overPixels = (name: string, file: string, switches?: MeshPass['switches']) =>
+  defineMeshPass({ name, shaders: { compute: beside(import.meta.url, file) }, features: 0, shades: 'none', switches });
 
 export const forwardPasses = {
   clear: overPixels('forward clear', 'clear.comp.glsl'),
   depths: defineMeshPass({
     name: 'forward depths',
     shaders: { ...sweep, fragment: beside(import.meta.url, 'depths.frag.glsl'), colorFormats: [FORMAT] },
+    features: MESH_PASS_FEATURES | Feature.transmissive,
     shades: 'all',
     switches: ['MOTION'],
   }),
   shading: defineMeshPass({
     name: 'forward',
     shaders: { ...sweep, fragment: beside(import.meta.url, 'forward.frag.glsl'), colorFormats: [FORMAT, FORMAT] },
+    features: MESH_PASS_FEATURES | Feature.transmissive | Feature.extended,
     shades: 'all',
   }),
   nearest: overPixels('forward nearest', 'nearest.comp.glsl'),
   resolve: overPixels('forward resolve', 'resolve.comp.glsl'),
+};
+
+/** For a view with a transmissive object in it. */
+export const refractionPasses = {
+  blur: overPixels('refraction chain', '../bloom/downsample.comp.glsl'),
+  resolve: overPixels('forward resolve refraction', 'resolve.comp.glsl', ['REFRACTION']),
 };
 
 /** The picture with its blended objects, and what later passes need to know of them. */
@@ -67,9 +82,24 @@ export interface Blended {
   cover: ResourceUse;
 }
 
-function planesFor(pixels: number): number {
-  const fitting = Math.floor((LAYER_BYTES / (4 * pixels) - HEADER_PLANES) / LAYER_PLANES);
-  return HEADER_PLANES + LAYER_PLANES * Math.min(Math.max(fitting, 1), MAX_LAYERS);
+/** A layer's refraction takes as many planes again. */
+function capacityFor(pixels: number, hasRefractions: boolean): number {
+  const fitting = Math.floor((LAYER_BYTES / (4 * pixels) - HEADER_PLANES) / (LAYER_PLANES * (hasRefractions ? 2 : 1)));
+  return Math.min(Math.max(fitting, 1), MAX_LAYERS);
+}
+
+/** The mip chain of `color`, from half its size, that rough glass shows. */
+function addBlurred({ plan, values, ...size }: RenderContext, color: ResourceUse, after: TaskId[]): ResourceUse {
+  const meshPass = refractionPasses.blur;
+  const [width, height] = [sizeAtMip(size.width, 1), sizeAtMip(size.height, 1)];
+  const mips = Math.max(fullMipCount(width, height) - MIPS_LEFT_OUT, 1);
+  const chain = plan.createTexture({ name: meshPass.name, format: FORMAT, width, height, mips, usage: COMPUTED });
+  for (let mip = 0; mip < mips; mip++) {
+    const uses = { source: mip === 0 ? color : use.read(chain, { mip: mip - 1 }), result: use.write(chain, { mip }) };
+    const params: BlurParams = { meshPass, width: sizeAtMip(width, mip), height: sizeAtMip(height, mip) };
+    plan.addPass({ name: meshPass.name, module: RECORD_BLUR, params, values, after, uses });
+  }
+  return use.read(chain);
 }
 
 /** Blends objects over `color`. */
@@ -85,7 +115,10 @@ export function addForward(
   const after = [addCulling(context, 'cull blended', { list: 'blended', pipelineKeys: 'blendedKey' })];
   const create = (name: string, desc?: Partial<TextureDesc>) =>
     plan.createTexture({ name, format: FORMAT, width, height, usage: [...COMPUTED, 'target'], ...desc });
-  const layers = create('layers', { format: 'r32uint', layers: planesFor(width * height), usage: COMPUTED });
+  const planes = LAYER_PLANES * capacityFor(width * height, frame.hasTransmissive);
+  const createPlanes = (name: string, layers: number) => create(name, { format: 'r32uint', layers, usage: COMPUTED });
+  const layers = createPlanes('layers', HEADER_PLANES + planes);
+  const refractions = frame.hasTransmissive ? createPlanes('refractions', planes) : undefined;
   const [drift, tailTally, result, traits] = ['drift', 'tail tally', 'blended', 'traits'].map((name) => create(name));
   const cover = create('cover', shape.rainCapacity > 0 ? {} : { width: 1, height: 1 });
 
@@ -116,7 +149,11 @@ export function addForward(
   );
   const opaque = { motion, pickMap: use.read(pickMap) };
   draw(forwardPasses.depths, { drift: use.color(drift) }, { ...previousTransformsOf(context), ...opaque });
-  draw(forwardPasses.shading, { color: use.color(color.resource), tailTally: use.color(tailTally) }, lights);
+  draw(
+    forwardPasses.shading,
+    { color: use.color(color.resource), tailTally: use.color(tailTally) },
+    { ...lights, ...extensionUsesOf(context), ...(refractions && { refractions: use.write(refractions) }) },
+  );
   const addFrontFog = () => {
     const nearest = create('nearest layer', { format: 'r32float' });
     dispatch({ meshPass: forwardPasses.nearest }, { layers: use.read(layers), nearest: use.write(nearest) });
@@ -128,7 +165,11 @@ export function addForward(
   };
   const fog = shape.hasFog ? addFrontFog() : undefined;
   dispatch(
-    { meshPass: forwardPasses.resolve, constants: { hasAirlight: fog ? 1 : 0 } },
+    {
+      meshPass: forwardPasses.resolve,
+      refracting: refractions && refractionPasses.resolve,
+      constants: { hasAirlight: fog ? 1 : 0 },
+    },
     {
       view,
       gBufferDepth: fog?.gBufferDepth ?? context.blank,
@@ -136,6 +177,7 @@ export function addForward(
       gBufferNormal: surfaces.gBufferNormal,
       color,
       layers: use.read(layers),
+      ...(refractions && { refractions: use.read(refractions), blurred: addBlurred(context, color, after) }),
       tailTally: use.read(tailTally),
       drift: use.read(drift),
       result: use.write(result),

@@ -39,12 +39,16 @@ struct Layer {
   float alpha;
   bool isUnlit;
   bool isAdditive;
+  // It has a Refraction, which gives its alpha once it is unpacked.
+  bool isTransmissive;
 };
 
 // Also in draw-order.ts.
 const uint kOrderBits = 18u;
 // It holds every 8-bit alpha exactly.
 const float kAlphaSteps = 1020.0;
+// In place of an alpha.
+const uint kTransmissiveCode = 1023u;
 // Relative to the depth. It is a few steps of a float.
 const float kLeastTolerance = 1.0 / 2097152.0;
 
@@ -63,14 +67,16 @@ vec3 unpackColor(uint word) {
 // A depth is at most 1, so its top two bits are free. Nearer layers have a greater first word.
 uvec3 packLayer(Layer layer) {
   uint doublings = uint(clamp(ceil(log2(layer.tolerance / (layer.depth * kLeastTolerance))), 0.0, 15.0));
+  uint alpha = layer.isTransmissive ? kTransmissiveCode : uint(round(layer.alpha * kAlphaSteps));
   return uvec3(floatBitsToUint(layer.depth) << 2 | uint(layer.isUnlit) << 1 | uint(layer.isAdditive),
-               (uint(round(layer.alpha * kAlphaSteps)) << 4 | doublings) << kOrderBits | layer.order, packColor(layer.color));
+               (alpha << 4 | doublings) << kOrderBits | layer.order, packColor(layer.color));
 }
 
 Layer unpackLayer(uvec3 words) {
   float depth = uintBitsToFloat(words.x >> 2);
+  uint alpha = words.y >> kOrderBits + 4u;
   return Layer(depth, depth * kLeastTolerance * float(1u << (words.y >> kOrderBits & 15u)), words.y & (1u << kOrderBits) - 1u,
-               unpackColor(words.z), float(words.y >> kOrderBits + 4u) / kAlphaSteps, (words.x & 2u) != 0u, (words.x & 1u) != 0u);
+               unpackColor(words.z), float(alpha) / kAlphaSteps, (words.x & 2u) != 0u, (words.x & 1u) != 0u, alpha == kTransmissiveCode);
 }
 
 // The luminance of a layer if it is unlit, if it is additive, and in any case; and its alpha. It blends as colours do.

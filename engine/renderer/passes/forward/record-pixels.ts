@@ -6,18 +6,26 @@ import type { ViewValues } from '../../jobs/view-values.js';
 import { listOf } from '../../views/view-lists.js';
 import { type MeshPass, variantOf } from '../draws/mesh-pass.js';
 import { instanceCountOf } from './draw-order.js';
+import { showsGlass } from './record-blur.js';
 
 export interface PixelParams {
   meshPass: MeshPass;
   /** For the resolve, which alone runs with no blended object in view. It also gets their count. */
   constants?: Constants;
+  /** What runs in its place while a transmissive object is in view. */
+  refracting?: MeshPass;
 }
+
+/** Of resolve.comp.glsl. */
+const backgroundOf = ({ surroundings: { background } }: ViewValues) =>
+  typeof background === 'string' ? [1, 1, 1] : background;
 
 export default function recordPixels({ commands, resources, params, values }: PassContext<PixelParams, ViewValues>) {
   const objectCount = instanceCountOf(listOf(values.lists, 'blended'));
   if (objectCount === 0 && !params.constants) return;
-  commands.setPipeline(variantOf(values.lists.source, params.meshPass, undefined, 0));
+  const meshPass = params.refracting && showsGlass(values) ? params.refracting : params.meshPass;
+  commands.setPipeline(variantOf(values.lists.source, meshPass, undefined, 0));
   commands.bind(resources);
-  if (params.constants) commands.setConstants({ ...params.constants, objectCount });
+  if (params.constants) commands.setConstants({ ...params.constants, objectCount, background: backgroundOf(values) });
   commands.dispatchThreads(values.width, values.height);
 }

@@ -18,21 +18,28 @@ layout(rgba16f) uniform writeonly image2D newTraits;
 layout(rgba16f) uniform writeonly image2D cover;
 layout(rg32f) uniform writeonly image2D pickMap;
 layout(push_constant) uniform Constants {
+  // The plain colour that the tone map shows where nothing is, or white if that is transparent.
+  vec3 background;
   // With none, the sweeps' textures were not cleared.
   uint objectCount;
   uint hasAirlight;
 };
 
+#if REFRACTION
+#include "see-through.glsl"
+#endif
+
 const float kLargestHalf = 65000.0;
 
-uvec3 sorted[kMaxLayers];
+// Each layer's words, and then its slot.
+uvec4 sorted[kMaxLayers];
 
 uint loadPlane(ivec2 pixel, int plane) {
   return texelFetch(layers, ivec3(pixel, plane), 0).x;
 }
 
 // Every bit counts, so the slots that the fragments happened to take do not.
-bool isNearer(uvec3 one, uvec3 other) {
+bool isNearer(uvec4 one, uvec4 other) {
   return one.x != other.x ? one.x > other.x : one.y != other.y ? one.y > other.y : one.z > other.z;
 }
 
@@ -43,16 +50,16 @@ bool liesOn(Layer one, Layer other) {
 // Two insertion sorts from near to far: by depth, and then by order among coplanar layers.
 void sortLayers(ivec2 pixel, int count) {
   [[dont_unroll]] for (int next = 0; next < count; next++) {
-    uvec3 words;
+    uvec4 words = uvec4(next);
     [[unroll]] for (int word = 0; word < kLayerPlanes; word++) words[word] = texelFetch(layers, wordOfLayer(pixel, next, word), 0).x;
     int at = next;
     [[dont_unroll]] for (; at > 0 && isNearer(words, sorted[max(at - 1, 0)]); at--) sorted[at] = sorted[at - 1];
     sorted[at] = words;
   }
   [[dont_unroll]] for (int next = 1; next < count; next++) {
-    uvec3 words = sorted[next];
+    uvec4 words = sorted[next];
     int at = next;
-    [[dont_unroll]] for (; at > 0 && liesOn(unpackLayer(words), unpackLayer(sorted[max(at - 1, 0)])); at--) sorted[at] = sorted[at - 1];
+    [[dont_unroll]] for (; at > 0 && liesOn(unpackLayer(words.xyz), unpackLayer(sorted[max(at - 1, 0)].xyz)); at--) sorted[at] = sorted[at - 1];
     sorted[at] = words;
   }
 }
@@ -69,11 +76,17 @@ vec4 blendLayers(ivec2 pixel, inout vec4 shown, out vec4 covered) {
   float solidDepth = uintBitsToFloat(loadPlane(pixel, kSolidPlane));
   float passed = tally.a < 1.0 ? 1.0 - tally.a : 1.0;
   [[dont_unroll]] for (int at = count - 1; at >= 0; at--) {
-    Layer layer = unpackLayer(sorted[at]);
+    Layer layer = unpackLayer(sorted[at].xyz);
+#if REFRACTION
+    addToPath(pixel, int(sorted[at].w), layer);
+#endif
     shown = over(vec4(layer.color, layer.alpha), shown);
     tally = over(tallyOf(layer), tally);
     passed = layer.alpha < 1.0 ? passed * (1.0 - layer.alpha) : 1.0;
   }
+#if REFRACTION
+  if (path.hasGlass) shown = min(seenAlongPath(pixel), kLargestHalf);
+#endif
   float nearest = uintBitsToFloat(loadPlane(pixel, kNearestPlane));
   imageStore(pickMap, pixel, vec4(float(loadPlane(pixel, kPickPlane)), nearest, 0.0, 1.0));
   covered = min(vec4(distanceAt(nearest), passed, solidDepth > 0.0 ? distanceAt(solidDepth) : kLargestHalf, 0.0), kLargestHalf);

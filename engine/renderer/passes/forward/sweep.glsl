@@ -24,5 +24,5 @@ bool isAdditive() {
 float opacityOf(Surface surface) {
   float farFade = view.fogDensity > 0.0 ? smoothstep(0.8 * view.far, view.far, -worldToView(worldPosition).z) : 0.0;
   // Interpolation and filtering can leave an alpha of 1 a little short.
-  return (surface.opacity > 0.9999 ? 1.0 : surface.opacity) * (1.0 - farFade);
+  return (BLENDED == 0 || surface.opacity > 0.9999 ? 1.0 : surface.opacity) * (1.0 - farFade);
 }

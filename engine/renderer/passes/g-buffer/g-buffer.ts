@@ -1,7 +1,7 @@
 // Fills the G-buffer from the visibility buffer, in compute. No target is cleared, and a material runs once a pixel.
 
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
-import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
 import type { Format } from '../../../gpu/protocol.js';
 import { publishPipeline } from '../../../gpu/shaders/shared-pipelines.js';
 import { Feature, UNSIDED } from '../../../resources/draw-features.js';
@@ -34,8 +34,17 @@ export interface DrawnView {
   motion: ResourceUse;
 }
 
+/** What g-buffer/triangle.glsl needs besides the mesh uses, and the task that fills the table of draws. */
+export interface VisibleTriangles {
+  uses: Record<'draws' | 'ids' | 'drawIndices', ResourceUse>;
+  tableReady: TaskId;
+}
+
 /** A view with no forward pass uses `anyKey`, which draws blended objects as opaque. */
-export type AddGBuffer = (context: RenderContext, pipelineKeys?: 'anyKey' | 'opaqueKey') => DrawnView;
+export type AddGBuffer = (
+  context: RenderContext,
+  pipelineKeys?: 'anyKey' | 'opaqueKey',
+) => DrawnView & { triangles: VisibleTriangles };
 
 export const materials = defineMeshPass({
   name: 'G-buffer',
@@ -133,6 +142,7 @@ export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
       gBufferEmissive: use.read(emissive),
       gBufferDepth: use.read(visible.depth),
     };
-    return { surfaces, motion: use.read(motion) };
+    const uses = { draws: read.draws, ids: read.ids, drawIndices: use.read(drawIndices) };
+    return { surfaces, motion: use.read(motion), triangles: { uses, tableReady: visible.tableReady } };
   };
 }

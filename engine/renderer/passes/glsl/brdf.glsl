@@ -7,6 +7,11 @@ float alphaOf(float roughness) {
   return max(roughness * roughness, 0.002);
 }
 
+// `lightAngle` is the angular radius of a light, which widens its highlight.
+float widenedAlpha(float roughness, float lightAngle) {
+  return min(length(vec2(alphaOf(roughness), 0.5 * lightAngle)), 1.0);
+}
+
 // The GGX normal distribution: Walter et al., "Microfacet Models for Refraction through Rough Surfaces", 2007.
 float D_GGX(float NoH, float alpha) {
   float k = alpha / (1.0 - NoH * NoH + NoH * NoH * alpha * alpha);
@@ -23,13 +28,12 @@ vec3 F_Schlick(vec3 f0, float VoH) {
 }
 
 // The Lambert and Cook-Torrance BRDFs times N.L, in nits per lux.
-// `lightAngle` is the angular radius of the light, which widens its highlight.
 vec3 reflectLight(Surface surface, vec3 toEye, vec3 toLight, float lightAngle) {
   vec3 h = normalize(toEye + toLight + 1e-6 * surface.normal);
   float NoL = max(dot(surface.normal, toLight), 0.0);
   float NoV = max(dot(surface.normal, toEye), 1e-3);
   float NoH = clamp(dot(surface.normal, h), 0.0, 1.0);
-  float alpha = min(length(vec2(alphaOf(surface.roughness), 0.5 * lightAngle)), 1.0);
+  float alpha = widenedAlpha(surface.roughness, lightAngle);
 
   vec3 F = F_Schlick(mix(vec3(kDielectricReflectance), surface.baseColor, surface.metallic), dot(toEye, h));
   vec3 diffuse = surface.baseColor * (1.0 - surface.metallic) / kPi;

@@ -1,42 +1,12 @@
 // The GPU layout of the object and material records.
+#include "material-layout.glsl"
+
 struct Object {
   vec4 rows[3];
   // Its material's row in 20 bits, one minus its tint's alpha in 10, and a bit for whether it casts shadows.
   uint material;
   uint tint;
   vec2 data;
-};
-
-struct Map {
-  // `toU` and `toV` are the rows of the UV transform, applied to (u, v, 1).
-  vec3 toU;
-  // Its index in bindlessTextures, or negative.
-  float slot;
-  vec3 toV;
-  // Twice its index in samplers, plus its UV set.
-  float samplerAndSet;
-};
-
-struct Material {
-  vec3 baseColor;
-  float roughness;
-  vec3 emissive;
-  float metallic;
-  // Its atlas page's index in bindlessTextures, or negative.
-  float page;
-  float opacity;
-  float alphaCutoff;
-  float unlit;
-  float normalScale;
-  float occlusionStrength;
-  // The version at which one of its maps was last updated, or negative.
-  float updatedAt;
-  float additive;
-  Map maps[5];
-  // The indices in bindlessTextures of its base colour's images from alpha-images.ts, or negative.
-  float premultipliedSlot;
-  float sharesSlot;
-  vec2 unused;
 };
 
 readonly buffer Objects { Object objects[]; };

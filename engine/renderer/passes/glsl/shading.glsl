@@ -20,6 +20,23 @@
 #define CONTACT_VISIBILITY(cascade, position, normal, noise) 1.0
 #endif
 
+// The model of the surface, which lobes.glsl replaces.
+#ifndef REFLECT_LIGHT
+#define REFLECT_LIGHT reflectLight
+#define SURFACE_GLOW standardGlow
+// The normal of the side that a light may reach.
+#define LIT_NORMAL(surface, toLight) surface.normal
+
+// The emission, and what it reflects of the environment, of which it sees the share `ambientOcclusion`.
+vec3 standardGlow(Surface surface, vec3 toEye, float ambientOcclusion) {
+  Albedos albedos = albedosOf(surface, toEye);
+  vec3 around = environmentAround(surface.normal) * ambientOcclusion, diffuse = around * albedos.diffuse;
+  ON_ILLUMINANCE(around * kPi);
+  vec3 specular = environmentReflected(surface.normal, toEye, surface.roughness) * albedos.specular;
+  return surface.emissive + diffuse + specular * specularOcclusion(ambientOcclusion, surface.roughness);
+}
+#endif
+
 // `open` is the share of the environment that the surface sees.
 float sunlitShare(vec3 position, vec3 normal, float open, ivec2 pixel, float distance) {
   float fade = sunShadowFade(distance);
@@ -36,15 +53,16 @@ float sunlitShare(vec3 position, vec3 normal, float open, ivec2 pixel, float dis
 
 vec3 directionalLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, float distance) {
   vec3 radiance = vec3(0.0);
-  if (view.sunIlluminance != vec3(0.0) && dot(surface.normal, view.sunDirection) > 0.0) {
-    float visibility = sunlitShare(position, surface.normal, surface.occlusion, pixel, distance);
+  vec3 normal = LIT_NORMAL(surface, view.sunDirection);
+  if (view.sunIlluminance != vec3(0.0) && dot(normal, view.sunDirection) > 0.0) {
+    float visibility = sunlitShare(position, normal, surface.occlusion, pixel, distance);
     ON_ILLUMINANCE(view.sunIlluminance * (visibility * dot(surface.normal, view.sunDirection)));
-    radiance = view.sunIlluminance * visibility * reflectLight(surface, toEye, view.sunDirection, kSunAngle);
+    radiance = view.sunIlluminance * visibility * REFLECT_LIGHT(surface, toEye, view.sunDirection, kSunAngle);
   }
   for (int index = 0; index < int(view.directionalCount); index++) {
     DirectionalLight light = view.directionals[index];
     ON_ILLUMINANCE(light.illuminance.rgb * max(dot(surface.normal, light.direction.xyz), 0.0));
-    radiance += light.illuminance.rgb * reflectLight(surface, toEye, light.direction.xyz, kSunAngle);
+    radiance += light.illuminance.rgb * REFLECT_LIGHT(surface, toEye, light.direction.xyz, kSunAngle);
   }
   return radiance;
 }
@@ -57,13 +75,13 @@ vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, flo
     ON_LIGHT(walk.light);
     Light light = lights[walk.light];
     vec3 toLight = light.position - position;
-    vec3 illuminance = illuminanceFrom(light, toLight);
-    if (illuminance != vec3(0.0) && dot(toLight, surface.normal) > 0.0) {
+    vec3 illuminance = illuminanceFrom(light, toLight), normal = LIT_NORMAL(surface, toLight);
+    if (illuminance != vec3(0.0) && dot(toLight, normal) > 0.0) {
       float visibility = mix(1.0, ambientOcclusion, view.directOcclusion);
-      if (light.shadow > 0.0) visibility = mix(visibility, lampVisibility(light, position, surface.normal, turn), light.shadow);
+      if (light.shadow > 0.0) visibility = mix(visibility, lampVisibility(light, position, normal, turn), light.shadow);
       float nearness = inversesqrt(dot(toLight, toLight));
       ON_ILLUMINANCE(illuminance * (visibility * dot(toLight, surface.normal) * nearness));
-      radiance += illuminance * visibility * reflectLight(surface, toEye, toLight * nearness, light.bulbRadius * nearness);
+      radiance += illuminance * visibility * REFLECT_LIGHT(surface, toEye, toLight * nearness, light.bulbRadius * nearness);
     }
   }
   return radiance;
@@ -74,11 +92,7 @@ vec3 shade(Surface surface, vec3 position, ivec2 pixel, float ambientOcclusion) 
   if (surface.unlit) return surface.baseColor / view.exposure;
   float distance = -worldToView(position).z;
   vec3 toEye = -normalize(worldSightTo(position));
-  Albedos albedos = albedosOf(surface, toEye);
-  vec3 around = environmentAround(surface.normal) * (ambientOcclusion * surface.occlusion), diffuse = around * albedos.diffuse;
-  ON_ILLUMINANCE(around * kPi);
-  vec3 specular = environmentReflected(surface.normal, toEye, surface.roughness) * albedos.specular;
-  return surface.emissive + diffuse + specular * specularOcclusion(ambientOcclusion * surface.occlusion, surface.roughness) +
+  return SURFACE_GLOW(surface, toEye, ambientOcclusion * surface.occlusion) +
          directionalLight(surface, position, toEye, pixel, distance) +
          clusteredLight(surface, position, toEye, pixel, distance, ambientOcclusion);
 }

@@ -1,0 +1,90 @@
+// Generated from resources/materials/material-layout.ts, by `npx vitest run test/scene/material-layout.test.js -u`.
+
+struct Map {
+  // With `toV`, the rows of the UV transform, applied to (u, v, 1).
+  vec3 toU;
+  // Its index in bindlessTextures, or negative.
+  float slot;
+  vec3 toV;
+  // Twice its index in samplers, plus its UV set.
+  float samplerAndSet;
+};
+
+struct Material {
+  vec3 baseColor;
+  float roughness;
+  vec3 emissive;
+  float metallic;
+  // Its atlas page's index in bindlessTextures, or negative.
+  float page;
+  float opacity;
+  float alphaCutoff;
+  float unlit;
+  float normalScale;
+  float occlusionStrength;
+  // The version at which one of its maps was last updated, or negative.
+  float updatedAt;
+  float additive;
+  Map maps[5];
+  // With `sharesSlot`, where its base colour's images from alpha-images.ts are in bindlessTextures, or negative.
+  float premultipliedSlot;
+  float sharesSlot;
+  // Whether a glossiness map has the place of the metallic-roughness one.
+  float hasGlossiness;
+  // The row of its Extension, or negative.
+  float extensionRow;
+};
+
+struct Extension {
+  float ior;
+  float specularIntensity;
+  vec3 specularColor;
+  float clearcoat;
+  float clearcoatRoughness;
+  float clearcoatNormalScale;
+  vec3 sheenColor;
+  float sheenRoughness;
+  float transmission;
+  float thickness;
+  vec3 attenuationColor;
+  float attenuationDistance;
+  float dispersion;
+  float anisotropy;
+  float anisotropyRotation;
+  float iridescence;
+  float iridescenceIor;
+  vec2 iridescenceThicknessRange;
+  float diffuseTransmission;
+  vec3 diffuseTransmissionColor;
+  // Those of its ExtensionMaps.
+  vec2 mapRows;
+  float padding[18];
+};
+
+struct ExtensionMaps {
+  Map maps[7];
+  float padding[4];
+};
+
+const int kBaseColorMap = 0;
+const int kMetallicRoughnessMap = 1;
+const int kNormalMap = 2;
+const int kOcclusionMap = 3;
+const int kEmissiveMap = 4;
+
+const int kSpecularIntensityMap = 0;
+const int kSpecularColorMap = 1;
+const int kClearcoatMap = 2;
+const int kClearcoatRoughnessMap = 3;
+const int kClearcoatNormalMap = 4;
+const int kSheenColorMap = 5;
+const int kSheenRoughnessMap = 6;
+const int kTransmissionMap = 7;
+const int kThicknessMap = 8;
+const int kAnisotropyMap = 9;
+const int kIridescenceMap = 10;
+const int kIridescenceThicknessMap = 11;
+const int kDiffuseTransmissionMap = 12;
+const int kDiffuseTransmissionColorMap = 13;
+
+const int kExtensionMaps = 14, kMapsPerRow = 7;

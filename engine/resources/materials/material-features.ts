@@ -1,0 +1,42 @@
+// Which passes a material's values call for.
+
+import { Feature } from '../draw-features.js';
+import { extensionFactors, factorNames } from './extension-schema.js';
+import type { MaterialValues } from './material-options.js';
+
+const alphaFeatures = { opaque: 0, mask: Feature.masked, blend: Feature.blended, additive: Feature.blended };
+const enablingNames = factorNames.filter((name) => extensionFactors[name].enables);
+
+function isInitial(values: MaterialValues, name: (typeof factorNames)[number]): boolean {
+  const [value, { initial }] = [values[name], extensionFactors[name]];
+  if (typeof value === 'number' || typeof initial === 'number') return value === initial;
+  return value.every((part, index) => part === initial[index]);
+}
+
+/** Whether it has lobes that the G-buffer cannot hold. */
+export const isExtended = (values: MaterialValues): boolean =>
+  !values.unlit &&
+  (values.specularIntensityMap !== null ||
+    values.specularColorMap !== null ||
+    enablingNames.some((name) => !isInitial(values, name)));
+
+const isTransmissive = ({ transmission, unlit, alphaMode }: MaterialValues) =>
+  transmission > 0 && !unlit && alphaMode !== 'additive';
+
+/** All its bits but `detailed`. A ray through a solid is traced from the front face, so that has no back faces. */
+export function materialFeaturesOf(values: MaterialValues): number {
+  const isSolidGlass = isTransmissive(values) && values.thickness > 0;
+  return (
+    alphaFeatures[values.alphaMode] |
+    (values.doubleSided && !isSolidGlass ? Feature.doubleSided : 0) |
+    (isExtended(values) ? Feature.extended : 0) |
+    (isTransmissive(values) ? Feature.transmissive : 0)
+  );
+}
+
+/** A shadow map holds all or nothing, so glass that lets most light through everywhere is left out. */
+export function castsShadow(values: MaterialValues): boolean {
+  const { alphaMode, transmission, transmissionMap, metallic, metallicRoughnessMap } = values;
+  const passed = transmission * (metallicRoughnessMap ? 1 : 1 - metallic);
+  return alphaMode !== 'additive' && !(isTransmissive(values) && !transmissionMap && passed > 0.5);
+}
