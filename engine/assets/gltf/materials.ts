@@ -1,8 +1,9 @@
-import { type Material, type Texture, TextureInfo } from '@gltf-transform/core';
+import { type Material, TextureInfo } from '@gltf-transform/core';
 import type { EmissiveStrength, Transform } from '@gltf-transform/extensions';
 import { vec3Of } from '../../common/bounds.js';
 import type { MaterialData, TextureData } from '../model-data.js';
 import type { ImageUse } from './images.js';
+import { contributionsTo, type MapSlot, unit } from './material-extensions.js';
 
 const { WrapMode, MagFilter, MinFilter } = TextureInfo;
 const wrapOf = (mode: number) =>
@@ -13,8 +14,6 @@ const nearestFilters: unknown[] = [
   MinFilter.NEAREST_MIPMAP_LINEAR,
 ];
 const unmippedFilters: unknown[] = [MinFilter.NEAREST, MinFilter.LINEAR];
-
-const unit = (value: number) => Math.min(Math.max(value, 0), 1);
 
 function valuesOf(material: Material): MaterialData['values'] {
   const [color, emissive] = [material.getBaseColorFactor(), material.getEmissiveFactor()];
@@ -31,11 +30,12 @@ function valuesOf(material: Material): MaterialData['values'] {
     alphaCutoff: Math.max(0, material.getAlphaCutoff()),
     normalScale: material.getNormalScale(),
     occlusionStrength: unit(material.getOcclusionStrength()),
+    ...Object.fromEntries(contributionsTo(material).flatMap(({ values }) => Object.entries(values))),
   };
 }
 
 function mapsOf(material: Material) {
-  const slots: [keyof MaterialData['maps'], TextureData['colorSpace'], Texture | null, TextureInfo | null][] = [
+  const slots: MapSlot[] = [
     ['baseColorMap', 'srgb', material.getBaseColorTexture(), material.getBaseColorTextureInfo()],
     [
       'metallicRoughnessMap',
@@ -46,8 +46,10 @@ function mapsOf(material: Material) {
     ['normalMap', 'linear', material.getNormalTexture(), material.getNormalTextureInfo()],
     ['emissiveMap', 'srgb', material.getEmissiveTexture(), material.getEmissiveTextureInfo()],
     ['occlusionMap', 'linear', material.getOcclusionTexture(), material.getOcclusionTextureInfo()],
+    ...contributionsTo(material).flatMap(({ maps = [] }) => maps),
   ];
-  return slots.flatMap(([name, colorSpace, source, info]) => {
+  const lastOfEach = new Map(slots.map((slot) => [slot[0], slot]));
+  return [...lastOfEach.values()].flatMap(([name, colorSpace, source, info]) => {
     if (!source || !info) return [];
     const transform = info.getExtension<Transform>('KHR_texture_transform');
     return { name, colorSpace, source, info, transform, set: transform?.getTexCoord() ?? info.getTexCoord() };
