@@ -1,4 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
+import { extensionTexturesOf } from './material-extensions.js';
 import { decomposeMatrices } from './node-matrices.js';
 import { rewritePointers } from './pointers.js';
 
@@ -18,6 +19,7 @@ function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: 
     for (const slot of ['baseColorTexture', 'metallicRoughnessTexture'] as const) pbr[slot] = kept(pbr[slot]);
     for (const slot of ['normalTexture', 'occlusionTexture', 'emissiveTexture'] as const)
       material[slot] = kept(material[slot]);
+    for (const [holder, slot] of extensionTexturesOf(material)) holder[slot] = kept(holder[slot]);
   }
 }
 

@@ -16,6 +16,7 @@ import {
 import { FrameplanError } from '../../common/errors.js';
 import { openContainer } from './container.js';
 import { checkDeclaredSizes, checkHierarchy, checkRanges, checkSparseIndices } from './declared-sizes.js';
+import { materialExtensions } from './material-extensions.js';
 import type { Bytes, ModelFiles } from './model-files.js';
 import { normalize } from './normalize.js';
 import { badModel, quoted } from './refusals.js';
@@ -34,6 +35,7 @@ const extensions = [
   KHRMeshQuantization,
   KHRNodeVisibility,
   KHRTextureTransform,
+  ...materialExtensions,
 ];
 /** Those that glTF-Transform does not know, and that `normalize` rewrites for it. */
 const rewritten = ['KHR_animation_pointer', 'KHR_meshopt_compression'];

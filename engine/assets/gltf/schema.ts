@@ -12,6 +12,7 @@ import {
   text,
   whole,
 } from './json-rules.js';
+import { materialExtensionRules } from './material-extensions.js';
 import { quoted } from './refusals.js';
 
 type Reference = (name: keyof GLTF.IGLTF) => Rule;
@@ -67,7 +68,10 @@ function materialRules(to: Reference): Record<string, Rule> {
     alphaMode: oneOf('OPAQUE', 'MASK', 'BLEND'),
     alphaCutoff: number,
     doubleSided: flag,
-    ...extensions({ KHR_materials_emissive_strength: object({}, { emissiveStrength: number }) }),
+    ...extensions({
+      KHR_materials_emissive_strength: object({}, { emissiveStrength: number }),
+      ...materialExtensionRules(map),
+    }),
   };
   const source = to('images');
   return {

@@ -434,9 +434,9 @@ describe('text and paths', () => {
 
   test('an optional extension that is not supported gives one warning', async () => {
     const file = fileOf((file) => {
-      file.use('KHR_materials_sheen');
-      for (const _ of 'ab') file.root({ mesh: file.colored([1, 0, 0], { extensions: { KHR_materials_sheen: {} } }) });
+      file.use('VENDOR_materials_fur');
+      for (const _ of 'ab') file.root({ mesh: file.colored([1, 0, 0], { extensions: { VENDOR_materials_fur: {} } }) });
     });
-    expect((await setViewer().load(file)).warnings).toEqual([expect.stringContaining('KHR_materials_sheen')]);
+    expect((await setViewer().load(file)).warnings).toEqual([expect.stringContaining('VENDOR_materials_fur')]);
   });
 });

@@ -11,7 +11,6 @@ const refusals = {
   'Compatibility_04.gltf': /minVersion/,
   'Compatibility_05.gltf': /requires "/,
   'CesiumBalloonKTX2.glb': /KHR_texture_basisu/,
-  '14_emission_strength.gltf': /KHR_materials_pbrSpecularGlossiness/,
 };
 
 describe.skipIf(!existsSync(folder))('the models in ../shared/gltf', () => {

@@ -1,0 +1,231 @@
+// Each lobe, against the formulas of its KHR_materials specification, or in a white furnace.
+import { describe, expect, test } from 'vitest';
+import { GltfFile } from '../assets/gltf-file.js';
+import { failure } from '../support/common.js';
+import { createStage, everyCorner, facing, lookAt, shareEngine, square } from '../support/flat-stage.js';
+import { measure, unit, WHITE_NITS, within } from '../support/photometer.js';
+
+const shared = shareEngine();
+const TO_EYE = [0, 0, 1];
+const BLACK = [0, 0, 0];
+const FURNACE = { environment: [1, 1, 1] };
+const sunFrom = (direction) => ({ sun: { direction, illuminance: 1, castShadow: false } });
+const near = (values, tolerance = 0.01) => values.map((value) => expect.closeTo(value, -Math.log10(2 * tolerance)));
+const grey = (value, tolerance) => near([value, value, value], tolerance);
+const leaning = (cosine) => square({ normals: everyCorner(Math.sqrt(1 - cosine ** 2), 0, cosine) });
+
+/** The colour of a pixel in the middle row, in nits. */
+async function nitsOf(stage, x = 8) {
+  // A still waits for the textures.
+  await stage.look();
+  const at = await measure(shared.engine, stage);
+  return [0, 1, 2].map((channel) => at(x, 8, channel));
+}
+
+/** `material` may be a function of what makes a linear texture of one texel. */
+function shade(sceneOptions, material, mesh = square()) {
+  const stage = createStage(shared.engine, sceneOptions);
+  stage.add(mesh, typeof material === 'function' ? material((texel) => stage.flat(texel, 'linear')) : material);
+  return nitsOf(stage);
+}
+
+describe('in a white furnace', () => {
+  test.each([
+    { ior: 2.4 },
+    { specularIntensity: 0.3 },
+    { clearcoat: 1, clearcoatRoughness: 0.3 },
+    { sheenColor: [1, 1, 1], sheenRoughness: 0.6 },
+    { anisotropy: 1, metallic: 1 },
+    { diffuseTransmission: 0.6 },
+    { transmission: 0.7 },
+  ])('a white material with %o neither gains nor loses light', async (material) => {
+    expect(await shade(FURNACE, { roughness: 0.4, ...material }, leaning(0.4))).toEqual(grey(1, 0.015));
+  });
+
+  test('a coat reflects by its Fresnel term and its map, and dims the emission by as much', async () => {
+    const coat = 0.2 * (0.04 + 0.96 * 0.7 ** 5);
+    const base = { baseColor: BLACK, specularIntensity: 0, emissive: [0, 0, WHITE_NITS], clearcoat: 1 };
+    const nits = await shade(FURNACE, (flat) => ({ ...base, clearcoatMap: flat([51, 0, 0]) }), leaning(0.3));
+    expect(nits).toEqual(near([coat, coat, coat + WHITE_NITS * (1 - coat)], 0.003));
+  });
+
+  test('a film a quarter of a green wave thick cancels green, and one twice as thick does not', async () => {
+    const iridescenceIor = Math.sqrt(1.5);
+    const film = {
+      baseColor: BLACK,
+      iridescence: 1,
+      iridescenceIor,
+      iridescenceThicknessRange: [0, 275 / iridescenceIor],
+    };
+    const quarter = await shade(FURNACE, (flat) => ({ ...film, iridescenceThicknessMap: flat([0, 128, 0]) }));
+    expect([quarter[1], (await shade(FURNACE, film))[1]]).toEqual(near([0, 0.04], 0.004));
+  });
+});
+
+describe('under a light', () => {
+  const peakOf = (alphaX, alphaY = alphaX) => 1 / (4 * Math.PI * alphaX * alphaY);
+
+  test('the index, the specular colour and the intensity set the reflectance', async () => {
+    const material = (flat) => ({
+      baseColor: BLACK,
+      roughness: 0.5,
+      ior: 2,
+      specularColor: [1, 0.5, 18],
+      specularIntensityMap: flat([0, 0, 0, 102]),
+    });
+    const expected = [1 / 9, 1 / 18, 1].map((f0) => within(0.4 * f0 * peakOf(0.25)));
+    expect(await shade(sunFrom(TO_EYE), material)).toEqual(expected);
+  });
+
+  test('a coat has a highlight of its own, which the base normal map leaves alone', async () => {
+    const coat = { baseColor: BLACK, specularIntensity: 0, clearcoat: 1, clearcoatRoughness: 0.5 };
+    const bent = (name) => shade(sunFrom(TO_EYE), (flat) => ({ ...coat, [name]: flat([200, 128, 230]) }));
+    expect((await bent('normalMap'))[0]).toEqual(within(0.04 * peakOf(0.25)));
+    expect((await bent('clearcoatNormalMap'))[0]).toBeLessThan(0.004 * peakOf(0.25));
+  });
+
+  test('sheen is the Charlie lobe', async () => {
+    const toLight = unit([3, 0, 1]);
+    // At a roughness of 1.
+    const exponent = (x) => 21.5473 / (1 + 3.82987 * x ** 0.19823) - 1.9776 * x - 4.32054;
+    const lambda = (x) => Math.exp(x < 0.5 ? exponent(x) : 2 * exponent(0.5) - exponent(1 - x));
+    const distribution = (3 * Math.sqrt((1 - toLight[2]) / 2)) / (2 * Math.PI);
+    const cloth = { baseColor: BLACK, specularIntensity: 0, sheenColor: [1, 0.5, 0], sheenRoughness: 1 };
+    const expected = distribution / (4 * (1 + lambda(1) + lambda(toLight[2])));
+    expect(await shade(sunFrom(toLight), cloth)).toEqual([within(expected), within(expected / 2), 0]);
+  });
+
+  test('anisotropy widens the highlight along the direction that its rotation and its map give', async () => {
+    const [toLight, along, across] = [unit([1, 1, 2]), 0.25 + 0.75 * 0.8 ** 2, 0.25];
+    const halfway = unit(toLight.map((part, axis) => part + TO_EYE[axis]));
+    const expected = (alpha) => {
+      const spread = (1 - halfway[2] ** 2) / alpha ** 2 + halfway[2] ** 2;
+      const masking = toLight[2] + Math.sqrt(alpha ** 2 * (1 - toLight[2] ** 2) + toLight[2] ** 2);
+      return within((2 * peakOf(along, across) * toLight[2]) / (spread ** 2 * masking), 0.02);
+    };
+    const metal = { metallic: 1, roughness: 0.5, anisotropy: 0.8, anisotropyRotation: Math.PI / 4 };
+    expect((await shade(sunFrom(toLight), metal))[0]).toEqual(expected(along));
+    const turned = (flat) => ({ ...metal, anisotropyMap: flat([128, 255, 255]) });
+    expect((await shade(sunFrom(toLight), turned))[0]).toEqual(expected(across));
+  });
+
+  test('a lamp behind a leaf shines through it', async () => {
+    const stage = createStage(shared.engine);
+    const leaf = { specularIntensity: 0, diffuseTransmission: 0.5, diffuseTransmissionColor: [1, 0.5, 0] };
+    stage.add(square(), leaf);
+    stage.scene.addLight({
+      type: 'point',
+      position: [1 / 16, -1 / 16, -2],
+      intensity: 4,
+      range: 50,
+      castShadow: false,
+    });
+    expect(await nitsOf(stage)).toEqual([within(0.5 / Math.PI), within(0.25 / Math.PI), 0]);
+  });
+
+  test('a file with specular and glossiness ignores its fallback', async () => {
+    const file = new GltfFile();
+    const name = 'KHR_materials_pbrSpecularGlossiness';
+    const own = { diffuseFactor: [0, 0.5, 0, 1], specularFactor: [0.6, 0, 0.2], glossinessFactor: 0.5 };
+    file.use(name);
+    const material = file.add('materials', {
+      pbrMetallicRoughness: { roughnessFactor: 1 },
+      extensions: { [name]: own },
+    });
+    file.root({ mesh: file.square({ material }) });
+    const [stage, model] = [createStage(shared.engine, sunFrom(TO_EYE)), await shared.engine.loadModel(file.glb())];
+    model.instantiate(stage.scene);
+    expect(model.warnings).toEqual([]);
+    expect(await nitsOf(stage)).toEqual(
+      [0.6 * peakOf(0.25), 0.2 / Math.PI, 0.2 * peakOf(0.25)].map((each) => within(each)),
+    );
+
+    own.glossinessFactor = 'high';
+    await expect(shared.engine.loadModel(file.glb())).rejects.toEqual(
+      failure('BAD_MODEL', /glossinessFactor must be a number/),
+    );
+  });
+
+  test('a glossiness map takes from one minus the roughness', async () => {
+    const metal = (flat) => ({ metallic: 1, roughness: 0.25, glossinessMap: flat([0, 0, 0, 170]) });
+    expect((await shade(sunFrom(TO_EYE), metal))[0]).toEqual(within(peakOf(0.25)));
+  });
+});
+
+describe('glass', () => {
+  const GLASS = { transmission: 1, roughness: 0, specularIntensity: 0 };
+
+  /** A wall behind the glass gives 1 nit to the right of `edge`. */
+  function stageWith(edge, ...panes) {
+    const stage = createStage(shared.engine);
+    stage.add(square(), { baseColor: BLACK, emissive: [1, 1, 1] }, { position: [edge + 2, 0, -2], scale: [2, 2, 2] });
+    for (const [z, [mesh, material]] of panes.entries())
+      stage.add(mesh, { ...GLASS, ...material }, { position: [0, 0, z] });
+    return stage;
+  }
+
+  test('tints what is behind it, other glass too, and absorbs by its thickness', async () => {
+    const solid = { thickness: 0.5, attenuationDistance: 0.25, attenuationColor: [1, 0.5, 0.9] };
+    const stage = stageWith(-1, [square(), { baseColor: [0.5, 1, 1], emissive: [0, 1, 0] }], [square(), solid]);
+    expect(await nitsOf(stage)).toEqual(near([0.5, 2 * 0.25, 0.81]));
+  });
+
+  test("shifts it by Snell's law, and blue more than red", async () => {
+    const [ior, dispersion, incidence] = [1.5, 4, Math.acos(0.6)];
+    // In pixels, to the left, for a thickness of 1.
+    const shiftFor = (index) => 8 * Math.sin(incidence - Math.asin(Math.sin(incidence) / index));
+    const expected = [-1, 0, 1].map((side) => 3 - shiftFor(ior + side * (ior - 1) * 0.025 * dispersion));
+    const stage = stageWith(0, [leaning(0.6), { ior, dispersion, thickness: 1 }]);
+    expect(await nitsOf(stage, 10)).toEqual(near(expected, 0.03));
+  });
+
+  test('blurs it when it is rough, unless its index is 1', async () => {
+    const leak = async (ior) => (await nitsOf(stageWith(0, [square(), { roughness: 1, ior }]), 7))[0];
+    expect(await leak(1.5)).toEqual(expect.closeTo(0.35, 0.5));
+    expect(await leak(1)).toBe(0);
+  });
+
+  test('lets a transparent background through, and tints a plain one', async () => {
+    const stage = createStage(shared.engine, { background: 'transparent' });
+    stage.add(square(), { ...GLASS, baseColor: [0.6, 0.6, 0.6] });
+    expect((await stage.look('lit'))(0, 0, 4)).toEqual(near([0, 0, 0, 102], 1.5));
+    stage.scene.set({ background: [1, 1, 1] });
+    stage.add(square(), { ...GLASS, baseColor: [1, 0, 0] }, { position: [0, 0, 1] });
+    expect((await stage.look('lit'))()).toEqual(near([203, 0, 0], 1.5));
+  });
+});
+
+test('a material can gain and lose lobes, and gives back its rows', async () => {
+  const { engine } = shared;
+  const rows = engine.library.materials.count;
+  const [stage, material] = [createStage(engine, FURNACE), engine.createMaterial({ baseColor: BLACK })];
+  stage.add(square(), material);
+  const standard = await nitsOf(stage);
+  material.set({ specularIntensity: 0 });
+  expect(await nitsOf(stage)).toEqual(BLACK);
+  material.set({ specularIntensity: 1 });
+  expect(await nitsOf(stage)).toEqual(standard);
+  material.dispose();
+  expect(engine.library.materials.count).toBe(rows);
+});
+
+test.each([
+  [{ ior: 0.5 }, /ior must be at least 1/],
+  [{ clearcoat: 2 }, /clearcoat must be from 0 to 1/],
+  [{ thickness: Number.POSITIVE_INFINITY }, /thickness must be a finite number/],
+  [{ iridescenceThicknessRange: 400 }, /iridescenceThicknessRange must be 2 finite numbers/],
+  [{ sheenColorMap: 'velvet.png' }, /sheenColorMap must be a texture/],
+])('%o is refused', (options, message) => {
+  expect(() => shared.engine.createMaterial(options)).toThrow(failure('BAD_ARGUMENT', message));
+});
+
+test.each([
+  [{ rotation: Math.PI / 2 }, [0.6, 0, 0.8]],
+  [{ scale: [1, -1] }, [0, -0.6, 0.8]],
+])("a mesh's tangents follow the normal map's %o", async (transform, normal) => {
+  const texture = createStage(shared.engine).flat([128, 204, 230], 'linear');
+  const mesh = square({ tangents: everyCorner(1, 0, 0, 1) });
+  expect((await lookAt(shared.engine, 'normal', mesh, { normalMap: { texture, ...transform } }))()).toEqual(
+    facing(...normal),
+  );
+});
