@@ -29,7 +29,8 @@ function shade(sceneOptions, material, mesh = square()) {
   return nitsOf(stage);
 }
 
-describe('in a white furnace', () => {
+// Its first tests compile the pipelines.
+describe('in a white furnace', { timeout: 180_000 }, () => {
   test.each([
     { ior: 2.4 },
     { specularIntensity: 0.3 },

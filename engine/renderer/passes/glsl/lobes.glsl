@@ -116,11 +116,16 @@ vec3 scatterLight(Surface surface, vec3 toEye, vec3 toLight, float lightAngle) {
   return light + lobes.coat * isotropicLobe(lobes.coatNormal, toEye, l, h, widenedAlpha(lobes.coatRoughness, lightAngle));
 }
 
-// Stretches the reflection of the environment: McAuley, "Rendering the World of Far Cry 4", 2015.
-vec3 anisotropicNormal(Surface surface, vec3 toEye) {
-  vec3 grain = cross(surface.normal, lobes.tangent), across = toEye - grain * dot(grain, toEye);
-  float kept = 1.0 - lobes.anisotropy * (1.0 - surface.roughness);
-  return normalize(mix(across, surface.normal, max(kept * kept * kept * kept, 1e-4)));
+const int kAnisotropyTaps = 12;
+
+// The environment is prefiltered for round lobes, so a stretched one is a row of them, at even quantiles of GGX's
+// slopes along the tangent: Krivanek and Colbert, "Real-time Shading with Filtered Importance Sampling", 2008.
+// Returns the tap's normal and its weight.
+vec4 anisotropyTap(int tap, vec3 normal, vec3 toEye, float spread) {
+  float quantile = (2.0 * float(tap) + 1.0) / float(kAnisotropyTaps) - 1.0;
+  vec3 tilted = normal + lobes.tangent * (spread * quantile * inversesqrt(1.0 - quantile * quantile)), facet = normalize(tilted);
+  // Its area as the eye sees it, unless it reflects into the surface.
+  return vec4(facet, max(dot(tilted, toEye), 0.0) * smoothstep(0.0, 0.3, dot(reflect(-toEye, facet), normal)) + 1e-4);
 }
 
 // As standardGlow. The loops keep one copy of the environment's code, which is slow to compile.
@@ -131,13 +136,24 @@ vec3 extendedGlow(Surface surface, vec3 toEye, float ambientOcclusion) {
     vec3 albedo = (side == 0 ? lobes.diffuse : lobes.diffuseThrough) * (split.entering * underLayers());
     if (albedo != vec3(0.0)) light += environmentAround(side == 0 ? surface.normal : -surface.normal) * albedo * ambientOcclusion;
   }
-  vec3 baseNormal = anisotropicNormal(surface, toEye), sheen = lobes.sheenColor * (lobes.sheenAlbedo * (1.0 - lobes.coat));
-  [[dont_unroll]] for (int layer = 0; layer < 3; layer++) {
-    vec3 albedo = layer == 0 ? split.reflected * underLayers() : layer == 1 ? sheen : vec3(lobes.coat);
-    vec3 normal = layer == 0 ? baseNormal : layer == 1 ? surface.normal : lobes.coatNormal;
+
+  float alpha = surface.roughness * surface.roughness, stretched = mix(alpha, 1.0, lobes.anisotropy * lobes.anisotropy);
+  float spread = sqrt(max(stretched * stretched - alpha * alpha, 0.0));
+  // Each tap is as wide as the gap to the next.
+  float tapRoughness = sqrt(max(alpha, 2.0 * spread / float(kAnisotropyTaps)));
+  vec3 sheen = lobes.sheenColor * (lobes.sheenAlbedo * (1.0 - lobes.coat));
+  vec4 base = vec4(0.0);
+  // The coat and the sheen come before the base's taps.
+  const int kCoat = -2, kSheen = -1;
+  [[dont_unroll]] for (int tap = kCoat; tap < (spread > 0.0 ? kAnisotropyTaps : 1); tap++) {
+    vec4 facet = tap >= 0 ? anisotropyTap(tap, surface.normal, toEye, spread) : vec4(tap == kCoat ? lobes.coatNormal : surface.normal, 0.0);
     // Fibres scatter widely, however smooth they are.
-    float roughness = layer == 0 ? surface.roughness : layer == 1 ? mix(0.5, 1.0, lobes.sheenRoughness) : lobes.coatRoughness;
-    if (albedo != vec3(0.0)) light += environmentReflected(normal, toEye, roughness) * albedo * specularOcclusion(ambientOcclusion, roughness);
+    float roughness = tap == kCoat ? lobes.coatRoughness : tap == kSheen ? mix(0.5, 1.0, lobes.sheenRoughness) : tapRoughness;
+    vec3 albedo = tap == kCoat ? vec3(lobes.coat) : tap == kSheen ? sheen : split.reflected * underLayers();
+    vec3 reflected = vec3(0.0);
+    if (albedo != vec3(0.0)) reflected = environmentReflected(facet.xyz, toEye, roughness) * albedo * specularOcclusion(ambientOcclusion, roughness);
+    if (tap < 0) light += reflected;
+    base += vec4(reflected, 1.0) * facet.w;
   }
-  return light;
+  return light + base.rgb / base.a;
 }
