@@ -1,5 +1,9 @@
 // Each lobe, against the formulas of its KHR_materials specification, or in a white furnace.
 import { describe, expect, test } from 'vitest';
+import { describeVariant } from '../../dist/engine/renderer/passes/draws/mesh-pass.js';
+import { extendedLighting } from '../../dist/engine/renderer/passes/extended/extended.js';
+import { forwardPasses } from '../../dist/engine/renderer/passes/forward/forward.js';
+import { Feature } from '../../dist/engine/resources/draw-features.js';
 import { GltfFile } from '../assets/gltf-file.js';
 import { failure } from '../support/common.js';
 import { createStage, everyCorner, facing, lookAt, shareEngine, square } from '../support/flat-stage.js';
@@ -141,6 +145,8 @@ describe('under a light', () => {
       [0.6 * peakOf(0.25), 0.2 / Math.PI, 0.2 * peakOf(0.25)].map((each) => within(each)),
     );
 
+    own.diffuseTexture = { index: file.add('textures', {}) };
+    expect((await shared.engine.loadModel(file.glb())).warnings).toEqual([expect.stringContaining('left out')]);
     own.glossinessFactor = 'high';
     await expect(shared.engine.loadModel(file.glb())).rejects.toEqual(
       failure('BAD_MODEL', /glossinessFactor must be a number/),
@@ -186,6 +192,16 @@ describe('glass', () => {
     expect(await leak(1)).toBe(0);
   });
 
+  test('lets the sun in, unless it stops most light', async () => {
+    const stage = createStage(shared.engine, { sun: { direction: [3, 0, 2], illuminance: 1 } });
+    const pane = shared.engine.createMaterial(GLASS);
+    stage.add(square(), { specularIntensity: 0 });
+    stage.add(square(), pane, { position: [3, 0, 2] });
+    expect((await nitsOf(stage))[0]).toEqual(within(unit([3, 0, 2])[2] / Math.PI));
+    pane.set({ transmission: 0.2 });
+    expect((await nitsOf(stage))[0]).toBe(0);
+  });
+
   test('lets a transparent background through, and tints a plain one', async () => {
     const stage = createStage(shared.engine, { background: 'transparent' });
     stage.add(square(), { ...GLASS, baseColor: [0.6, 0.6, 0.6] });
@@ -208,6 +224,16 @@ test('a material can gain and lose lobes, and gives back its rows', async () => 
   expect(await nitsOf(stage)).toEqual(standard);
   material.dispose();
   expect(engine.library.materials.count).toBe(rows);
+});
+
+test('the pipelines that bind the most, those of posed meshes, are within the limits', async () => {
+  const features = Feature.detailed | Feature.wide | Feature.posed;
+  const glass = features | Feature.extended | Feature.transmissive | Feature.masked;
+  for (const desc of [
+    describeVariant(extendedLighting, undefined, features),
+    describeVariant(forwardPasses.shading, undefined, glass),
+  ])
+    shared.engine.loop.destroy(await shared.engine.loop.createPipeline(desc));
 });
 
 test.each([

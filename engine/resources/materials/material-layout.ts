@@ -1,12 +1,11 @@
 // The records in the table of materials. passes/glsl/material-layout.glsl is generated from them.
+// Shaders read every row as a Material, since one that lights a posed mesh has no binding to spare for another view.
 
 import { extensionFactors, extensionMapNames, factorNames } from './extension-schema.js';
 import { baseMapNames, type MaterialValues, type TextureMap } from './material-options.js';
 import { arrayOf, defineStruct, type Field, float, vector } from './std430.js';
 
-/** The words of a row. Each record but a map fills one. */
-export const MATERIAL_WORDS = 60;
-const MAPS_PER_ROW = 7;
+const MAPS_PER_ROW = baseMapNames.length;
 /** The rows that an extended material has besides its own: one for its factors, and the rest for their maps. */
 export const EXTENSION_ROWS = 1 + Math.ceil(extensionMapNames.length / MAPS_PER_ROW);
 
@@ -46,38 +45,35 @@ export interface MaterialSource {
 const baseMapsOf = (values: MaterialValues) =>
   baseMapNames.map((name) => (name === 'metallicRoughnessMap' && values.glossinessMap) || values[name]);
 
-export const materialStruct = defineStruct<MaterialSource>(
-  'Material',
-  {
-    baseColor: vector(3, ({ values }) => values.baseColor),
-    roughness: float(({ values }) => values.roughness),
-    emissive: vector(3, ({ values }) => values.emissive),
-    metallic: float(({ values }) => values.metallic),
-    page: float(({ values }) => values.texture?.slot ?? -1, "Its atlas page's index in bindlessTextures, or negative."),
-    opacity: float(({ values }) => values.opacity),
-    alphaCutoff: float(({ values }) => values.alphaCutoff),
-    unlit: float(({ values }) => Number(values.unlit)),
-    normalScale: float(({ values }) => values.normalScale),
-    occlusionStrength: float(({ values }) => values.occlusionStrength),
-    updatedAt: float(
-      ({ updatedAt }) => (updatedAt === 0 ? -1 : updatedAt % VERSION_PERIOD),
-      'The version at which one of its maps was last updated, or negative.',
-    ),
-    additive: float(({ values }) => Number(values.alphaMode === 'additive')),
-    maps: arrayOf(mapStruct, baseMapNames.length, ({ values }) => baseMapsOf(values)),
-    premultipliedSlot: float(
-      ({ alphaSlots }) => alphaSlots[0],
-      "With `sharesSlot`, where its base colour's images from alpha-images.ts are in bindlessTextures, or negative.",
-    ),
-    sharesSlot: float(({ alphaSlots }) => alphaSlots[1]),
-    hasGlossiness: float(
-      ({ values }) => Number(values.glossinessMap !== null),
-      'Whether a glossiness map has the place of the metallic-roughness one.',
-    ),
-    extensionRow: float(({ extensionRows }) => extensionRows[0] ?? -1, 'The row of its Extension, or negative.'),
-  },
-  MATERIAL_WORDS,
-);
+export const materialStruct = defineStruct<MaterialSource>('Material', {
+  baseColor: vector(3, ({ values }) => values.baseColor),
+  roughness: float(({ values }) => values.roughness),
+  emissive: vector(3, ({ values }) => values.emissive),
+  metallic: float(({ values }) => values.metallic),
+  page: float(({ values }) => values.texture?.slot ?? -1, "Its atlas page's index in bindlessTextures, or negative."),
+  opacity: float(({ values }) => values.opacity),
+  alphaCutoff: float(({ values }) => values.alphaCutoff),
+  unlit: float(({ values }) => Number(values.unlit)),
+  normalScale: float(({ values }) => values.normalScale),
+  occlusionStrength: float(({ values }) => values.occlusionStrength),
+  updatedAt: float(
+    ({ updatedAt }) => (updatedAt === 0 ? -1 : updatedAt % VERSION_PERIOD),
+    'The version at which one of its maps was last updated, or negative.',
+  ),
+  additive: float(({ values }) => Number(values.alphaMode === 'additive')),
+  maps: arrayOf(mapStruct, baseMapNames.length, ({ values }) => baseMapsOf(values)),
+  premultipliedSlot: float(
+    ({ alphaSlots }) => alphaSlots[0],
+    "With `sharesSlot`, where its base colour's images from alpha-images.ts are in bindlessTextures, or negative.",
+  ),
+  sharesSlot: float(({ alphaSlots }) => alphaSlots[1]),
+  hasGlossiness: float(
+    ({ values }) => Number(values.glossinessMap !== null),
+    'Whether a glossiness map has the place of the metallic-roughness one.',
+  ),
+  extensionRow: float(({ extensionRows }) => extensionRows[0] ?? -1, 'The row of its Extension, or negative.'),
+});
+export const MATERIAL_WORDS = materialStruct.words;
 
 const factorFields = factorNames.map((name): [string, Field<MaterialSource>] => {
   const { initial } = extensionFactors[name];
@@ -85,27 +81,26 @@ const factorFields = factorNames.map((name): [string, Field<MaterialSource>] => 
   return [name, vector(typeof initial === 'number' ? 1 : initial.length, numbersOf)];
 });
 
-const extensionStruct = defineStruct<MaterialSource>(
-  'Extension',
-  {
-    ...Object.fromEntries(factorFields),
-    mapRows: vector(EXTENSION_ROWS - 1, ({ extensionRows }) => extensionRows.slice(1), 'Those of its ExtensionMaps.'),
-  },
-  MATERIAL_WORDS,
-);
+const extensionStruct = defineStruct<MaterialSource>('Extension', {
+  ...Object.fromEntries(factorFields),
+  mapRows: vector(
+    EXTENSION_ROWS - 1,
+    ({ extensionRows }) => extensionRows.slice(1),
+    'The rows whose `maps` are its own.',
+  ),
+});
 
-const extensionMapsStruct = defineStruct<MapValue[]>(
-  'ExtensionMaps',
-  { maps: arrayOf(mapStruct, MAPS_PER_ROW, (maps) => maps) },
-  MATERIAL_WORDS,
-);
+const rowMaps = arrayOf(mapStruct, MAPS_PER_ROW, (maps: MapValue[]) => maps);
 
 /** The records of `source.extensionRows`. */
 export function packExtension(source: MaterialSource): number[][] {
   const maps = extensionMapNames.map((name) => source.values[name]);
-  return source.extensionRows.map((_, at) =>
-    at === 0 ? extensionStruct.pack(source) : extensionMapsStruct.pack(maps.slice((at - 1) * MAPS_PER_ROW)),
-  );
+  return source.extensionRows.map((_, at) => {
+    const words = new Array<number>(MATERIAL_WORDS).fill(0);
+    if (at === 0) extensionStruct.write(words, 0, source);
+    else rowMaps.write(words, materialStruct.offsetOf('maps'), maps.slice((at - 1) * MAPS_PER_ROW));
+    return words;
+  });
 }
 
 const indicesOf = (names: readonly string[]) =>
@@ -115,7 +110,8 @@ const indicesOf = (names: readonly string[]) =>
 export const layoutAsGlsl = (): string =>
   `${[
     '// Generated from resources/materials/material-layout.ts, by `npx vitest run test/scene/material-layout.test.js -u`.',
-    ...[mapStruct, materialStruct, extensionStruct, extensionMapsStruct].map(({ glsl }) => glsl),
+    ...[mapStruct, materialStruct, extensionStruct].map(({ glsl }) => glsl),
+    `Extension extensionIn(Material row) {\n  return ${extensionStruct.constructorFrom(materialStruct.wordsOf('row'))};\n}`,
     indicesOf(baseMapNames),
     indicesOf(extensionMapNames),
     `const int kExtensionMaps = ${extensionMapNames.length}, kMapsPerRow = ${MAPS_PER_ROW};`,

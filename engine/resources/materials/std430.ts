@@ -8,11 +8,16 @@ export interface Field<Source> {
   alignment: number;
   note?: string;
   write(words: number[], at: number, source: Source): void;
+  /** For each word of a value called `name`, the GLSL that reads it. */
+  wordsOf(name: string): string[];
 }
 
 export interface Struct<Source> extends Field<Source> {
   glsl: string;
+  offsetOf(field: string): number;
   pack(source: Source): number[];
+  /** A GLSL constructor that takes its words from these expressions. Its fields must be floats and vectors. */
+  constructorFrom(words: readonly string[]): string;
 }
 
 const alignUp = (words: number, alignment: number) => Math.ceil(words / alignment) * alignment;
@@ -33,6 +38,7 @@ export const vector = <Source>(
     const numbers = numbersOf(source);
     for (let part = 0; part < width; part++) words[at + part] = numbers[part];
   },
+  wordsOf: (name) => (width === 1 ? [name] : [...'xyzw'.slice(0, width)].map((part) => `${name}.${part}`)),
 });
 
 export const arrayOf = <Source, Item>(
@@ -48,10 +54,10 @@ export const arrayOf = <Source, Item>(
     const items = itemsOf(source);
     for (let index = 0; index < length; index++) item.write(words, at + index * item.words, items[index]);
   },
+  wordsOf: (name) => Array.from({ length }, (_, index) => item.wordsOf(`${name}[${index}]`)).flat(),
 });
 
-/** With `size`, it is padded to that many words. */
-export function defineStruct<Source>(type: string, fields: Record<string, Field<Source>>, size = 0): Struct<Source> {
+export function defineStruct<Source>(type: string, fields: Record<string, Field<Source>>): Struct<Source> {
   let end = 0;
   const placed = Object.entries(fields).map(([name, field]) => {
     const offset = alignUp(end, field.alignment);
@@ -59,12 +65,11 @@ export function defineStruct<Source>(type: string, fields: Record<string, Field<
     return { name, field, offset };
   });
   const alignment = Math.max(...placed.map(({ field }) => field.alignment));
-  const words = alignUp(Math.max(end, size), alignment);
+  const words = alignUp(end, alignment);
   const lines = placed.flatMap(({ name, field }) => [
     ...(field.note ? [`// ${field.note}`] : []),
     `${field.type} ${name}${field.suffix ?? ''};`,
   ]);
-  if (end < words) lines.push(`float padding[${words - end}];`);
   const write: Field<Source>['write'] = (target, at, source) => {
     for (const { field, offset } of placed) field.write(target, at + offset, source);
   };
@@ -74,6 +79,19 @@ export function defineStruct<Source>(type: string, fields: Record<string, Field<
     alignment,
     write,
     glsl: `struct ${type} {\n${lines.map((line) => `  ${line}\n`).join('')}};`,
+    offsetOf: (wanted) => placed.filter(({ name }) => name === wanted)[0].offset,
+    wordsOf(value) {
+      const all = new Array<string>(words).fill('0.0');
+      for (const { name, field, offset } of placed)
+        all.splice(offset, field.words, ...field.wordsOf(`${value}.${name}`));
+      return all;
+    },
+    constructorFrom(given) {
+      const parts = placed.map(
+        ({ field, offset }) => `${field.type}(${given.slice(offset, offset + field.words).join(', ')})`,
+      );
+      return `${type}(\n    ${parts.join(',\n    ')})`;
+    },
     pack(source) {
       const target = new Array<number>(words).fill(0);
       write(target, 0, source);

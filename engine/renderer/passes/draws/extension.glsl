@@ -2,17 +2,13 @@
 #include <frameplan/lobes.glsl>
 #include "shade-material.glsl"
 
-// Two more views of the table of materials.
-readonly buffer Extensions { Extension extensions[]; };
-readonly buffer ExtensionMapRows { ExtensionMaps extensionMapRows[]; };
-
 // Stands for the infinite index that an `ior` of 0 asks for.
 const float kLargestIor = 1e6;
 
 vec4 extensionTexels[kExtensionMaps];
 
 Map mapOf(Extension factors, int which) {
-  return extensionMapRows[uint(which < kMapsPerRow ? factors.mapRows.x : factors.mapRows.y)].maps[which % kMapsPerRow];
+  return materials[uint(factors.mapRows[which / kMapsPerRow])].maps[which % kMapsPerRow];
 }
 
 void setCoat(Extension factors, Footprint at, vec3 meshNormal, vec3 toEye) {
@@ -63,7 +59,7 @@ void setInside(Extension factors, Object object, Surface surface, vec3 toEye) {
 
 void setLobes(Object object, Footprint at, Surface surface, vec3 toEye) {
   uint material = materialOf(object);
-  Extension factors = extensions[uint(materials[material].extensionRow)];
+  Extension factors = extensionIn(materials[uint(materials[material].extensionRow)]);
   // One copy of the code that samples, which is slow to compile.
   [[dont_unroll]] for (int which = 0; which < kExtensionMaps; which++) extensionTexels[which] = sampleMap(mapOf(factors, which), at);
 

@@ -2,7 +2,6 @@
 
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { beside, type RenderContext } from '../../render-context.js';
-import { extensionUsesOf } from '../draws/extension.js';
 import { defineMeshPass } from '../draws/mesh-pass.js';
 import type { GBuffer, VisibleTriangles } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
@@ -35,7 +34,6 @@ export function addExtendedLighting(
     after: [triangles.tableReady],
     uses: {
       ...meshUses,
-      ...extensionUsesOf(context),
       ...triangles.uses,
       ...shading,
       pickMap: use.read(context.pickMap),

@@ -6,7 +6,6 @@ import { fullMipCount, sizeAtMip } from '../../../gpu/resources.js';
 import { Feature } from '../../../resources/draw-features.js';
 import { beside, COMPUTED, type RenderContext, type Uses } from '../../render-context.js';
 import { addCulling } from '../draws/culling.js';
-import { extensionUsesOf } from '../draws/extension.js';
 import { defineMeshPass, MESH_PASS_FEATURES, type MeshPass } from '../draws/mesh-pass.js';
 import type { AddFog } from '../fog/fog.js';
 import { type DrawnView, previousTransformsOf } from '../g-buffer/g-buffer.js';
@@ -152,7 +151,7 @@ export function addForward(
   draw(
     forwardPasses.shading,
     { color: use.color(color.resource), tailTally: use.color(tailTally) },
-    { ...lights, ...extensionUsesOf(context), ...(refractions && { refractions: use.write(refractions) }) },
+    { ...lights, ...(refractions && { refractions: use.write(refractions) }) },
   );
   const addFrontFog = () => {
     const nearest = create('nearest layer', { format: 'r32float' });

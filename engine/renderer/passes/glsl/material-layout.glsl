@@ -56,15 +56,34 @@ struct Extension {
   vec2 iridescenceThicknessRange;
   float diffuseTransmission;
   vec3 diffuseTransmissionColor;
-  // Those of its ExtensionMaps.
-  vec2 mapRows;
-  float padding[18];
+  // The rows whose `maps` are its own.
+  vec3 mapRows;
 };
 
-struct ExtensionMaps {
-  Map maps[7];
-  float padding[4];
-};
+Extension extensionIn(Material row) {
+  return Extension(
+    float(row.baseColor.x),
+    float(row.baseColor.y),
+    vec3(row.emissive.x, row.emissive.y, row.emissive.z),
+    float(row.metallic),
+    float(row.page),
+    float(row.opacity),
+    vec3(row.normalScale, row.occlusionStrength, row.updatedAt),
+    float(row.additive),
+    float(row.maps[0].toU.x),
+    float(row.maps[0].toU.y),
+    vec3(row.maps[0].toV.x, row.maps[0].toV.y, row.maps[0].toV.z),
+    float(row.maps[0].samplerAndSet),
+    float(row.maps[1].toU.x),
+    float(row.maps[1].toU.y),
+    float(row.maps[1].toU.z),
+    float(row.maps[1].slot),
+    float(row.maps[1].toV.x),
+    vec2(row.maps[1].toV.z, row.maps[1].samplerAndSet),
+    float(row.maps[2].toU.x),
+    vec3(row.maps[2].toV.x, row.maps[2].toV.y, row.maps[2].toV.z),
+    vec3(row.maps[3].toU.x, row.maps[3].toU.y, row.maps[3].toU.z));
+}
 
 const int kBaseColorMap = 0;
 const int kMetallicRoughnessMap = 1;
@@ -87,4 +106,4 @@ const int kIridescenceThicknessMap = 11;
 const int kDiffuseTransmissionMap = 12;
 const int kDiffuseTransmissionColorMap = 13;
 
-const int kExtensionMaps = 14, kMapsPerRow = 7;
+const int kExtensionMaps = 14, kMapsPerRow = 5;
