@@ -62,6 +62,7 @@ function setMembership<Item>(set: Set<Item>, item: Item, isMember: boolean): voi
 const imageNames = [...mapNames, 'texture'] as const;
 const imageOf = (values: MaterialValues, name: (typeof imageNames)[number]) =>
   name === 'texture' ? values.texture : values[name]?.texture;
+const imagesOf = (values: MaterialValues) => imageNames.map((name) => imageOf(values, name)).filter((image) => !!image);
 
 /** How objects look, from `engine.createMaterial`. Any number of objects in any of the engine's scenes can have it. */
 export class Material {
@@ -147,7 +148,7 @@ export class Material {
 
   private holdImages(): void {
     for (const image of this.images) image.users.delete(this);
-    this.images = imageNames.flatMap((name) => [this.values, this.shown].flatMap((each) => imageOf(each, name) ?? []));
+    this.images = [...imagesOf(this.values), ...imagesOf(this.shown)];
     for (const image of this.images) {
       image.users.add(this);
       image.wasUsed = true;
