@@ -319,8 +319,8 @@ class ObjectCell {
     }
     world_.count[span_.cell] = span_.count;
     world_.hasPoses[span_.cell] = poses_ == 0 ? 0 : 1;
-    const bool isUniform =
-        isOneMesh && areAllEqual(&world_.material[first_], count) && areAllEqual(&world_.layers[first_], count) && areAllEqual(&world_.castShadow[first_], count);
+    const bool isUniform = isOneMesh && areAllEqual(&world_.material[first_], count) &&
+                           areAllEqual(&world_.layers[first_], count) && areAllEqual(&world_.castShadow[first_], count);
     world_.isUniform[span_.cell] = isUniform ? 1 : 0;
   }
 

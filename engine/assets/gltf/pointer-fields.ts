@@ -1,6 +1,7 @@
 // What KHR_animation_pointer can drive in each kind of object, by the end of its pointer.
 import type { Camera, Material } from '@gltf-transform/core';
 import type { EmissiveStrength, Light } from '@gltf-transform/extensions';
+import { type ExtensionFactors, extensionFactors } from '../../resources/materials/extension-schema.js';
 import type { AnimatedValue, MaterialData } from '../model-data.js';
 
 export interface Field extends Omit<AnimatedValue, 'property' | 'width'> {
@@ -16,10 +17,10 @@ const UNIT: Range = [0, 1];
 const POSITIVE: Range = [0, Number.MAX_VALUE];
 const ANY: Range = [-Number.MAX_VALUE, Number.MAX_VALUE];
 
+type Row = [pointer: string, name: string, rest: number | readonly number[] | null, range: Range, partner?: string];
+
 /** A field that has no value cannot be animated. */
-function fieldsOf(
-  rows: [pointer: string, name: string, rest: number | readonly number[] | null, range: Range, partner?: string][],
-): Fields {
+function fieldsOf(rows: Row[]): Fields {
   const fields: Fields = new Map();
   for (const [pointer, name, given, range, partner] of rows) {
     const rest = [given ?? Number.NaN].flat();
@@ -61,15 +62,53 @@ export function cameraFields(camera: Camera): Fields {
   return new Map([...planes, ...lens]);
 }
 
+const lobe = (field: string) => `extensions/KHR_materials_${field}`;
+
 const textureSlots = [
   ['pbrMetallicRoughness/baseColorTexture', 'baseColorMap'],
   ['pbrMetallicRoughness/metallicRoughnessTexture', 'metallicRoughnessMap'],
   ['normalTexture', 'normalMap'],
   ['occlusionTexture', 'occlusionMap'],
   ['emissiveTexture', 'emissiveMap'],
+  [lobe('anisotropy/anisotropyTexture'), 'anisotropyMap'],
+  [lobe('clearcoat/clearcoatTexture'), 'clearcoatMap'],
+  [lobe('clearcoat/clearcoatRoughnessTexture'), 'clearcoatRoughnessMap'],
+  [lobe('clearcoat/clearcoatNormalTexture'), 'clearcoatNormalMap'],
+  [lobe('diffuse_transmission/diffuseTransmissionTexture'), 'diffuseTransmissionMap'],
+  [lobe('diffuse_transmission/diffuseTransmissionColorTexture'), 'diffuseTransmissionColorMap'],
+  [lobe('iridescence/iridescenceTexture'), 'iridescenceMap'],
+  [lobe('iridescence/iridescenceThicknessTexture'), 'iridescenceThicknessMap'],
+  [lobe('sheen/sheenColorTexture'), 'sheenColorMap'],
+  [lobe('sheen/sheenRoughnessTexture'), 'sheenRoughnessMap'],
+  [lobe('specular/specularTexture'), 'specularIntensityMap'],
+  [lobe('specular/specularColorTexture'), 'specularColorMap'],
+  [lobe('transmission/transmissionTexture'), 'transmissionMap'],
+  [lobe('volume/thicknessTexture'), 'thicknessMap'],
 ] as const;
 
-export function materialFields(material: Material, { maps }: MaterialData): Fields {
+const lobeFactors: [field: string, name: keyof ExtensionFactors][] = [
+  ['anisotropy/anisotropyStrength', 'anisotropy'],
+  ['anisotropy/anisotropyRotation', 'anisotropyRotation'],
+  ['clearcoat/clearcoatFactor', 'clearcoat'],
+  ['clearcoat/clearcoatRoughnessFactor', 'clearcoatRoughness'],
+  ['clearcoat/clearcoatNormalTexture/scale', 'clearcoatNormalScale'],
+  ['diffuse_transmission/diffuseTransmissionFactor', 'diffuseTransmission'],
+  ['diffuse_transmission/diffuseTransmissionColorFactor', 'diffuseTransmissionColor'],
+  ['dispersion/dispersion', 'dispersion'],
+  ['ior/ior', 'ior'],
+  ['iridescence/iridescenceFactor', 'iridescence'],
+  ['iridescence/iridescenceIor', 'iridescenceIor'],
+  ['sheen/sheenColorFactor', 'sheenColor'],
+  ['sheen/sheenRoughnessFactor', 'sheenRoughness'],
+  ['specular/specularFactor', 'specularIntensity'],
+  ['specular/specularColorFactor', 'specularColor'],
+  ['transmission/transmissionFactor', 'transmission'],
+  ['volume/thicknessFactor', 'thickness'],
+  ['volume/attenuationColor', 'attenuationColor'],
+  ['volume/attenuationDistance', 'attenuationDistance'],
+];
+
+export function materialFields(material: Material, { values, maps }: MaterialData): Fields {
   const strength = material.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength();
   const fields = fieldsOf([
     ['pbrMetallicRoughness/baseColorFactor', 'baseColor', material.getBaseColorFactor(), UNIT],
@@ -80,6 +119,9 @@ export function materialFields(material: Material, { maps }: MaterialData): Fiel
     ['alphaCutoff', 'alphaCutoff', material.getAlphaCutoff(), POSITIVE],
     ['normalTexture/scale', 'normalScale', material.getNormalScale(), ANY],
     ['occlusionTexture/strength', 'occlusionStrength', material.getOcclusionStrength(), UNIT],
+    ...lobeFactors.map(
+      ([field, name]): Row => [lobe(field), name, values[name] ?? null, extensionFactors[name].range ?? UNIT],
+    ),
   ]);
   for (const [slot, map] of textureSlots) {
     if (!maps[map]) continue;

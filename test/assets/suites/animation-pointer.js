@@ -118,6 +118,19 @@ describe('KHR_animation_pointer', () => {
     expectNear(read(instance), [1, 0, 0, 30], 1e-4);
   });
 
+  test("a lobe's factor stays within its range", async () => {
+    const file = point(small(), 'bend', { '/materials/0/extensions/KHR_materials_ior/ior': [2, 0] });
+    file.use('KHR_materials_ior');
+    file.json.materials[0].extensions = { KHR_materials_ior: {} };
+    const { load, scene } = setViewer();
+    const instance = (await load(file)).instantiate(scene);
+    const iorAt = (time) => {
+      instance.animate(time);
+      return instance.find('square').material.values.ior;
+    };
+    expect([0.125, 0.75].map(iorAt)).toEqual([1.75, 1]);
+  });
+
   test('an unknown pointer gives a warning, and a broken one is refused', async () => {
     const { load } = setViewer();
     const loadWith = (pointer) => load(point(small(), '', { [pointer]: [0, 1] }));
