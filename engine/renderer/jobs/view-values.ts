@@ -64,13 +64,17 @@ export interface ViewValues {
   hadSkyMaps: boolean;
 }
 
+/** Results hang from the values, and die young with them. A WeakMap's would outlive scavenges, and fill the old heap. */
+const RESULTS = Symbol('derived');
+let derivations = 0;
+
 /** Memoizes `derive`, so that it runs at most once for each view and frame on each worker. */
 export function derived<Result>(derive: (values: ViewValues) => Result): (values: ViewValues) => Result {
-  const results = new WeakMap<ViewValues, Result>();
-  return (values) => {
-    const result = results.get(values) ?? derive(values);
-    results.set(values, result);
-    return result;
+  const slot = derivations++;
+  return (values: ViewValues & { [RESULTS]?: unknown[] }) => {
+    values[RESULTS] ??= new Array(derivations);
+    values[RESULTS][slot] ??= derive(values);
+    return values[RESULTS][slot] as Result;
   };
 }
 
