@@ -34,12 +34,15 @@ type ResourceOf<Pass extends PassNode> = Pass['uses'][number]['resource'];
 
 /** The passes that a later pass on another queue may have to wait for. */
 function findHandOffs<Pass extends PassNode>(passes: readonly Pass[]): Set<Pass> {
-  const nextQueue = new Map<GraphResource, QueueType>();
+  const nextUses = new Map<GraphResource, { queue: QueueType; writes: boolean }>();
   const handOffs = new Set<Pass>();
   for (const pass of passes.toReversed()) {
-    for (const { resource } of pass.uses) {
-      if ((nextQueue.get(resource) ?? pass.queue) !== pass.queue) handOffs.add(pass);
-      nextQueue.set(resource, pass.queue);
+    for (const { resource, writes } of pass.uses) {
+      const next = nextUses.get(resource);
+      // Two queues may read a buffer at once.
+      if (next && next.queue !== pass.queue && (resource.kind === 'texture' || writes || next.writes))
+        handOffs.add(pass);
+      nextUses.set(resource, { queue: pass.queue, writes });
     }
   }
   return handOffs;

@@ -81,8 +81,8 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
     loadLitView(compile),
     loadDebugView(compile),
     loadBlits(compile),
-    loadObjectRecords(compile),
-    loadSkinning(compile),
+    loadObjectRecords(compile, options.asyncQueue),
+    loadSkinning(compile, options.asyncQueue),
     loadExposure(compile),
   ]);
 

@@ -79,16 +79,16 @@ export async function loadLitView(compile: Compile) {
 
   return (context: RenderContext, addGBuffer: AddGBuffer, picture: FrameTexture): GBuffer => {
     const viewLights = addLightUpload(context);
-    // Light culling and rain simulation need no depth, so the compute queue runs them while graphics draws.
-    const { clusters, lightsSeen } = add.clusters(context, viewLights.lights);
-    const drawRain = add.rain(context, clusters);
-
     const sky = add.daylight(context);
     const { skyMaps, ...shadows } = add.shadows(context, viewLights.task);
-    const lights: LightUses = { ...clusters, ...shadows, ...sky };
     const custom = add.custom(context);
     custom.beforeGBuffer();
     const { surfaces, motion, triangles } = addGBuffer(context);
+    // Light culling and rain simulation need no depth, so the compute queue runs them while graphics draws. They wait
+    // for the end of the previous frame, and so come after the rasterizers' work on that queue.
+    const { clusters, lightsSeen } = add.clusters(context, viewLights.lights);
+    const drawRain = add.rain(context, clusters);
+    const lights: LightUses = { ...clusters, ...shadows, ...sky };
     custom.afterGBuffer(surfaces);
 
     const occlusion = add.skyOcclusion(context, surfaces, skyMaps, add.occlusion(context, surfaces));

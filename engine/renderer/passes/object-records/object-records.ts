@@ -4,6 +4,7 @@
 
 import type { PlanBuilder } from '../../../frame/app/plan-builder.js';
 import { use } from '../../../frame/plan/declarations.js';
+import type { QueueType } from '../../../gpu/protocol.js';
 import type { PlacedScene } from '../../../scene/transform-plan.js';
 import type { FrameInputs } from '../../frame-shape.js';
 import type { Compile } from '../../render-context.js';
@@ -13,7 +14,7 @@ import type { CellDispatch } from './dispatch-cells.js';
 const DISPATCH_CELLS = beside(import.meta.url, 'dispatch-cells.js');
 
 /** Returns a function that declares both passes, for the frame's origin of that index. */
-export async function loadObjectRecords(compile: Compile) {
+export async function loadObjectRecords(compile: Compile, queue: QueueType) {
   const [store, expand] = await Promise.all([
     compile({ name: 'store records', compute: beside(import.meta.url, 'store.comp.glsl') }),
     compile({ name: 'expand records', compute: beside(import.meta.url, 'expand.comp.glsl') }),
@@ -22,7 +23,7 @@ export async function loadObjectRecords(compile: Compile) {
   return (plan: PlanBuilder<FrameInputs>, index: number, { objects, objectsReady }: PlacedScene): void => {
     const records = plan.importBuffer('object records', ({ scene }) => scene.placed[index].records);
     const values = plan.addValue(({ scene }) => scene.placed[index].expansion);
-    const shared = { phase: 'upload', module: DISPATCH_CELLS, values, after: [objectsReady] };
+    const shared = { phase: 'upload', queue, module: DISPATCH_CELLS, values, after: [objectsReady] };
     plan.addPass({
       ...shared,
       name: store.name,

@@ -1,5 +1,6 @@
 // Fills a depth texture with two rasterizers. Compute culls every triangle and draws the small ones into a buffer. That
-// is copied to the texture, in place of a clear, and the hardware draws what is left over it.
+// is copied to the texture, in place of a clear, and the hardware draws what is left over it. The first compute steps
+// touch only buffers, so the compute queue runs them beside the previous frame's effects and the previous map's copy.
 
 import type { FrameTexture, ResourceUse, TaskId } from '../../../frame/plan/declarations.js';
 import { use } from '../../../frame/plan/declarations.js';
@@ -103,11 +104,13 @@ export class Rasterizer {
       slopeBias,
     };
 
-    const { plan } = context;
-    const leftovers = plan.scratchBuffer('leftovers', (COUNTERS + 2 * listCapacity) * 4);
-    const drawArguments = plan.scratchBuffer('leftover arguments', COUNTERS * ARGUMENT_BYTES);
+    // Targets that the compute queue fills ahead of graphics cannot share buffers.
+    const owner = context.asyncQueue === 'compute' ? table : 'raster';
+    const scratch = (name: string, size: number) => context.plan.scratchBuffer(`${owner} ${name}`, size);
+    const leftovers = scratch('leftovers', (COUNTERS + 2 * listCapacity) * 4);
+    const drawArguments = scratch('leftover arguments', COUNTERS * ARGUMENT_BYTES);
     const depthBytes = fitsBuffer ? (words + (isCached ? spareWords : 0)) * 4 : 256;
-    this.rasterDepth = use.modify(plan.scratchBuffer('raster depth', depthBytes));
+    this.rasterDepth = use.modify(scratch('depth', depthBytes));
     this.written = {
       rasterDepth: this.rasterDepth,
       leftovers: use.modify(leftovers),
@@ -122,10 +125,11 @@ export class Rasterizer {
     params: Pick<TableParams, 'reset' | 'materials'>,
     { module = RECORD_TABLE, uses = {} }: { module?: string; uses?: Uses } = {},
   ): { built: TaskId; uploaded: TaskId } {
-    const { plan, frame, values } = this.context;
+    const { plan, frame, values, asyncQueue } = this.context;
     const { name, hardware } = this.options;
     const built = plan.addPass({
       name: `${name} table`,
+      queue: asyncQueue,
       module,
       params: { ...params, hardware, target: this.target } satisfies TableParams,
       values,
@@ -174,13 +178,15 @@ export class Rasterizer {
   }
 
   private add(step: RasterStep, name: string, meshPass: MeshPass, phase: number, uses: Uses): void {
-    const { plan, values, shownTargets } = this.context;
+    const { plan, values, shownTargets, asyncQueue } = this.context;
     const { target } = this;
     const after = this.firstAfter ?? this.after;
     this.firstAfter = undefined;
     const samples = meshPass.shades !== 'none';
     plan.addPass({
       name,
+      queue: step === 'compute' && phase === Phase.early ? asyncQueue : 'graphics',
+      startsBatch: false,
       module: RECORD_RASTER,
       params: { step, target, meshPass, phase },
       values,

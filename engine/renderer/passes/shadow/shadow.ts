@@ -128,7 +128,8 @@ export async function loadShadows(compile: Compile) {
     load('store shadows', 'store'),
   ]);
 
-  function addMap({ plan, shape, values, viewOf, meshUses }: RenderContext, map: ShadowMap, culled: TaskId[]): void {
+  function addMap(context: RenderContext, map: ShadowMap, culled: TaskId[]): void {
+    const { plan, shape, values, viewOf, meshUses, asyncQueue } = context;
     const { table, spare, rasterizer } = map;
     const { target } = rasterizer;
     if (!spare || !target.isCached) {
@@ -154,6 +155,7 @@ export async function loadShadows(compile: Compile) {
       tested = { occluders: use.read(occluders), casters: use.read(casters) };
       plan.addPass({
         name: `${name} occlusion`,
+        queue: asyncQueue,
         module: inCacheFolder('record-test.js'),
         params: { target, test } satisfies TestParams,
         values,

@@ -6,6 +6,7 @@ import type { PoseParams } from '../../../animation/jobs/pose-job.js';
 import { createPoseMarks, type PoseMarks } from '../../../animation/jobs/pose-marks.js';
 import type { PlanBuilder } from '../../../frame/app/plan-builder.js';
 import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
+import type { QueueType } from '../../../gpu/protocol.js';
 import { POSE_ROW_WORDS } from '../../../resources/meshes/poses.js';
 import { directoryRowsFor } from '../../../scene/characters.js';
 import type { SceneInputs } from '../../../scene/gpu-scene.js';
@@ -59,7 +60,7 @@ export function poseParamsOf(
   };
 }
 
-export async function loadSkinning(compile: Compile) {
+export async function loadSkinning(compile: Compile, queue: QueueType) {
   const pipeline = await compile({ name: 'skin', compute: beside(import.meta.url, 'skin.comp.glsl') });
 
   /** Returns the job that must wait for culling, and the cache that it leads to. */
@@ -87,7 +88,7 @@ export async function loadSkinning(compile: Compile) {
     const { vertices, morphs, poses } = library;
     const uses = { vertices, morphs, poses, result: use.write(cache) };
     // As part of the upload, it keeps the copies that follow it ahead of texture streaming.
-    const pass = { name: pipeline.name, phase: 'upload', module: RECORD, params: pipeline };
+    const pass = { name: pipeline.name, phase: 'upload', queue, module: RECORD, params: pipeline };
     plan.addPass({ ...pass, values: params, uses, after: [posing] });
     return { posing, skinCache: use.read(cache) };
   };

@@ -13,7 +13,6 @@ const [ALL, SEEN_BEFORE, NONE] = [0, 1, 2];
 
 export interface EarlyParams {
   early: Pipeline;
-  clearIds: Pipeline;
   cullsOccluded: boolean;
 }
 
@@ -31,8 +30,4 @@ export default function recordEarly(context: PassContext<EarlyParams, ViewValues
   const totals = choice === ALL ? [instanceCount, triangleCount] : [0, 0];
   commands.setConstants({ drawWords, tableWords: drawWords > 0 ? uploaded.size / 4 : 0, choice, totals });
   dispatchInRows(commands, uploaded.size / 4);
-
-  commands.setPipeline(params.clearIds);
-  commands.bind(resources);
-  commands.dispatchThreads(values.width, values.height);
 }

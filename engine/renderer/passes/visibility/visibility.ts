@@ -100,15 +100,15 @@ export async function loadVisibility(compile: Compile) {
     const rasterizer = new Rasterizer(context, { name: 'depth', table: 'camera', depth, hardware, ...extent });
     const culled = addCulling(context, 'cull camera', { list: 'camera', pipelineKeys });
     const counted = { draws: use.modify(draws), drawn: use.modify(drawn) };
-    const emptied = { ids: use.write(ids), tiles: use.write(tiles), tileArguments: use.write(tileArguments) };
     const { built: tableReady, uploaded } = rasterizer.addTable([culled], { reset, materials });
     plan.addPass({
       name: early.name,
+      queue: context.asyncQueue,
       module: RECORD_EARLY,
-      params: { early, clearIds, cullsOccluded } satisfies EarlyParams,
+      params: { early, cullsOccluded } satisfies EarlyParams,
       values,
       after: [uploaded],
-      uses: { ...counted, ...emptied, seenObjects: use.read(seenObjects) },
+      uses: { ...counted, seenObjects: use.read(seenObjects) },
     });
     rasterizer.readTableFrom(use.read(draws));
     rasterizer.addDepth();
@@ -120,6 +120,8 @@ export async function loadVisibility(compile: Compile) {
       plan.addPass({ name: late.name, module: RECORD_LATE, params: late, values, after: [tableReady], uses });
       rasterizer.addDepth(Phase.late, visibilityPasses.lateRaster, { pyramid });
     }
+    const emptied = { ids: use.write(ids), tiles: use.write(tiles), tileArguments: use.write(tileArguments) };
+    plan.addPass(computePass({ name: clearIds.name, pipeline: clearIds, threads: [width, height], uses: emptied }));
     rasterizer.addIds(cullsOccluded ? Phase.late : Phase.early, ids, visibilityPasses.computeIds, visibilityPasses.ids);
     addTally(context, 'drawn', drawn);
     return { tableReady, depth, ids, draws, seenObjects };
