@@ -65,6 +65,12 @@ function bitsOf(value: number): number {
   return floatBits[0];
 }
 
+/** A loop, since `find` would make a closure for each constant of each draw. */
+function constantNamed({ constants }: Pipeline, name: string): Pipeline['constants'][number] | undefined {
+  for (let at = 0; at < constants.length; at++) if (constants[at].name === name) return constants[at];
+  return undefined;
+}
+
 /** Writes commands as packets, with no allocation for a draw. One encoder serves all the lists of its thread. */
 export class CommandEncoder {
   /** @internal Draws in the list so far. */
@@ -159,15 +165,16 @@ export class CommandEncoder {
   setConstants(values: Constants): void {
     const pipeline = this.currentPipeline();
     for (const name in values) {
-      const member = pipeline.constants.find((each) => each.name === name);
+      const member = constantNamed(pipeline, name);
       const given = values[name];
-      const numbers = typeof given === 'number' ? [given] : given;
-      if (member?.count !== numbers.length) {
-        const wanted = `constant "${name}" of ${numbers.length} numbers`;
+      const count = typeof given === 'number' ? 1 : given.length;
+      if (member?.count !== count) {
+        const wanted = `constant "${name}" of ${count} numbers`;
         throw new FrameplanError('BAD_ARGUMENT', `pipeline "${pipeline.name}" has no ${wanted}`);
       }
-      for (let index = 0; index < member.count; index++) {
-        this.setConstantWord(member.word + index, member.isFloat ? bitsOf(numbers[index]) : numbers[index]);
+      for (let index = 0; index < count; index++) {
+        const number = typeof given === 'number' ? given : given[index];
+        this.setConstantWord(member.word + index, member.isFloat ? bitsOf(number) : number);
       }
     }
   }

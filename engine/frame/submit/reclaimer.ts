@@ -14,6 +14,7 @@ import type { SubmittedFrame } from './submitter.js';
 
 interface FrameInFlight extends SubmittedFrame {
   bucket: Bucket;
+  figures?: JobFigures;
 }
 
 export interface ReclaimedFrame extends FrameInFlight {
@@ -62,6 +63,8 @@ export class Reclaimer {
     const waitsOn = (queue: QueueType, { bucket }: FrameInFlight) => bucket.fencePoints[queue] > completed[queue];
 
     for (const frame of this.held) {
+      // While the GPU works. At the fence it would hold up the frame that waits for this bucket.
+      frame.figures ??= frame.sumUp();
       if (frame.bucket.ringMarks.staging === undefined || waitsOn('copy', frame)) continue;
       this.shared.monitor?.fencesSeen({ copy: frame.bucket.fencePoints.copy });
       this.retire('staging', frame.bucket);
@@ -96,13 +99,12 @@ export class Reclaimer {
       Object.fromEntries(this.awaitedQueues.map((queue) => [queue, bucket.fencePoints[queue]])),
     );
     this.retire('scratch', bucket);
-    const figures = frame.sumUp();
     bucket.releaseClaims();
     const gpuTimes = new Float64Array(plan.tasks.length * 2).fill(Number.NaN);
     plan.tasks.forEach(({ pass }, task) => {
       if (pass?.timestamp === undefined || unsent.includes(task)) return;
       for (const end of [0, 1]) gpuTimes[task * 2 + end] = this.queues.readTimestamp(pass.queue, pass.timestamp + end);
     });
-    return { ...frame, gpuTimes, figures };
+    return { ...frame, gpuTimes, figures: frame.figures as JobFigures };
   }
 }

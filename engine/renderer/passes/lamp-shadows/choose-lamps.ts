@@ -34,7 +34,7 @@ class Ranking {
   /** It keeps half as many again, since at most half of the shadows fade at once. */
   constructor(private readonly count: number) {
     this.length = count + Math.max(count >> 1, 1);
-    this.limit = count > 0 ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY;
+    this.limit = count > 0 ? Number.POSITIVE_INFINITY : 0;
   }
 
   add(lamp: Lamp): void {
@@ -82,20 +82,25 @@ export function chooseLamps(
   for (let cell = 0; cell < lightCellCount && counts.spots + counts.points > 0; cell++) {
     for (let index = cell * CELL_ROWS, end = index + lightCells.count[cell]; index < end; index++) {
       const at = index * LIGHT_WORDS;
-      const distance = Math.sqrt((records[at] - x) ** 2 + (records[at + 1] - y) ** 2 + (records[at + 2] - z) ** 2);
-      const remoteness = distance / Math.sqrt(records[at + 4] + records[at + 5] + records[at + 6]);
-      if (!(remoteness < spots.limit || remoteness < points.limit)) continue;
+      const dx = records[at] - x;
+      const dy = records[at + 1] - y;
+      const dz = records[at + 2] - z;
+      const distanceSquared = dx * dx + dy * dy + dz * dz;
+      const intensity = records[at + 4] + records[at + 5] + records[at + 6];
+      const isCube = needsCube(records, at);
+      const ranking = isCube ? points : spots;
+      // Nearly all lights end here, with no root.
+      if (!(distanceSquared < ranking.limit * ranking.limit * intensity)) continue;
+      const distance = Math.sqrt(distanceSquared);
+      const remoteness = distance / Math.sqrt(intensity);
       const given = records[at + LightWord.range];
       const range =
         records[at + LightWord.followsExposure] === 0 ? given : Math.max(given * view.rangeScale, view.leastRange);
       // A light that is off has a range of NaN.
       if (!(range > 0) || records[at + LightWord.castsShadow] === 0 || !(layers[index] & view.layers)) continue;
-      const isCube = needsCube(records, at);
-      const ranking = isCube ? points : spots;
-      if (remoteness >= ranking.limit) continue;
       for (let word = 0; word < 4; word++) sphere[word] = word < 3 ? records[at + word] : range;
-      if (touchesSphere(view.planes, sphere, 0))
-        ranking.add({ index, range, distance, remoteness, isCube, strength: 1, level: 0 });
+      if (!touchesSphere(view.planes, sphere, 0)) continue;
+      ranking.add({ index, range, distance, remoteness, isCube, strength: 1, level: 0 });
     }
   }
   return [...spots.winners(), ...points.winners()].sort((a, b) => a.index - b.index);

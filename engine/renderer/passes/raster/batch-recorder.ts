@@ -31,12 +31,14 @@ export class BatchRecorder {
   readonly table: DrawTable;
   readonly viewports: readonly Viewport[];
   private readonly binder: PipelineBinder;
+  private readonly layout: ReturnType<typeof depthLayoutOf>;
   private viewport = -1;
 
   constructor(private readonly context: PassContext<RasterParams, ViewValues>) {
     const { commands, resources, params, values } = context;
     this.table = readTable(values.lists.tables[params.target.table]);
     this.viewports = viewportsOf(params.target, values);
+    this.layout = depthLayoutOf(params.target);
     // A shadow map's table is read too seldom to be worth a copy in device memory.
     this.binder = new PipelineBinder(commands, { draws: this.table.uploaded, ...resources });
   }
@@ -97,7 +99,7 @@ export class BatchRecorder {
         testedCasters,
       });
     }
-    const { pitch, layerWords } = depthLayoutOf(target);
+    const { pitch, layerWords } = this.layout;
     commands.setConstants({
       list: [index * 2 + phase, COUNTERS + phase * target.listCapacity + batch.listStart, batch.listCapacity],
       phase,

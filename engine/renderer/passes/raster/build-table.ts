@@ -29,11 +29,17 @@ export interface TableOptions {
 interface OpenBatch extends MaterialVariant {
   viewport: number;
   key: number;
-  /** For each draw: its mesh, its flags, its instance count, and where its instances are among the table's. */
-  draws: number[];
+  /** The ends of its chain in `sorted`. */
+  first: number;
+  last: number;
 }
 
-/** This worker's scratch. */
+/** A sorted draw: its mesh, its flags, its instance count, where its instances are among the table's, and its batch's next. */
+const [MESH, FLAGS, COUNT, INSTANCES, NEXT, SORTED_WORDS] = [0, 1, 2, 3, 4, 5];
+const END = -1;
+
+/** This worker's scratch. An array for each batch would be the frame's largest garbage. */
+let sorted = new Int32Array(0);
 let words = new Uint32Array(0);
 let floats = new Float32Array(0);
 
@@ -88,8 +94,7 @@ class DrawSorter {
             place = { batch, flags: features + tag * FEATURE_SETS };
             places.set(pipelineKey * FEATURE_SETS + features, place);
           }
-          place.batch.draws.push(draws[at + 1], place.flags, draws[at + 2], instanceWord);
-          this.drawCount++;
+          this.append(place.batch, draws[at + 1], place.flags, draws[at + 2], instanceWord);
         }
         instanceWord += draws[at + 2];
         instance += draws[at + 2];
@@ -99,9 +104,26 @@ class DrawSorter {
     this.batches.push(...[...batches.values()].sort((a, b) => a.key - b.key));
   }
 
+  private append(batch: OpenBatch, mesh: number, flags: number, count: number, instanceWord: number): void {
+    const at = this.drawCount++ * SORTED_WORDS;
+    if (at === sorted.length) {
+      const full = sorted;
+      sorted = new Int32Array(Math.max(2 * at, 1024 * SORTED_WORDS));
+      sorted.set(full);
+    }
+    sorted[at + MESH] = mesh;
+    sorted[at + FLAGS] = flags;
+    sorted[at + COUNT] = count;
+    sorted[at + INSTANCES] = instanceWord;
+    sorted[at + NEXT] = END;
+    if (batch.first === END) batch.first = at;
+    else sorted[batch.last + NEXT] = at;
+    batch.last = at;
+  }
+
   private batchFor(batches: Map<number, OpenBatch>, viewport: number, pipelineKey: number, features: number) {
     const key = variantKey(this.options.hardware, this.source.pipelineKeys[pipelineKey].surface, features);
-    const batch = batches.get(key) ?? { viewport, pipelineKey, features, key, draws: [] };
+    const batch = batches.get(key) ?? { viewport, pipelineKey, features, key, first: END, last: END };
     batches.set(key, batch);
     return batch;
   }
@@ -127,7 +149,7 @@ function shareList(batches: Batch[], capacity: number, primitives: number): void
 }
 
 /** Fills `words` with the draws. */
-function numberDraws({ batches: sorted, drawCount }: DrawSorter, { meshes }: DrawSource) {
+function numberDraws({ batches: open, drawCount }: DrawSorter, { meshes }: DrawSource) {
   const drawWords = drawCount * TABLE_DRAW_WORDS;
   if (words.length < drawWords) {
     words = new Uint32Array(drawWords * 2);
@@ -135,28 +157,39 @@ function numberDraws({ batches: sorted, drawCount }: DrawSorter, { meshes }: Dra
   }
   const batches: Batch[] = [];
   let [at, id, instanceCount, triangleCount] = [0, 0, 0, 0];
-  for (const { viewport, pipelineKey, features, draws } of sorted) {
+  for (const { viewport, pipelineKey, features, first } of open) {
     const [firstId, firstDraw] = [id, at / TABLE_DRAW_WORDS];
     const corners = features & Feature.points ? 1 : features & Feature.lines ? 2 : 3;
-    for (let from = 0; from < draws.length; from += 4) {
-      const mesh = draws[from];
+    for (let from = first; from !== END; from = sorted[from + NEXT]) {
+      const mesh = sorted[from + MESH];
       const primitives = meshes.draw[mesh * 3] / corners;
       if (primitives === 0) continue;
       words[at++] = id;
       words[at++] = instanceCount;
-      words[at++] = drawWords + draws[from + 3];
+      words[at++] = drawWords + sorted[from + INSTANCES];
       words[at++] = primitives;
       words[at++] = meshes.draw[mesh * 3 + 1];
       words[at++] = meshes.draw[mesh * 3 + 2];
       words[at++] = meshes.pose[mesh];
-      words[at++] = draws[from + 1];
+      words[at++] = sorted[from + FLAGS];
       for (let part = 0; part < 4; part++) floats[at++] = meshes.sphere[mesh * 4 + part];
-      id += primitives * draws[from + 2];
-      instanceCount += draws[from + 2];
+      id += primitives * sorted[from + COUNT];
+      instanceCount += sorted[from + COUNT];
     }
     if (corners === 3) triangleCount += id - firstId;
-    const range = { firstId, endId: id, firstDraw, endDraw: at / TABLE_DRAW_WORDS };
-    if (id > firstId) batches.push({ viewport, pipelineKey, features, ...range, listStart: 0, listCapacity: 0 });
+    const [endId, endDraw] = [id, at / TABLE_DRAW_WORDS];
+    if (endId > firstId)
+      batches.push({
+        viewport,
+        pipelineKey,
+        features,
+        firstId,
+        endId,
+        firstDraw,
+        endDraw,
+        listStart: 0,
+        listCapacity: 0,
+      });
   }
   return { batches, primitives: id, instanceCount, triangleCount, drawCount: at / TABLE_DRAW_WORDS };
 }

@@ -55,8 +55,9 @@ export function surveyDepths(
       for (let draw = 0; draw < counts[partition * 2]; draw++) {
         const words = (partition * drawsEach + draw) * DRAW_WORDS;
         const end = first + draws[words + 2];
-        let instance = first + (meshesSeen.has(draws[words + 1]) ? skipped : 0);
-        meshesSeen.add(draws[words + 1]);
+        let instance = first;
+        if (meshesSeen.has(draws[words + 1])) instance += skipped;
+        else meshesSeen.add(draws[words + 1]);
         for (; instance < end; instance += stride) {
           const at = instances[instance] * 4;
           const depth = sphere[at] * x + sphere[at + 1] * y + sphere[at + 2] * z - eyeDepth;
