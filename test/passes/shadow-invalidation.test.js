@@ -37,7 +37,8 @@ test.each(Object.keys(changes))('cached shadows are those drawn anew, in every f
   const before = await fresh.draw({ cut: true });
   expect(await cached.draw()).toBe(before);
   for (const yard of [cached, fresh]) await changes[name](yard);
-  const after = await fresh.draw({ cut: true });
+  // Its second frame has no cache yet, and keeps its cascades as the other yard does. A cut would fit them anew.
+  const after = await fresh.draw();
   expect(after).not.toBe(before);
   for (let frame = 0; frame < 2 * FILLING_FRAMES; frame++) expect(await cached.draw(), `frame ${frame}`).toBe(after);
   expect(cached.casters().every((count) => count === 0)).toBe(!UNCACHED.includes(name));
