@@ -75,37 +75,45 @@ const LOBE_REACH = 4;
 function lobeWeight(cosine: number, alpha: number): number {
   if (cosine <= 0) return 0;
   const lean = (1 - cosine) / (1 + cosine) / (alpha * alpha);
-  const fade = Math.max(1 - (lean / LOBE_REACH ** 2) ** 4, 0);
-  return (fade * cosine) / ((1 + cosine) * (1 + lean)) ** 2;
+  const reach = (lean / (LOBE_REACH * LOBE_REACH)) * (lean / (LOBE_REACH * LOBE_REACH));
+  const root = (1 + cosine) * (1 + lean);
+  return (Math.max(1 - reach * reach, 0) * cosine) / (root * root);
 }
 
-/** A row's texels share one kernel, since a rotation about the pole only shifts it. `width` is a power of two. */
+/** Adds the texels `shift` to the left and right of each. `twice` has the row twice over, from `start`. */
+function addShifted(sums: Float64Array, twice: Float32Array, start: number, shift: number, weight: number): void {
+  const [right, left] = [start + shift * 3, start + sums.length - shift * 3];
+  for (let at = 0; at < sums.length; at++) sums[at] += (twice[right + at] + twice[left + at]) * weight;
+}
+
+/** A row's texels share one kernel, since a rotation about the pole only shifts it. `width` is even. */
 export function convolve({ width, height, texels: light }: Panorama, alpha: number): Panorama {
   const texels = new Float32Array(light.length);
-  const turns = Float64Array.from({ length: width }, (_, shift) => Math.cos((2 * Math.PI * shift) / width));
+  const twice = new Float32Array(width * height * 6);
+  for (let texel = 0; texel < width * height; texel++) {
+    const to = (texel + Math.floor(texel / width) * width) * 3;
+    for (let part = 0; part < 3; part++) twice[to + part] = twice[to + width * 3 + part] = light[texel * 4 + part];
+  }
+  const turns = Float64Array.from({ length: width / 2 + 1 }, (_, shift) => Math.cos((2 * Math.PI * shift) / width));
+  const sums = new Float64Array(width * 3);
   for (let y = 0; y < height; y++) {
-    const sums = texels.subarray(y * width * 4, (y + 1) * width * 4);
     let total = 0;
+    sums.fill(0);
     for (let row = 0; row < height; row++) {
       const [own, other] = [angleOfRow(y, height), angleOfRow(row, height)];
-      const [cosines, sines, area] = [
-        Math.cos(own) * Math.cos(other),
-        Math.sin(own) * Math.sin(other),
-        Math.sin(other),
-      ];
-      for (let shift = 0; shift < width; shift++) {
-        const weight = lobeWeight(cosines + sines * turns[shift], alpha) * area;
-        if (weight === 0) continue;
-        total += weight;
-        for (let x = 0; x < width; x++) {
-          const from = (row * width + ((x + shift) & (width - 1))) * 4;
-          sums[x * 4] += light[from] * weight;
-          sums[x * 4 + 1] += light[from + 1] * weight;
-          sums[x * 4 + 2] += light[from + 2] * weight;
-        }
+      const area = Math.sin(other);
+      const [cosines, sines] = [Math.cos(own) * Math.cos(other), Math.sin(own) * area];
+      for (let shift = 0; shift < turns.length; shift++) {
+        // With no shift, or half a turn, left and right are one texel.
+        const share = shift % (width / 2) === 0 ? 0.5 : 1;
+        const weight = lobeWeight(cosines + sines * turns[shift], alpha) * area * share;
+        if (weight === 0) break;
+        total += 2 * weight;
+        addShifted(sums, twice, row * width * 6, shift, weight);
       }
     }
-    for (let at = 0; at < sums.length; at++) sums[at] /= total;
+    for (let x = 0; x < width; x++)
+      for (let part = 0; part < 3; part++) texels[(y * width + x) * 4 + part] = sums[x * 3 + part] / total;
   }
   return { width, height, texels };
 }
