@@ -1,7 +1,7 @@
 // Compiles the mesh pipelines of a scene before a frame needs them. App thread.
 
 import type { FrameLoop } from '../frame/app/frame-loop.js';
-import { followKeys, publishPipeline } from '../gpu/shaders/shared-pipelines.js';
+import { checkRoomForPipeline, findPipeline, publishPipeline } from '../gpu/shaders/shared-pipelines.js';
 import { Feature, UNSIDED } from '../resources/draw-features.js';
 import type { Library } from '../resources/library.js';
 import { NO_KEY, type PipelineKey } from '../resources/materials/materials.js';
@@ -70,15 +70,12 @@ function variantsIn(scene: Scene, library: Library): Map<number, Variant> {
 
 /** Calls take turns, so that none compiles what another has begun. */
 export class Precompiler {
-  private readonly publishedKeys: () => ReadonlySet<number>;
   private latest: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly loop: FrameLoop,
     private readonly library: Library,
-  ) {
-    this.publishedKeys = followKeys(library.pipelines);
-  }
+  ) {}
 
   /** Resolves to how many it compiled. */
   run(scene: Scene): Promise<number> {
@@ -88,17 +85,21 @@ export class Precompiler {
     return compiled;
   }
 
-  /** One worker is left free, so that frames go on. They may compile some of the variants meanwhile. */
+  /** One worker is left free, so that frames go on. Meanwhile they may compile a variant, and its surface may be disposed of. */
   private async compile(variants: Map<number, Variant>): Promise<number> {
     const { loop, library } = this;
     const queue = variants.entries();
     let count = 0;
+    const isWanted = (key: number, [, surface]: Variant) =>
+      !findPipeline(library.pipelines, key) &&
+      (!surface || library.materials.pipelineKeys.some((each) => each.surface?.id === surface.id));
     const compileNext = async () => {
       for (const [key, variant] of queue) {
-        if (this.publishedKeys().has(key)) continue;
+        if (!isWanted(key, variant)) continue;
+        checkRoomForPipeline(library.pipelines);
         const pipeline = await loop.createPipeline(describeVariant(...variant));
-        if (this.publishedKeys().has(key)) loop.destroy(pipeline);
-        else publishPipeline(library.pipelines, key, pipeline);
+        if (isWanted(key, variant)) publishPipeline(library.pipelines, key, pipeline);
+        else loop.destroy(pipeline);
         count++;
       }
     };

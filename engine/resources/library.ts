@@ -3,11 +3,11 @@ import type { PendingFrame } from '../frame/app/pending-frame.js';
 import { repin } from '../gpu/pin.js';
 import type { Pipeline } from '../gpu/pipelines.js';
 import type { GpuBuffer } from '../gpu/resources.js';
-import { createPipelineLog, type PipelineLog } from '../gpu/shaders/shared-pipelines.js';
+import { createPipelineTable, type PipelineTable } from '../gpu/shaders/shared-pipelines.js';
 import type { EditList } from '../scene/storage/edit-list.js';
 import { MATERIAL_WORDS } from './materials/material-layout.js';
-import type { Surface } from './materials/material-options.js';
 import { type MaterialColumns, Materials, type PipelineKey } from './materials/materials.js';
+import { Surface } from './materials/surface.js';
 import { type MeshColumns, Meshes } from './meshes/meshes.js';
 import { POSE_ROW_WORDS, type PoseTable } from './meshes/poses.js';
 import { Atlas, type AtlasOptions } from './textures/atlas.js';
@@ -23,7 +23,7 @@ export interface DrawSource {
   meshCount: number;
   materials: MaterialColumns;
   pipelineKeys: readonly PipelineKey[];
-  pipelines: PipelineLog;
+  pipelines: PipelineTable;
 }
 
 /** A table of records for the GPU, as one frame sealed it. */
@@ -78,7 +78,7 @@ function snapshotOf(
 export class Library {
   readonly meshes: Meshes;
   readonly materials: Materials;
-  readonly pipelines: PipelineLog;
+  readonly pipelines: PipelineTable;
   /** What must hear that the engine is being disposed of. */
   readonly dependents = new Set<{ dispose(): void }>();
   private readonly atlases = new Set<Atlas>();
@@ -95,7 +95,7 @@ export class Library {
       this.materials.alphaImages.addTo(frame);
     };
     this.meshes = new Meshes(loop);
-    this.pipelines = createPipelineLog(loop.shared);
+    this.pipelines = createPipelineTable(loop.shared);
     this.materials = new Materials(loop, textureUpdates, this.pipelines);
   }
 
@@ -106,7 +106,7 @@ export class Library {
   }
 
   addSurface(url: string): Surface {
-    return { owner: this.materials, url, id: ++this.surfaces };
+    return new Surface(this.materials, url, ++this.surfaces);
   }
 
   /** Returns the same object while nothing is edited. */
@@ -118,7 +118,7 @@ export class Library {
     const hasNewMeshes = meshes.table.seal(edits);
     for (const atlas of this.atlases) {
       if (atlas.isDisposed) this.atlases.delete(atlas);
-      else if (hasNewMaterials || atlas.hasStreamingPages) atlas.recycle(frame.number);
+      else if (hasNewMaterials || atlas.hasPendingPages) atlas.recycle(frame.number);
     }
     materials.textures.addTo(frame, this.loop.isValidating);
     const last = this.sealed;

@@ -1,6 +1,5 @@
 import { shapes } from 'frameplan';
 import { expect, test } from 'vitest';
-import { followKeys } from '../../dist/engine/gpu/shaders/shared-pipelines.js';
 import { failure, shader } from '../support/common.js';
 import { startEngine } from '../support/engine.js';
 import { createStage, square } from '../support/flat-stage.js';
@@ -22,11 +21,11 @@ test('after precompile no frame compiles a pipeline, whatever comes into view', 
 
   const [first, second] = await Promise.all([engine.precompile(scene), engine.precompile(scene)]);
   expect([first > 10, second]).toEqual([true, 0]);
-  const compiled = followKeys(engine.library.pipelines)();
+  const compiled = engine.library.pipelines.keys.slice();
   for (const object of hidden) object.set({ visible: true, scale: [-1, 1, 1] });
   far.set(row, { position: [0, 0, 0] });
   for (let frame = 0; frame < 2; frame++) await engine.frame({ ...shot, effects: { antiAliasing: true } });
-  expect(followKeys(engine.library.pipelines)()).toEqual(compiled);
+  expect(engine.library.pipelines.keys).toEqual(compiled);
   expect(await engine.precompile(scene)).toBe(0);
 }, 180_000);
 

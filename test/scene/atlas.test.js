@@ -38,6 +38,26 @@ test('a material keeps its texture until the last piece of the next has been sen
   ]);
 });
 
+test('a page that is disposed of comes back, whether it was on its way, unused or shown', async () => {
+  const engine = await startEngine({ uploadRingMiB: 1 });
+  const { material, centre } = cubeScene(engine);
+  const atlas = engine.createAtlas({ width: 256, height: 256, pages: 1 });
+  const colorAfter = async (frames) => (await Promise.all(Array.from({ length: frames }, () => centre()))).at(-1);
+  for (const [frames, isShown, color] of [
+    [0, true],
+    [1, true, [255, 255, 255]],
+    [3, false, [255, 255, 255]],
+    [3, true, [0, 0, 255]],
+  ]) {
+    const page = atlas.stream(solidImage(256, [0, 0, 255]));
+    if (isShown) material.set({ texture: page });
+    expect(await colorAfter(frames)).toEqual(color);
+    page.dispose();
+    page.dispose();
+    expect(await colorAfter(4)).toEqual([255, 255, 255]);
+  }
+});
+
 test('mips average light, not its encoding', () => {
   const { mipChain } = createImage({ width: 2, height: 1, pixels: Uint8Array.of(255, 0, 0, 255, 0, 0, 0, 0) });
   expect([...mipChain.subarray(8)]).toEqual([188, 0, 0, 128]);

@@ -336,6 +336,26 @@ describe('lit materials', () => {
     expect(at(0, -0.5)[0]).toBeGreaterThan(100);
   });
 
+  test('a surface that is disposed of leaves its materials, and frees its pipelines and keys', async () => {
+    const { engine } = shared;
+    const stage = createStage(engine);
+    const { material } = stage.add(square(), { alphaMode: 'mask', baseColor: [1, 0, 0] });
+    const lowerHalf = async () => (await stage.look('albedo'))(0, -0.5);
+    const held = [];
+    for (let load = 0; load < 2; load++) {
+      const surface = await engine.loadSurface(new URL('../support/shaders/upper-half.glsl', import.meta.url));
+      material.set({ surface });
+      const frozen = lowerHalf();
+      surface.dispose();
+      surface.dispose();
+      expect([await frozen, await lowerHalf()]).toEqual([BLACK, RED]);
+      expect(() => material.set({ surface })).toThrow(failure('STALE_HANDLE', /surface has been disposed of/));
+      const { pipelines, materials } = engine.library;
+      held.push([pipelines.lengths.filter(Boolean).length, materials.pipelineKeys.length]);
+    }
+    expect(held[1]).toEqual(held[0]);
+  });
+
   test("a surface function's holes show in its shadow", async () => {
     const surface = await shared.engine.loadSurface(new URL('../support/shaders/upper-half.glsl', import.meta.url));
     const stage = createStage(shared.engine, { sun: SUN });

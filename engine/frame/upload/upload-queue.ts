@@ -181,6 +181,11 @@ export class UploadQueue {
   /** For a resource that is being destroyed. */
   cancel(resource: GpuResource): void {
     this.cancelledAt.set(resource, this.nextFrame);
+    this.withdrawAll(resource);
+  }
+
+  /** Cancels what no frame has taken yet. */
+  withdrawAll(resource: GpuResource): void {
     this.withdraw(this.piecesFor(resource));
   }
 

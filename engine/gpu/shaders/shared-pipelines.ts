@@ -6,81 +6,104 @@ import { pin } from '../pin.js';
 import { createPipeline, type Pipeline, type PipelineDesc, type PipelineTarget } from '../pipelines.js';
 
 const MAX_PIPELINES = 4096;
-const LOG_BYTES = 4 * 2 ** 20;
+/** Twice what the most resources and constants take. Only the pages that are written take memory. */
+const SLOT_BYTES = 8192;
 const LOCKS = 64;
 /** A worker that has held a lock for this long may have died. At worst the pipeline is compiled twice. */
 const LOCK_TIMEOUT_MS = 20_000;
+const [FREE, CLAIMED] = [0, -1];
+const NO_KEY = -1;
 
-/** A log that any thread can append to, in shared memory. An entry is the JSON of a key and its pipeline. */
-export interface PipelineLog extends PipelineTarget {
-  /** The number of entries, then the number of bytes, that have been reserved. */
-  readonly claimed: Int32Array;
-  /** Each entry's start and end. The end is 0 until the entry is complete. */
-  readonly spans: Int32Array;
+/** Pipelines by key, in shared memory. Any thread can add one, and the app thread removes them. */
+export interface PipelineTable extends PipelineTarget {
+  readonly keys: Float64Array;
+  /** FREE, CLAIMED, or the length of the slot's JSON once that is complete. */
+  readonly lengths: Int32Array;
   readonly bytes: Uint8Array;
   readonly locks: Int32Array;
 }
 
-export const createPipelineLog = ({ device, backend }: PipelineTarget): PipelineLog =>
+export const createPipelineTable = ({ device, backend }: PipelineTarget): PipelineTable =>
   pin({
     device,
     backend,
-    claimed: sharedArray(Int32Array, 2),
-    spans: sharedArray(Int32Array, MAX_PIPELINES * 2),
-    bytes: new Uint8Array(new SharedArrayBuffer(LOG_BYTES)),
+    keys: sharedArray(Float64Array, MAX_PIPELINES).fill(NO_KEY),
+    lengths: sharedArray(Int32Array, MAX_PIPELINES),
+    bytes: new Uint8Array(new SharedArrayBuffer(MAX_PIPELINES * SLOT_BYTES)),
     locks: sharedArray(Int32Array, LOCKS),
   });
 
-export function publishPipeline({ claimed, spans, bytes }: PipelineLog, key: number, pipeline: Pipeline): void {
-  const text = new TextEncoder().encode(JSON.stringify([key, pipeline]));
-  const [entry, start] = [Atomics.add(claimed, 0, 1), Atomics.add(claimed, 1, text.length)];
-  if (entry >= MAX_PIPELINES || start + text.length > LOG_BYTES)
-    throw new FrameplanError('LIMIT_EXCEEDED', `an engine has at most ${MAX_PIPELINES} pipelines for its materials`);
-  bytes.set(text, start);
-  Atomics.store(spans, entry * 2, start);
-  Atomics.store(spans, entry * 2 + 1, start + text.length);
+/** Call it before compiling, so that a refusal is quick. */
+export function checkRoomForPipeline({ lengths }: PipelineTable): void {
+  if (lengths.includes(FREE)) return;
+  throw new FrameplanError('LIMIT_EXCEEDED', `an engine has at most ${MAX_PIPELINES} pipelines for its materials`, {
+    remedy: 'Dispose of the surfaces that are no longer needed.',
+  });
 }
 
-/** The complete entries that are not in `entriesRead`, which gains them. */
-function* readEntries({ claimed, spans, bytes }: PipelineLog, entriesRead: Set<number>): Generator<[number, Pipeline]> {
-  for (let entry = 0; entry < Math.min(Atomics.load(claimed, 0), MAX_PIPELINES); entry++) {
-    const end = Atomics.load(spans, entry * 2 + 1);
-    if (end === 0 || entriesRead.has(entry)) continue;
-    entriesRead.add(entry);
-    yield JSON.parse(new TextDecoder().decode(bytes.slice(Atomics.load(spans, entry * 2), end)));
+export function publishPipeline(table: PipelineTable, key: number, pipeline: Pipeline): void {
+  const { keys, lengths, bytes } = table;
+  const text = new TextEncoder().encode(JSON.stringify(pipeline));
+  if (text.length > SLOT_BYTES)
+    throw new FrameplanError('LIMIT_EXCEEDED', `the names in pipeline "${pipeline.name}" are too long`);
+  let slot: number;
+  do {
+    checkRoomForPipeline(table);
+    slot = Math.max(lengths.indexOf(FREE), 0);
+  } while (Atomics.compareExchange(lengths, slot, FREE, CLAIMED) !== FREE);
+  keys[slot] = key;
+  bytes.set(text, slot * SLOT_BYTES);
+  Atomics.store(lengths, slot, text.length);
+}
+
+function readSlot({ lengths, bytes }: PipelineTable, slot: number): Pipeline | undefined {
+  const [start, length] = [slot * SLOT_BYTES, Atomics.load(lengths, slot)];
+  return length > 0 ? JSON.parse(new TextDecoder().decode(bytes.slice(start, start + length))) : undefined;
+}
+
+export function findPipeline(table: PipelineTable, key: number): Pipeline | undefined {
+  const slot = table.keys.indexOf(key);
+  return slot < 0 ? undefined : readSlot(table, slot);
+}
+
+/** App thread, once no frame can use those keys. They must never be used again. Returns what is to be destroyed. */
+export function removePipelines(table: PipelineTable, firstKey: number, endKey: number): Pipeline[] {
+  const { keys, lengths } = table;
+  const removed: Pipeline[] = [];
+  for (let slot = 0; slot < MAX_PIPELINES; slot++) {
+    const pipeline = keys[slot] >= firstKey && keys[slot] < endKey && readSlot(table, slot);
+    if (!pipeline) continue;
+    removed.push(pipeline);
+    keys[slot] = NO_KEY;
+    Atomics.store(lengths, slot, FREE);
   }
+  return removed;
 }
 
-/** Returns a function that gives the keys published so far. Each call reads only the new entries. */
-export function followKeys(log: PipelineLog): () => ReadonlySet<number> {
-  const [keys, entriesRead] = [new Set<number>(), new Set<number>()];
-  return () => {
-    for (const [key] of readEntries(log, entriesRead)) keys.add(key);
-    return keys;
-  };
-}
-
-/** What this worker has read of the log. A worker serves one engine, so it sees one log. */
+/** What this worker has read of the table. A worker serves one engine, so it sees one table. */
 const known = new Map<number, Pipeline>();
-const knownEntries = new Set<number>();
 
 /** Workers only. It blocks while the pipeline is compiled, here or by another worker. */
-export function sharedPipeline(log: PipelineLog, key: number, describe: () => PipelineDesc): Pipeline {
+export function sharedPipeline(table: PipelineTable, key: number, describe: () => PipelineDesc): Pipeline {
   const ready = known.get(key);
   if (ready) return ready;
+  // This drops the keys that have been removed. The others are read again.
+  if (known.size === MAX_PIPELINES) known.clear();
   // The modulus is one less than a power of two, so that every bit of the key affects the result.
   const lock = key % (LOCKS - 1);
-  while (Atomics.compareExchange(log.locks, lock, 0, 1) !== 0)
-    if (Atomics.wait(log.locks, lock, 1, LOCK_TIMEOUT_MS) === 'timed-out') break;
+  while (Atomics.compareExchange(table.locks, lock, 0, 1) !== 0)
+    if (Atomics.wait(table.locks, lock, 1, LOCK_TIMEOUT_MS) === 'timed-out') break;
   try {
-    for (const entry of readEntries(log, knownEntries)) known.set(...entry);
-    const published = known.get(key);
-    if (published) return published;
-    const pipeline = createPipeline(log, describe());
-    publishPipeline(log, key, pipeline);
+    let pipeline = findPipeline(table, key);
+    if (!pipeline) {
+      checkRoomForPipeline(table);
+      pipeline = createPipeline(table, describe());
+      publishPipeline(table, key, pipeline);
+    }
+    known.set(key, pipeline);
     return pipeline;
   } finally {
-    Atomics.store(log.locks, lock, 0);
-    Atomics.notify(log.locks, lock);
+    Atomics.store(table.locks, lock, 0);
+    Atomics.notify(table.locks, lock);
   }
 }

@@ -10,16 +10,7 @@ import {
   extensionMapNames,
   factorNames,
 } from './extension-schema.js';
-
-/** A material's custom GLSL surface function, from `engine.loadSurface`. */
-export interface Surface {
-  /** @internal */
-  readonly owner: unknown;
-  /** @internal */
-  readonly url: string;
-  /** @internal Tells two loads of one file apart. */
-  readonly id: number;
-}
+import type { Surface } from './surface.js';
 
 /** A texture and its UV transform: scale, then rotation, then offset, as in KHR_texture_transform. */
 export interface TextureMap {

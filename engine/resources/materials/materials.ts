@@ -1,7 +1,7 @@
 import { checkOwner } from '../../common/values.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
 import { pin } from '../../gpu/pin.js';
-import type { PipelineLog } from '../../gpu/shaders/shared-pipelines.js';
+import { type PipelineTable, removePipelines } from '../../gpu/shaders/shared-pipelines.js';
 import type { Columns } from '../../scene/storage/columns.js';
 import type { EditList } from '../../scene/storage/edit-list.js';
 import { NO_ID, Rows, rowOf } from '../../scene/storage/rows.js';
@@ -20,8 +20,8 @@ import {
   type MaterialValues,
   mapNames,
   resolveOptions,
-  type Surface,
 } from './material-options.js';
+import { KEYS_PER_SURFACE, type Surface } from './surface.js';
 
 /** What a material asks of a pipeline. Materials with the same key are drawn together. */
 export interface PipelineKey {
@@ -29,6 +29,9 @@ export interface PipelineKey {
   readonly surface: { readonly url: string; readonly id: number } | undefined;
   readonly features: number;
 }
+
+/** Holds the place of a key whose surface has been disposed of, until a new key takes it. */
+const VACANT_KEY: PipelineKey = pin({ surface: undefined, features: -1 });
 
 /** In a key column: views of that kind do not draw the material. */
 export const NO_KEY = 0xffffffff;
@@ -113,6 +116,7 @@ export class Material {
   dispose(): void {
     if (!this.isLive) return;
     this.isLive = false;
+    this.values.surface?.users.delete(this);
     this.values = this.shown = defaultValues;
     this.holdImages();
     this.owner.remove(this);
@@ -124,6 +128,8 @@ export class Material {
     prepareAlphaImages(merged);
     while (this.extensionIds.length < EXTENSION_ROWS && isExtended(merged))
       this.extensionIds.push(this.owner.takeRow());
+    this.values.surface?.users.delete(this);
+    merged.surface?.users.add(this);
     this.values = merged;
     this.holdImages();
     this.refresh();
@@ -141,6 +147,7 @@ export class Material {
       if (imageOf(shown, name)?.phase === 'arriving') Object.assign(shown, { [name]: this.shown[name] });
       if (imageOf(shown, name)?.phase === 'gone') shown[name] = null;
     }
+    if (shown.surface?.isDisposed) shown.surface = null;
     this.shown = shown;
     this.holdImages();
     return shown;
@@ -161,7 +168,7 @@ export class Materials {
   readonly changed = new Set<Material>();
   readonly textures = new TextureUses();
   readonly alphaImages: AlphaImages;
-  /** It is replaced when it grows. */
+  /** It is replaced when it changes. */
   pipelineKeys: readonly PipelineKey[] = [];
   /** The materials that need the forward pass. */
   readonly blended = new Set<Material>();
@@ -179,7 +186,7 @@ export class Materials {
   constructor(
     readonly loop: FrameLoop,
     readonly textureUpdates: TextureUpdates,
-    pipelines: PipelineLog,
+    private readonly pipelines: PipelineTable,
   ) {
     this.alphaImages = new AlphaImages(loop, this.textures, pipelines);
     this.add({});
@@ -223,6 +230,15 @@ export class Materials {
     for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
     for (const id of [...material.extensionIds, material.index]) this.rows.give(id);
     for (const set of [this.changed, this.blended, this.transmissive, this.extended]) set.delete(material);
+  }
+
+  removeSurface({ id }: Surface): void {
+    const { loop, pipelines } = this;
+    this.pipelineKeys = this.pipelineKeys.map((key) => (key.surface?.id === id ? VACANT_KEY : key));
+    loop.afterFramesInFlight(() => {
+      for (const pipeline of removePipelines(pipelines, id * KEYS_PER_SURFACE, (id + 1) * KEYS_PER_SURFACE))
+        loop.destroy(pipeline);
+    });
   }
 
   /** Brings the table's staging copy up to date. */
@@ -291,7 +307,10 @@ export class Materials {
     );
     if (known >= 0) return known;
     const pipelineKey = pin({ surface: surface ? { url: surface.url, id: surface.id } : undefined, features });
-    this.pipelineKeys = [...this.pipelineKeys, pipelineKey];
-    return this.pipelineKeys.length - 1;
+    const keys = [...this.pipelineKeys];
+    const index = keys.includes(VACANT_KEY) ? keys.indexOf(VACANT_KEY) : keys.length;
+    keys[index] = pipelineKey;
+    this.pipelineKeys = keys;
+    return index;
   }
 }

@@ -15,12 +15,34 @@ export interface AtlasOptions {
 }
 
 /** One image in an atlas, for a material's `texture`. It is recycled after the last material stops using it. */
-export class AtlasPage extends SampledImage {}
+export class AtlasPage extends SampledImage {
+  /** @internal */
+  constructor(
+    owner: TextureOwner,
+    resource: GpuTexture,
+    slot: number,
+    private readonly onDispose: () => void,
+  ) {
+    super(owner, resource, slot);
+  }
+
+  /**
+   * Gives it back to its atlas, as for a page that no material ever got. Materials that still have it draw without it.
+   *
+   * @example
+   * if (request.isCancelled) page.dispose();
+   */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.leave();
+    this.onDispose();
+  }
+}
 
 /** Pages of one size that stream through the copy queue while frames go on. */
 export class Atlas {
   /** @internal When this is false, only a material edit can give `recycle` work. */
-  hasStreamingPages = false;
+  hasPendingPages = false;
   private readonly size: { width: number; height: number };
   /** Oldest first, each with the number of the first frame that may overwrite it. */
   private readonly free: { resource: GpuTexture; slot: number; from: number }[] = [];
@@ -69,11 +91,14 @@ export class Atlas {
     }
     const [next] = this.free;
     if (!next || next.from > this.loop.frameNumber) return undefined;
-    const page = new AtlasPage(this.owner, next.resource, next.slot);
+    const page = new AtlasPage(this.owner, next.resource, next.slot, () => {
+      this.loop.uploads.withdrawAll(next.resource);
+      this.hasPendingPages = true;
+    });
     this.loop.uploads.streamTexture(page.resource, 0, inColorSpace(image, 'srgb').mipChain, () => page.arrive());
     this.free.shift();
     this.pages.add(page);
-    this.hasStreamingPages = true;
+    this.hasPendingPages = true;
     return page;
   }
 
@@ -92,11 +117,11 @@ export class Atlas {
   /** @internal At a freeze: makes the frame wait for pages that it is first to show, and frees pages no longer used. */
   recycle(frameNumber: number): void {
     const { textures } = this.owner;
-    this.hasStreamingPages = false;
+    this.hasPendingPages = false;
     for (const page of this.pages) {
-      if (page.phase !== 'resident') this.hasStreamingPages = true;
-      if (page.phase !== 'resident' || !page.wasUsed) continue;
-      if (page.users.size > 0) {
+      if (page.phase === 'arriving') this.hasPendingPages = true;
+      if (page.phase === 'arriving' || (page.phase === 'resident' && !page.wasUsed)) continue;
+      if (page.phase === 'resident' && page.users.size > 0) {
         if (!textures.has(page)) textures.add(page);
         continue;
       }

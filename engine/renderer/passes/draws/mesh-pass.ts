@@ -6,9 +6,9 @@ import { sharedPipeline } from '../../../gpu/shaders/shared-pipelines.js';
 import { CUTOUT, FEATURE_SETS, Feature, UNSIDED } from '../../../resources/draw-features.js';
 import type { DrawSource } from '../../../resources/library.js';
 import type { PipelineKey } from '../../../resources/materials/materials.js';
+import { KEYS_PER_SURFACE } from '../../../resources/materials/surface.js';
 import { beside, libraryIncludes } from '../../render-context.js';
 
-const MAX_MESH_PASSES = 64;
 const STANDARD_SURFACE = beside(import.meta.url, 'standard-surface.glsl');
 /** With the bias in leftovers.vert.glsl, it covers the rasterizers' different rounding. */
 const DECAL_SLOPE_BIAS = 1 / 128;
@@ -53,7 +53,7 @@ function simplify(meshPass: MeshPass, features: number): number {
 /** The same for two variants that one pipeline serves. */
 export function variantKey(meshPass: MeshPass, surface: Surface, features: number): number {
   const surfaceId = surface && isShaded(meshPass, features) ? surface.id : 0;
-  return (surfaceId * MAX_MESH_PASSES + meshPass.id) * FEATURE_SETS + simplify(meshPass, features);
+  return surfaceId * KEYS_PER_SURFACE + meshPass.id * FEATURE_SETS + simplify(meshPass, features);
 }
 
 /** An object's index and its first order come from a stream, since only Vulkan's `gl_InstanceIndex` includes `firstInstance`. */

@@ -3,10 +3,10 @@
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
 import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
 import type { Format } from '../../../gpu/protocol.js';
-import { publishPipeline } from '../../../gpu/shaders/shared-pipelines.js';
+import { checkRoomForPipeline, publishPipeline } from '../../../gpu/shaders/shared-pipelines.js';
 import { Feature, UNSIDED } from '../../../resources/draw-features.js';
 import type { Library } from '../../../resources/library.js';
-import type { Surface } from '../../../resources/materials/material-options.js';
+import type { Surface } from '../../../resources/materials/surface.js';
 import type { Compile, RenderContext } from '../../render-context.js';
 import { beside, COMPUTED } from '../../render-context.js';
 import { defineMeshPass, describeVariant, variantKey } from '../draws/mesh-pass.js';
@@ -61,6 +61,7 @@ export const resolvePasses: ResolveParams = {
 
 /** Compiles the surface's plainest pipeline now, so that its errors show here and not in a frame. */
 export async function loadSurface(loop: FrameLoop, library: Library, url: string): Promise<Surface> {
+  checkRoomForPipeline(library.pipelines);
   const surface = library.addSurface(url);
   const pipeline = await loop.createPipeline(describeVariant(materials, surface, 0));
   publishPipeline(library.pipelines, variantKey(materials, surface, 0), pipeline);

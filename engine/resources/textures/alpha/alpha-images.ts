@@ -5,7 +5,7 @@ import type { PendingFrame } from '../../../frame/app/pending-frame.js';
 import type { Prologue } from '../../../frame/app/prologue.js';
 import { type PassDeclaration, type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
 import { sizeAtMip } from '../../../gpu/resources.js';
-import type { PipelineLog } from '../../../gpu/shaders/shared-pipelines.js';
+import type { PipelineTable } from '../../../gpu/shaders/shared-pipelines.js';
 import { SampledImage } from '../sampled-image.js';
 import type { TextureUses } from '../texture-uses.js';
 import { ALPHA_MIP_PASS, type AlphaMipParams, alphaFormats } from './alpha-mip-pass.js';
@@ -48,7 +48,7 @@ export class AlphaImages {
   constructor(
     private readonly loop: FrameLoop,
     private readonly uses: TextureUses,
-    private readonly pipelines: PipelineLog,
+    private readonly pipelines: PipelineTable,
   ) {}
 
   /** Whether the next frame would leave some undrawn. */

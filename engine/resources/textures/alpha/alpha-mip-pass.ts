@@ -1,19 +1,19 @@
 import type { PassContext } from '../../../frame/plan/declarations.js';
 import type { Format } from '../../../gpu/protocol.js';
 import type { TextureView } from '../../../gpu/resources.js';
-import { type PipelineLog, sharedPipeline } from '../../../gpu/shaders/shared-pipelines.js';
+import { type PipelineTable, sharedPipeline } from '../../../gpu/shaders/shared-pipelines.js';
 
 export const ALPHA_MIP_PASS = import.meta.url;
 export const alphaFormats = { premultiplied: 'rgba8srgb', shares: 'rg8unorm' } as const;
 
 export interface AlphaMipParams {
-  pipelines: PipelineLog;
+  pipelines: PipelineTable;
   /** The pass uses `source 0` and `target 0`, and so on. */
   count: number;
 }
 
 /** Compiled on first use, since most programs need neither. Materials' keys count up from 0, so these count down. */
-function pipelineFor(pipelines: PipelineLog, format: Format) {
+function pipelineFor(pipelines: PipelineTable, format: Format) {
   const SHARES = Number(format === alphaFormats.shares);
   return sharedPipeline(pipelines, Number.MAX_SAFE_INTEGER - SHARES, () => ({
     name: `alpha mip ${format}`,
