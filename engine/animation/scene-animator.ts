@@ -50,7 +50,6 @@ class RunTable<Of extends typeof instanceLayout | typeof entryLayout | typeof va
 
 /** The tables of a scene's model instances. App thread. */
 export class SceneAnimator implements Animator {
-  readonly job = animateNodesJob;
   readonly instances = new RunTable(instanceLayout);
   readonly entries = new RunTable(entryLayout);
   readonly values = new RunTable(valueLayout);

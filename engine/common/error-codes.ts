@@ -18,6 +18,7 @@ export const remedies = {
   JOB_TIMED_OUT: 'Correct the pass or system, or raise `jobTimeoutMs`. The engine goes on with the next frame.',
   LIMIT_EXCEEDED: 'Stay within the limit.',
   LIST_NOT_CLOSED: 'Close a list before it is executed, and before its allocator opens another.',
+  LOST_WORK: 'Mend what made the earlier frame fail, and draw again. The engine goes on with the next frame.',
   MISSING_ALIASING_BARRIER: 'Give a texture that shares memory an aliasing barrier each time it becomes active.',
   MISSING_QUEUE_WAIT: 'Submit the earlier work and its Signal first, then make the other queue wait for that value.',
   MISSING_UAV_BARRIER: 'Put a barrier between a write and the next pass that uses the resource in the same state.',

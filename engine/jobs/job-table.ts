@@ -1,7 +1,7 @@
 // The jobs of one frame, in shared memory. A task is a group of jobs that differ only in their chunk number.
 
 export const MAX_TASKS = 16384;
-export const MAX_JOBS = 65536;
+export const MAX_JOBS = 2 ** 19;
 export const MAX_WORKERS = 64;
 
 /** Counters that different threads write sit on different cache lines. */
@@ -10,7 +10,7 @@ const EPOCH = 0;
 const FAILED = LINE;
 const HELD_TASKS = 2 * LINE;
 const TASKS = HELD_TASKS + MAX_WORKERS * LINE;
-const [CLAIMED, FINISHED, DAMAGED] = [0, 1, 2];
+const [CLAIMED, FINISHED, DAMAGED, ABANDONED] = [0, 1, 2, 3];
 const RESULTS = TASKS + MAX_TASKS * LINE;
 const [TAKEN, THREAD, WORKER_INDEX, LIST, DRAWS, RESULT_WORDS] = [0, 1, 2, 3, 4, 5];
 const WORDS = RESULTS + MAX_JOBS * RESULT_WORDS;
@@ -176,6 +176,16 @@ export class JobTable {
   /** One of the task's jobs threw, died or was skipped. */
   isDamaged(task: number): boolean {
     return Atomics.load(this.words, TASKS + task * LINE + DAMAGED) !== 0;
+  }
+
+  /** No more of the task's jobs will run, however essential. Call it before `fail`. */
+  abandon(task: number): void {
+    Atomics.store(this.words, TASKS + task * LINE + ABANDONED, 1);
+  }
+
+  /** Whether the task's jobs are to run. */
+  isDue(task: number, isEssential: boolean): boolean {
+    return !this.failed || (isEssential && Atomics.load(this.words, TASKS + task * LINE + ABANDONED) === 0);
   }
 
   /** Call before `finish`, which publishes the result to other threads. */

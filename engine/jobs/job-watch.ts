@@ -48,6 +48,12 @@ export class JobWatch {
     return turn > IDLE ? { turn, task: this.memory[line + TASK], thread: this.memory[line + THREAD] } : undefined;
   }
 
+  /** For a worker that has died. It includes a job that was condemned. */
+  lastJobOf(workerIndex: number): Pick<RunningJob, 'task'> | undefined {
+    const line = workerIndex * LINE;
+    return Atomics.load(this.memory, line + TURN) === IDLE ? undefined : { task: this.memory[line + TASK] };
+  }
+
   /** Returns true if the job is still running. Its worker then blocks in `leave`, and must be terminated. */
   condemn(workerIndex: number, { turn }: RunningJob): boolean {
     return Atomics.compareExchange(this.memory, workerIndex * LINE + TURN, turn, CONDEMNED) === turn;

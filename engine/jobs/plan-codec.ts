@@ -129,10 +129,17 @@ export class PlanWriter {
     if (!entry || entry.id === NOT_SENT) {
       entry = { id: ++this.version, lastUsed: 0 };
       this.entries.set(value, entry);
-      if (ArrayBuffer.isView(value)) this.count(value.buffer as SharedArrayBuffer);
+      this.countWithin(value);
     }
     entry.lastUsed = this.frame;
     return entry;
+  }
+
+  /** Most shared arrays travel inside pinned objects. */
+  private countWithin(value: unknown): void {
+    if (typeof value !== 'object' || value === null) return;
+    if (!ArrayBuffer.isView(value)) for (const field of Object.values(value)) this.countWithin(field);
+    else if (value.buffer instanceof SharedArrayBuffer) this.count(value.buffer);
   }
 
   private count(buffer: SharedArrayBuffer): void {

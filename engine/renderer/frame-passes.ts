@@ -1,12 +1,12 @@
 // Declares a scene's frame: one tick, then each view, then the picture. It runs once for each shape of frame.
 
 import { animateNodesJob } from '../animation/scene-animator.js';
-import { clearPass } from '../frame/app/clear-queue.js';
 import type { PlanBuilder } from '../frame/app/plan-builder.js';
 import { type Readback, readbackPass } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
 import type { FrameTexture, ResourceUse, TaskId } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
+import { clearPass } from '../frame/upload/clears.js';
 import type { TextureDesc } from '../gpu/addon.js';
 import type { Format } from '../gpu/protocol.js';
 import type { GpuTexture } from '../gpu/resources.js';

@@ -44,7 +44,7 @@ export class RenderTarget extends Texture {
     const resource = createResource(loop, options);
     const sampler = samplerSlotOf({ wrapU: 'clamp', wrapV: 'clamp', magnify: 'linear', minify: 'linear' });
     super(loop, library.materials, resource, loop.bindless.add(resource), sampler);
-    loop.clears.add(resource);
+    loop.clear(resource);
     library.materials.textures.targets.add(this);
     this.arrive();
   }

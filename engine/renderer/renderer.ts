@@ -117,6 +117,7 @@ export class Renderer {
     const config = this.configs.get('a frame', options);
     const { deltaTime = 1 / 60, readback } = options;
     if (!(deltaTime >= 0 && Number.isFinite(deltaTime))) checkAmounts('deltaTime', deltaTime, 1);
+    config.scene.ticker.checkSteps(deltaTime);
     const setup = setUpFrame(config);
     if (readback) checkHasPicture('a frame with readback', config);
     const resources = this.resources.get(config) ?? this.keepResources(config);
@@ -229,7 +230,7 @@ export class Renderer {
   private createParts(): RendererParts {
     const { loop, recordCustomPasses } = this;
     const blank = loop.device.createTexture({ name: 'blank', format: 'depth16', width: 1, height: 1, usage: DRAWN });
-    loop.clears.add(blank);
+    loop.clear(blank);
     return { loop, plans: new PlanCache(this.passes.declare), recordCustomPasses, blank };
   }
 }

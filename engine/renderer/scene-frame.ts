@@ -1,4 +1,6 @@
+import { animateNodesJob } from '../animation/scene-animator.js';
 import type { CycleCache } from '../common/cycle-cache.js';
+import { FrameplanError } from '../common/errors.js';
 import type { Vec3 } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { FrameHooks, FrozenWork, PendingFrame, RecordingOutcome } from '../frame/app/pending-frame.js';
@@ -15,6 +17,7 @@ import type { SampledImage } from '../resources/textures/sampled-image.js';
 import type { Environment } from '../scene/environment.js';
 import type { GpuScene } from '../scene/gpu-scene.js';
 import type { SceneTick } from '../scene/scene-ticker.js';
+import { simulationOf } from '../scene/tick-plan.js';
 import { bindingKeyOf } from './binding-key.js';
 import type { FrameInputs, FrameShape, ViewInputs } from './frame-shape.js';
 import type { EnvironmentValues, ViewValues } from './jobs/view-values.js';
@@ -23,6 +26,7 @@ import type { Picker, PickSource } from './passes/pick/picker.js';
 import { type PoseMemory, poseParamsOf } from './passes/skinning/skinning.js';
 import { skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
 import { pictureDesc } from './render-context.js';
+import type { RenderTarget } from './render-target.js';
 import { shapeOfFrame } from './shape-frame.js';
 import type { TargetUses } from './views/view-dependences.js';
 import { ViewDependences } from './views/view-dependences.js';
@@ -108,9 +112,14 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
   ) {
     const { setup, views, deltaTime, state } = request;
     const { scene, size } = setup.config;
+    for (let at = 0; at < views.length; at++) {
+      const { target } = views[at].config;
+      if (target) parts.loop.dependences.noteWrite(frame, target.resource);
+    }
     const overlaid = this.expediteOverlays();
-    const tick = scene.ticker.tick(frame, deltaTime);
+    const tick = scene.ticker.tick(frame, deltaTime, request.isReadBack);
     this.tick = tick;
+    frame.fallback = () => this.simulateOnly();
     const { shownTargets } = tick.library;
     this.shownTargets = overlaid.length > 0 ? [...new Set([...shownTargets, ...overlaid])] : shownTargets;
     request.environmentMap?.addTo(frame);
@@ -120,6 +129,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     this.hasCustomPasses = scene.passes.size > 0;
     // Users' code runs here, after everything that it could edit has been sealed.
     if (this.hasCustomPasses) this.recordCustomPasses();
+    if (this.shownTargets.length > 0) this.noteShownTargets();
     const dependences = views.length > 1 ? new ViewDependences(scene) : undefined;
     if (dependences) this.views = orderViews(dependences, this.views);
     this.origins = chooseOrigins(this.views, dependences, state.origin, request.starting !== undefined);
@@ -133,6 +143,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
   acquire(): FrameInputs {
     const { frame, request, parts } = this;
     const { state, resources, setup } = request;
+    if (request.starting) parts.loop.historyPool.skipFrame();
     const pooled = resources.take(frame.number, request.picker);
     if (state.surroundings?.environment !== setup.environment)
       state.surroundings = environmentValuesOf(setup.environment);
@@ -163,6 +174,10 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
 
   prepared(prologue: () => Prologue, isAbandoned: boolean): void {
     this.request.picker.hold(this.request.picks, this.frame.number);
+    const { error } = this.frame;
+    this.request.setup.config.scene.ticker.noteMemory(
+      error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY',
+    );
     if (isAbandoned) this.inputs = undefined;
     else if (this.hasCustomPasses) for (const { custom } of this.views) custom?.clearNewTextures(prologue);
   }
@@ -182,6 +197,24 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
           ? { objects, capacity, poses: scene.poses.copy, poseRows: tick.library.poseTable.rows }
           : undefined;
       history.recorded(number, failed ? undefined : { values, time: tick.time + tick.deltaTime, transforms });
+    }
+  }
+
+  private simulateOnly(): FrozenWork<unknown> {
+    const { tick } = this;
+    if (tick.systems.some(Boolean)) this.request.state.gpu.forgetTransforms();
+    return simulationOf(tick, this.frame.workers, animateNodesJob) as FrozenWork<unknown>;
+  }
+
+  private noteShownTargets(): void {
+    const { frame, views } = this;
+    const { dependences } = this.parts.loop;
+    const { setup } = this.request;
+    for (const target of this.shownTargets as readonly RenderTarget[]) {
+      if (!dependences.isPending(frame, target.resource)) continue;
+      const sight = new ViewDependences(setup.config.scene);
+      if (setup.overlay?.textures.includes(target) || views.some((view) => sight.mayShow(view, target)))
+        dependences.noteRead(frame, target.resource);
     }
   }
 
@@ -254,7 +287,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const { index, effects } = config;
     const origin = this.origins[originIndex];
     const history = pooled.history.value;
-    const previous = history.continueWith(pose, effects, starting ? starting.includes(setup) : config.cut);
+    const isCut = (starting ? starting.includes(setup) : config.cut) || history.version < tick.packedAt;
+    const previous = history.continueWith(pose, effects, isCut);
     const before = previous?.values;
     const lists = fitViewLists(state.lists[index], tick.source, shape.views[position], shape.hasBlended);
     state.lists[index] = lists;

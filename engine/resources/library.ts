@@ -92,7 +92,7 @@ export class Library {
     const textureUpdates = new TextureUpdates(loop, nextMip);
     loop.onFreeze = (frame) => {
       textureUpdates.addTo(frame);
-      this.materials.alphaImages.addTo(frame);
+      this.materials.alphaImages.drawStale();
     };
     this.meshes = new Meshes(loop);
     this.pipelines = createPipelineTable(loop.shared);

@@ -1,5 +1,4 @@
 // What a scene knows of its characters: the rows of animated groups, and models' instances. engine/animation poses them.
-import type { JobDeclaration } from '../frame/plan/declarations.js';
 import { POSE_ROW_WORDS } from '../resources/meshes/poses.js';
 import type { CharacterCost } from './group-parts.js';
 import type { GroupView } from './group-rows.js';
@@ -25,8 +24,6 @@ export interface InstanceTick extends CharacterCost {
 
 /** What a scene's ticks ask of its instances. */
 export interface Animator {
-  /** It writes poses into the hierarchy's nodes, after the edits. */
-  readonly job: JobDeclaration;
   /** Before anything is sealed. It may edit the scene's objects. */
   commit(version: number): void;
   seal(edits: EditList): InstanceTick | undefined;

@@ -120,7 +120,12 @@ export class GpuScene {
     noteUse(materials.copy, frame, materials.upload && (failed ? 0 : tick.version));
     noteUse(poses.copy, frame, (poses.upload ?? tick.characters) && (failed ? 0 : tick.version));
     if (!failed) this.world = after;
-    else if (placed.some(({ transform }) => transform)) this.world.origin = undefined;
+    else if (placed.some(({ transform }) => transform)) this.forgetTransforms();
+  }
+
+  /** The next frame makes every cell anew. A move by a system is noted only by the transforms of its own frame. */
+  forgetTransforms(): void {
+    this.world.origin = undefined;
   }
 
   destroy(): void {
@@ -175,7 +180,7 @@ export class GpuScene {
     const version = tick.version + earlier.length * ORIGIN_VERSION_STEP;
     const transformedAt = state.version;
     const invalidation = invalidationSince(library, transformedAt);
-    const isReset = !state.origin || !isSamePoint(state.origin, origin);
+    const isReset = !state.origin || tick.packedAt > transformedAt || !isSamePoint(state.origin, origin);
     if (isReset) state.resetAt = version;
     if (isReset || invalidation !== 'none') state.allChangedAt = version;
     state.origin = origin;

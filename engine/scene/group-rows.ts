@@ -81,6 +81,11 @@ export class GroupRows {
     );
   }
 
+  /** The objects whose rows have been removed, and cannot be given out yet. */
+  get restingCount(): number {
+    return this.pool.restingCount * this.partsEach;
+  }
+
   checkRoom(rows: number): void {
     if (rows <= this.room) return;
     throw new FrameplanError('LIMIT_EXCEEDED', `a scene holds at most ${MAX_OBJECTS} objects and ${MAX_LIGHTS} lights`);
@@ -129,10 +134,21 @@ export class GroupRows {
     }
   }
 
-  /** `seals` counts the scene's ticks. */
-  seal(edits: EditList, seals: number, version: number): void {
-    this.pool.enterFrame(seals);
-    if (this.pool.hasRestingRows) this.world.isEdited = true;
+  /** After the world has removed all its cells: takes new ones for the cells that have objects, or for the others. */
+  placeAgain(isOccupied: boolean): void {
+    const { world, partsEach } = this;
+    for (let cell = 0; cell < cellsFor(this.pool.end); cell++) {
+      if (this.liveRows[cell] > 0 !== isOccupied) continue;
+      const first = world.addCells(partsEach, this, cell * CELL_ROWS);
+      this.places.write('cell', cell, first);
+      if (isOccupied) world.setOccupied(first, partsEach, true);
+    }
+  }
+
+  /** `age` counts the scene's frames. */
+  seal(edits: EditList, age: number, version: number): void {
+    this.pool.enterFrame(age);
+    if (this.pool.restingCount > 0) this.world.isEdited = true;
     this.places.seal(edits);
     if (!this.table.seal(edits)) return;
     this.sealed = this.view(this.sealed);

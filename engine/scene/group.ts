@@ -184,7 +184,7 @@ export class Group {
   dispose(): void {
     if (this.isDisposed) return;
     this.isDisposed = true;
-    this.systems.clear();
+    for (const system of this.systems) system.remove();
     this.scene.world.isEdited = true;
     this.rows.removeAll();
   }

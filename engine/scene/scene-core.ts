@@ -8,6 +8,9 @@ export class SceneCore {
   readonly world = new World();
   /** Callbacks that free the scene's GPU memory, after the frames that were frozen before its disposal. */
   readonly onDispose: (() => void)[] = [];
+  readonly systems = new Set<{ checkSteps(deltaTime: number): void }>();
+  /** A frame of up to this many seconds is too long for no system. */
+  safeDeltaTime = Number.POSITIVE_INFINITY;
   isDisposed = false;
 
   constructor(

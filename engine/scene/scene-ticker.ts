@@ -1,5 +1,5 @@
 import { isSameList } from '../common/cycle-cache.js';
-import type { FrameHooks, PendingFrame } from '../frame/app/pending-frame.js';
+import type { PendingFrame } from '../frame/app/pending-frame.js';
 import { pin } from '../gpu/pin.js';
 import type { DrawSource, LibraryFrame } from '../resources/library.js';
 import { type Animator, type CharacterTick, characterTickOf, chunksForInstances } from './characters.js';
@@ -10,30 +10,17 @@ import type { HierarchyParams } from './jobs/hierarchy-job.js';
 import type { SystemParams } from './jobs/system-job.js';
 import type { ObjectTree } from './object-tree.js';
 import type { SceneCore } from './scene-core.js';
+import { CELL_ROWS } from './storage/columns.js';
 import type { SealedEdits } from './storage/edit-list.js';
 import { EditList, MAX_KEPT_WORDS } from './storage/edit-list.js';
 import { REUSE_DELAY_FRAMES } from './storage/row-pool.js';
 import type { WorldView } from './storage/world.js';
-import type { System } from './system.js';
+import type { SceneClock, System } from './system.js';
 
-export const editJob = {
-  name: 'apply edits',
-  phase: 'update',
-  module: new URL('jobs/edit-job.js', import.meta.url).href,
-  essential: true,
-};
-
-/** These two bring the hierarchy's rows up to date with a tick's edits, so they run whenever the edits do. */
-export const staleNodesJob = {
-  ...editJob,
-  name: 'list stale nodes',
-  module: new URL('jobs/stale-nodes-job.js', import.meta.url).href,
-};
-export const hierarchyJob = {
-  ...editJob,
-  name: 'hierarchy',
-  module: new URL('jobs/hierarchy-job.js', import.meta.url).href,
-};
+/** A burst of frames that wait in line leaves more journals than steady frames can use. */
+const MAX_SPARE_JOURNALS = 8;
+/** Beyond this a still ages them as one frame does, so that a scene that only renders stills also reuses its rows. */
+const MAX_RESTING_ROWS = 4096;
 
 /** What shapes a system's task. */
 export interface SystemShape {
@@ -67,6 +54,8 @@ export interface SceneTick {
   groupVersions: number[];
   /** The version at which a cell last lost its group. */
   vacatedAt: number;
+  /** The version at which the cells were last given out anew, so that nothing known of them before holds. */
+  packedAt: number;
   library: LibraryFrame;
   source: CullSource;
   lightCount: number;
@@ -80,8 +69,8 @@ export class SceneTicker {
   animator: Animator | undefined;
   /** How many frames the systems have seen. */
   private number = 0;
-  /** Counts the frames of stills too, so that a scene that only renders stills also reuses its rows. */
-  private seals = 0;
+  /** The clock by which removed rows and cells rest. */
+  private age = 0;
   private source: CullSource | undefined;
   private drawSource: DrawSource | undefined;
   private worldView: WorldView | undefined;
@@ -93,8 +82,10 @@ export class SceneTicker {
   private systemShapes: readonly SystemShape[] = [];
   private editList = new EditList();
   private vacatedAt = 0;
+  private packedAt = 0;
+  private isShortOfMemory = false;
   private readonly spareJournals: Uint32Array[] = [];
-  /** Disposed groups, each with the number of the seal from which its cells can be reused. */
+  /** Disposed groups, each with the age from which its cells can be reused. */
   private readonly leaving = new Map<Group, number>();
 
   constructor(
@@ -103,18 +94,29 @@ export class SceneTicker {
     private readonly groups: Set<Group>,
   ) {}
 
+  /** Throws if a frame of that length is too long for a system. */
+  checkSteps(deltaTime: number): void {
+    if (deltaTime > this.scene.safeDeltaTime) for (const system of this.scene.systems) system.checkSteps(deltaTime);
+  }
+
+  /** Call for each frame of the scene, once it has got its GPU memory or has failed to. */
+  noteMemory(isShort: boolean): void {
+    this.isShortOfMemory = isShort;
+    if (isShort) this.scene.world.isEdited = true;
+  }
+
   /** With no `step`, as for a still, time does not advance and no system runs. */
-  tick(frame: PendingFrame, step: number | undefined): SceneTick {
+  tick(frame: PendingFrame, step: number | undefined, endsStill: boolean): SceneTick {
     const { world, library } = this.scene;
     const version = frame.number + 1;
-    const seal = this.seals++;
+    if (step !== undefined || (endsStill && this.isCrowded)) this.age++;
     const clock = { time: this.time, deltaTime: step ?? 0, frame: step === undefined ? this.number : this.number++ };
     this.time += clock.deltaTime;
 
     const { editList, animator } = this;
     animator?.commit(version);
     this.tree.update();
-    if (world.isEdited) this.sealGroups(editList, seal, version);
+    if (world.isEdited) this.sealGroups(editList, version);
     const shared = library.seal(editList, frame);
     const instances = animator?.seal(editList);
     const edits = editList.seal(version, this.spareJournals);
@@ -125,7 +127,8 @@ export class SceneTicker {
     animator?.advance(clock.deltaTime);
     if (edits) {
       this.editList = new EditList();
-      frame.hooks.push(this.hooksFor(edits, hierarchy, animatedNodes));
+      frame.heldBytes += edits.journal.byteLength;
+      frame.hooks.push({ recorded: () => this.reuseJournal(edits) });
     }
     const { filled, worldView } = this;
     if (!this.source || this.source.world !== worldView || this.drawSource !== shared.drawSource)
@@ -134,7 +137,7 @@ export class SceneTicker {
 
     const systems: SceneTick['systems'] = [];
     for (let at = 0; at < this.systems.length; at++)
-      systems.push(step === undefined ? undefined : this.systems[at].freeze(frame, clock));
+      systems.push(step === undefined ? undefined : this.freezeSystem(this.systems[at], frame, clock));
     const groupVersions: number[] = [];
     for (let at = 0; at < filled.length; at++) groupVersions.push(filled[at].changedAt);
     return {
@@ -153,6 +156,7 @@ export class SceneTicker {
       groups: this.groupViews,
       groupVersions,
       vacatedAt: this.vacatedAt,
+      packedAt: this.packedAt,
       library: shared,
       source: this.source,
       lightCount: world.lightCount,
@@ -160,15 +164,16 @@ export class SceneTicker {
     };
   }
 
-  private sealGroups(edits: EditList, seal: number, version: number): void {
+  private sealGroups(edits: EditList, version: number): void {
     const { world } = this.scene;
     this.tree.seal(edits, version);
     const allRows = [...this.tree.groups];
     for (const group of this.groups)
-      if (!group.isDisposed || !this.releaseCells(group, seal, version)) allRows.push(group.rows);
+      if (!group.isDisposed || !this.releaseCells(group, version)) allRows.push(group.rows);
     // Groups whose cells are not yet released need later ticks to come here too.
     world.isEdited = this.leaving.size > 0;
-    for (const rows of allRows) rows.seal(edits, seal, version);
+    if (this.isShortOfMemory && world.hasGaps) this.pack(allRows, version);
+    for (const rows of allRows) rows.seal(edits, this.age, version);
     this.worldView = world.seal(edits);
     this.filled = allRows.filter(({ sealed }) => sealed.count > 0);
     this.groupViews = this.filled.map(({ sealed }) => sealed);
@@ -185,36 +190,40 @@ export class SceneTicker {
     }));
   }
 
-  /** The edits have left the staging copies, so they run even if the frame's plan does not. */
-  private hooksFor(
-    edits: SealedEdits,
-    hierarchy: HierarchyParams | undefined,
-    animatedNodes: object | undefined,
-  ): FrameHooks {
-    const { animator } = this;
-    return {
-      prepared(prologue, isAbandoned) {
-        if (!isAbandoned) return;
-        const edited = prologue().addJob({ ...editJob, params: edits });
-        if (!hierarchy) return;
-        const animated =
-          animator && animatedNodes
-            ? prologue().addJob({ ...animator.job, params: animatedNodes, after: [edited] })
-            : edited;
-        const listed = prologue().addJob({ ...staleNodesJob, params: hierarchy, after: [animated] });
-        prologue().addJob({ ...hierarchyJob, params: hierarchy, after: [listed] });
-      },
-      recorded: () => {
-        if (edits.journal.length <= MAX_KEPT_WORDS) this.spareJournals.push(edits.journal);
-      },
-    };
+  /** The GPU's tables reach to the last cell with an object, so this puts the empty cells behind the others. */
+  private pack(allRows: readonly GroupRows[], version: number): void {
+    this.scene.world.removeAllCells();
+    for (const isOccupied of [true, false]) for (const rows of allRows) rows.placeAgain(isOccupied);
+    this.packedAt = this.vacatedAt = version;
   }
 
-  /** Frees a disposed group's cells after REUSE_DELAY_FRAMES seals. Returns whether it did. */
-  private releaseCells(group: Group, seal: number, version: number): boolean {
-    const from = this.leaving.get(group) ?? seal + REUSE_DELAY_FRAMES;
+  /** A system whose parameters cannot be copied fails the frame, and the others still take their steps. */
+  private freezeSystem(system: System, frame: PendingFrame, clock: SceneClock): SystemParams | undefined {
+    try {
+      return system.freeze(frame, clock);
+    } catch (error) {
+      frame.error ??= error as Error;
+      return undefined;
+    }
+  }
+
+  private reuseJournal({ journal }: SealedEdits): void {
+    if (journal.length <= MAX_KEPT_WORDS && this.spareJournals.length < MAX_SPARE_JOURNALS)
+      this.spareJournals.push(journal);
+  }
+
+  /** Whether so many rows rest that a still must count as a frame. */
+  private get isCrowded(): boolean {
+    let resting = 0;
+    for (const rows of this.filled) resting += rows.restingCount;
+    return resting + this.leaving.size * CELL_ROWS > MAX_RESTING_ROWS;
+  }
+
+  /** Frees a disposed group's cells after REUSE_DELAY_FRAMES frames. Returns whether it did. */
+  private releaseCells(group: Group, version: number): boolean {
+    const from = this.leaving.get(group) ?? this.age + REUSE_DELAY_FRAMES;
     this.leaving.set(group, from);
-    if (from > seal) return false;
+    if (from > this.age) return false;
     group.rows.leaveWorld();
     this.groups.delete(group);
     this.leaving.delete(group);

@@ -1,6 +1,6 @@
 import { checkInteger, FrameplanError } from '../common/errors.js';
 import { sourceUrl } from '../common/options.js';
-import type { FrameHooks, PendingFrame, RecordingOutcome } from '../frame/app/pending-frame.js';
+import type { FrameHooks, PendingFrame } from '../frame/app/pending-frame.js';
 import { Change } from '../gpu/kernels.js';
 import { pin } from '../gpu/pin.js';
 import { copyPlainData } from '../jobs/plain-data.js';
@@ -9,10 +9,12 @@ import type { GroupRows } from './group-rows.js';
 import type { SystemParams } from './jobs/system-job.js';
 import { applyRequests, fitRequests, type Requests } from './jobs/system-requests.js';
 import type { SceneCore } from './scene-core.js';
+import { batchesFor } from './storage/columns.js';
 import type { SystemSight } from './system-sight.js';
 
-/** Time beyond this many steps is dropped, so that one long pause does not make every later frame longer. */
-const MAX_STEPS_PER_FRAME = 64;
+const MAX_SYSTEMS = 2048;
+/** More would come from a mistake in a unit, and would stall the frame. */
+const MAX_STEPS_PER_FRAME = 65_536;
 /** In steps. Sums of sixtieths fall just short of whole steps. */
 const ROUNDING = 1e-6;
 const MAX_SPAWNS = 1_000_000;
@@ -101,12 +103,25 @@ export class System<Params = unknown> {
     this.change = changeOf(writes);
     this.step = step;
     this.maxSpawns = checkInteger("a system's maxSpawns", maxSpawns, 0, MAX_SPAWNS);
+    const { scene } = group;
+    if (scene.systems.size >= MAX_SYSTEMS)
+      throw new FrameplanError('LIMIT_EXCEEDED', `a scene has at most ${MAX_SYSTEMS} systems`);
+    scene.systems.add(this);
+    if (step) scene.safeDeltaTime = Math.min(scene.safeDeltaTime, step * MAX_STEPS_PER_FRAME);
   }
 
   /** Removes the system from later frames. */
   remove(): void {
     this.group.systems.delete(this);
+    this.group.scene.systems.delete(this);
     this.group.scene.world.isEdited = true;
+  }
+
+  /** @internal */
+  checkSteps(deltaTime: number): void {
+    if (!this.step || deltaTime <= this.step * MAX_STEPS_PER_FRAME) return;
+    const detail = `a deltaTime of ${deltaTime} s is over ${MAX_STEPS_PER_FRAME} steps of "${this.name}"`;
+    throw new FrameplanError('LIMIT_EXCEEDED', detail, { remedy: 'Spread the time over several frames.' });
   }
 
   /** @internal The parameters of the system's jobs in this frame. Undefined if it has no step or no rows. */
@@ -143,8 +158,8 @@ export class System<Params = unknown> {
         ? fitted.declared
         : pin(Object.fromEntries(this.columns.map((name) => [name, columns[name]])));
     const requests = fitRequests(fitted?.requests, count, target.rows.layout, this.maxSpawns);
-    const recorded = ({ failed }: RecordingOutcome) =>
-      applyRequests(requests, failed, group.rows, target.isDisposed ? undefined : target.rows);
+    const recorded = () =>
+      applyRequests(requests, batchesFor(count), group.rows, target.isDisposed ? undefined : target.rows);
     return { columns, count, declared, requests, hooks: { recorded } };
   }
 
@@ -153,6 +168,6 @@ export class System<Params = unknown> {
     if (step === undefined) return { count: 1, time, deltaTime };
     const due = Math.max(Math.floor((behind + deltaTime) / step + ROUNDING), 0);
     this.behind += deltaTime - due * step;
-    return { count: Math.min(due, MAX_STEPS_PER_FRAME), time: time - behind, deltaTime: step };
+    return { count: due, time: time - behind, deltaTime: step };
   }
 }

@@ -1,12 +1,12 @@
 // Declares what a tick runs, once for all views: edits, then the hierarchy and systems, and the uploads of tables.
 
-import type { PlanBuilder } from '../frame/app/plan-builder.js';
+import type { FrozenWork } from '../frame/app/pending-frame.js';
+import { PlanBuilder } from '../frame/app/plan-builder.js';
 import type { ImportedBuffer, JobDeclaration, TaskId } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import type { SceneInputs } from './gpu-scene.js';
 import { MAX_SIGHT_JOBS } from './jobs/sights.js';
-import type { SystemShape } from './scene-ticker.js';
-import { editJob, hierarchyJob, staleNodesJob } from './scene-ticker.js';
+import type { SceneTick, SystemShape } from './scene-ticker.js';
 import { batchesFor, MAX_BATCHES } from './storage/columns.js';
 
 export const jobUrl = (name: string) => new URL(`jobs/${name}.js`, import.meta.url).href;
@@ -15,7 +15,14 @@ export interface HasScene {
   scene: SceneInputs;
 }
 
-function addHierarchy<Inputs extends HasScene>(
+interface HasTick {
+  scene: Pick<SceneInputs, 'tick' | 'placed'>;
+}
+
+/** The edits have left the staging copies and the clock has moved on, so these jobs run even in a failed frame. */
+const tickJob = (name: string, file: string) => ({ name, phase: 'update', module: jobUrl(file), essential: true });
+
+function addHierarchy<Inputs extends HasTick>(
   plan: PlanBuilder<Inputs>,
   edited: TaskId,
   animateJob: JobDeclaration,
@@ -29,13 +36,13 @@ function addHierarchy<Inputs extends HasScene>(
   });
   const params = plan.addValue(({ scene }) => scene.tick.hierarchy);
   const listed = plan.addJob({
-    ...staleNodesJob,
+    ...tickJob('list stale nodes', 'stale-nodes-job'),
     params,
     chunksIn: ({ scene }) => (scene.tick.hierarchy ? 1 : 0),
     after: [edited],
   });
   return plan.addJob({
-    ...hierarchyJob,
+    ...tickJob('hierarchy', 'hierarchy-job'),
     params,
     chunks: plan.workers,
     chunksIn: ({ scene }) => scene.tick.hierarchy?.chunks ?? 0,
@@ -44,26 +51,26 @@ function addHierarchy<Inputs extends HasScene>(
 }
 
 /** Returns the tasks after which any system may run, and after which one that sees a group may. */
-function addSights<Inputs extends HasScene>(plan: PlanBuilder<Inputs>, hasSights: boolean, edited: TaskId) {
+function addSights<Inputs extends HasTick>(plan: PlanBuilder<Inputs>, hasSights: boolean, edited: TaskId) {
   if (!hasSights) return { copied: edited, sorted: edited };
   const params = plan.addValue(({ scene }) =>
     scene.tick.systems.flatMap((system) => system?.sights.map(([, sight]) => sight) ?? []),
   );
   const chunks = Math.min(plan.workers, MAX_SIGHT_JOBS);
   const add = (name: string, file: string, after: TaskId) =>
-    plan.addJob({ name, phase: 'update', module: jobUrl(file), params, chunks, after: [after] });
+    plan.addJob({ ...tickJob(name, file), params, chunks, after: [after] });
   const copied = add('copy seen groups', 'copy-sights-job', edited);
   return { copied, sorted: add('sort grids', 'sort-grids-job', copied) };
 }
 
 /** Returns the tasks after which the groups hold this tick's values. */
-export function addSimulation<Inputs extends HasScene>(
+export function addSimulation<Inputs extends HasTick>(
   plan: PlanBuilder<Inputs>,
   systems: readonly SystemShape[],
   animateJob: JobDeclaration,
 ): TaskId[] {
   const edited = plan.addJob({
-    ...editJob,
+    ...tickJob('apply edits', 'edit-job'),
     params: plan.addValue(({ scene }) => scene.tick.edits),
     chunksIn: ({ scene }) => (scene.tick.edits ? 1 : 0),
   });
@@ -73,12 +80,10 @@ export function addSimulation<Inputs extends HasScene>(
     edited,
   );
   const lasts = [addHierarchy(plan, edited, animateJob)];
-  const transform = systems.length > 0 ? plan.addValue(({ scene }) => scene.placed[0].transform) : undefined;
+  const transform = systems.length > 0 ? plan.addValue(({ scene }) => scene.placed[0]?.transform) : undefined;
   for (const [index, { name, module, follows, sees }] of systems.entries()) {
     const task = plan.addJob({
-      name,
-      phase: 'update',
-      module: jobUrl('system-job'),
+      ...tickJob(name, 'system-job'),
       imports: module,
       params: plan.addValue(({ scene }) => scene.tick.systems[index]),
       values: systems[index + 1]?.follows ? undefined : transform,
@@ -89,6 +94,13 @@ export function addSimulation<Inputs extends HasScene>(
     lasts.push(task);
   }
   return lasts;
+}
+
+/** The tick with nothing drawn, for a frame that has failed before its start. */
+export function simulationOf(tick: SceneTick, workers: number, animateJob: JobDeclaration): FrozenWork<HasTick> {
+  const plan = new PlanBuilder<HasTick>(workers);
+  addSimulation(plan, tick.systemShapes, animateJob);
+  return { plan: plan.compile(), acquire: () => ({ scene: { tick, placed: [] } }) };
 }
 
 /** Sends the cells of the table that have changed. */

@@ -49,6 +49,20 @@ const excesses = {
     const rows = group.spawnMany(100_000, { mesh, material, position: [0, 0, 9] });
     return () => group.removeMany(rows);
   },
+  'rows below a newer one': ({ group, mesh, material }) => {
+    const rows = group.spawnMany(100_000, { mesh, material, position: [0, 0, 9] });
+    return () => {
+      group.removeMany([0, ...rows]);
+      group.spawn({ mesh, material });
+    };
+  },
+  'the older of two groups': ({ scene, group, mesh, material }) => {
+    const [older, newer] = [scene.createGroup(), scene.createGroup({ parts: [{ mesh, material }] })];
+    older.spawnMany(100_000);
+    newer.spawn();
+    group.clear();
+    return disposeOf([older]);
+  },
   materials: (_, engine) => disposeOf(times(40_000, () => engine.createMaterial())),
   poses: (_, engine) => {
     const [joints, weights] = [new Uint16Array(12).fill(999), new Float32Array(12).fill(0.25)];

@@ -14,6 +14,14 @@ function send(writer, reader, value, frame = 0, since = 0) {
   return { accepted: reader.apply(update), update, planBuffer, value: reader.begin(planBuffer).take() };
 }
 
+test('shared memory inside a pinned object counts towards a collection, once', () => {
+  const writer = new PlanWriter();
+  const array = new Uint8Array(new SharedArrayBuffer(1000));
+  writer.begin(0);
+  writer.put([pin({ nested: [{ array }] }), pin({ array })]);
+  expect(writer.updateFor(0).sharedBytes).toBe(1000);
+});
+
 test('plain data arrives equal', () => {
   const key = fc.string().filter((text) => text !== '__proto__');
   fc.assert(

@@ -114,7 +114,7 @@ test('what has been removed since the frame is not given, nor what took its row'
   expect(await Promise.all([engine.pick(40, 35), engine.pick(60, 35)])).toEqual([undefined, undefined]);
 });
 
-test('a failed frame fails the picks that it carried, and leaves nothing to pick', async () => {
+test('a failed frame fails the picks that it carried, and those of its own picture', async () => {
   const { engine, scene, mesh, frame } = setUp();
   const group = scene.createGroup();
   group.spawn({ mesh });
@@ -123,7 +123,7 @@ test('a failed frame fails the picks that it carried, and leaves nothing to pick
   const carried = expect(engine.pick(40, 35)).rejects.toEqual(failure('JOB_FAILED', /asked to/));
   await expect(frame()).rejects.toEqual(failure('JOB_FAILED', /asked to/));
   await carried;
-  expect(await engine.pick(40, 35)).toBeUndefined();
+  await expect(engine.pick(40, 35)).rejects.toEqual(failure('LOST_WORK'));
   system.remove();
   await frame();
   expect((await engine.pick(40, 35)).row).toBe(0);

@@ -92,11 +92,13 @@ test('a fixed step runs once for each whole step, whatever the frames', async ()
     [1, 0, 0.25],
     [4, 0.75, 0.25],
     [5, 1, 0.25],
-    [5 + 64, 17, 0.25],
+    [4005, 1001, 0.25],
   ]);
+  await expect(frame({ deltaTime: 16_385 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /65536 steps of ".*tick.js"/));
+  expect(scene.time).toBe(1001.25);
   system.remove();
-  await frame({ deltaTime: 1 });
-  expect((await group.read(['clock'])).clock[0]).toBe(69);
+  await frame({ deltaTime: 16_385 });
+  expect((await group.read(['clock'])).clock[0]).toBe(4005);
 });
 
 test('a read holds one frame whole, while later frames are under way', async () => {
@@ -128,7 +130,7 @@ test("a system's spawns and removals come in the order of its rows, for any numb
   }
 });
 
-test('a system spawns into another group, and the requests of a failed frame are dropped', async () => {
+test('a system spawns into another group, and its requests are dropped if it fails', async () => {
   const { scene, mesh, frame, colorAt } = stage();
   const [guns, shots] = [scene.createGroup({ columns: { age: 'uint' } }), scene.createGroup()];
   guns.spawn();
@@ -149,6 +151,81 @@ test('a system spawns into another group, and the requests of a failed frame are
   system.params = { ...params, fails: false };
   await frame();
   expect([guns.count, shots.count, await colorAt()]).toEqual([0, 2, GREEN]);
+});
+
+test('whatever fails in a frame, the other systems take their step, and their requests are met', async () => {
+  const { scene, mesh, frame, colorAt } = stage();
+  const bad = scene.createGroup();
+  bad.spawnMany(3000);
+  const suspect = bad.addSystem(job('fail-on-request'), { params: { how: 'nothing' } });
+  const movers = scene.createGroup({ columns: { velocity: 'vec3' } });
+  movers.spawnMany(3000, { velocity: [2, 0, 0] });
+  movers.set(0, { mesh, tint: [0, 1, 0] });
+  movers.addSystem(job('drift'), { reads: ['velocity'], writes: ['position'], sees: { own: { grid: 1 } } });
+  const breeders = scene.createGroup({ columns: { age: 'uint' } });
+  breeders.spawn();
+  breeders.addSystem(job('breed'), { reads: ['alive'], writes: ['age'], params: { life: 0, children: 2 } });
+
+  const withParams = (params) => {
+    suspect.params = params;
+    return () => Object.assign(suspect, { params: { how: 'nothing' } });
+  };
+  const killsOnLoad = () => {
+    const killers = [1, 2, 3, 4, 5].map((number) => bad.addSystem(`data:text/javascript,process.exit(${number})`));
+    return () => killers.map((system) => system.remove());
+  };
+  const inDeclare = () => {
+    const pass = scene.addPass({ name: 'bad', after: 'lighting', declare: (graph) => graph.addPass({}) });
+    return () => pass.remove();
+  };
+  const failures = [
+    ['JOB_FAILED', () => withParams({ how: 'throws' })],
+    ['THREAD_DIED', () => withParams({ how: 'exits' })],
+    ['THREAD_DIED', killsOnLoad],
+    ['BAD_ARGUMENT', () => withParams({ callback() {} })],
+    ['BAD_ARGUMENT', inDeclare],
+  ];
+  await frame();
+  for (const [at, [code, inject]] of failures.entries()) {
+    const undo = inject();
+    await expect(frame({ view: 'lit' })).rejects.toEqual(failure(code));
+    undo();
+    const xs = (await movers.read(['position'])).position.filter((_, word) => word % 3 === 0);
+    expect([new Set(xs), breeders.count, bad.count]).toEqual([new Set([2 * (at + 2)]), 2 ** (at + 2), 3000]);
+  }
+  for (const system of movers.systems) system.remove();
+  expect(await colorAt([12, 0, 0])).toEqual(GREEN);
+});
+
+test('a scene can have as many systems as its limit says, and the next is refused', async () => {
+  const { scene, frame } = stage();
+  const group = scene.createGroup({ columns: { clock: 'vec3' } });
+  group.spawn();
+  const add = (host = group) => host.addSystem(job('tick'), { writes: ['clock'], maxSpawns: 0 });
+  for (let count = 0; count < 2048; count++) add();
+  expect(add).toThrow(failure('LIMIT_EXCEEDED', /at most 2048 systems/));
+  await frame();
+  expect((await group.read(['clock'])).clock[0]).toBe(2048);
+  group.dispose();
+  expect(add(scene.createGroup({ columns: { clock: 'vec3' } })).params).toBeUndefined();
+});
+
+test('stills do not age removed rows, until thousands rest', async () => {
+  const { engine, scene } = stage();
+  const still = () => engine.render({ scene, camera: scene.addCamera(), size: [8, 8], view: 'albedo' });
+  const group = scene.createGroup();
+  const churn = async (rows) => {
+    const firsts = [];
+    for (let round = 0; round < 10; round++) {
+      const spawned = group.spawnMany(rows);
+      group.removeMany(spawned);
+      firsts.push(spawned.at(-1));
+      await still();
+    }
+    return firsts;
+  };
+  expect(await churn(1)).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+  expect(Math.max(...(await churn(5000)))).toBeLessThanOrEqual(10 + 8 * 5000);
 });
 
 test('an object that a system makes infinite is not drawn, and its neighbours are', async () => {

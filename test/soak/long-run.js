@@ -7,6 +7,7 @@ import { FRAMES_KEPT as STATS_KEPT, StatsCollector } from '../../dist/engine/cli
 import { FlightRecorder, FRAMES_KEPT as TRACE_KEPT } from '../../dist/engine/diagnostics/flight-recorder.js';
 import { ageCounters, ageHandles } from './ageing.js';
 import { createChurn, PERIOD } from './churn.js';
+import { visit } from './visit.js';
 
 const MAX_CHECKPOINTS = 10;
 const WORKERS = [1, 4, 2, 3];
@@ -71,6 +72,7 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
     let last;
     for (const end = number + stretch; number < end; number++) {
       // The scene is edited and the next frame frozen while the workers still record this one.
+      if (number % PERIOD === PERIOD / 2) await visit(engine);
       const recording = last;
       last = render(number);
       await recording;

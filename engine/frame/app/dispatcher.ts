@@ -5,6 +5,7 @@ import type { Batch } from '../../graph/schedule.js';
 import { JobTable } from '../../jobs/job-table.js';
 import { PlanWriter } from '../../jobs/plan-codec.js';
 import { type Bucket, Stage } from '../plan/bucket.js';
+import { isVital } from '../plan/frame-plan.js';
 import { writeFrame } from '../plan/plan-encoding.js';
 import type { FrameOutline, Schedule } from '../plan/plan-outline.js';
 import type { SharedState } from '../plan/shared-state.js';
@@ -137,6 +138,11 @@ export class Dispatcher {
   /** For a frame that has failed, after its last job. */
   failureOf({ unsent = [] }: PendingFrame): RecordingOutcome {
     return { failed: true, wasSent: (task) => !unsent.includes(task) && !this.table.isDamaged(task) };
+  }
+
+  /** For a frame that has failed, after its last job. */
+  hasLostEdits({ outline }: PendingFrame): boolean {
+    return (outline as FrameOutline).plan.tasks.some((task, at) => isVital(task) && this.table.isDamaged(at));
   }
 
   private prologueOf(frame: PendingFrame, plan: Plan<never>): Prologue | undefined {

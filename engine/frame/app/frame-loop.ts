@@ -1,7 +1,7 @@
 import { checkInteger, FrameplanError, fromPortable, textOf } from '../../common/errors.js';
 import type { Device } from '../../gpu/device.js';
 import type { Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
-import type { GpuResource } from '../../gpu/resources.js';
+import type { GpuResource, GpuTexture } from '../../gpu/resources.js';
 import { now } from '../../jobs/clock.js';
 import { JobTable } from '../../jobs/job-table.js';
 import { MAX_JOB_TIMEOUT_MS } from '../../jobs/watchdog.js';
@@ -14,11 +14,13 @@ import type { FrameOutline } from '../plan/plan-outline.js';
 import { FigureReader } from '../plan/report-encoding.js';
 import { createSharedState, type SharedState } from '../plan/shared-state.js';
 import type { SubmitMessage } from '../plan/submit-messages.js';
+import { clearsOf } from '../upload/clears.js';
+import { type TransferKind, Transfers } from '../upload/transfers.js';
 import { UploadQueue } from '../upload/upload-queue.js';
 import { BindlessSlots } from './bindless-slots.js';
-import { ClearQueue } from './clear-queue.js';
 import type { AcquiredWork, DispatchFaults } from './dispatcher.js';
 import { Dispatcher } from './dispatcher.js';
+import { FrameDependences } from './frame-dependences.js';
 import type { FrameListener } from './frame-listener.js';
 import { FramePool } from './frame-pool.js';
 import { LiveObjects } from './live-objects.js';
@@ -32,6 +34,8 @@ import { UnreportedErrors } from './unreported-errors.js';
 export const MAX_UPLOAD_RING_MIB = 1024;
 /** Steady frames trim the pools this often. Every other frame trims them. */
 const FRAMES_BETWEEN_TRIMS = 64;
+/** Each frame that waits in line takes some kilobytes, and holds its edits. */
+const [MAX_WAITING_FRAMES, MAX_WAITING_BYTES] = [32_768, 2 ** 31];
 
 const disposal = () => new FrameplanError('DISPOSED', 'the engine has been disposed of');
 
@@ -69,7 +73,8 @@ export class FrameLoop {
   readonly framesInFlight: number;
   readonly shared: SharedState;
   readonly uploads: UploadQueue;
-  readonly clears: ClearQueue;
+  readonly transfers = new Transfers();
+  readonly dependences = new FrameDependences();
   /** Called as any frame is frozen, before its own work. */
   onFreeze: ((frame: PendingFrame) => void) | undefined;
   readonly bindless: BindlessSlots;
@@ -85,6 +90,7 @@ export class FrameLoop {
   retirements = 0;
   /** The report of the last frame that completed. */
   latestReport: FrameReport | undefined;
+  private readonly clears: TransferKind<GpuTexture>;
   private readonly buckets: Bucket[];
   private readonly dispatcher: Dispatcher;
   private readonly submitThread: SubmitThread;
@@ -100,6 +106,10 @@ export class FrameLoop {
   /** Frozen and not yet completed, oldest first. The first `preparedCount` of them have their GPU memory. */
   private readonly frames: PendingFrame[] = [];
   private preparedCount = 0;
+  /** The `heldBytes` of the frames that have not been recorded. */
+  private waitingBytes = 0;
+  /** Those of the frame that is being prepared, which may have to wait for memory and try again. */
+  private dueTransfers: ReturnType<Transfers['take']>;
   /** The frame that has been prepared and whose jobs have not ended. */
   private recording: PendingFrame | undefined;
   private recordingPool: FramePool;
@@ -135,8 +145,8 @@ export class FrameLoop {
     this.shared.instruments = instruments?.threads;
     this.buckets = this.shared.buckets.map((memory) => new Bucket(memory, 'app thread'));
     this.objects = new LiveObjects(device);
-    this.uploads = new UploadQueue(ringBytes, this.shared.overflowCap);
-    this.clears = new ClearQueue(this.objects);
+    this.uploads = new UploadQueue(this.transfers, ringBytes, this.shared.overflowCap);
+    this.clears = clearsOf(this.objects);
     this.bindless = new BindlessSlots(device, (action) => this.afterFramesInFlight(action));
     device.onOutOfMemory = () => this.scratchPool.evictOldest() || this.historyPool.evictOldest();
 
@@ -167,11 +177,11 @@ export class FrameLoop {
 
   /**
    * Calls `freeze` before it returns, and resolves when the frame has been submitted. If `freeze` throws, the frame
-   * still runs its uploads and edits. The frame's times count from `start`.
+   * still runs its transfers and its fallback. The frame's times count from `start`.
    */
   frame<Inputs>(freeze?: (frame: PendingFrame) => FrozenWork<Inputs> | undefined, start = now()): Promise<Frame> {
     try {
-      this.checkCanStartFrame('a frame');
+      this.checkCanFreeze('a frame');
       this.unreported.throwFirst();
     } catch (error) {
       return Promise.reject(error);
@@ -187,9 +197,16 @@ export class FrameLoop {
       frame.error = asError(thrown);
     }
     this.isFreezing = false;
+    this.transfers.seal(frame.number);
+    this.waitingBytes += frame.heldBytes;
     frame.freezeEnd = now();
     this.advance();
     return frame.submitted.promise;
+  }
+
+  /** Fills a new texture with zeros, before any frame can read it. It needs the `target` usage. */
+  clear(texture: GpuTexture): void {
+    this.transfers.add(this.clears, [texture]);
   }
 
   /** Runs `action` once no frame that has been frozen so far can use the GPU. */
@@ -280,7 +297,17 @@ export class FrameLoop {
     if (this.isFreezing) throw new FrameplanError('NESTED_CALL', `${call} cannot start inside a pass's declare`);
   }
 
+  /** For the start of a call. One that is let in may freeze any number of frames, so that no still is cut short. */
   checkCanStartFrame(call: string): void {
+    this.checkCanFreeze(call);
+    if (this.frames.length < MAX_WAITING_FRAMES && this.waitingBytes < MAX_WAITING_BYTES) return;
+    const most = `${MAX_WAITING_FRAMES} frames, with ${MAX_WAITING_BYTES / 2 ** 30} GiB of edits,`;
+    throw new FrameplanError('LIMIT_EXCEEDED', `at most ${most} may wait in line`, {
+      remedy: 'Await a frame or a still before you ask for more.',
+    });
+  }
+
+  private checkCanFreeze(call: string): void {
     if (this.isFreezing) this.checkNotFreezing(call);
     if (this.stopped) this.checkRunning();
   }
@@ -302,11 +329,13 @@ export class FrameLoop {
     const bucket = this.buckets[frame.number % this.framesInFlight];
     frame.prepareStart = now();
     this.acquiringFrame = frame.number;
-    const work = this.acquire(frame, bucket);
+    this.dueTransfers ??= this.transfers.take(frame.number);
+    if (this.dueTransfers?.isBehind)
+      frame.error ??= new FrameplanError('LOST_WORK', 'failed frames have left more to upload than one frame can send');
+    const work = frame.error ? this.abandon(frame, bucket) : this.acquire(frame, bucket);
     if (!work) return;
-    const uploads = this.uploads.hooksFor(frame.number);
-    if (!this.clears.isEmpty) frame.hooks.unshift(this.clears.hooksFor(frame.number));
-    if (uploads) frame.hooks.unshift(uploads);
+    if (this.dueTransfers) frame.hooks.unshift(this.dueTransfers);
+    this.dueTransfers = undefined;
 
     frame.outline = this.dispatcher.write(frame, bucket, work);
     this.preparedCount++;
@@ -324,7 +353,7 @@ export class FrameLoop {
     frame.dispatchEnd = now();
   }
 
-  /** Undefined if the frame must wait for memory. A frame that cannot get memory fails, and runs only its prologue. */
+  /** Undefined if the frame must wait for memory. A frame that cannot get memory fails. */
   private acquire(frame: PendingFrame, bucket: Bucket): AcquiredWork | undefined {
     const { dispatcher, pool } = this;
     try {
@@ -337,9 +366,13 @@ export class FrameLoop {
       // The frames in flight may free memory, so retry as each of them completes.
       if (this.preparedCount > 0 && error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY') return undefined;
       frame.error = asError(error);
-      frame.work = undefined;
-      return dispatcher.acquire(frame, bucket, pool.size);
+      return this.abandon(frame, bucket);
     }
+  }
+
+  private abandon(frame: PendingFrame, bucket: Bucket): AcquiredWork {
+    frame.work = frame.fallback?.();
+    return this.dispatcher.acquire(frame, bucket, this.pool.size);
   }
 
   /** Follows the buckets' stages, for as long as the engine lives. */
@@ -384,10 +417,17 @@ export class FrameLoop {
   private endRecording(frame: PendingFrame, start: number): void {
     const jobError = this.recordingPool.finish();
     const error = frame.error ?? jobError ?? (frame.submitError && fromPortable(frame.submitError));
+    // The edits have left the staging copies, so every later picture would be wrong.
+    if (error && this.dispatcher.hasLostEdits(frame)) {
+      this.stop(error);
+      return;
+    }
     frame.error = error;
     frame.isObserved = error !== undefined;
     if (this.listener) this.tellListener(this.listener, frame);
     this.recording = undefined;
+    this.waitingBytes -= frame.heldBytes;
+    this.dependences.recorded(frame, this.frameNumber);
 
     const outcome = error ? this.dispatcher.failureOf(frame) : SUCCESS;
     for (let at = 0; at < frame.hooks.length; at++) frame.hooks[at].recorded?.(outcome);
@@ -410,7 +450,7 @@ export class FrameLoop {
     // The caller may hold the frame for a long time, and that must not keep the scene alive.
     frame.hooks = [];
     frame.retired = bucket.retired = [];
-    frame.work = frame.outline = undefined;
+    frame.work = frame.fallback = frame.outline = undefined;
     if (this.frames.length === 0) this.submitThread.holdProcess(false);
 
     if (frame.names) this.figures = new FigureReader(frame.names);

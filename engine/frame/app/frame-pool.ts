@@ -19,7 +19,7 @@ import type { SharedState } from '../plan/shared-state.js';
 
 /** About 0.2 ms. */
 const SPINS_WITH_SPARE_CORES = 20_000;
-/** A worker that dies more often than this in one frame would fail in later frames too, so the engine stops. */
+/** A worker that dies more often than this in one frame, outside any system, would fail in later frames too, so the engine stops. */
 const MAX_RESTARTS = 3;
 /**
  * Waiting workers keep the process alive, so they return to the pool after one to two times this long with no frame.
@@ -192,8 +192,9 @@ export class FramePool {
     }
     if (!frame) return this.watch.clear(workerIndex);
 
-    const restartsInFrame = frame === first ? restarts : 0;
+    let restartsInFrame = frame === first ? restarts : 0;
     if ('cause' in outcome) {
+      if (this.abandonSystemOf(frame, workerIndex)) restartsInFrame--;
       const error = this.releaseJobOf(frame, workerIndex, outcome.cause);
       frame.error ??= error;
       if (restartsInFrame >= MAX_RESTARTS) return this.onFatal(error);
@@ -205,6 +206,14 @@ export class FramePool {
       { planBuffer: writer.buffer, dictionary: writer.updateFor(0) },
       restartsInFrame + 1,
     );
+  }
+
+  /** A failed frame's systems still run, except one that a worker has died in. Returns whether there was one. */
+  private abandonSystemOf(frame: RunningFrame, workerIndex: number): boolean {
+    const { task = LEFTOVERS } = this.watch.lastJobOf(workerIndex) ?? {};
+    const { essential, imports } = frame.outline.plan.tasks[task] ?? {};
+    if (essential && imports) this.table.abandon(task);
+    return Boolean(essential && imports);
   }
 
   /** Ends the job of a worker that has died, and returns the frame's error. */

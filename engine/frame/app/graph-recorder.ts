@@ -96,6 +96,7 @@ export class GraphRecorder {
     this.loop.objects.checkWithin(user, params);
     this.inputs.params.push(copyPlainData(params));
     this.shape.passes.push(pass);
+    this.noteDependences(named);
 
     // Materials sample their textures with no barrier, so transition those textures straight back to shader read.
     const isMoved = ({ owner, purpose }: ResourceUse) =>
@@ -161,6 +162,14 @@ export class GraphRecorder {
     // A resource that a pass names must be fully uploaded in this frame, even if it was just created.
     this.loop.uploads.expedite(resource);
     return this.add(resource, 'import', () => resource);
+  }
+
+  private noteDependences(uses: readonly ResourceUse[]): void {
+    const { dependences } = this.loop;
+    for (const { resource, reads } of uses)
+      if (reads && 'handle' in resource) dependences.noteRead(this.frame, resource);
+    for (const { resource, writes } of uses)
+      if (writes && 'handle' in resource) dependences.noteWrite(this.frame, resource);
   }
 
   private record(user: string, given: ResourceUse): SlotUse {

@@ -28,7 +28,7 @@ export const SUCCESS: RecordingOutcome = { failed: false, wasSent: () => true };
 export interface FrameHooks {
   /**
    * The frame is being prepared, and every earlier frame has been recorded. `prologue` creates the prologue on first
-   * use. An abandoned frame has already failed, and runs only its prologue's essential tasks.
+   * use. An abandoned frame has already failed, and runs only its fallback and its prologue's essential tasks.
    */
   prepared?(prologue: () => Prologue, isAbandoned: boolean): void;
   /** Its jobs have ended, and no later frame's have begun. */
@@ -50,7 +50,11 @@ export interface FrozenWork<Inputs> {
 /** The app thread's record of a frame, from its freeze to its fence points. */
 export class PendingFrame {
   work: FrozenWork<unknown> | undefined;
+  /** What runs in place of `work` if the frame has failed before it starts. It takes no GPU memory. */
+  fallback: (() => FrozenWork<unknown>) | undefined;
   hooks: FrameHooks[] = [];
+  /** The size of the edits and pixels that were copied for it. */
+  heldBytes = 0;
   /** Uniform blocks that go into the bucket's constants. */
   constantBlocks: { offset: number; bytes: Uint8Array }[] | undefined;
   /** Deferred destruction. The bucket takes the list over, and it runs when the frame has completed. */

@@ -28,6 +28,8 @@ import type { Plan, ResolveResource, ScratchSize } from './plan.js';
 export const MAX_PASSES = 4096;
 /** The rest of the job table is for a frame's prologue and its hand-overs. */
 const [MAX_PLAN_TASKS, MAX_PLAN_JOBS] = [MAX_TASKS / 2, (MAX_JOBS * 3) / 4];
+/** Each chunk of a pass is a command list, which takes a handle. One Execute takes 16,384 of them. */
+const [MAX_PASS_CHUNKS, MAX_LISTS] = [4096, 32_768];
 
 interface DeclaredPass extends PassNode<FrameResource> {
   task: TaskId;
@@ -55,6 +57,7 @@ export class PlanBuilder<Inputs> {
   private readonly tallies: Tally[] = [];
   private presentation: Plan<Inputs>['presentation'];
   private jobCount = 0;
+  private listCount = 0;
 
   constructor(
     /** How many workers there are to split passes over. It must not change what is drawn, or in which order. */
@@ -75,7 +78,10 @@ export class PlanBuilder<Inputs> {
   addPass(declaration: PassDeclaration<Inputs>): TaskId {
     if (this.passes.length >= MAX_PASSES)
       throw new FrameplanError('LIMIT_EXCEEDED', `a frame has at most ${MAX_PASSES} passes`);
-    const { name, queue = 'graphics', alsoUses = [], bindless, startsBatch } = declaration;
+    const { name, queue = 'graphics', alsoUses = [], bindless, startsBatch, chunks = 1 } = declaration;
+    this.listCount += checkInteger(`chunks of "${name}"`, chunks, 1, MAX_PASS_CHUNKS);
+    if (this.listCount > MAX_LISTS)
+      throw new FrameplanError('LIMIT_EXCEEDED', `a frame's passes have at most ${MAX_LISTS} chunks in all`);
     const uses = [...Object.values(declaration.uses), ...alsoUses];
     const names = Object.keys(declaration.uses);
     const slotUses = uses.map((use) => this.slotUseOf(use));

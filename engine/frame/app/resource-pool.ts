@@ -27,6 +27,9 @@ export interface PoolHost {
 export class ResourcePool {
   private readonly entries = new Map<string, PoolEntry>();
 
+  /** For an idle entry: how many frames have been skipped since that last frame of its. */
+  private readonly skipped = new WeakMap<PoolEntry, { since: number; count: number }>();
+
   constructor(private readonly host: PoolHost) {}
 
   peek<Value extends Pooled>(key: string): PoolEntry<Value> | undefined {
@@ -43,14 +46,21 @@ export class ResourcePool {
     return entry;
   }
 
+  /** The frame that is acquiring its resources ages no entry. */
+  skipFrame(): void {
+    for (const entry of this.entries.values())
+      this.skipped.set(entry, { since: entry.lastFrame, count: this.skippedFor(entry) + 1 });
+  }
+
   /** Call after a frame has taken all its resources. */
   trim(): void {
-    const idle = this.idleEntries().filter(([, { keptUntil }]) => keptUntil < this.host.acquiringFrame);
+    const nowFor = (entry: PoolEntry) => this.host.acquiringFrame - this.skippedFor(entry);
+    const idle = this.idleEntries().filter(([, entry]) => entry.keptUntil < nowFor(entry));
     const largest = [...this.entries.values()].reduce((most, { value }) => Math.max(most, value.bytes), 0);
     let excess = idle.reduce((sum, [, { value }]) => sum + value.bytes, 0) - Math.max(IDLE_BYTES, 2 * largest);
-    for (const [key, { value, lastFrame }] of idle) {
-      if (excess <= 0 && this.host.acquiringFrame - lastFrame < MAX_IDLE_FRAMES) break;
-      excess -= value.bytes;
+    for (const [key, entry] of idle) {
+      if (excess <= 0 && nowFor(entry) - entry.lastFrame < MAX_IDLE_FRAMES) break;
+      excess -= entry.value.bytes;
       this.evict(key);
     }
   }
@@ -64,6 +74,11 @@ export class ResourcePool {
 
   evictAllOf(keyPrefix: string): void {
     for (const key of this.entries.keys()) if (key.startsWith(keyPrefix)) this.evict(key);
+  }
+
+  private skippedFor(entry: PoolEntry): number {
+    const skipped = this.skipped.get(entry);
+    return skipped?.since === entry.lastFrame ? skipped.count : 0;
   }
 
   /** Oldest first. */

@@ -92,7 +92,7 @@ export interface JobDeclaration<Inputs = unknown> {
   /** The chunk count for one binding of the plan. 0 skips the task. */
   chunksIn?(inputs: Inputs): number;
   after?: readonly TaskId[];
-  /** Runs even in a failed frame, because later frames rely on it. */
+  /** Runs even in a failed frame, because later frames rely on it. One with `imports` stops once it has killed a worker. */
   essential?: boolean;
   /** It writes the frame's constants, so nothing is submitted before it has ended. */
   writesConstants?: boolean;

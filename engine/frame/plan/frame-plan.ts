@@ -16,6 +16,9 @@ export type DeclaredBinding = Binding & { purpose: Purpose };
 /** The task's name in error messages. */
 export const describeTask = ({ pass, name }: PlannedTask): string => `${pass ? 'pass' : 'job'} "${name}"`;
 
+/** The engine's own work on the scene's tables. It always ends, so the watchdog leaves it alone, and cannot be redone. */
+export const isVital = ({ essential, pass, imports }: TaskOutline): boolean => essential && !pass && !imports;
+
 const handOverOn = (queue: QueueType): TaskOutline => ({
   name: 'hand-over',
   phase: 'record',

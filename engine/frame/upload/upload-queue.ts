@@ -1,11 +1,11 @@
 import { FrameplanError } from '../../common/errors.js';
 import { formats, limits } from '../../gpu/protocol.js';
 import { type GpuBuffer, type GpuResource, type GpuTexture, rowPitchOf, sizeAtMip } from '../../gpu/resources.js';
-import type { FrameHooks } from '../app/pending-frame.js';
 import type { Prologue, ProloguePlace } from '../app/prologue.js';
 import { MAX_FRAMES_IN_FLIGHT } from '../plan/bucket.js';
 import type { TaskId } from '../plan/declarations.js';
 import { type ResourceUse, use } from '../plan/declarations.js';
+import { type TransferKind, TransferStage, type Transfers } from './transfers.js';
 import type { PlannedCopy } from './upload-pass.js';
 import { costOf, gatherSmall, joinMip, keyOf, type Piece, splitAtOverwrites } from './upload-pieces.js';
 
@@ -25,7 +25,7 @@ export function toShared(data: NodeJS.TypedArray): Uint8Array {
   return copy;
 }
 
-function addUploadPasses(prologue: Prologue, name: string, all: readonly Piece[], place: ProloguePlace) {
+function addUploadPasses(prologue: Prologue, name: string, all: readonly Piece[], place: ProloguePlace): TaskId[] {
   return splitAtOverwrites(all).map((pieces) => {
     const uses: Record<string, ResourceUse> = {};
     // Names that recur from frame to frame are not sent to the workers again.
@@ -39,7 +39,7 @@ function addUploadPasses(prologue: Prologue, name: string, all: readonly Piece[]
     });
     const chunks = Math.min(prologue.workers, Math.ceil(costOf(pieces) / MAX_PIECE_BYTES));
     const pass = { name, phase: 'upload', module: UPLOAD_PASS, essential: true, params, uses, chunks };
-    return { task: prologue.addPass({ ...pass, queue: 'copy' }, place), pieces };
+    return prologue.addPass({ ...pass, queue: 'copy' }, place);
   });
 }
 
@@ -52,19 +52,17 @@ export class UploadQueue {
   private readonly streamed = new Set<Piece>();
   /** The pieces of both sets, by destination, in order. */
   private readonly queuedFor = new Map<GpuResource, Set<Piece>>();
-  /**
-   * Pieces that a failed frame did not send. The next frame to be prepared sends them, even if it is already frozen.
-   */
-  private unsent: Piece[] = [];
-  /** The pieces assigned to each frame that is frozen and not yet prepared. */
-  private readonly taken = new Map<number, { urgent: Piece[]; streamed: Piece[] }>();
   /** For each destroyed resource, the number of the first frame that does not use it. */
   private readonly cancelledAt = new WeakMap<GpuResource, number>();
   private nextFrame = 0;
   /** With the most frames in flight, streaming fills half of the ring. */
   private readonly budget: number;
 
+  private readonly uploads = this.kindOf('upload', 'first');
+  private readonly streams = this.kindOf('stream', 'afterCopies');
+
   constructor(
+    private readonly transfers: Transfers,
     ringBytes: number,
     private readonly overflowCap: number,
   ) {
@@ -199,12 +197,9 @@ export class UploadQueue {
 
   /** Call during a freeze: that frame uploads all of the resource's pending pieces, ignoring the budget. */
   expedite(resource: GpuResource): void {
-    const frame = this.nextFrame - 1;
     for (const piece of this.piecesFor(resource)) {
       this.dequeue(piece);
-      const share = this.taken.get(frame) ?? { urgent: [], streamed: [] };
-      this.taken.set(frame, share);
-      share.urgent.push(piece);
+      this.transfers.add(this.uploads, [piece]);
       piece.onSent?.();
     }
   }
@@ -215,30 +210,18 @@ export class UploadQueue {
     if (this.isEmpty) return;
     const urgent = [...this.urgent];
     for (const piece of urgent) this.dequeue(piece);
-    this.taken.set(frame, { urgent, streamed: this.takeStreamed() });
+    this.transfers.add(this.uploads, urgent);
+    this.transfers.add(this.streams, this.takeStreamed());
   }
 
-  /** For the frame that is being prepared: sends the pieces that earlier frames failed to send, then its own. */
-  hooksFor(frame: number): FrameHooks | undefined {
-    if (this.unsent.length === 0 && !this.taken.has(frame)) return undefined;
-    const { urgent = [], streamed = [] } = this.taken.get(frame) ?? {};
-    this.taken.delete(frame);
-    const isNeeded = ({ destination, withdrawnAt = Number.POSITIVE_INFINITY }: Piece) =>
-      frame < Math.min(withdrawnAt, this.cancelledAt.get(destination) ?? withdrawnAt);
-    const first = [...this.unsent.splice(0).filter(isNeeded), ...urgent];
-    let passes: { task: TaskId; pieces: Piece[] }[] = [];
+  private kindOf(name: 'upload' | 'stream', place: ProloguePlace): TransferKind<Piece> {
     return {
-      prepared(prologue) {
-        passes = [
-          ...addUploadPasses(prologue(), 'upload', first, 'first'),
-          ...addUploadPasses(prologue(), 'stream', streamed, 'afterCopies'),
-        ];
-      },
-      recorded: ({ wasSent }) => {
-        // Resend everything from the first unsent pass on, to keep the writes in order.
-        const lost = passes.findIndex(({ task }) => !wasSent(task));
-        if (lost >= 0) this.unsent = passes.slice(lost).flatMap(({ pieces }) => pieces);
-      },
+      stage: TransferStage[name],
+      budget: () => this.overflowCap,
+      costOf: ({ cost }) => cost,
+      isNeededIn: (frame, { destination, withdrawnAt = Number.POSITIVE_INFINITY }) =>
+        frame < Math.min(withdrawnAt, this.cancelledAt.get(destination) ?? withdrawnAt),
+      declare: (prologue, pieces) => addUploadPasses(prologue, name, pieces, place),
     };
   }
 

@@ -11,7 +11,7 @@ import { JobWatch, LEFTOVERS } from '../../jobs/job-watch.js';
 import { PlanReader } from '../../jobs/plan-codec.js';
 import { Standby } from '../../jobs/standby.js';
 import type { JobContext } from '../plan/declarations.js';
-import { describeTask, type PlannedTask } from '../plan/frame-plan.js';
+import { describeTask, isVital, type PlannedTask } from '../plan/frame-plan.js';
 import type { PlanMessage } from '../plan/plan-encoding.js';
 import { FrameValues, readPlan } from '../plan/plan-encoding.js';
 import type { CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '../plan/pool-tasks.js';
@@ -78,8 +78,8 @@ export class FrameWorker {
       const values = new FrameValues(this.reader);
       for (let task = 0; task < plan.tasks.length; task++) {
         const { module, imports, essential } = plan.tasks[task].outline;
-        // Loading a module can kill a worker, so its replacement skips inessential modules in the failed frame.
-        if (plan.tasks[task].chunks === 0 || (!essential && this.table.failed)) continue;
+        // Loading a module can kill a worker, so its replacement skips those that the failed frame does not need.
+        if (plan.tasks[task].chunks === 0 || !this.table.isDue(task, essential)) continue;
         if (module && !this.functions.has(module)) await this.load(module, workerIndex, task);
         if (imports && !this.functions.has(imports)) await this.load(imports, workerIndex, task);
       }
@@ -124,8 +124,8 @@ export class FrameWorker {
       }
 
       const task = tasks[claimed];
-      let succeeded = task.outline.essential || !table.failed;
-      this.watch.enter(workerIndex, claimed);
+      let succeeded = table.isDue(claimed, task.outline.essential);
+      if (!isVital(task.outline)) this.watch.enter(workerIndex, claimed);
       try {
         if (succeeded) this.runJob(task, values, workerIndex);
       } catch (error) {

@@ -70,7 +70,7 @@ export class ViewDependences {
   }
 
   /** Through its overlay, a pass, or a material that it sees. */
-  private mayShow({ setup, custom }: DeclaredView, target: RenderTarget): boolean {
+  mayShow({ setup, custom }: DeclaredView, target: RenderTarget): boolean {
     if (setup.overlay?.textures.includes(target) || custom?.targets.has(target)) return true;
     if (target.users.size === 0) return false;
     const { tree, groups } = this.scene;

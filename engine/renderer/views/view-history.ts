@@ -63,6 +63,11 @@ export class ViewHistory implements Pooled {
     return Math.max(this.kept.bytes + (this.last?.transforms?.objects.buffer.size ?? 0), MIN_BYTES);
   }
 
+  /** The version of its last frame. */
+  get version(): number {
+    return this.last?.values.version ?? 0;
+  }
+
   get effects(): ActiveEffects | undefined {
     return this.last?.values.effects;
   }

@@ -4,7 +4,7 @@ import { Change } from '../../gpu/kernels.js';
 import type { Column } from '../storage/columns.js';
 import { CELL_ROWS, cellsFor } from '../storage/columns.js';
 import { GroupSight, type SeenGroup, type Sight } from './sights.js';
-import { type Requests, requestRemoval, requestSpawn, type SpawnValues } from './system-requests.js';
+import { finishBatch, type Requests, requestRemoval, requestSpawn, type SpawnValues } from './system-requests.js';
 import { type TransformParams, transformWritten } from './transform-job.js';
 
 /** What a system is called with. It may touch rows `begin` to `end - 1`, while other workers have the rest. */
@@ -87,6 +87,7 @@ export default function runSystem(context: JobContext<SystemParams, TransformPar
       remove,
     } satisfies SystemBatch);
   }
+  finishBatch(requests);
   if (transform && versions) transformWritten(transform, stage, job.groupId, firstCell, endCell);
   return result;
 }

@@ -7,7 +7,7 @@ import { columnNumbers, type RowNumbers } from '../group-columns.js';
 import type { GroupRows } from '../group-rows.js';
 import type { ColumnLayout } from '../storage/columns.js';
 
-const [SPAWNS, REMOVALS] = [0, 1];
+const [SPAWNS, REMOVALS, FINISHED_BATCHES] = [0, 1, 2];
 
 /** `mesh` and `material` are indices here, such as `mesh.index` or what the columns of those names hold. */
 export type SpawnValues = Readonly<Record<string, number | boolean | ArrayLike<number> | undefined>>;
@@ -42,7 +42,7 @@ export function fitRequests(
     spawnWords += width;
   }
   return pin({
-    counts: new Int32Array(new SharedArrayBuffer(8)),
+    counts: new Int32Array(new SharedArrayBuffer(12)),
     removed,
     spawns: new Float64Array(new SharedArrayBuffer(spawns * spawnWords * 8)),
     spawnWords,
@@ -75,9 +75,16 @@ export function requestSpawn(requests: Requests, most: number, chunk: number, va
   for (const { offset, numbers } of given) record.set(numbers, offset);
 }
 
-/** Empties the queue. A failed frame's requests are dropped, since they are incomplete and depend on timing. */
-export function applyRequests(requests: Requests, failed: boolean, own: GroupRows, target?: GroupRows): void {
+/** On a worker, after a batch's last step. */
+export function finishBatch({ counts }: Requests): void {
+  Atomics.add(counts, FINISHED_BATCHES, 1);
+}
+
+/** Empties the queue. If one of the batches failed the requests are incomplete, and are all dropped. */
+export function applyRequests(requests: Requests, batches: number, own: GroupRows, target?: GroupRows): void {
   const { counts, removed, spawns, spawnWords, fields } = requests;
+  const failed = counts[FINISHED_BATCHES] !== batches;
+  counts[FINISHED_BATCHES] = 0;
   if (counts[SPAWNS] === 0 && counts[REMOVALS] === 0) return;
   for (let row = counts[REMOVALS] ? removed.indexOf(1) : -1; row >= 0; row = removed.indexOf(1, row)) {
     removed[row] = 0;

@@ -10,13 +10,11 @@ export const REUSE_DELAY_FRAMES = MAX_FRAMES_IN_FLIGHT + 2;
 export class RowPool {
   /** One past the highest row that was ever given out. */
   end = 0;
+  /** The rows that have been given back, and are not free yet. */
+  restingCount = 0;
   private readonly free: number[] = [];
   private returned: number[] = [];
   private readonly resting: { rows: number[]; until: number }[] = [];
-
-  get hasRestingRows(): boolean {
-    return this.resting.length > 0;
-  }
 
   take(): number {
     return this.free.pop() ?? this.end++;
@@ -24,13 +22,19 @@ export class RowPool {
 
   giveBack(row: number): void {
     this.returned.push(row);
+    this.restingCount++;
   }
 
+  /** The frames of stills may have the number of the frame before them. */
   enterFrame(number: number): void {
     if (this.returned.length > 0) {
       this.resting.push({ rows: this.returned.sort((a, b) => b - a), until: number + REUSE_DELAY_FRAMES });
       this.returned = [];
     }
-    if (this.resting[0]?.until <= number) for (const row of this.resting.shift()?.rows ?? []) this.free.push(row);
+    while (this.resting[0]?.until <= number) {
+      const rows = this.resting.shift()?.rows ?? [];
+      for (const row of rows) this.free.push(row);
+      this.restingCount -= rows.length;
+    }
   }
 }

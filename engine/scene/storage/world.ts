@@ -57,9 +57,10 @@ export interface WorldView {
 
 /** Gives out runs of consecutive cells, from the holes that others have left if it can. */
 class CellRuns {
-  /** One past the last cell that has ever been used. */
-  end = 0;
   private readonly ranges = new RangeAllocator(Number.MAX_SAFE_INTEGER);
+
+  /** `end` is one past the last cell that has ever been used. */
+  constructor(public end = 0) {}
 
   take(count: number): number {
     if (count === 0) return 0;
@@ -86,7 +87,7 @@ export class World {
   private readonly cells = new SharedTable(cellLayout);
   private readonly lights = new SharedTable(lightLayout);
   private readonly lightCells = new SharedTable(lightCellLayout);
-  private readonly runs = new CellRuns();
+  private runs = new CellRuns();
   private readonly lightRuns = new CellRuns();
   private readonly isOccupied: boolean[] = [];
   private view: WorldView | undefined;
@@ -106,6 +107,21 @@ export class World {
     this.cellOwners.fill(undefined, first, first + count);
     this.runs.giveBack(first, count);
     this.emptied.push({ kind: 'cells', first, count });
+  }
+
+  /** The groups must then add theirs again. */
+  removeAllCells(): void {
+    const { end } = this.runs;
+    this.runs = new CellRuns(end);
+    this.cellOwners.fill(undefined);
+    this.setOccupied(0, end, false);
+    this.emptied.push({ kind: 'cells', first: 0, count: end });
+  }
+
+  /** Whether an empty cell lies below an occupied one. */
+  get hasGaps(): boolean {
+    for (let cell = 0; cell < this.occupiedCells; cell++) if (!this.isOccupied[cell]) return true;
+    return false;
   }
 
   setOccupied(first: number, count: number, isOccupied: boolean): void {

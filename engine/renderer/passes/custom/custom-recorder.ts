@@ -3,7 +3,6 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { FrameplanError } from '../../../common/errors.js';
-import { clearPass } from '../../../frame/app/clear-queue.js';
 import type { CustomTextureDesc } from '../../../frame/app/frame-graph.js';
 import { checkTextureDesc, frameGraphOf } from '../../../frame/app/frame-graph.js';
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
@@ -14,6 +13,7 @@ import type { Prologue } from '../../../frame/app/prologue.js';
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import type { FrameTexture, ImportedTexture, LastingTexture } from '../../../frame/plan/declarations.js';
 import { use } from '../../../frame/plan/declarations.js';
+import { clearPass } from '../../../frame/upload/clears.js';
 import type { TextureDesc } from '../../../gpu/addon.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { Format } from '../../../gpu/protocol.js';

@@ -1,4 +1,5 @@
 import { Deferred } from '../../../common/deferred.js';
+import { FrameplanError } from '../../../common/errors.js';
 import type { Vec3 } from '../../../common/values.js';
 import { checkNumbers } from '../../../common/values.js';
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
@@ -82,11 +83,13 @@ function readHooks(loop: FrameLoop, source: PickSource, requests: readonly Reque
       const uses = { map: use.copySource(source.map.texture), picks: use.copyDest(buffer) };
       prologue().addPass({ name: 'pick', module: PICK_PASS, params: bands, uses }, 'afterCopies');
     },
-    completed(error) {
+    completed(ownError) {
+      const error =
+        ownError ?? (isRead ? undefined : new FrameplanError('LOST_WORK', 'the frame to pick from has failed'));
       const texel = new Float32Array(2);
       for (const request of requests) {
         const row = bands.indexOf(bandOf(request)) * BAND_ROWS + (request.y % BAND_ROWS);
-        if (isRead && !error) readBuffer(buffer, row * rowPitch + request.x * formats[PICK_FORMAT], texel);
+        if (!error) readBuffer(buffer, row * rowPitch + request.x * formats[PICK_FORMAT], texel);
         if (error) request.result.reject(error);
         else request.result.resolve(hitOf(request, texel));
       }

@@ -1,9 +1,9 @@
 // What masked and blended materials sample beside a texture that has alpha. The texture stays as it is, for those that
 // ignore its alpha. The GPU derives them from its first mip, so no pixels are kept, and updates take the same way.
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
-import type { PendingFrame } from '../../../frame/app/pending-frame.js';
 import type { Prologue } from '../../../frame/app/prologue.js';
 import { type PassDeclaration, type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
+import { type TransferKind, TransferStage } from '../../../frame/upload/transfers.js';
 import { sizeAtMip } from '../../../gpu/resources.js';
 import type { PipelineTable } from '../../../gpu/shaders/shared-pipelines.js';
 import { SampledImage } from '../sampled-image.js';
@@ -44,6 +44,14 @@ export class AlphaImages {
   private readonly images = new Map<SampledImage, Map<AlphaKind, AlphaImage>>();
   /** Those that are yet to be drawn, or to be drawn again. */
   private readonly stale = new Set<AlphaImage>();
+  private readonly kind: TransferKind<AlphaImage> = {
+    stage: TransferStage.derive,
+    budget: () => IMAGES_PER_FRAME,
+    costOf: () => 1,
+    isNeededIn: (frame, { resource }) => this.loop.objects.isAliveIn(frame, resource),
+    keyOf: (image) => image,
+    declare: (prologue, images) => this.declare(prologue, images),
+  };
 
   constructor(
     private readonly loop: FrameLoop,
@@ -88,10 +96,9 @@ export class AlphaImages {
   }
 
   /** Call as any frame is frozen, after its textures' updates. */
-  addTo(frame: PendingFrame): void {
+  drawStale(): void {
     if (this.stale.size === 0) return;
     const images = this.due().slice(0, IMAGES_PER_FRAME);
-    if (images.length === 0) return;
     for (const image of images) {
       this.stale.delete(image);
       if (image.phase === 'resident') continue;
@@ -99,15 +106,7 @@ export class AlphaImages {
       this.uses.add(image);
       for (const material of image.source.users) material.refresh();
     }
-    let tasks: TaskId[] = [];
-    frame.hooks.push({
-      prepared: (prologue) => {
-        tasks = this.declare(prologue(), images);
-      },
-      recorded: ({ wasSent }) => {
-        if (!tasks.every(wasSent)) for (const image of images) if (!image.isDisposed) this.stale.add(image);
-      },
-    });
+    this.loop.transfers.add(this.kind, images);
   }
 
   private due(): AlphaImage[] {

@@ -5,8 +5,10 @@ import { sharedArray } from '../../../common/shared-array.js';
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
 import type { PendingFrame } from '../../../frame/app/pending-frame.js';
 import type { Prologue } from '../../../frame/app/prologue.js';
+import { TRANSFER_TABLES } from '../../../frame/plan/bucket.js';
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type PassDeclaration, type TaskId, use } from '../../../frame/plan/declarations.js';
+import { type TransferKind, TransferStage } from '../../../frame/upload/transfers.js';
 import type { PlannedCopy } from '../../../frame/upload/upload-pass.js';
 import { UPLOAD_PASS } from '../../../frame/upload/upload-queue.js';
 import type { Pipeline, PipelineDesc } from '../../../gpu/pipelines.js';
@@ -32,8 +34,6 @@ interface Updated {
   pixels: Uint8Array | undefined;
   /** Arrays that no frame is reading. */
   readonly spare: Uint8Array[];
-  /** The number of the last frame that took pixels. */
-  takenBy: number;
 }
 
 function bandsOf({ width, height }: GpuTexture, source: Uint8Array): PlannedCopy[] {
@@ -55,6 +55,15 @@ export class TextureUpdates {
   /** The version of the first frame that shows the latest update. */
   updatedAt = 0;
   private readonly updated = new Map<GpuTexture, Updated>();
+  private readonly kind: TransferKind<{ state: Updated; pixels: Uint8Array }> = {
+    stage: TransferStage.update,
+    budget: () => TRANSFER_TABLES,
+    costOf: ({ state }) => state.texture.mips - 1,
+    isNeededIn: (frame, { state }) => this.loop.objects.isAliveIn(frame, state.texture),
+    keyOf: ({ state }) => state,
+    declare: (prologue, items) => items.flatMap(({ state, pixels }) => this.declare(prologue, state, pixels)),
+    release: ({ state, pixels }) => state.spare.push(pixels),
+  };
 
   constructor(
     private readonly loop: FrameLoop,
@@ -80,19 +89,11 @@ export class TextureUpdates {
     for (const state of this.updated.values()) {
       const { pixels } = state;
       if (!pixels) continue;
-      [state.pixels, state.takenBy] = [undefined, frame.number];
+      state.pixels = undefined;
+      frame.heldBytes += pixels.length;
       // Its first pixels may still be streaming in, and must not come after these.
       this.loop.uploads.expedite(state.texture);
-      let tasks: TaskId[] = [];
-      frame.hooks.push({
-        prepared: (prologue) => {
-          tasks = this.declare(prologue(), state, pixels);
-        },
-        recorded({ wasSent }) {
-          if (tasks.every(wasSent) || state.takenBy !== frame.number || state.pixels) state.spare.push(pixels);
-          else state.pixels = pixels;
-        },
-      });
+      this.loop.transfers.add(this.kind, [{ state, pixels }]);
     }
   }
 
@@ -104,7 +105,7 @@ export class TextureUpdates {
         remedy: 'Create it with `mipmaps: false`.',
       });
     const halved = texture.mips > 1 ? device.createBuffer({ name: 'halved mip', size }) : undefined;
-    const state = { texture, halved, pixels: undefined, spare: [], takenBy: 0 };
+    const state = { texture, halved, pixels: undefined, spare: [] };
     this.updated.set(texture, state);
     return state;
   }

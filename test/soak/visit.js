@@ -1,0 +1,49 @@
+// A request such as a server gets: it makes one of everything, draws with it all, and disposes of it.
+import assert from 'node:assert/strict';
+import { createImage, shapes, use } from 'frameplan';
+import { radianceFile } from '../support/radiance-file.js';
+
+const beside = (path) => new URL(path, import.meta.url);
+const SKY = radianceFile(64, 32, (x) => [1, x, 1]);
+const IMAGE = createImage({ width: 4, height: 4, pixels: new Uint8Array(64).fill(200) });
+const TURN = { node: 'sails', property: 'rotation', times: [0, 1], values: [0, 0, 0, 1, 0, 0, 1, 0] };
+
+export async function visit(engine) {
+  const made = [];
+  const own = (part) => made[made.push(part) - 1];
+  const scene = own(engine.createScene({ environment: own(await engine.loadEnvironment(SKY)) }));
+  const camera = scene.addCamera({ position: [0, 0, 4] });
+  const mesh = own(engine.createMesh(shapes.box()));
+  const video = own(engine.createTexture(IMAGE));
+  const target = own(engine.createRenderTarget({ width: 8, height: 8 }));
+  const atlas = own(engine.createAtlas({ width: 4, height: 4, pages: 2 }));
+  const surface = own(await engine.loadSurface(beside('../support/shaders/upper-half.glsl')));
+  const overlay = own(await engine.createOverlay());
+  const pipeline = await engine.createPipeline({ name: 'add', compute: beside('../support/shaders/add.comp.glsl') });
+  const buffer = engine.createBuffer('numbers', new Uint32Array(64));
+
+  video.update(new Uint8Array(64).fill(99));
+  atlas.stream(IMAGE).dispose();
+  overlay.text('Soak', 0, 0);
+  const materials = [{ surface }, { baseColorMap: target }, { texture: atlas.stream(IMAGE) }, { baseColorMap: video }];
+  for (const options of materials) scene.add({ mesh, material: own(engine.createMaterial(options)) });
+  own(engine.createMaterial({ baseColorMap: video, alphaMode: 'mask', clearcoat: 1 }));
+  const animations = [{ name: 'Turn', channels: [TURN] }];
+  own(engine.createModel({ nodes: [{ name: 'sails', mesh }], animations }))
+    .instantiate(scene)
+    .play('Turn');
+  const group = own(scene.createGroup());
+  group.spawnMany(10, { mesh });
+  group.addSystem(beside('wander.js'), { writes: ['position'], sees: { own: { grid: 1 } } });
+
+  const shot = { scene, size: [16, 16], view: 'albedo', overlay, views: [{ camera, target }, { camera }] };
+  await engine.frame(shot);
+  await engine.render(shot);
+  assert.ok(await engine.pick(8, 8), 'the visitor is drawn');
+  await engine.runPasses((graph) => {
+    const uses = { numbers: use.modify(buffer) };
+    graph.addDispatch({ name: 'add', pipeline, threads: [64], constants: { amount: 1 }, uses, keep: true });
+  });
+  for (const part of made.reverse()) part.dispose();
+  for (const part of [pipeline, buffer]) engine.destroy(part);
+}
