@@ -250,7 +250,7 @@ export class SceneObject {
     if (parent.tree !== this.tree)
       throw new FrameplanError('STALE_HANDLE', 'the parent is not an object of this scene');
     parent.checkUsable();
-    if (this.tree.nodes.isInSubtree(parent.node, this.node))
+    if (this.tree.nodes.cache.isInSubtree(parent.node, this.node))
       throw new FrameplanError('BAD_ARGUMENT', `the object "${this.name}" cannot be its own ancestor`);
   }
 
@@ -263,7 +263,7 @@ export class SceneObject {
   private worldNumbers(first: number, count: number): number[] {
     if (this.snapshot) return this.snapshot.world.slice(first, first + count);
     const { cache } = this.tree.nodes;
-    const at = cache.resolve(this.node);
+    const at = cache.read(this.node);
     return numbersAt(cache.world, at + first, count);
   }
 }

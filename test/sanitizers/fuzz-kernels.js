@@ -73,11 +73,18 @@ const calls = {
   cullLights: ({ scene, view, lightRecords }) => [scene.world, view, lightRecords],
 };
 
+const unfuzzed = Object.keys(kernels).filter((name) => !(name in calls) && !name.includes('Simd'));
+assert.deepEqual(unfuzzed, [], 'every kernel is called');
+
 const accepted = Object.fromEntries(Object.keys(calls).map((name) => [name, 0]));
 for (let done = 0; done < rounds; done += ROUNDS_PER_SCENE) {
   kernels.chooseSimdTarget(random.pick(kernels.listSimdTargets()));
   const count = 1 + random.edge(9);
-  const tables = createTables({ seed: seed + done, count, parts: random.below(3), basis: random.oneIn(2) });
+  // Uniform cells, poses and cameras' views each take paths of their own.
+  const alike = random.oneIn(3) ? 1 + random.below(2) : undefined;
+  const tables = createTables({ seed: seed + done, count, parts: random.below(3), basis: random.oneIn(2), alike });
+  tables.scene.source.meshes.pose[2] = random.below(2);
+  Object.assign(tables.view, { isShadowMap: random.oneIn(2), lodScale: 1, lodOffset: 100 });
   tables.lightRecords = shared(Float32Array, tables.scene.world.lights.record.length);
   Object.assign(tables, animationTables(seed + done));
   const places = placesIn(tables);

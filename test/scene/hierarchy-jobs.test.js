@@ -137,6 +137,14 @@ test('random edits give the rows, and the reads, that a plain recursion gives', 
   }
 });
 
+test('the link-cut tree that serves deep chains gives the same reads and refusals', () => {
+  const { scene, mesh } = stage();
+  Object.defineProperty(scene.tree.nodes.cache, 'stepsLeft', { get: () => 0, set() {} });
+  const forest = randomForest(scene, mesh, 3);
+  for (let count = 0; count < 6000; count++) forest[count % 500 < 100 ? 'add' : 'edit']();
+  expect(scene.tree.nodes.cache.products).toBeDefined();
+});
+
 test('a hierarchy gives the same picture for any number of workers', async () => {
   const pictures = [];
   for (const workers of [1, 3]) {

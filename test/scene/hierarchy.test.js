@@ -55,6 +55,61 @@ test('a chain of 50,000 is multiplied out without recursion', () => {
   expect(() => root.set({ parent: tip })).toThrow(failure('BAD_ARGUMENT', /its own ancestor/));
 });
 
+const chainOf = (scene, length) => {
+  const links = [];
+  while (links.length < length) links.push(scene.add({ parent: links.at(-1), position: [0, 1, 0] }));
+  return links;
+};
+
+/** Each takes a chain, and returns how high its tip ends up. */
+const patterns = {
+  'adding below the tip'(scene, links) {
+    let tip = links.at(-1);
+    for (const _ of links) tip = scene.add({ parent: tip, position: [0, tip.worldPosition[0] + 1, 0] });
+    return tip.worldPosition[1];
+  },
+  'adding above the root'(scene, links) {
+    let [root] = links;
+    for (const _ of links) {
+      root.set({ parent: scene.add({ position: [0, links.at(-1).worldPosition[0] + 1, 0] }) });
+      root = root.parent;
+    }
+    return links.at(-1).worldPosition[1];
+  },
+  'moving each link and reading the tip'(_, links) {
+    for (const link of links) link.set({ position: [0, links.at(-1).worldPosition[0] + 2, 0] });
+    return links.at(-1).worldPosition[1];
+  },
+  'hanging one chain from each link of another'(scene, links) {
+    const other = chainOf(scene, links.length);
+    for (const parent of links) other[0].set({ parent });
+    return other.at(-1).worldPosition[1];
+  },
+};
+
+test.each(Object.keys(patterns))('%s takes a bounded number of steps for each node', (name) => {
+  const stepsEachOf = (length) => {
+    const { scene } = stage();
+    const links = chainOf(scene, length);
+    // Every walk through the hierarchy reads the links.
+    let steps = 0;
+    const { table } = scene.tree.nodes;
+    const counted = (array) =>
+      new Proxy(array, {
+        get(_, key) {
+          steps++;
+          return array[key];
+        },
+      });
+    const staging = () => ({ ...table.staging, links: counted(table.staging.links) });
+    scene.tree.nodes.cache.nodes = { table: Object.defineProperty({}, 'staging', { get: staging }), driverOf() {} };
+    expect(patterns[name](scene, links)).toBe(2 * length);
+    return steps / length;
+  };
+  const [short, long] = [stepsEachOf(400), stepsEachOf(1600)];
+  expect(long).toBeLessThan(1.5 * short);
+});
+
 test('a millimetre cube ten million metres out is drawn where it is', async () => {
   const { scene, camera, mesh, colorAt } = stage();
   const [x, y, z] = [1e7 + 0.123, -2e7, 3e7 + 0.456];

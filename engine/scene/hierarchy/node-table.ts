@@ -44,7 +44,7 @@ export class NodeTable {
     private readonly world: World,
     onInvalidated: (node: number) => void,
   ) {
-    this.cache = new WorldCache(this.table, (node) => this.driverOf(node)?.refresh(), onInvalidated);
+    this.cache = new WorldCache(this, onInvalidated);
   }
 
   driverOf(node: number): NodeDriver | undefined {
@@ -60,6 +60,7 @@ export class NodeTable {
     table.write('local', node, NEW_LOCAL);
     table.write('links', node, NEW_LINKS);
     table.write('state', node, NEW_STATE);
+    this.cache.noteNewNode();
     this.touch(node);
     return node;
   }
@@ -164,17 +165,6 @@ export class NodeTable {
     const subtree: number[] = [];
     for (let each = root; each !== NO_NODE; each = nextInSubtree(this.lists.links, each, root)) subtree.push(each);
     return subtree;
-  }
-
-  /** A subtree is no deeper than it has nodes, so the climb from `node` stops after that many steps. */
-  isInSubtree(node: number, root: number): boolean {
-    const { links } = this.lists;
-    for (let above = node, below = root; above !== NO_NODE && below !== NO_NODE; ) {
-      if (above === root) return true;
-      above = parentIn(links, above);
-      below = nextInSubtree(links, below, root);
-    }
-    return false;
   }
 
   private followGrowth(): void {

@@ -43,10 +43,19 @@ export function quaternionLength(local: Float64Array, at: number): number {
 }
 
 /** Fills the node's `world` row from its parent's. It writes only final values, so two workers may do so at once. */
-export function multiplyOut({ local, links, state }: NodeColumns, node: number, world: Float64Array): void {
+export function multiplyOut(columns: NodeColumns, node: number, world: Float64Array): void {
+  multiplyRow(columns, node, world, parentIn(columns.links, node) * WORLD_WORDS, node * WORLD_WORDS);
+}
+
+/** The row at `to` becomes the row at `above` times the node's own transform. */
+export function multiplyRow(
+  { local, state }: NodeColumns,
+  node: number,
+  world: Float64Array,
+  above: number,
+  to: number,
+): void {
   const from = node * LOCAL_WORDS;
-  const above = parentIn(links, node) * WORLD_WORDS;
-  const to = node * WORLD_WORDS;
 
   const length = quaternionLength(local, from + ROTATION);
   const x = local[from + ROTATION] / length;
