@@ -89,7 +89,8 @@ export const viewOf = (texture: GpuTexture, part: Partial<Subresources> = {}): T
 });
 
 /** Adds room to grow, so that a scene which gains an object every frame does not reallocate every frame. */
-export const withHeadroom = (size: number): number => alignUp(size * 1.25 + 1, limits.bufferBindingAlignment);
+export const withHeadroom = (size: number, { largestBinding }: { largestBinding: number }): number =>
+  alignUp(Math.max(Math.min(size * 1.25 + 1, largestBinding), size), limits.bufferBindingAlignment);
 /** Large enough, and not so large that it should be made smaller. */
 export const isGoodFit = (buffer: GpuBuffer, size: number): boolean =>
   buffer.size >= size && buffer.size <= size * 4 + 2 ** 20;

@@ -33,7 +33,7 @@ export class KeptResources implements Pooled {
   buffer(name: string, size: number, memory?: MemoryKind): GpuBuffer {
     const kept = this.resources.get(name);
     if (kept?.kind === 'buffer' && isGoodFit(kept, size)) return kept;
-    return this.keep(this.loop.device.createBuffer({ name, size: withHeadroom(size), memory }));
+    return this.keep(this.loop.device.createBuffer({ name, size: withHeadroom(size, this.loop.device.info), memory }));
   }
 
   texture(desc: TextureDesc): GpuTexture {

@@ -42,7 +42,10 @@ export class BufferCopies {
       else if (isUsable && copy.version >= (best?.version ?? 0)) best = copy;
     }
     if (best && this.copies.length >= this.steadyCount) return best;
-    const buffer = loop.device.createBuffer({ name: `${this.name} ${this.copies.length}`, size: withHeadroom(size) });
+    const buffer = loop.device.createBuffer({
+      name: `${this.name} ${this.copies.length}`,
+      size: withHeadroom(size, loop.device.info),
+    });
     const copy = { buffer, version: 0, lastFrame: frame - loop.framesInFlight, holders: 0 };
     this.copies.push(copy);
     return copy;

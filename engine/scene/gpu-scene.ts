@@ -24,8 +24,6 @@ import type { WorldView } from './storage/world.js';
 const ORIGIN_VERSION_STEP = 1 / 128;
 
 const MAX_GROUP_LISTS = 4;
-/** The share of the largest binding that a buffer can be asked for, since it gets a quarter more. */
-const LARGEST_WITH_HEADROOM = 0.79;
 
 /** How to bring a copy of the objects up to date from the scene's records. */
 export interface Expansion {
@@ -139,8 +137,8 @@ export class GpuScene {
     if (characters || this.hadCharacters) this.charactersAt = version;
     this.hadCharacters = characters !== undefined;
     const changedAt = Math.max(table.changedAt, this.charactersAt);
-    const largest = Math.floor(this.loop.device.info.largestBinding * LARGEST_WITH_HEADROOM);
-    const size = Math.min((table.rows + (characters?.rows ?? 0)) * table.rowWords * 4, largest);
+    const { largestBinding } = this.loop.device.info;
+    const size = Math.min((table.rows + (characters?.rows ?? 0)) * table.rowWords * 4, largestBinding);
     const copy = this.poses.take(frame, size, changedAt);
     const isStale = copy.version < (characters ? table.changedAt : changedAt);
     return { copy, upload: isStale ? { table, since: copy.version } : undefined };
@@ -149,7 +147,10 @@ export class GpuScene {
   private fitRecords(size: number): GpuBuffer {
     if (this.records && isGoodFit(this.records, size)) return this.records;
     this.dropRecords();
-    this.records = this.loop.device.createBuffer({ name: 'object records', size: withHeadroom(size) });
+    this.records = this.loop.device.createBuffer({
+      name: 'object records',
+      size: withHeadroom(size, this.loop.device.info),
+    });
     return this.records;
   }
 
