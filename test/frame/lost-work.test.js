@@ -25,7 +25,7 @@ function createWorld(engine) {
   const own = (part) => made[made.push(part) - 1];
   const tile = own(engine.createMesh(square()));
   const addTile = (x, y, material) =>
-    stage.add(tile, own(engine.createMaterial(material)), { position: [x, y, 0], scale: 0.5 });
+    stage.add(tile, own(engine.createMaterial(material)), { position: [x, y, 0], scale: [0.5, 0.5, 0.5] });
   const target = own(engine.createRenderTarget({ width: 4, height: 4 }));
   const video = own(engine.createTexture(imageOf(0)));
   const atlas = own(engine.createAtlas({ width: 4, height: 4, pages: 16 }));
@@ -52,7 +52,7 @@ function createWorld(engine) {
       update: (seed) => video.update(imageOf(seed).mipChain.subarray(0, 64)),
       texture: (seed) => poster.material.set({ baseColorMap: own(engine.createTexture(imageOf(seed))) }),
       page: (seed) => prop.material.set({ texture: atlas.stream(imageOf(seed)) }),
-      mesh: (seed) => prop.set({ mesh: own(engine.createMesh(shapes.box())), scale: 0.3 + seed / 20 }),
+      mesh: (seed) => prop.set({ mesh: own(engine.createMesh(shapes.box())), scale: [0.5, 0.3 + seed / 20, 0.5] }),
       move: (seed) => poster.set({ position: [-0.5, seed / 10 - 0.5, 0.5] }),
       environment: () => scene.set({ sky: null, environment: own(new EnvironmentMap(engine.loop, studio)) }),
       color: (seed) => paintColor.set({ baseColor: colorOf(seed).map((byte) => byte / 255) }),

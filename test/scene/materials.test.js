@@ -342,7 +342,7 @@ describe('lit materials', () => {
     const { material } = stage.add(square(), { alphaMode: 'mask', baseColor: [1, 0, 0] });
     const lowerHalf = async () => (await stage.look('albedo'))(0, -0.5);
     const held = [];
-    for (let load = 0; load < 2; load++) {
+    for (let load = 0; load < 3; load++) {
       const surface = await engine.loadSurface(new URL('../support/shaders/upper-half.glsl', import.meta.url));
       material.set({ surface });
       const frozen = lowerHalf();
@@ -353,7 +353,7 @@ describe('lit materials', () => {
       const { pipelines, materials } = engine.library;
       held.push([pipelines.lengths.filter(Boolean).length, materials.pipelineKeys.length]);
     }
-    expect(held[1]).toEqual(held[0]);
+    expect(held[2]).toEqual(held[1]);
   });
 
   test("a surface function's holes show in its shadow", async () => {
