@@ -3,7 +3,7 @@ import { createModel, type ModelDescription } from './assets/model-description.j
 import { ModelLoader, type ModelOptions, type ModelSource, type TextureFileOptions } from './assets/model-loader.js';
 import { FrameplanError } from './common/errors.js';
 import { checkKeys, sourceUrl } from './common/options.js';
-import type { Vec2, Vec3 } from './common/values.js';
+import type { Vec2, Vec3Like } from './common/values.js';
 import { checkDeclare, type FrameGraph, frameGraphOf } from './frame/app/frame-graph.js';
 import type { FrameLoop } from './frame/app/frame-loop.js';
 import type { Frame } from './frame/app/pending-frame.js';
@@ -18,7 +18,8 @@ import { loadSurface } from './renderer/passes/g-buffer/g-buffer.js';
 import type { Overlay, OverlayOptions } from './renderer/passes/overlay/overlay.js';
 import type { Hit } from './renderer/passes/pick/picker.js';
 import type { Viewpoint } from './renderer/passes/pick/project.js';
-import { project } from './renderer/passes/pick/project.js';
+import { project, unproject } from './renderer/passes/pick/project.js';
+import type { ViewRay } from './renderer/passes/pick/screen-space.js';
 import { Precompiler } from './renderer/precompile.js';
 import type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
@@ -288,8 +289,18 @@ export class Engine {
    * const at = engine.project(truck.worldPosition, { camera, size });
    * if (at) overlay.text('Truck', at[0], at[1], { align: 'center' });
    */
-  project(point: Vec3, by?: Viewpoint | number): Vec2 | undefined {
+  project(point: Vec3Like, by?: Viewpoint | number): Vec2 | undefined {
     return project(point, by, this.renderer.picker.views);
+  }
+
+  /**
+   * The ray through a place in the picture, in pixels from its top left corner. It takes its camera as `project` does.
+   *
+   * @example
+   * const hit = scene.raycast(engine.unproject(320.5, 180.5, { camera, size }));
+   */
+  unproject(x: number, y: number, by?: Viewpoint | number): ViewRay {
+    return unproject(x, y, by, this.renderer.picker.views);
   }
 
   /**

@@ -8,7 +8,7 @@ export type { ModelOptions, ModelSource, TextureFileOptions } from './assets/mod
 export type { Bounds } from './common/bounds.js';
 export type { ErrorCode } from './common/error-codes.js';
 export { FrameplanError } from './common/errors.js';
-export type { Vec2, Vec3, Vec4 } from './common/values.js';
+export type { Vec2, Vec2Like, Vec3, Vec3Like, Vec4, Vec4Like } from './common/values.js';
 export { createEngine, type EngineOptions } from './create-engine.js';
 export type {
   Engine,
@@ -32,15 +32,17 @@ export type { PipelineOptions } from './renderer/passes/custom/pipeline-options.
 export type { LineStyle, Overlay, OverlayOptions, ShapeStyle, TextStyle } from './renderer/passes/overlay/overlay.js';
 export type { Hit } from './renderer/passes/pick/picker.js';
 export type { Viewpoint } from './renderer/passes/pick/project.js';
+export type { ViewRay } from './renderer/passes/pick/screen-space.js';
 export type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 export type { RenderedFrame } from './renderer/renderer.js';
 export type { Still } from './renderer/still.js';
 export type { ViewOptions } from './renderer/views/view-options.js';
 export type { EnvironmentMap } from './resources/environment/environment-map.js';
-export type { MaterialOptions, Surface, TextureMap } from './resources/materials/material-options.js';
+export type { MaterialOptions, MaterialValues, Surface, TextureMap } from './resources/materials/material-options.js';
 export type { Material } from './resources/materials/materials.js';
 export type { Mesh, MeshData, PosedMesh } from './resources/meshes/mesh.js';
 export type { MorphTarget, VertexAttributes } from './resources/meshes/mesh-data.js';
+export type { MeshGeometry } from './resources/meshes/mesh-geometry.js';
 export type { PoseValues } from './resources/meshes/poses.js';
 export { shapes } from './resources/meshes/shapes.js';
 export type { Atlas, AtlasOptions, AtlasPage } from './resources/textures/atlas.js';
@@ -63,6 +65,8 @@ export type { SystemBatch } from './scene/jobs/system-job.js';
 export type { SpawnValues } from './scene/jobs/system-requests.js';
 export type { Light, LightOptions, LightValues } from './scene/light.js';
 export type { LightShape } from './scene/light-shapes.js';
+export type { Identity } from './scene/queries/placements.js';
+export type { RaycastOptions, RayHit } from './scene/queries/raycaster.js';
 export type { Scene } from './scene/scene.js';
 export type { ObjectOptions, Placement, SceneObject } from './scene/scene-object.js';
 export type { BuiltInPass, SceneGraph, ScenePass, ScenePassOptions } from './scene/scene-pass.js';

@@ -3,6 +3,7 @@ import type { Vec4 } from '../common/values.js';
 import { kernels } from '../gpu/addon.js';
 import { ENTRY_WORDS } from '../gpu/kernels.js';
 import type { CharacterMesh } from '../resources/meshes/character-mesh.js';
+import { POSE_ROW_WORDS } from '../resources/meshes/poses.js';
 import type { CharacterCost } from '../scene/group-parts.js';
 import type { NodeDriver } from '../scene/hierarchy/node-table.js';
 import type { Hierarchy, ObjectOptions, Placement, SceneObject } from '../scene/scene-object.js';
@@ -75,6 +76,7 @@ export class Character implements Animated, NodeDriver {
   private movesObjects: boolean | undefined;
   private boundedAdditive = 0;
   private morphWeights: Float32Array | undefined;
+  private knownPalette: Float32Array | undefined;
   private isChanged = false;
   private areNodesStale = false;
   private areSkinsStale = true;
@@ -98,6 +100,7 @@ export class Character implements Animated, NodeDriver {
     animator.instances.write('firstValue', this.row, 0);
     for (const [index, { node }] of objects.entries()) this.modelNodes.set(node, index);
     for (const { node } of [root, ...objects]) this.tree.nodes.drivers.set(node, this);
+    this.tree.characters.set(this.row, this);
     for (const { object } of posed) this.tree.meshes.setCharacter(object.node, this.row);
     this.updateSkins();
     this.change();
@@ -111,6 +114,16 @@ export class Character implements Animated, NodeDriver {
       const first = rig.weightsRows[rig.nodeOf[node]] * 4;
       return weights.map((rest, target) => morphWeights?.[first + target] ?? rest);
     });
+  }
+
+  /** Its pose now, for bounds and ray casts. */
+  get palette(): Float32Array {
+    if (this.knownPalette) return this.knownPalette;
+    const bindings = skinBindingsOf(this.rig);
+    const { batch, result } = this.stageBatch(paletteRowsOf(this.rig, bindings) * POSE_ROW_WORDS);
+    kernels.poseCharacters(this.rig, batch, bindings, result);
+    this.knownPalette = result.slice();
+    return this.knownPalette;
   }
 
   /** Gives the values that the app has set back to a clip. */
@@ -185,21 +198,11 @@ export class Character implements Animated, NodeDriver {
   refresh(): void {
     if (!this.areNodesStale || this.isDisposed) return;
     this.areNodesStale = false;
-    const { rig, mixer } = this;
-    const [count, entryCount] = [valueCountOf(rig), mixer.entryCount];
-    // The entries come first, then a row that stands for no base, the bases, the holds, and the result.
-    const [basesAt, heldAt, sampledAt] = [0, 4, 5].map((words) => entryCount * ENTRY_WORDS + (count + 1) * words);
-    if (scratch.length < sampledAt + count * 4) scratch = sharedArray(Float32Array, 2 * (sampledAt + count * 4));
-    const first = this.fitValues();
-    const values = this.animator.values.staging;
-    const [bases, sampled] = [scratch.subarray(basesAt), scratch.subarray(sampledAt)];
-    const held = new Uint32Array(scratch.buffer, heldAt * 4);
-    mixer.writeEntries(scratch, 0);
-    bases.set(values.base.subarray(first * 4, (first + count) * 4), 4);
-    held.set(values.held.subarray(first, first + count), 1);
-    kernels.mixClips(rig, { requests: Uint32Array.of(0, entryCount, 1, 0), entries: scratch, bases, held }, sampled);
-    writeNodes(rig, values, first, sampled, 0, this.tree.nodes.local);
-    this.morphWeights = sampled.slice(rig.parents.length * VALUES_PER_NODE * 4, count * 4);
+    const { rig } = this;
+    const { batch, result } = this.stageBatch(valueCountOf(rig) * 4);
+    kernels.mixClips(rig, batch, result);
+    writeNodes(rig, this.animator.values.staging, this.firstValue, result, 0, this.tree.nodes.local);
+    this.morphWeights = result.slice(rig.parents.length * VALUES_PER_NODE * 4);
   }
 
   noteEdit(node: number, changes: ObjectOptions): void {
@@ -259,6 +262,7 @@ export class Character implements Animated, NodeDriver {
     }
     animator.tally(this.cost, this.posed.length, -1);
     animator.remove(this, this.rigIndex);
+    tree.characters.delete(this.row);
     animator.instances.free(this.row);
     animator.entries.free(this.firstEntry);
     animator.values.free(this.firstValue);
@@ -268,10 +272,29 @@ export class Character implements Animated, NodeDriver {
     if (this.isDisposed) return;
     const { cache } = this.tree.nodes;
     this.areNodesStale = true;
+    this.knownPalette = undefined;
     cache.invalidate(this.root.node);
     if (this.strays.size > 0) for (const node of this.strays) cache.invalidate(node);
     if (!this.isChanged) this.animator.noteChange(this);
     this.isChanged = true;
+  }
+
+  /** Puts what a kernel needs to sample this character in the scratch, with room for a result of that many floats. */
+  private stageBatch(floats: number) {
+    const { rig, mixer } = this;
+    const [count, entryCount] = [valueCountOf(rig), mixer.entryCount];
+    // The entries come first, then a row that stands for no base, the bases, the holds, and the result.
+    const [basesAt, heldAt, resultAt] = [0, 4, 5].map((words) => entryCount * ENTRY_WORDS + (count + 1) * words);
+    if (scratch.length < resultAt + floats) scratch = sharedArray(Float32Array, 2 * (resultAt + floats));
+    const first = this.fitValues();
+    const values = this.animator.values.staging;
+    const bases = scratch.subarray(basesAt);
+    const held = new Uint32Array(scratch.buffer, heldAt * 4);
+    mixer.writeEntries(scratch, 0);
+    bases.set(values.base.subarray(first * 4, (first + count) * 4), 4);
+    held.set(values.held.subarray(first, first + count), 1);
+    const batch = { requests: Uint32Array.of(0, entryCount, 1, 0), entries: scratch, bases, held };
+    return { batch, result: scratch.subarray(resultAt, resultAt + floats) };
   }
 
   private writeEntries(): void {

@@ -4,7 +4,8 @@ import type { Vec4 } from '../common/values.js';
 import type { NodeTransform } from './skeleton-data.js';
 
 /** Normalizes a quaternion. One of zero length gives the identity. */
-export function unitRotation([x, y, z, w]: Iterable<number>): Vec4 {
+export function unitRotation(rotation: ArrayLike<number>): Vec4 {
+  const [x, y, z, w] = Array.from(rotation);
   const length = Math.hypot(x, y, z, w);
   return length > 0 ? [x / length, y / length, z / length, w / length] : [0, 0, 0, 1];
 }

@@ -2,6 +2,7 @@ import { mat4d } from 'wgpu-matrix';
 import type { Bounds } from '../common/bounds.js';
 import { BoundsBuilder, vec3Of } from '../common/bounds.js';
 import type { Vec3 } from '../common/values.js';
+import type { Mesh } from '../resources/meshes/mesh.js';
 import type { PoseValues } from '../resources/meshes/poses.js';
 import { matrixOf } from './placement.js';
 import type { NodeData, NodeTransform, PrimitiveData, SkinData } from './skeleton-data.js';
@@ -110,8 +111,8 @@ export class SkeletonPose {
     return morphWeights.length > 0 ? { morphWeights } : undefined;
   }
 
-  /** The bounds of everything drawn, transformed by `outer`. */
-  bounds(outer: Float64Array = mat4d.identity()): Bounds {
+  /** The bounds of everything drawn, transformed by `outer`. `meshes` are the primitives', and may have been updated. */
+  bounds(meshes: readonly Mesh[], outer: Float64Array = mat4d.identity()): Bounds {
     const builder = new BoundsBuilder();
     for (const piece of piecesOf(this.skeleton)) {
       if (!this.shows(piece)) continue;
@@ -120,7 +121,7 @@ export class SkeletonPose {
         builder.addBox(morphed(box, targetBounds, this.weights[piece.node]), matrix);
       const matrix = mat4d.multiply(outer, this.matrixOf(piece));
       const joints = piece.skin === undefined ? undefined : this.jointMatricesOf(piece.skin);
-      if (!joints) add(bounds, matrix);
+      if (!joints) add(meshes[piece.primitive]?.updatedBounds ?? bounds, matrix);
       else for (const [joint, box] of jointBounds) add(box, mat4d.multiply(matrix, joints.subarray(joint * 16)));
     }
     return builder.bounds;

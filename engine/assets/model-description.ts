@@ -7,7 +7,7 @@ import type { Skeleton } from '../animation/skeleton-pose.js';
 import { choose } from '../common/choose.js';
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys, type Keys } from '../common/options.js';
-import { checkChoice, checkNumbers, checkOwner, toVec3, type Vec3, type Vec4 } from '../common/values.js';
+import { checkChoice, checkNumbers, checkOwner, toVec3, type Vec3Like, type Vec4Like } from '../common/values.js';
 import type { Library } from '../resources/library.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/mesh.js';
@@ -23,9 +23,9 @@ export interface NodeDescription {
   name?: string;
   /** An earlier node. */
   parent?: NodeName;
-  position?: Vec3;
-  rotation?: Vec4;
-  scale?: Vec3;
+  position?: Vec3Like;
+  rotation?: Vec4Like;
+  scale?: Vec3Like;
   mesh?: Mesh;
   material?: Material;
   /** The nodes that the mesh's `joints` stand for. The mesh is in the model's frame, around those nodes at rest. */

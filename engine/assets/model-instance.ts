@@ -93,7 +93,11 @@ export class Instance<Model extends InstanceSource> {
   /** The world-space bounds of everything that it draws, in its current pose. */
   get bounds(): Bounds {
     this.character?.applyProperties();
-    return new SkeletonPose(this.model.data, this.objects, this.character?.weights).bounds(this.root.worldMatrix);
+    const { data, resources } = this.model;
+    return new SkeletonPose(data, this.objects, this.character?.weights).bounds(
+      resources.meshes,
+      this.root.worldMatrix,
+    );
   }
 
   /** The name of the variant whose materials it has, or `null` for the default ones. */

@@ -1,5 +1,6 @@
 import { CharacterMeshes } from '../animation/character-meshes.js';
 import { ClipNames } from '../animation/clip-options.js';
+import { rowPalettesOf } from '../animation/row-palettes.js';
 import { piecesOf, type Skeleton, SkeletonPose } from '../animation/skeleton-pose.js';
 import type { Bounds } from '../common/bounds.js';
 import { choose } from '../common/choose.js';
@@ -9,9 +10,11 @@ import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { pin } from '../gpu/pin.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh, PosedMesh } from '../resources/meshes/mesh.js';
-import type { GroupAnimation, Part } from '../scene/group-parts.js';
+import type { MeshGeometry } from '../resources/meshes/mesh-geometry.js';
+import type { AnimatedParts, Part } from '../scene/group-parts.js';
 import type { Scene } from '../scene/scene.js';
 import type { Placement } from '../scene/scene-object.js';
+import { mergeParts } from './merge-parts.js';
 import type { ModelData } from './model-data.js';
 import type { InstanceSource } from './model-instance.js';
 import { Instance } from './model-instance.js';
@@ -60,7 +63,7 @@ export class Model {
   readonly characterMeshes: CharacterMeshes | undefined;
   private readonly restPoses = new Map<string, PosedMesh>();
   private restParts: Part[] | undefined;
-  private restBounds: Bounds | undefined;
+  private restBounds: { bounds: Bounds; revision: number } | undefined;
   private isLive = true;
 
   /** @internal */
@@ -91,8 +94,11 @@ export class Model {
 
   /** The model-space bounds of everything that it draws, in its rest pose. */
   get bounds(): Bounds {
-    this.restBounds ??= new SkeletonPose(this.data).bounds();
-    return this.restBounds;
+    const { meshes } = this.resources;
+    const revision = meshes.reduce((latest, mesh) => Math.max(latest, mesh.revision), 0);
+    if (this.restBounds?.revision !== revision)
+      this.restBounds = { bounds: new SkeletonPose(this.data).bounds(meshes), revision };
+    return this.restBounds.bounds;
   }
 
   /** What `scene.createGroup(model)` draws for each object: the model with no animation, and without its lights. */
@@ -111,14 +117,26 @@ export class Model {
     return this.restParts;
   }
 
+  /**
+   * The triangles of all its `parts` as one mesh, in the model's frame.
+   *
+   * @example
+   * const { positions, indices } = level.readGeometry();
+   * world.createCollider(RAPIER.ColliderDesc.trimesh(positions, indices));
+   */
+  readGeometry(): MeshGeometry {
+    return mergeParts(this.parts);
+  }
+
   /** @internal */
-  animatedParts(): { parts: readonly Part[]; animation: GroupAnimation } {
+  animatedParts(): AnimatedParts {
     this.checkUsable();
     const { characterMeshes, clipNames } = this;
     if (!characterMeshes || clipNames.clips.length === 0)
       throw new FrameplanError('BAD_ARGUMENT', `${this.name} has no animations, so its group cannot be animated`);
     const { parts, cost } = characterMeshes.groupParts((primitive) => this.materialOf(primitive));
-    return { parts, animation: { rig: characterMeshes.rig, clips: clipNames.clips, cost } };
+    const { rig } = characterMeshes;
+    return { parts, animation: { rig, clips: clipNames.clips, cost }, paletteOf: rowPalettesOf(rig) };
   }
 
   /** Adds its nodes and lights to a scene's hierarchy, under a new root that `options` place. */

@@ -5,6 +5,12 @@ export type Vec2 = readonly [number, number];
 export type Vec3 = readonly [number, number, number];
 export type Vec4 = readonly [number, number, number, number];
 
+/** What a call takes as a vector: an array, a typed array, or anything else with a `length` and numbers. */
+export type Vec2Like = ArrayLike<number>;
+export type Vec3Like = ArrayLike<number>;
+export type Vec4Like = ArrayLike<number>;
+
+export const toVec2 = (values: ArrayLike<number>): Vec2 => [values[0], values[1]];
 export const toVec3 = (values: ArrayLike<number>): Vec3 => [values[0], values[1], values[2]];
 
 export const relativeTo = (origin: Vec3, point: Vec3): Vec3 => [

@@ -1,8 +1,15 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys } from '../common/options.js';
-import type { Vec4 } from '../common/values.js';
-import { asArgument, checkNumbers, toVec3, type Vec3 } from '../common/values.js';
+import {
+  asArgument,
+  checkNumbers,
+  toVec3,
+  type Vec3,
+  type Vec3Like,
+  type Vec4,
+  type Vec4Like,
+} from '../common/values.js';
 import type { CameraPose } from './camera-view.js';
 import { isSamePoint } from './origin.js';
 import type { SceneCore } from './scene-core.js';
@@ -11,12 +18,12 @@ import { SceneObject } from './scene-object.js';
 export interface CameraOptions {
   /** The object that it moves with. `position`, `lookAt`, `up` and `rotation` are then in that object's frame. */
   parent?: SceneObject | null;
-  position?: Vec3;
-  lookAt?: Vec3;
+  position?: Vec3Like;
+  lookAt?: Vec3Like;
   /** What points up in the picture. The default is y. */
-  up?: Vec3;
+  up?: Vec3Like;
   /** A quaternion, in place of `lookAt` and `up`: the camera looks along its own -z. Assigning `lookAt` clears it. */
-  rotation?: Vec4 | null;
+  rotation?: Vec4Like | null;
   projection?: 'perspective' | 'orthographic';
   /** Of a perspective camera: vertical, in degrees. */
   fov?: number;
@@ -32,8 +39,17 @@ export interface CameraOptions {
 
 /** Assign to it at any time. A frame takes its values when it is frozen. */
 export interface Camera
-  extends Required<Omit<CameraOptions, 'parent' | 'rotation' | 'ev100'>>,
-    Pick<CameraOptions, 'parent' | 'rotation'> {
+  extends Required<Pick<CameraOptions, 'projection' | 'fov' | 'height' | 'near' | 'far'>>,
+    Pick<CameraOptions, 'parent'> {
+  /** A vector reads as the object that was assigned. */
+  get position(): Vec3;
+  set position(value: Vec3Like);
+  get lookAt(): Vec3;
+  set lookAt(value: Vec3Like);
+  get up(): Vec3;
+  set up(value: Vec3Like);
+  get rotation(): Vec4 | null;
+  set rotation(value: Vec4Like | null | undefined);
   /** It reads as what was assigned, `'auto'` too, but is typed as a number so that `camera.ev100 += 1` compiles. */
   get ev100(): number;
   set ev100(value: number | 'auto');
@@ -95,7 +111,8 @@ function checkFields(camera: Camera, scene: SceneCore | undefined): void {
   else if (ev100 !== 'auto') throw refusal(`the camera's ev100 must be a number or 'auto', not ${ev100}`);
   if (rotation !== undefined && rotation !== null) {
     checkNumbers("the camera's rotation", rotation, 4);
-    if (Math.hypot(...rotation) === 0) throw refusal("the camera's rotation must be a quaternion, and not all zeros");
+    if (Math.hypot(...Array.from(rotation)) === 0)
+      throw refusal("the camera's rotation must be a quaternion, and not all zeros");
   }
   if (parent === undefined || parent === null) return;
   if (!(parent instanceof SceneObject) || (scene && parent.tree.scene !== scene))
@@ -108,7 +125,7 @@ const ZERO: Vec3 = [0, 0, 0];
 
 /** Looks along the rotation's -z. */
 function turn(pose: CameraPose, rotation: Vec4): void {
-  const unit = quatd.normalize([...rotation]);
+  const unit = quatd.normalize(Array.from(rotation));
   pose.lookAt = toVec3(vec3d.add(asArgument(pose.position), vec3d.transformQuat([0, 0, -1], unit)));
   pose.up = toVec3(vec3d.transformQuat([0, 1, 0], unit));
 }

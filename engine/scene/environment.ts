@@ -1,24 +1,24 @@
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys, type Keys } from '../common/options.js';
-import { checkAmounts, checkNumbers, checkOwner, toVec3, type Vec3 } from '../common/values.js';
+import { checkAmounts, checkNumbers, checkOwner, toVec3, type Vec3, type Vec3Like } from '../common/values.js';
 import { EnvironmentMap } from '../resources/environment/environment-map.js';
 import { type Daylight, daylightOf, luminanceOf, shareAboveHorizon } from './daylight/daylight.js';
 
 /** What surrounds a scene. Colours are linear. `null` takes a part away. */
 export interface SceneOptions {
   /** The light from all round: the built-in `studio`, which is the default, a colour in nits, or an image. */
-  environment?: 'studio' | Vec3 | EnvironmentMap;
+  environment?: 'studio' | Vec3Like | EnvironmentMap;
   /** Multiplies the environment or the sky. */
   environmentIntensity?: number;
   /** Turns the studio or the image about y, in degrees. */
   environmentRotation?: number;
   /** What shows where nothing is drawn. A colour appears as it is given, with no exposure or tone mapping. */
-  background?: 'environment' | 'transparent' | Vec3;
+  background?: 'environment' | 'transparent' | Vec3Like;
   /**
    * In place of `environment`. `daylight` is a physical sky that follows the sun. A gradient is in nits: `clouds` is
    * their cover from 0 to 1, and `stars` the brightest one.
    */
-  sky?: 'daylight' | { zenith: Vec3; horizon: Vec3; clouds?: number; stars?: number } | null;
+  sky?: 'daylight' | { zenith: Vec3Like; horizon: Vec3Like; clouds?: number; stars?: number } | null;
   /** Extinction per metre, at y = 0 and below. With `height`, it thins by a factor of e every so many metres up. */
   fog?: { density: number; height?: number } | null;
   /**
@@ -27,18 +27,20 @@ export interface SceneOptions {
    * needs only a direction, and gives no light from below the horizon. Any other sun needs an `illuminance`.
    */
   sun?: {
-    direction: Vec3;
-    color?: Vec3;
+    direction: Vec3Like;
+    color?: Vec3Like;
     illuminance?: number;
     castShadow?: boolean;
     shadowDistance?: number;
     disc?: number;
   } | null;
   /** Drops per cubic metre, and their velocity in metres a second. */
-  rain?: { density: number; velocity?: Vec3 } | null;
+  rain?: { density: number; velocity?: Vec3Like } | null;
 }
 
-type Part<Name extends keyof SceneOptions> = Required<NonNullable<SceneOptions[Name]>>;
+/** Options as they are kept, with their vectors copied. */
+type Kept<Given> = { [Name in keyof Given]-?: NonNullable<Given[Name]> extends Vec3Like ? Vec3 : Given[Name] };
+type Part<Name extends keyof SceneOptions> = Required<Kept<NonNullable<SceneOptions[Name]>>>;
 type Gradient = Exclude<NonNullable<SceneOptions['sky']>, string>;
 type GivenSun = Partial<Part<'sun'>>;
 
@@ -48,9 +50,9 @@ export interface Environment {
   readonly map: 'studio' | EnvironmentMap | undefined;
   readonly intensity: number;
   readonly rotation: number;
-  readonly background: Part<'background'>;
+  readonly background: 'environment' | 'transparent' | Vec3;
   /** Under daylight, this is only the physical sky's rough mean. */
-  readonly sky: Required<Gradient>;
+  readonly sky: Required<Kept<Gradient>>;
   readonly daylight: Daylight | undefined;
   readonly fog: Part<'fog'>;
   readonly sun: Omit<Part<'sun'>, 'shadowDistance'> & { shadowDistance?: number };
@@ -93,12 +95,12 @@ function size(name: string, value: number): number {
   return value;
 }
 
-function vector(name: string, value: Vec3): Vec3 {
+function vector(name: string, value: Vec3Like): Vec3 {
   checkNumbers(name, value, 3);
   return toVec3(value);
 }
 
-function color(name: string, value: Vec3, most?: number): Vec3 {
+function color(name: string, value: Vec3Like, most?: number): Vec3 {
   checkAmounts(name, value, 3, most);
   return toVec3(value);
 }
@@ -127,7 +129,7 @@ function environmentValuesOf(
   return { map: undefined, sky: skyOf({ zenith: color('environment', given), horizon: given }) };
 }
 
-function backgroundOf(given: Part<'background'>): Environment['background'] {
+function backgroundOf(given: NonNullable<SceneOptions['background']>): Environment['background'] {
   if (typeof given !== 'string') return color('background', given, 1);
   if (given === 'environment' || given === 'transparent') return given;
   throw refusal(`background must be 'environment', 'transparent' or a colour, not ${given}`);
@@ -138,13 +140,20 @@ function fogOf(given: SceneOptions['fog']): Environment['fog'] {
   return { density: amount('fog.density', density), height: size('fog.height', height) };
 }
 
-function directionOf(name: string, value: Vec3): Vec3 {
+function directionOf(name: string, value: Vec3Like): Vec3 {
   const length = size(name, Math.hypot(...vector(name, value)));
   return [value[0] / length, value[1] / length, value[2] / length];
 }
 
 function givenSunOf(given: SceneOptions['sun']): GivenSun {
-  const { direction, color: tint, illuminance, castShadow, shadowDistance, disc }: GivenSun = given ?? {};
+  const {
+    direction,
+    color: tint,
+    illuminance,
+    castShadow,
+    shadowDistance,
+    disc,
+  }: Partial<NonNullable<typeof given>> = given ?? {};
   return {
     direction: direction === undefined ? undefined : directionOf('sun.direction', direction),
     color: tint === undefined ? undefined : color('sun.color', tint),

@@ -2,7 +2,7 @@
 
 import { choose } from '../common/choose.js';
 import { FrameplanError } from '../common/errors.js';
-import { checkNumbers, checkOwner, type Vec2, type Vec3, type Vec4 } from '../common/values.js';
+import { checkNumbers, checkOwner, type Vec2Like, type Vec3Like, type Vec4Like } from '../common/values.js';
 import type { Library } from '../resources/library.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/mesh.js';
@@ -59,20 +59,20 @@ const builtInDefaults: Readonly<Record<string, readonly number[]>> = {
 export interface ObjectValues {
   mesh?: Mesh | null;
   material?: Material | null;
-  position?: Vec3;
+  position?: Vec3Like;
   /** A quaternion. */
-  rotation?: Vec4;
-  scale?: Vec3;
+  rotation?: Vec4Like;
+  scale?: Vec3Like;
   /** From 0 to 1. Multiplies the material's colours, and a fourth number its opacity. That is 1 if absent. */
-  tint?: Vec3 | Vec4;
+  tint?: Vec3Like | Vec4Like;
   /** The fourth number of `tint`, alone. */
   tintAlpha?: number;
   /** Whether the object casts shadows. It does by default. */
   castShadow?: boolean;
   /** For the material's surface function. */
-  data?: Vec2;
+  data?: Vec2Like;
   /** Multiplies the colours of the group's lights. */
-  lightColor?: Vec3;
+  lightColor?: Vec3Like;
   /** Hides the object and its lights when it is false. */
   visible?: boolean;
   /** A mask of 32 bits, and 1 by default. A view shows the object and its lights if their masks share a bit. */

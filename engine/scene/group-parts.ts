@@ -5,6 +5,7 @@ import type { Library } from '../resources/library.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/mesh.js';
 import { indexIn } from './group-columns.js';
+import type { Column } from './storage/columns.js';
 
 /** One of the meshes that every object of a group is made of. */
 export interface Part {
@@ -25,6 +26,15 @@ export interface GroupAnimation {
   readonly rig: unknown;
   readonly clips: readonly string[];
   readonly cost: CharacterCost;
+}
+
+/** Gives the palette of an animated group's row, which is valid until the next call. App thread. */
+export type RowPalettes = (columns: Readonly<Record<string, Column>>, row: number) => Float32Array;
+
+export interface AnimatedParts {
+  parts: readonly Part[];
+  animation: GroupAnimation;
+  paletteOf: RowPalettes;
 }
 
 /** Three rows of the matrix, then the mesh and the material. */

@@ -2,9 +2,10 @@ import { FrameplanError } from '../common/errors.js';
 import { pin, pinIfItRecurs } from '../gpu/pin.js';
 import { builtInLayout, defaultsOf, type RowNumbers } from './group-columns.js';
 import { type GroupAnimation, PART_WORDS } from './group-parts.js';
+import type { RowWatcher } from './storage/changed-rows.js';
 import type { ColumnLayout, Columns } from './storage/columns.js';
 import { CELL_ROWS, cellsFor } from './storage/columns.js';
-import type { EditList } from './storage/edit-list.js';
+import type { EditList, SealedEdits } from './storage/edit-list.js';
 import { RowPool } from './storage/row-pool.js';
 import { StagedTable } from './storage/staged-table.js';
 import { LIGHT_WORDS, type World } from './storage/world.js';
@@ -44,6 +45,10 @@ export class GroupRows {
   changedAt = 0;
   /** The group as the latest frame sealed it. */
   sealed: GroupView;
+  readonly prefab: Prefab;
+  /** The columns that any system has been let write. */
+  readonly systemColumns = new Set<string>();
+  watcher: RowWatcher | undefined;
   private readonly id = groupCount++;
   private readonly table: StagedTable<typeof builtInLayout & ColumnLayout>;
   private readonly places = new StagedTable(placeLayout);
@@ -51,7 +56,6 @@ export class GroupRows {
   /** The number of live rows in each cell. */
   private readonly liveRows: number[] = [];
   private readonly defaults: RowNumbers;
-  private readonly prefab: Prefab;
   private readonly partsEach: number;
   private readonly lightsEach: number;
 
@@ -69,6 +73,15 @@ export class GroupRows {
     this.partsEach = Math.max(objectsEach, 1);
     this.lightsEach = prefab.lights.length / LIGHT_WORDS;
     this.sealed = this.view();
+  }
+
+  /** One past the highest row that was ever given out. */
+  get end(): number {
+    return this.pool.end;
+  }
+
+  get staging(): GroupView['columns'] {
+    return this.table.staging;
   }
 
   /** How many more rows the scene's limits allow. */
@@ -108,6 +121,11 @@ export class GroupRows {
   set(rows: ArrayLike<number>, numbers: RowNumbers): void {
     this.world.isEdited = true;
     for (const name in numbers) this.table.writeRows(name, rows, numbers[name]);
+    for (let index = 0; this.watcher && index < rows.length; index++) this.watcher.noteChange(rows[index]);
+  }
+
+  copyBack(name: string, unapplied: readonly SealedEdits[]): void {
+    this.table.copyBack(name, unapplied);
   }
 
   /** A row that is gone already is left alone. */
@@ -172,6 +190,7 @@ export class GroupRows {
   private tally(row: number, change: 1 | -1): void {
     const { world, liveRows } = this;
     world.isEdited = true;
+    this.watcher?.noteChange(row);
     this.count += change;
     world.objectCount += change * this.objectsEach;
     world.lightCount += change * this.lightsEach;

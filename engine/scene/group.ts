@@ -9,7 +9,7 @@ import {
   type ObjectValues,
   toRowNumbers,
 } from './group-columns.js';
-import { type GroupAnimation, type Part, packParts } from './group-parts.js';
+import { type AnimatedParts, type Part, packParts, type RowPalettes } from './group-parts.js';
 import { GroupRows } from './group-rows.js';
 import { type LightShape, packLightShapes } from './light-shapes.js';
 import type { SceneCore } from './scene-core.js';
@@ -78,6 +78,8 @@ export class Group {
   readonly systems = new Set<System>();
   /** @internal */
   isDisposed = false;
+  /** @internal */
+  readonly paletteOf: RowPalettes | undefined;
   private readonly schema: GroupSchema;
 
   /** @internal */
@@ -85,8 +87,10 @@ export class Group {
     /** @internal */
     readonly scene: SceneCore,
     { name = 'group', columns = {}, lights = [], parts = [] }: GroupOptions,
-    animation?: GroupAnimation,
+    animated?: AnimatedParts,
   ) {
+    const animation = animated?.animation;
+    this.paletteOf = animated?.paletteOf;
     const { world, library } = scene;
     this.name = name;
     const prefab = { lights: packLightShapes(lights), parts: packParts(library, parts), animation };

@@ -1,14 +1,14 @@
 import { FrameplanError } from '../common/errors.js';
-import { checkNumbers, type Vec2, type Vec3 } from '../common/values.js';
+import { checkNumbers, toVec2, toVec3, type Vec2Like, type Vec3Like } from '../common/values.js';
 import { LIGHT_WORDS } from './storage/world.js';
 
 /** A light in an object's frame, which turns with the object but is not scaled. */
 export interface LightShape {
-  offset?: Vec3;
+  offset?: Vec3Like;
   /** Makes it a spot light: the half angles, in degrees, at which it starts to fade and ends. */
-  cone?: Vec2;
-  direction?: Vec3;
-  color?: Vec3;
+  cone?: Vec2Like;
+  direction?: Vec3Like;
+  color?: Vec3Like;
   /** In candela. */
   intensity: number;
   /** In metres. The light fades to nothing there. */
@@ -40,9 +40,9 @@ const refusal = (name: string, rule: string, value: unknown) =>
 /**
  * The penumbra as a range of cosines. A hard edge is softened a little, but not enough to dim a narrow beam's centre.
  */
-function penumbraOf(cone: Vec2): number {
+function penumbraOf(cone: Vec2Like): number {
   checkNumbers("a light's cone", cone, 2);
-  const [inner, outer] = cone;
+  const [inner, outer] = toVec2(cone);
   if (inner < 0 || inner > outer || outer === 0 || outer > 180)
     throw refusal('cone', 'be two half angles in degrees, the inner one first and the outer from above 0 to 180', cone);
   const leastSpan = Math.min((1 - cosineOf(outer)) / 4, 1e-3);
@@ -65,17 +65,17 @@ export function packLightShapes(shapes: readonly LightShape[], followExposure = 
     for (const [name, value] of Object.entries({ offset, direction, color }))
       checkNumbers(`a light's ${name}`, value, 3);
     for (const [name, value] of Object.entries({ intensity, range })) checkNumbers(`a light's ${name}`, value, 1);
-    const length = Math.hypot(...direction);
+    const length = Math.hypot(...toVec3(direction));
     if (length === 0) throw refusal('direction', 'have a length', direction);
     if (range <= 0) throw refusal('range', 'be above 0', range);
     if (intensity < 0) throw refusal('intensity', 'be 0 or more', intensity);
-    if (Math.min(...color) < 0) throw refusal('color', 'be 0 or more', color);
+    if (Math.min(...toVec3(color)) < 0) throw refusal('color', 'be 0 or more', color);
 
     const coneScale = cone ? 1 / penumbraOf(cone) : 0;
     const coneOffset = cone ? -cosineOf(cone[1]) * coneScale : 1;
-    const scaled = (vector: Vec3, factor: number) => vector.map((value) => value * factor);
+    const scaled = (vector: Vec3Like, factor: number) => toVec3(vector).map((value) => value * factor);
     packed.set(
-      [...offset, range, ...scaled(color, intensity), coneScale, ...scaled(direction, 1 / length), coneOffset],
+      [...toVec3(offset), range, ...scaled(color, intensity), coneScale, ...scaled(direction, 1 / length), coneOffset],
       index * LIGHT_WORDS,
     );
     packed[index * LIGHT_WORDS + LightWord.bulbRadius] = Math.min(MAX_BULB_RADIUS, range * BULB_BY_RANGE);

@@ -1,6 +1,6 @@
 import { FrameplanError } from '../common/errors.js';
 import { checkObject } from '../common/options.js';
-import type { Vec2, Vec3 } from '../common/values.js';
+import { toVec2, toVec3, type Vec2, type Vec2Like, type Vec3, type Vec3Like } from '../common/values.js';
 import { turnDirection } from './hierarchy/world-transforms.js';
 import { packLightShapes } from './light-shapes.js';
 import type { Hierarchy } from './scene-object.js';
@@ -12,15 +12,15 @@ export type LightType = (typeof lightTypes)[number];
 const FAINTEST = 0.005;
 
 export interface LightValues {
-  color?: Vec3;
+  color?: Vec3Like;
   /** In candela, and in lux for a directional light. */
   intensity?: number;
   /** In metres. The light fades to nothing there. By default it follows the intensity and the exposure. */
   range?: number;
   /** A spot light's half angles, in degrees, at which it starts to fade and ends. */
-  cone?: Vec2;
+  cone?: Vec2Like;
   /** Where it shines, in its own frame: straight down by default. */
-  direction?: Vec3;
+  direction?: Vec3Like;
 }
 
 export interface LightOptions extends LightValues, Placement {
@@ -37,7 +37,14 @@ export interface DirectionalLight {
   castShadow?: boolean;
 }
 
-type Emission = Required<Omit<LightValues, 'range'> & Pick<Placement, 'castShadow'>> & Pick<LightValues, 'range'>;
+interface Emission {
+  color: Vec3;
+  intensity: number;
+  range?: number;
+  cone: Vec2;
+  direction: Vec3;
+  castShadow: boolean;
+}
 
 const hasEmission = ({ color, intensity, range, cone, direction, castShadow }: LightValues & Placement) =>
   color !== undefined ||
@@ -84,6 +91,20 @@ export class Light extends SceneObject {
     return [...this.emission.color];
   }
 
+  /** Undefined while it follows the intensity and the exposure. */
+  get range(): number | undefined {
+    return this.emission.range;
+  }
+
+  get cone(): Vec2 {
+    return [...this.emission.cone];
+  }
+
+  /** In its own frame. */
+  get direction(): Vec3 {
+    return [...this.emission.direction];
+  }
+
   override set(options: LightValues & ObjectOptions): void {
     if (options?.constructor !== Object) checkObject('a light', options);
     if (hasEmission(options)) this.setWithEmission(options);
@@ -96,11 +117,6 @@ export class Light extends SceneObject {
     const reach = range ?? Math.sqrt(Math.max(intensity * Math.max(...color), Number.EPSILON) / FAINTEST);
     const shape = { ...this.emission, range: reach, cone: this.type === 'spot' ? cone : undefined };
     return packLightShapes([shape], range === undefined);
-  }
-
-  /** @internal In its own frame. */
-  get direction(): Vec3 {
-    return this.emission.direction;
   }
 
   /** @internal */
@@ -125,7 +141,12 @@ export class Light extends SceneObject {
     const emission: Emission = { ...this.emission, ...Object.fromEntries(given) };
     packLightShapes([{ ...emission, range: emission.range ?? 1 }]);
     super.set(rest);
-    this.emission = structuredClone(emission);
+    this.emission = {
+      ...emission,
+      color: toVec3(emission.color),
+      cone: toVec2(emission.cone),
+      direction: toVec3(emission.direction),
+    };
     this.tree.changeLight(this.node);
   }
 }

@@ -1,3 +1,4 @@
+import { type Bounds, BoundsBuilder } from '../common/bounds.js';
 import { GroupRows } from './group-rows.js';
 import { MeshRows } from './hierarchy/mesh-rows.js';
 import { Flag, LIGHT_ROW, MESH_ROW } from './hierarchy/node-layout.js';
@@ -5,6 +6,8 @@ import { NodeTable } from './hierarchy/node-table.js';
 import { SHOWN } from './hierarchy/world-transforms.js';
 import { chunksForNodes, derivedLayout, type HierarchyParams } from './jobs/hierarchy-job.js';
 import type { DirectionalLight, Light } from './light.js';
+import { TreePlacements } from './queries/placements.js';
+import { addShownBounds } from './queries/shown-bounds.js';
 import type { SceneCore } from './scene-core.js';
 import type { Hierarchy, SceneObject } from './scene-object.js';
 import type { EditList } from './storage/edit-list.js';
@@ -27,6 +30,7 @@ export class ObjectTree implements Hierarchy {
   readonly nodes: NodeTable;
   readonly meshes: MeshRows;
   readonly groups: readonly GroupRows[];
+  readonly characters: Hierarchy['characters'] = new Map();
   private readonly lights: GroupRows;
   private readonly derived = new SharedTable(derivedLayout);
   /** By node. */
@@ -44,6 +48,7 @@ export class ObjectTree implements Hierarchy {
     const { world } = scene;
     this.nodes = new NodeTable(world, (node) => {
       if (this.nodes.flagsOf(node) & Flag.directional) this.shownDirectionals = undefined;
+      this.meshes.watcher?.noteChange(node);
     });
     this.meshes = new MeshRows(world, this.nodes, (rows, row, node) => this.setDrawn(rows, row, this.objects[node]));
     const prefab = { lights: new Float32Array(LIGHT_WORDS), parts: new Float64Array(0) };
@@ -62,6 +67,17 @@ export class ObjectTree implements Hierarchy {
 
   objectOf(node: number): SceneObject | null {
     return this.objects[node];
+  }
+
+  /** The objects that have no parent. */
+  get roots(): SceneObject[] {
+    return this.objects.filter((object): object is SceneObject => object?.parent === null);
+  }
+
+  boundsOf(root: number): Bounds {
+    const builder = new BoundsBuilder();
+    addShownBounds(builder, new TreePlacements(this), this.scene.library.meshes, this.nodes.subtreeOf(root));
+    return builder.bounds;
   }
 
   checkRoomFor(kind: 'meshes' | 'lights'): void {

@@ -1,6 +1,15 @@
+import type { Bounds } from '../common/bounds.js';
 import { FrameplanError } from '../common/errors.js';
 import { checkObject } from '../common/options.js';
-import { checkNumbers, type Vec2, type Vec3, type Vec4 } from '../common/values.js';
+import {
+  checkNumbers,
+  type Vec2,
+  type Vec2Like,
+  type Vec3,
+  type Vec3Like,
+  type Vec4,
+  type Vec4Like,
+} from '../common/values.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh } from '../resources/meshes/mesh.js';
 import { indexIn } from './group-columns.js';
@@ -16,10 +25,10 @@ import type { SceneCore } from './scene-core.js';
 export interface Placement {
   name?: string;
   parent?: SceneObject | null;
-  position?: Vec3;
+  position?: Vec3Like;
   /** A quaternion. */
-  rotation?: Vec4;
-  scale?: Vec3;
+  rotation?: Vec4Like;
+  scale?: Vec3Like;
   /** Hides its children too. */
   visible?: boolean;
   /** With `false`, neither it nor the meshes below it cast shadows. A light goes by its own value alone. */
@@ -35,9 +44,9 @@ export interface ObjectOptions extends Placement {
   mesh?: Mesh | null;
   material?: Material | null;
   /** From 0 to 1. Multiplies the material's colours, and a fourth number its opacity. That is 1 if absent. */
-  tint?: Vec3 | Vec4;
+  tint?: Vec3Like | Vec4Like;
   /** For the material's surface function. */
-  data?: Vec2;
+  data?: Vec2Like;
 }
 
 /** What an object needs of the tree that holds it. */
@@ -52,6 +61,9 @@ export interface Hierarchy {
   /** Notes that what the node's light emits has changed. */
   changeLight(node: number): void;
   remove(root: number): void;
+  /** The instances that pose its objects, by their rows in the animator. */
+  readonly characters: Map<number, { readonly palette: Float32Array }>;
+  boundsOf(root: number): Bounds;
 }
 
 /** A removed object's last values. Its node may be another object's by now. */
@@ -60,6 +72,8 @@ interface Snapshot {
   world: number[];
   visible: boolean;
   castShadow: boolean;
+  tint: Vec4;
+  data: Vec2;
   parent: SceneObject | null;
   children: SceneObject[];
 }
@@ -145,6 +159,15 @@ export class SceneObject {
     return this.ownMaterial;
   }
 
+  /** With its alpha, in single precision. */
+  get tint(): Vec4 {
+    return this.snapshot?.tint ?? Object.freeze(this.tree.meshes.tintOf(this.node));
+  }
+
+  get data(): Vec2 {
+    return this.snapshot?.data ?? Object.freeze(this.tree.meshes.dataOf(this.node));
+  }
+
   get parent(): SceneObject | null {
     const { tree, snapshot } = this;
     return snapshot ? snapshot.parent : tree.objectOf(tree.nodes.parentOf(this.node));
@@ -169,7 +192,17 @@ export class SceneObject {
     return this.worldNumbers(TRANSLATION, 3) as [number, number, number];
   }
 
-  /** @internal */
+  /**
+   * The world-space box around what it and its descendants show. With nothing to show, it is empty and at the origin.
+   *
+   * @example
+   * overlay.box(truck.bounds.min, truck.bounds.max);
+   */
+  get bounds(): Bounds {
+    this.checkUsable();
+    return this.tree.boundsOf(this.node);
+  }
+
   get isRemoved(): boolean {
     return this.snapshot !== undefined;
   }
@@ -210,6 +243,8 @@ export class SceneObject {
       world: this.worldNumbers(0, WORLD_WORDS),
       visible: this.visible,
       castShadow: this.castShadow,
+      tint: this.tint,
+      data: this.data,
       parent: keepsParent ? this.parent : null,
       children: this.children,
     };

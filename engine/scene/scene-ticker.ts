@@ -9,6 +9,7 @@ import type { CullSource } from './jobs/culling.js';
 import type { HierarchyParams } from './jobs/hierarchy-job.js';
 import type { SystemParams } from './jobs/system-job.js';
 import type { ObjectTree } from './object-tree.js';
+import { SystemResults } from './queries/system-results.js';
 import type { SceneCore } from './scene-core.js';
 import type { SealedEdits } from './storage/edit-list.js';
 import { EditList, MAX_KEPT_WORDS } from './storage/edit-list.js';
@@ -78,6 +79,7 @@ export class SceneTicker {
   time = 0;
   /** Absent until the scene has an instance that can move or deform. */
   animator: Animator | undefined;
+  readonly results: SystemResults;
   /** How many frames the systems have seen. */
   private number = 0;
   /** Counts the frames of stills too, so that a scene that only renders stills also reuses its rows. */
@@ -101,7 +103,9 @@ export class SceneTicker {
     private readonly scene: SceneCore,
     private readonly tree: ObjectTree,
     private readonly groups: Set<Group>,
-  ) {}
+  ) {
+    this.results = new SystemResults(scene, groups);
+  }
 
   /** With no `step`, as for a still, time does not advance and no system runs. */
   tick(frame: PendingFrame, step: number | undefined): SceneTick {
@@ -125,8 +129,10 @@ export class SceneTicker {
     animator?.advance(clock.deltaTime);
     if (edits) {
       this.editList = new EditList();
+      this.results.unapplied.push(edits);
       frame.hooks.push(this.hooksFor(edits, hierarchy, animatedNodes));
     }
+    if (this.results.ticksLeft > 0) this.results.addTo(frame);
     const { filled, worldView } = this;
     if (!this.source || this.source.world !== worldView || this.drawSource !== shared.drawSource)
       this.source = pin({ world: worldView as WorldView, ...shared.drawSource });
@@ -205,6 +211,7 @@ export class SceneTicker {
         prologue().addJob({ ...hierarchyJob, params: hierarchy, after: [listed] });
       },
       recorded: () => {
+        this.results.unapplied.shift();
         if (edits.journal.length <= MAX_KEPT_WORDS) this.spareJournals.push(edits.journal);
       },
     };

@@ -1,3 +1,4 @@
+import { type Bounds, BoundsBuilder } from '../common/bounds.js';
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys, checkObject, type Keys } from '../common/options.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
@@ -6,24 +7,24 @@ import { Mesh } from '../resources/meshes/mesh.js';
 import { type Camera, type CameraOptions, createCamera } from './camera.js';
 import { changeEnvironment, defaultEnvironment, type Environment, type SceneOptions } from './environment.js';
 import { Group, type GroupOptions, type ModelGroupOptions } from './group.js';
-import type { GroupAnimation, Part } from './group-parts.js';
+import type { AnimatedParts, Part } from './group-parts.js';
 import { checkLightType, Light, type LightOptions } from './light.js';
 import { ObjectTree } from './object-tree.js';
+import { GroupPlacements, type Identity, TreePlacements } from './queries/placements.js';
+import { Raycaster, type RaycastOptions, type RayHit } from './queries/raycaster.js';
+import { addShownBounds } from './queries/shown-bounds.js';
 import { SceneCore } from './scene-core.js';
 import { type ObjectOptions, SceneObject } from './scene-object.js';
 import { ScenePass, type ScenePassOptions } from './scene-pass.js';
 import { SceneTicker } from './scene-ticker.js';
 import { CELL_ROWS } from './storage/columns.js';
 
-/** An object of the hierarchy, or a row of a group. */
-export type Identity = { object: SceneObject } | { group: Group; row: number };
-
 /** What a group takes from a model. */
 interface ModelParts {
   readonly parts: readonly Part[];
   instantiate: unknown;
   /** @internal */
-  animatedParts(): { parts: readonly Part[]; animation: GroupAnimation };
+  animatedParts(): AnimatedParts;
 }
 
 const groupKeys: Keys<GroupOptions> = { name: 0, columns: 0, lights: 0, parts: 0 };
@@ -48,12 +49,13 @@ export class Scene {
   readonly core: SceneCore;
   /** @internal */
   readonly tree: ObjectTree;
-  /** @internal */
-  readonly groups = new Set<Group>();
+  /** @internal Those that were disposed of in the last few frames too. */
+  readonly allGroups = new Set<Group>();
   /** @internal */
   readonly ticker: SceneTicker;
   /** @internal */
   readonly passes = new Set<ScenePass>();
+  private raycaster: Raycaster | undefined;
 
   /** @internal */
   constructor(
@@ -65,7 +67,7 @@ export class Scene {
     this.environment = changeEnvironment(defaultEnvironment, options, owner);
     this.core = new SceneCore(owner, library);
     this.tree = new ObjectTree(this.core);
-    this.ticker = new SceneTicker(this.core, this.tree, this.groups);
+    this.ticker = new SceneTicker(this.core, this.tree, this.allGroups);
   }
 
   /** The number of objects that have a mesh, plus the rows of groups. Each part of a row counts. */
@@ -83,6 +85,45 @@ export class Scene {
   /** The time of the next frame, in seconds. */
   get time(): number {
     return this.ticker.time;
+  }
+
+  /** The objects and lights that have no parent. */
+  get children(): SceneObject[] {
+    return this.tree.roots;
+  }
+
+  get groups(): Group[] {
+    return [...this.allGroups].filter(({ isDisposed }) => !isDisposed);
+  }
+
+  /**
+   * The box around all that it shows, in the state that a ray would find. Each read visits every object.
+   *
+   * @example
+   * const { min, max } = scene.bounds;
+   */
+  get bounds(): Bounds {
+    this.core.checkNotDisposed();
+    this.ticker.results.keepCopying();
+    const builder = new BoundsBuilder();
+    for (const each of [new TreePlacements(this.tree), ...this.groups.map((group) => new GroupPlacements(group))])
+      addShownBounds(builder, each, this.core.library.meshes);
+    return builder.bounds;
+  }
+
+  /**
+   * The nearest surface along a ray, at once. It sees every edit so far, and what systems wrote up to the latest frame
+   * whose `frame()` has resolved.
+   *
+   * @example
+   * const ground = scene.raycast({ origin: [x, 100, z], direction: [0, -1, 0], layers: TERRAIN });
+   * if (ground) player.set({ position: ground.position });
+   */
+  raycast(options: RaycastOptions): RayHit | undefined {
+    this.core.checkNotDisposed();
+    this.ticker.results.keepCopying();
+    this.raycaster ??= new Raycaster(this.tree, this.allGroups);
+    return this.raycaster.cast(options);
   }
 
   /**
@@ -133,8 +174,8 @@ export class Scene {
     checkKeys('a group', isModel ? second : first, isModel ? modelGroupKeys : groupKeys);
     const animated = isModel && second.animated ? first.animatedParts() : undefined;
     const options = isModel ? { ...second, parts: (animated ?? first).parts } : first;
-    const group = new Group(this.core, options, animated?.animation);
-    this.groups.add(group);
+    const group = new Group(this.core, options, animated);
+    this.allGroups.add(group);
     return group;
   }
 
@@ -160,7 +201,8 @@ export class Scene {
   dispose(): void {
     if (this.core.isDisposed) return;
     this.core.isDisposed = true;
-    this.groups.clear();
+    this.allGroups.clear();
+    this.raycaster = this.tree.meshes.watcher = undefined;
     this.ticker.animator?.dispose();
     for (const release of this.core.onDispose) this.owner.afterFramesInFlight(release);
   }
@@ -172,7 +214,7 @@ export class Scene {
     const row = cellOwner.firstRow + (index % CELL_ROWS);
     const object = this.tree.objectAt(cellOwner.owner, row);
     if (object) return { object };
-    const group = [...this.groups].find(({ rows }) => rows === cellOwner.owner);
+    const group = [...this.allGroups].find(({ rows }) => rows === cellOwner.owner);
     return group?.has(row) ? { group, row } : undefined;
   }
 }

@@ -101,6 +101,7 @@ export class System<Params = unknown> {
     this.change = changeOf(writes);
     this.step = step;
     this.maxSpawns = checkInteger("a system's maxSpawns", maxSpawns, 0, MAX_SPAWNS);
+    for (const name of writes) group.rows.systemColumns.add(name);
   }
 
   /** Removes the system from later frames. */

@@ -18,9 +18,9 @@ interface Pose {
 
 function poseOf({ position, lookAt, rotation }: Camera): Pose {
   const [x, y, z] = rotation
-    ? vec3d.transformQuat([0, 0, -1], quatd.normalize([...rotation]))
-    : vec3d.subtract([...lookAt], [...position]);
-  return { position, yaw: Math.atan2(x, -z), pitch: Math.atan2(y, Math.hypot(x, z)) };
+    ? vec3d.transformQuat([0, 0, -1], quatd.normalize(Array.from(rotation)))
+    : vec3d.subtract(Array.from(lookAt), Array.from(position));
+  return { position: toVec3(position), yaw: Math.atan2(x, -z), pitch: Math.atan2(y, Math.hypot(x, z)) };
 }
 
 /** W, A, S and D move, E and Q go up and down, Shift speeds up, and a mouse drag looks around. */

@@ -1,13 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { checkInteger, FrameplanError } from '../common/errors.js';
 import { checkKeys, type Keys } from '../common/options.js';
-import { checkAmounts, type Vec2, type Vec3 } from '../common/values.js';
+import { checkAmounts, type Vec2, type Vec3Like } from '../common/values.js';
 import type { Engine, FrameOptions, ViewsFrameOptions } from '../engine.js';
 import { SwapChain } from '../frame/app/swap-chain.js';
 import type { FrameReport } from '../frame/plan/frame-report.js';
 import { limits } from '../gpu/protocol.js';
 import { type Hit, Picker } from '../renderer/passes/pick/picker.js';
-import { project } from '../renderer/passes/pick/project.js';
+import { type PlacedCamera, project, unproject } from '../renderer/passes/pick/project.js';
+import type { ViewRay } from '../renderer/passes/pick/screen-space.js';
 import type { RenderedFrame } from '../renderer/renderer.js';
 import type { ViewOptions } from '../renderer/views/view-options.js';
 import { areaOf, viewsOf } from '../renderer/views/view-options.js';
@@ -145,11 +146,18 @@ export class Window {
    * Projects a world-space point to a pixel with the run's current camera. Undefined if it is behind the camera.
    * If `view` is given, the pixel is relative to that view.
    */
-  project(point: Vec3, view?: number): Vec2 | undefined {
-    const { running, size } = this;
-    const views = running ? viewsOf(frameOptionsOf(running, size)) : [];
-    const placed = views.map((each, index) => ({ camera: each.camera, ...areaOf(each, size, `views[${index}]`) }));
-    return project(point, view, placed);
+  project(point: Vec3Like, view?: number): Vec2 | undefined {
+    return project(point, view, this.placedCameras());
+  }
+
+  /**
+   * The ray through a pixel, with the run's current camera. If `view` is given, the pixel is relative to that view.
+   *
+   * @example
+   * const hovered = scene.raycast(window.unproject(...input.pointer))?.object;
+   */
+  unproject(x: number, y: number, view?: number): ViewRay {
+    return unproject(x, y, view, this.placedCameras());
   }
 
   /**
@@ -223,6 +231,12 @@ export class Window {
       if (failures.length > 0) throw failures[0];
       if (isLast) return frame;
     }
+  }
+
+  private placedCameras(): PlacedCamera[] {
+    const { running, size } = this;
+    const views = running ? viewsOf(frameOptionsOf(running, size)) : [];
+    return views.map((each, index) => ({ camera: each.camera, ...areaOf(each, size, `views[${index}]`) }));
   }
 
   private checkOpen(): void {

@@ -3,6 +3,7 @@ import { checkCrowd } from './work/crowd.js';
 import { checkDraws } from './work/draws.js';
 import { checkField } from './work/field.js';
 import { checkNight } from './work/night.js';
+import { checkRays } from './work/rays.js';
 
 export const CONTESTANTS = ['frameplan', 'cpp', 'd3d11', 'dawn', 'three', 'playcanvas'];
 export const SHOTS = ['street', 'skyline', 'aerial'];
@@ -67,6 +68,12 @@ export const benchmarks = {
     check: checkNight,
     hasShots: true,
     contestants: [threaded('frameplan', 'city', 900)],
+  },
+  rays: {
+    counts: { gpu: [200_000], software: [8_000] },
+    check: checkRays,
+    hasShots: true,
+    contestants: [entry('frameplan', 'rays', 180)],
   },
 };
 

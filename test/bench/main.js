@@ -50,9 +50,9 @@ const contestantsOf = (bench) => benchmarks[bench].contestants.filter(({ name })
 if (chosen.flatMap(contestantsOf).length === 0) {
   command.error(`error: ${flags.only.join(' or ')} takes no part in ${chosen.join(' or ')}`);
 }
-for (const flag of ['stream', 'shot']) {
-  if (flags[flag] && !chosen.includes('city')) command.error(`error: --${flag} is for the city alone`);
-}
+if (flags.stream && !chosen.includes('city')) command.error('error: --stream is for the city alone');
+if (flags.shot && !chosen.some((bench) => benchmarks[bench].hasShots))
+  command.error('error: --shot is for city and rays alone');
 const workerCounts = flags.workers ?? [1, 2, 4, 8].filter((workers) => workers <= usableCores());
 
 /** Contestants with the same work run one after another, so that they meet the host in the same state. */

@@ -12,7 +12,7 @@ const [PEDESTRIANS, STEP] = [1500, 1 / 12];
 async function watch(workers, seconds) {
   const engine = await createEngine({ workers });
   const { scene, camera } = await buildCity(engine, { seed: 3, objects: 2300, pedestrians: PEDESTRIANS, lights: 0 });
-  const [crowd, traffic] = ['crowd', 'traffic'].map((wanted) => [...scene.groups].find(({ name }) => name === wanted));
+  const [crowd, traffic] = ['crowd', 'traffic'].map((wanted) => scene.groups.find(({ name }) => name === wanted));
   const moments = [];
   for (let frame = 1; frame <= seconds / STEP; frame++) {
     await engine.frame({ scene, camera, size: [8, 8], view: 'albedo', layers: 2, deltaTime: STEP });

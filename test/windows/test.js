@@ -21,7 +21,7 @@ const PORTABLE_TESTS = [
   'test/frame/{jobs,two-copies,upload-ring}.test.js',
   'test/gpu/range-allocator.test.js',
   'test/passes/{shadow-invalidation,stills}.test.js',
-  'test/scene/{edits,generate-lods,groups,hierarchy,hierarchy-jobs,hierarchy-memory,lamp-casters,library,lod,shared-words,sights}.test.js',
+  'test/scene/{edits,generate-lods,groups,hierarchy,hierarchy-jobs,hierarchy-memory,lamp-casters,library,lod,queries,shared-words,sights}.test.js',
   'test/views/{cameras,custom-passes,inside-declare,kept-plan,layers,memory,options,origins,same-bytes,viewports}.test.js',
   'test/bench/**',
   'test/samples/{beacon,city-night,city-night-content,city-night-crowd,city-night-loss,extending,meadow}.test.js',

@@ -1,4 +1,4 @@
-// Collects the palettes that one job needs of one rig, for one call of the kernel. Worker.
+// Collects the palettes that one job needs of one rig, for one call of the kernel.
 import { sharedArray } from '../../common/shared-array.js';
 import { kernels } from '../../gpu/addon.js';
 import { ENTRY_WORDS, Role } from '../../gpu/kernels.js';

@@ -120,14 +120,19 @@ export function materialFields(material: Material, { values, maps }: MaterialDat
     ['normalTexture/scale', 'normalScale', material.getNormalScale(), ANY],
     ['occlusionTexture/strength', 'occlusionStrength', material.getOcclusionStrength(), UNIT],
     ...lobeFactors.map(
-      ([field, name]): Row => [lobe(field), name, values[name] ?? null, extensionFactors[name].range ?? UNIT],
+      ([field, name]): Row => [
+        lobe(field),
+        name,
+        (values as Partial<ExtensionFactors>)[name] ?? null,
+        extensionFactors[name].range ?? UNIT,
+      ],
     ),
   ]);
   for (const [slot, map] of textureSlots) {
     if (!maps[map]) continue;
     const { offset = [0, 0], rotation = 0, scale = [1, 1] } = maps[map];
     for (const [name, rest] of Object.entries({ offset, rotation: [rotation], scale }))
-      fields.set(`${slot}/extensions/KHR_texture_transform/${name}`, { name, map, rest, range: ANY });
+      fields.set(`${slot}/extensions/KHR_texture_transform/${name}`, { name, map, rest: Array.from(rest), range: ANY });
   }
   return fields;
 }

@@ -17,7 +17,7 @@ export interface VertexNeeds {
 function tangentSetOf(materials: readonly MaterialData[]): number | undefined {
   const maps = materials.flatMap(({ maps }) => maps.normalMap ?? []);
   const areAlike = maps.every(
-    ({ uvSet, rotation, scale = [1, 1] }) => uvSet === maps[0].uvSet && !rotation && Math.min(...scale) > 0,
+    ({ uvSet, rotation, scale = [1, 1] }) => uvSet === maps[0].uvSet && !rotation && Math.min(scale[0], scale[1]) > 0,
   );
   return areAlike ? maps[0]?.uvSet : undefined;
 }

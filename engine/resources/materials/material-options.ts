@@ -1,6 +1,16 @@
 import { FrameplanError, shown } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
-import { checkAmounts, checkChoice, checkNumbers, checkOwner, type Vec2, type Vec3 } from '../../common/values.js';
+import {
+  checkAmounts,
+  checkChoice,
+  checkNumbers,
+  checkOwner,
+  toVec2,
+  type Vec2,
+  type Vec2Like,
+  type Vec3,
+  type Vec3Like,
+} from '../../common/values.js';
 import { AtlasPage } from '../textures/atlas.js';
 import { Texture } from '../textures/texture.js';
 import {
@@ -26,25 +36,28 @@ export interface TextureMap {
   texture: Texture;
   /** 0 for `uvs`, the default, or 1 for `uvs1`. */
   uvSet?: 0 | 1;
-  offset?: Vec2;
+  offset?: Vec2Like;
   /** In radians. */
   rotation?: number;
-  scale?: Vec2;
+  scale?: Vec2Like;
 }
+
+type GivenFactors = {
+  [Name in keyof ExtensionFactors]: ExtensionFactors[Name] extends number ? number : ArrayLike<number>;
+};
 
 /**
  * glTF's metallic-roughness model and its extensions. Colours are linear. A material keeps its old map until a new one
  * is uploaded.
  */
-export interface MaterialOptions
-  extends Partial<ExtensionFactors & Record<ExtensionMapName, Texture | TextureMap | null>> {
-  baseColor?: Vec3;
+export interface MaterialOptions extends Partial<GivenFactors & Record<ExtensionMapName, Texture | TextureMap | null>> {
+  baseColor?: Vec3Like;
   /** Multiplies the alpha of the vertices and of `baseColorMap`. An `opaque` material ignores it. */
   opacity?: number;
   roughness?: number;
   metallic?: number;
   /** In nits. */
-  emissive?: Vec3;
+  emissive?: Vec3Like;
   /** Shows the base colour as it is, whatever the lights and the exposure. */
   unlit?: boolean;
   doubleSided?: boolean;
@@ -83,7 +96,14 @@ export const baseMapNames = [
 export const mapNames = [...baseMapNames, 'glossinessMap', ...extensionMapNames] as const;
 type MapName = (typeof mapNames)[number];
 
-export type MaterialValues = Required<Omit<MaterialOptions, MapName>> & Record<MapName, Required<TextureMap> | null>;
+type MapValues = Required<TextureMap> & { offset: Vec2; scale: Vec2 };
+type Colors = Record<'baseColor' | 'emissive', Vec3>;
+
+/** Every option of a material. */
+export type MaterialValues = Required<Omit<MaterialOptions, MapName | keyof Colors | keyof ExtensionFactors>> &
+  Colors &
+  ExtensionFactors &
+  Record<MapName, MapValues | null>;
 
 const initialFactors = Object.fromEntries(factorNames.map((name) => [name, extensionFactors[name].initial]));
 
@@ -109,7 +129,7 @@ export const defaultValues: MaterialValues = {
 const unboundedNames: readonly (keyof MaterialValues)[] = ['emissive', 'alphaCutoff'];
 const mapKeys = { texture: 0, uvSet: 0, offset: 0, rotation: 0, scale: 0 };
 
-function resolveMap(name: string, given: Texture | TextureMap, owner: unknown): Required<TextureMap> {
+function resolveMap(name: string, given: Texture | TextureMap, owner: unknown): MapValues {
   const map: TextureMap = given instanceof Texture ? { texture: given } : given;
   if (!(map.texture instanceof Texture))
     throw new FrameplanError('BAD_ARGUMENT', `${name} must be a texture from createTexture(), or { texture }`);
@@ -121,7 +141,7 @@ function resolveMap(name: string, given: Texture | TextureMap, owner: unknown): 
   checkNumbers(`${name}.offset`, offset, 2);
   checkNumbers(`${name}.rotation`, rotation, 1);
   checkNumbers(`${name}.scale`, scale, 2);
-  return { texture, uvSet, offset: [offset[0], offset[1]], rotation, scale: [scale[0], scale[1]] };
+  return { texture, uvSet, offset: toVec2(offset), rotation, scale: toVec2(scale) };
 }
 
 function checkPage(page: AtlasPage, owner: unknown): void {
@@ -157,6 +177,18 @@ function resolveValue(name: keyof MaterialValues, value: unknown, owner: unknown
   else checkAmounts(name, value, Array.isArray(standard) ? 3 : 1, unboundedNames.includes(name) ? undefined : 1);
   return Array.isArray(standard) ? Array.from(value as Vec3) : value;
 }
+
+function copyOf(value: unknown): unknown {
+  if (Array.isArray(value)) return [...value];
+  const map = value as MapValues | null;
+  return map?.texture instanceof Texture ? { ...map, offset: toVec2(map.offset), scale: toVec2(map.scale) } : value;
+}
+
+/** The copy shares only its textures and its surface. */
+export const copyValues = (values: MaterialValues): MaterialValues => ({
+  ...values,
+  ...Object.fromEntries(Object.entries(values).map(([name, value]) => [name, copyOf(value)])),
+});
 
 /** Checks and copies what is given. `owner` must have made its textures and its surface. */
 export function resolveOptions(options: MaterialOptions, owner: unknown): Partial<MaterialValues> {

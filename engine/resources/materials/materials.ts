@@ -15,6 +15,7 @@ import { alphaSlotsOf, prepareAlphaImages } from './material-alpha.js';
 import { castsShadow, isExtended, materialFeaturesOf } from './material-features.js';
 import { EXTENSION_ROWS, MATERIAL_WORDS, materialStruct, packExtension } from './material-layout.js';
 import {
+  copyValues,
   defaultValues,
   type MaterialOptions,
   type MaterialValues,
@@ -66,8 +67,8 @@ const imagesOf = (values: MaterialValues) => imageNames.map((name) => imageOf(va
 
 /** How objects look, from `engine.createMaterial`. Any number of objects in any of the engine's scenes can have it. */
 export class Material {
-  private values = defaultValues;
-  /** The values that frames draw: `values`, but an image that is still uploading is replaced by the previous one. */
+  private given = defaultValues;
+  /** The values that frames draw: `given`, but an image that is still uploading is replaced by the previous one. */
   private shown = defaultValues;
   /** The images that list this material among their users. */
   private images: SampledImage[] = [];
@@ -87,9 +88,19 @@ export class Material {
     return !this.isLive;
   }
 
+  /**
+   * A copy of all its options, with the defaults filled in. `createMaterial` takes it.
+   *
+   * @example
+   * const polished = engine.createMaterial({ ...material.values, roughness: 0.1 });
+   */
+  get values(): MaterialValues {
+    return copyValues(this.given);
+  }
+
   /** @internal */
   get wantsMaps(): boolean {
-    return mapNames.some((name) => this.values[name]);
+    return mapNames.some((name) => this.given[name]);
   }
 
   /** @internal */
@@ -113,18 +124,18 @@ export class Material {
   dispose(): void {
     if (!this.isLive) return;
     this.isLive = false;
-    this.values = this.shown = defaultValues;
+    this.given = this.shown = defaultValues;
     this.holdImages();
     this.owner.remove(this);
   }
 
   /** @internal */
   assign(values: Partial<MaterialValues>): void {
-    const merged = { ...this.values, ...values };
+    const merged = { ...this.given, ...values };
     prepareAlphaImages(merged);
     while (this.extensionIds.length < EXTENSION_ROWS && isExtended(merged))
       this.extensionIds.push(this.owner.takeRow());
-    this.values = merged;
+    this.given = merged;
     this.holdImages();
     this.refresh();
   }
@@ -136,7 +147,7 @@ export class Material {
 
   /** @internal The values for the frame that is being frozen. */
   show(): MaterialValues {
-    const shown = { ...this.values };
+    const shown = { ...this.given };
     for (const name of imageNames) {
       if (imageOf(shown, name)?.phase === 'arriving') Object.assign(shown, { [name]: this.shown[name] });
       if (imageOf(shown, name)?.phase === 'gone') shown[name] = null;
@@ -148,7 +159,7 @@ export class Material {
 
   private holdImages(): void {
     for (const image of this.images) image.users.delete(this);
-    this.images = [...imagesOf(this.values), ...imagesOf(this.shown)];
+    this.images = [...imagesOf(this.given), ...imagesOf(this.shown)];
     for (const image of this.images) {
       image.users.add(this);
       image.wasUsed = true;
@@ -223,6 +234,12 @@ export class Materials {
     for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
     for (const id of [...material.extensionIds, material.index]) this.rows.give(id);
     for (const set of [this.changed, this.blended, this.transmissive, this.extended]) set.delete(material);
+  }
+
+  /** As of the last `writeChanged`. Undefined for an id that no live material has. */
+  featuresOf(id: number): number | undefined {
+    const { id: ids, anyKey } = this.table.staging;
+    return ids[rowOf(id)] === id ? this.pipelineKeys[anyKey[rowOf(id)]]?.features : undefined;
   }
 
   /** Brings the table's staging copy up to date. */

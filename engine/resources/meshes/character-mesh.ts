@@ -1,7 +1,10 @@
+import { type Bounds, vec3Of } from '../../common/bounds.js';
 import type { Vec4 } from '../../common/values.js';
 import { rowOf } from '../../scene/storage/rows.js';
 import { GeneratedLevels } from './generated-levels.js';
 import { Mesh } from './mesh.js';
+import { posedPositionsOf } from './mesh-geometry.js';
+import type { Geometry } from './meshes.js';
 import { HEADER_ROWS, PoseKind, type PoseRows } from './poses.js';
 import { vertexCountOf } from './prepare-mesh.js';
 
@@ -11,6 +14,11 @@ export interface CharacterBounds {
   restRadius: number;
 }
 
+const boxAround = (sphere: Vec4): Bounds => ({
+  min: vec3Of((axis) => sphere[axis] - sphere[3]),
+  max: vec3Of((axis) => sphere[axis] + sphere[3]),
+});
+
 /**
  * A mesh as characters draw it, with its levels of detail. Each object takes its pose from its own palette, so that all
  * of them share their draws.
@@ -19,8 +27,13 @@ export class CharacterMesh extends Mesh {
   private readonly pose: number;
   private readonly coarser: CharacterMesh | undefined;
   private readonly beyond: number | undefined;
+  private allPoses: Bounds;
 
-  constructor(source: Mesh, rows: PoseRows, bounds: CharacterBounds) {
+  constructor(
+    source: Mesh,
+    private readonly rows: PoseRows,
+    bounds: CharacterBounds,
+  ) {
     const geometry = source.geometryToPose();
     const { owner, levels, lod } = source;
     super(owner, geometry);
@@ -38,14 +51,27 @@ export class CharacterMesh extends Mesh {
     }
     this.beyond = lod?.beyond;
     this.coarser = lod?.mesh ? new CharacterMesh(lod.mesh, rows, bounds) : undefined;
+    this.allPoses = boxAround(bounds.sphere);
     this.writeBounds(bounds);
+  }
+
+  override get boundsInAnyPose(): Bounds {
+    return this.allPoses;
+  }
+
+  /** An object that only borrows a character's mesh has no palette, and shows it at rest. */
+  positionsPosedBy(palette: Float32Array | undefined): Float32Array {
+    if (!palette) return this.readPositions();
+    return posedPositionsOf((this.geometry as Geometry).shape, this.rows, palette);
   }
 
   setBounds(bounds: CharacterBounds): void {
     if (this.isDisposed) return;
     this.coarser?.setBounds(bounds);
     this.writeBounds(bounds);
+    this.allPoses = boxAround(bounds.sphere);
     this.owner.invalidate(this.index);
+    this.noteMove();
   }
 
   /** Frees its rows alone. */

@@ -1,3 +1,4 @@
+import { type Bounds, boundsOfPoints } from '../../common/bounds.js';
 import { checkInteger, FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import { checkNumbers, checkOwner } from '../../common/values.js';
@@ -6,6 +7,7 @@ import { Feature } from '../draw-features.js';
 import { generateLods } from './generate-lods.js';
 import { GeneratedLevels } from './generated-levels.js';
 import { checkMeshUpdate, type VertexAttributes, type VertexData } from './mesh-data.js';
+import { type MeshGeometry, posedPositionsOf, restPositionsOf, topologyOf } from './mesh-geometry.js';
 import type { Geometry, Meshes } from './meshes.js';
 import { Pose, type PoseValues } from './poses.js';
 import { type PreparedMesh, prepareMesh, vertexCountOf } from './prepare-mesh.js';
@@ -36,6 +38,9 @@ export class Mesh {
   lod: Exclude<MeshData['lod'], false>;
   /** @internal */
   levels: GeneratedLevels | undefined;
+  /** @internal Its owner's revision when its vertices last moved, or it was disposed of. */
+  revision = 0;
+  private knownBounds: Bounds | undefined;
   /** The meshes whose `lod` names it. */
   private readonly finer = new Set<Mesh>();
   private replaced: ReplacedVertices | undefined;
@@ -48,10 +53,42 @@ export class Mesh {
   ) {
     this.geometry = geometry;
     this.index = owner.addRow(geometry);
+    owner.objects.set(this.index, this);
   }
 
   get isDisposed(): boolean {
     return this.geometry === undefined;
+  }
+
+  /** The box around its vertices, as its updates or its pose have left them. */
+  get bounds(): Bounds {
+    this.checkedGeometry('mesh');
+    if (!this.knownBounds) {
+      const { min, max } = this.updatedBounds ?? boundsOfPoints(this.readPositions());
+      this.knownBounds = Object.freeze({ min: Object.freeze(min), max: Object.freeze(max) });
+    }
+    return this.knownBounds;
+  }
+
+  /** @internal Undefined unless `update` has replaced its positions. */
+  get updatedBounds(): Bounds | undefined {
+    return this.replaced?.bounds;
+  }
+
+  /** @internal What no palette can move its vertices out of. */
+  get boundsInAnyPose(): Bounds {
+    return this.bounds;
+  }
+
+  /**
+   * Copies its finest level of detail, as its updates or its pose have left it.
+   *
+   * @example
+   * const { positions, indices } = mesh.readGeometry();
+   */
+  readGeometry(): MeshGeometry {
+    const { shape } = this.checkedGeometry('mesh');
+    return { positions: this.readPositions(), indices: shape.indices.slice(), topology: topologyOf(shape) };
   }
 
   /**
@@ -81,6 +118,7 @@ export class Mesh {
     this.replaced.set(values, first, count);
     owner.table.write('sphere', rowOf(index), this.replaced.sphere);
     owner.invalidate(index);
+    if (values.positions) this.noteMove();
   }
 
   /**
@@ -107,6 +145,11 @@ export class Mesh {
   }
 
   /** @internal */
+  readPositions(): Float32Array {
+    return this.replaced?.readPositions() ?? restPositionsOf((this.geometry as Geometry).shape);
+  }
+
+  /** @internal */
   geometryToPose(): Geometry {
     if (this.replaced) throw new FrameplanError('BAD_ARGUMENT', 'a mesh that has been updated cannot be posed');
     return this.checkedGeometry('mesh');
@@ -129,7 +172,15 @@ export class Mesh {
   }
 
   /** @internal */
+  protected noteMove(): void {
+    this.revision = ++this.owner.revision;
+    this.knownBounds = undefined;
+  }
+
+  /** @internal */
   protected retire(): void {
+    this.noteMove();
+    this.owner.objects.delete(this.index);
     for (const finer of this.finer) finer.setLod(undefined);
     this.lod?.mesh?.finer.delete(this);
     this.owner.removeRow(this.index);
@@ -171,6 +222,12 @@ export class PosedMesh extends Mesh {
     this.pose.set(values);
     this.owner.table.write('sphere', rowOf(this.index), this.pose.sphere);
     this.owner.invalidate(this.index);
+    this.noteMove();
+  }
+
+  /** @internal */
+  override readPositions(): Float32Array {
+    return posedPositionsOf((this.geometry as Geometry).shape, this.pose.rows, this.owner.poses.table.staging.record);
   }
 
   /** Frees the pose alone. */
@@ -181,6 +238,9 @@ export class PosedMesh extends Mesh {
     this.retire();
   }
 }
+
+/** Undefined for an id that no live mesh has. */
+export const meshWithId = ({ objects }: Meshes, id: number) => objects.get(id) as Mesh | undefined;
 
 export function addMesh(meshes: Meshes, data: MeshData | (PreparedMesh & Pick<MeshData, 'lod'>)): Mesh {
   const shape = (data as PreparedMesh)?.isPrepared ? (data as PreparedMesh) : prepareMesh(data as MeshData);

@@ -50,6 +50,10 @@ export class Meshes {
   invalidatedAt = 0;
   /** The same, counting only the changes to meshes that had no pose, such as disposals. */
   removedAt = 0;
+  /** Counts the changes to any mesh's vertices, pose or life. */
+  revision = 0;
+  /** The Mesh that has each id. */
+  readonly objects = new Map<number, object>();
   private readonly rows = new Rows('meshes and poses');
 
   constructor(readonly loop: FrameLoop) {

@@ -103,7 +103,7 @@ function checkValues(name: string, values: ArrayLike<number> | undefined, least:
 /** One pose's values, and its rows. It starts at rest. */
 export class Pose {
   readonly first: number;
-  private readonly rows: PoseRows;
+  readonly rows: PoseRows;
   private readonly matrices: Float32Array;
   private readonly weights: Float32Array;
 

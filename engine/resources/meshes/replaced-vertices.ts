@@ -1,7 +1,9 @@
+import { type Bounds, boundsOfPoints, centreOf, radiusOf } from '../../common/bounds.js';
 import type { Vec4 } from '../../common/values.js';
 import { Feature } from '../draw-features.js';
 import { MIN_RADIUS } from './mesh-bounds.js';
 import type { VertexAttributes } from './mesh-data.js';
+import { gatherPositions } from './mesh-geometry.js';
 import { HEADER_ROWS, POSE_ROW_WORDS, PoseKind, type PoseTable } from './poses.js';
 import { type PreparedMesh, scatter, vertexCountOf, whiteOf } from './prepare-mesh.js';
 import { strideOf, vertexWords } from './vertex-layouts.js';
@@ -58,14 +60,25 @@ export class ReplacedVertices {
     if (values.positions) this.boundBlocks(first, first + count);
   }
 
-  /** Around the box of all the vertices. */
+  /** Undefined unless the positions have been replaced. */
+  get bounds(): Bounds | undefined {
+    return this.rows.has('positions') ? boundsOfPoints(this.boxes) : undefined;
+  }
+
   get sphere(): Vec4 {
-    if (!this.rows.has('positions')) return this.shape.sphere;
-    const { boxes } = this;
-    const box = boxes.slice(0, 6);
-    for (let at = 6; at < boxes.length; at++) box[at % 6] = (at % 6 < 3 ? Math.min : Math.max)(box[at % 6], boxes[at]);
-    const radius = Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]) / 2;
-    return [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2, Math.max(radius, MIN_RADIUS)];
+    const { bounds } = this;
+    return bounds ? [...centreOf(bounds), Math.max(radiusOf(bounds), MIN_RADIUS)] : this.shape.sphere;
+  }
+
+  /** Undefined unless they have been replaced. */
+  readPositions(): Float32Array | undefined {
+    const first = this.rows.get('positions');
+    if (first === undefined) return undefined;
+    return gatherPositions(
+      this.poses.table.staging.record.subarray(first * POSE_ROW_WORDS),
+      POSE_ROW_WORDS,
+      this.count,
+    );
   }
 
   dispose(): void {

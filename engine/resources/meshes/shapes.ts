@@ -1,6 +1,6 @@
 import { checkInteger, FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
-import { checkNumbers, type Vec2, type Vec3 } from '../../common/values.js';
+import { checkNumbers, toVec3, type Vec2Like, type Vec3, type Vec3Like } from '../../common/values.js';
 import type { VertexData } from './mesh-data.js';
 
 type Shape = Required<Pick<VertexData, 'positions' | 'normals' | 'uvs' | 'indices'>>;
@@ -34,18 +34,20 @@ function tessellate(patches: Patch[]): Shape {
   };
 }
 
-function checkSize(name: string, size: number | readonly number[], width: number): void {
+function checkSize(name: string, size: number | ArrayLike<number>, width: number): void {
   checkNumbers(name, size, width);
   if (Array.from(typeof size === 'number' ? [size] : size).some((length) => length < 0))
     throw new FrameplanError('BAD_ARGUMENT', `${name} must not be negative, as ${size} is`);
 }
 
 /** One side of a box of that size. */
-const face = (size: Vec3, normal: Vec3, right: Vec3, up: Vec3): Patch => ({
+const face = (size: Vec3Like, normal: Vec3, right: Vec3, up: Vec3): Patch => ({
   columns: 1,
   rows: 1,
   at: (u, v) => ({
-    position: size.map((length, axis) => length * (normal[axis] / 2 + (u - 0.5) * right[axis] + (0.5 - v) * up[axis])),
+    position: toVec3(size).map(
+      (length, axis) => length * (normal[axis] / 2 + (u - 0.5) * right[axis] + (0.5 - v) * up[axis]),
+    ),
     normal,
   }),
 });
@@ -58,7 +60,7 @@ const face = (size: Vec3, normal: Vec3, right: Vec3, up: Vec3): Patch => ({
  */
 export const shapes = {
   /** Each face shows the whole of a texture. The default is a cube of 1 m. */
-  box(options: { size?: Vec3 } = {}): Shape {
+  box(options: { size?: Vec3Like } = {}): Shape {
     checkKeys('shapes.box', options, { size: 0 });
     const { size = [1, 1, 1] } = options;
     checkSize("a box's size", size, 3);
@@ -87,7 +89,7 @@ export const shapes = {
   },
 
   /** Level and facing up, with `size` along x and z. The default is 1 m square. */
-  plane(options: { size?: Vec2 } = {}): Shape {
+  plane(options: { size?: Vec2Like } = {}): Shape {
     checkKeys('shapes.plane', options, { size: 0 });
     const { size = [1, 1] } = options;
     checkSize("a plane's size", size, 2);

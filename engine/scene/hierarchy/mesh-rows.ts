@@ -1,6 +1,14 @@
-import type { Vec2, Vec3, Vec4 } from '../../common/values.js';
+import {
+  toVec2,
+  type Vec2,
+  type Vec2Like,
+  type Vec3,
+  type Vec3Like,
+  type Vec4,
+  type Vec4Like,
+} from '../../common/values.js';
 import { GroupRows } from '../group-rows.js';
-import { ChangedRows } from '../storage/changed-rows.js';
+import { ChangedRows, type RowWatcher } from '../storage/changed-rows.js';
 import { allocateColumns, type ColumnLayout, grown } from '../storage/columns.js';
 import type { World } from '../storage/world.js';
 import { Flag, MESH_ROW, NO_NODE } from './node-layout.js';
@@ -42,6 +50,8 @@ export class MeshRows {
   readonly children: MeshGroup;
   /** The nodes whose rows are out of date. They wait for `update`, so that an object is first placed where it stays. */
   readonly pending = new ChangedRows();
+  /** Hears of the nodes whose mesh or world transform may have changed. */
+  watcher: RowWatcher | undefined;
   private shading = allocateColumns(shadingLayout, 0, ArrayBuffer);
 
   /** `onPlaced` hears of each row that a node gets. */
@@ -78,8 +88,21 @@ export class MeshRows {
     this.regroup(node);
   }
 
+  characterOf(node: number): number {
+    return this.shading.$character[node];
+  }
+
+  tintOf(node: number): Vec4 {
+    const { tint, tintAlpha } = this.shading;
+    return [tint[node * 3], tint[node * 3 + 1], tint[node * 3 + 2], tintAlpha[node]];
+  }
+
+  dataOf(node: number): Vec2 {
+    return toVec2(this.shading.data.subarray(node * 2));
+  }
+
   /** Changes what is not undefined. */
-  set(node: number, mesh?: number, material?: number, tint?: Vec3 | Vec4, data?: Vec2): void {
+  set(node: number, mesh?: number, material?: number, tint?: Vec3Like | Vec4Like, data?: Vec2Like): void {
     if (mesh === undefined && material === undefined && !tint && !data) return;
     const { shading } = this;
     if (mesh !== undefined) shading.mesh[node] = mesh;
@@ -92,6 +115,7 @@ export class MeshRows {
 
   /** Has `update` look at the node, whose parent or mesh may have changed. */
   regroup(node: number): void {
+    this.watcher?.noteChange(node);
     if (this.shading.mesh[node] !== NO_MESH || this.nodes.flagsOf(node) & MESH_FLAGS) this.pending.add(node);
   }
 

@@ -1,6 +1,12 @@
 /** With more ranges than one for this many rows, it is cheaper to find them again from the flags. */
 const ROWS_PER_RANGE = 8;
 
+/** Hears which rows the app edits. */
+export interface RowWatcher {
+  noteChange(row: number): void;
+  noteAll(): void;
+}
+
 /** A set of rows, as ranges. Adding a row allocates nothing. */
 export class ChangedRows {
   count = 0;
@@ -32,10 +38,15 @@ export class ChangedRows {
     }
   }
 
-  /** Empties the set, and returns what it held as pairs of first row and count. */
+  /** Pairs of first row and count. */
+  list(): Uint32Array {
+    return this.isScattered ? this.rangesOfFlags() : this.ranges.slice(0, this.length);
+  }
+
+  /** Empties the set, and returns its list. */
   take(): Uint32Array {
     const { flags } = this;
-    const ranges = this.isScattered ? this.rangesOfFlags() : this.ranges.slice(0, this.length);
+    const ranges = this.list();
     if (this.isScattered) flags.fill(0);
     else for (let at = 0; at < ranges.length; at += 2) flags.fill(0, ranges[at], ranges[at] + ranges[at + 1]);
     this.count = this.length = 0;

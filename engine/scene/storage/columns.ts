@@ -33,7 +33,7 @@ export function allocateColumns<Of extends ColumnLayout>(
 }
 
 /** A longer copy of a column that only this thread uses. */
-export function grown<Of extends Column>(column: Of, length: number): Of {
+export function grown<Of extends Column | Int32Array>(column: Of, length: number): Of {
   const longer = new (column.constructor as new (length: number) => Of)(length);
   longer.set(column);
   return longer;

@@ -1,7 +1,7 @@
 import { ChangedRows } from './changed-rows.js';
 import type { Column, ColumnLayout, Columns } from './columns.js';
 import { allocateColumns, cellsFor } from './columns.js';
-import type { EditList } from './edit-list.js';
+import type { EditList, SealedEdits } from './edit-list.js';
 import { SharedTable } from './shared-table.js';
 
 export const versionLayout = { version: [Float64Array, 1] } as const;
@@ -76,6 +76,29 @@ export class StagedTable<Of extends ColumnLayout> extends SharedTable<Of> {
   /** The next row for which `read` gives that value, or -1. */
   indexOf(name: keyof Of & string, value: number, from: number): number {
     return this.staging[name].indexOf(value, from);
+  }
+
+  /** Copies what jobs wrote to the staging copy, apart from rows whose later edits the render copy has yet to get. */
+  copyBack(name: keyof Of & string, unapplied: readonly SealedEdits[]): void {
+    const [staging, width]: [Column, number] = [this.staging[name], this.layout[name][1]];
+    const edited = [this.changed[name].list()];
+    let source: Column = this.columns[name];
+    for (const { writes, moves } of unapplied.toReversed()) {
+      for (const { target, ranges } of writes) if (target === source) edited.push(ranges);
+      source = moves.find(({ to }) => to === source)?.from ?? source;
+    }
+    const kept: number[] = [];
+    const forEachEdited = (visit: (at: number) => void) => {
+      for (const ranges of edited)
+        for (let range = 0; range < ranges.length; range += 2)
+          for (let at = ranges[range] * width; at < (ranges[range] + ranges[range + 1]) * width; at++) visit(at);
+    };
+    forEachEdited((at) => kept.push(staging[at]));
+    staging.set(source.subarray(0, this.rows * width));
+    let next = 0;
+    forEachEdited((at) => {
+      staging[at] = kept[next++];
+    });
   }
 
   /** Returns whether anything changed. */

@@ -1,6 +1,15 @@
 import { FrameplanError, shown } from '../../../common/errors.js';
 import { checkKeys, type Keys } from '../../../common/options.js';
-import { checkAmounts, checkNumbers, type Vec2, type Vec3, type Vec4 } from '../../../common/values.js';
+import {
+  checkAmounts,
+  checkNumbers,
+  toVec3,
+  type Vec2,
+  type Vec3,
+  type Vec3Like,
+  type Vec4,
+  type Vec4Like,
+} from '../../../common/values.js';
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import { Texture } from '../../../resources/textures/texture.js';
@@ -22,7 +31,7 @@ export interface OverlayOptions {
 
 export interface ShapeStyle {
   /** Linear, from 0 to 1, with opacity as a fourth part. No exposure or tone curve applies. The default is white. */
-  color?: Vec3 | Vec4;
+  color?: Vec3Like | Vec4Like;
 }
 
 export interface TextStyle extends ShapeStyle {
@@ -185,18 +194,18 @@ export class Overlay {
    * @example
    * overlay.line([0, 0, 0], [0, 2, 0], { color: [0, 1, 0], width: 2, depthTest: false });
    */
-  line(from: Vec3, to: Vec3, style: LineStyle = {}): void {
+  line(from: Vec3Like, to: Vec3Like, style: LineStyle = {}): void {
     this.owner.checkNotDisposed();
     checkKeys('the style of a line', style, lineKeys);
     const { width = 1, depthTest = true } = style;
     checkNumbers('the start of the line', from, 3);
     checkNumbers('the end of the line', to, 3);
     checkPixels('width', width);
-    this.lines.push({ from: [...from], to: [...to], color: colorOf(style), width, depthTest });
+    this.lines.push({ from: toVec3(from), to: toVec3(to), color: colorOf(style), width, depthTest });
   }
 
   /** The twelve edges of a box that lies along the world's axes. */
-  box(min: Vec3, max: Vec3, style: LineStyle = {}): void {
+  box(min: Vec3Like, max: Vec3Like, style: LineStyle = {}): void {
     for (const corner of [min, max]) checkNumbers('a corner of the box', corner, 3);
     const cornerAt = (bits: number): Vec3 => [
       (bits & 1 ? max : min)[0],

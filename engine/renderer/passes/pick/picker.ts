@@ -8,8 +8,7 @@ import { use } from '../../../frame/plan/declarations.js';
 import { formats } from '../../../gpu/protocol.js';
 import type { GpuTexture } from '../../../gpu/resources.js';
 import { readBuffer, rowPitchOf } from '../../../gpu/resources.js';
-import type { Group } from '../../../scene/group.js';
-import type { SceneObject } from '../../../scene/scene-object.js';
+import type { Identity } from '../../../scene/queries/placements.js';
 import { jitterAt, phaseOf } from '../../jobs/jitter.js';
 import { KeptResources } from '../../kept-resources.js';
 import { beside } from '../../render-context.js';
@@ -17,7 +16,7 @@ import type { ViewConfig } from '../../views/frame-config.js';
 import type { ViewArea } from '../../views/view-options.js';
 import type { FrameSetup, ViewSetup } from '../../views/view-setup.js';
 import { BAND_ROWS, PICK_FORMAT, pickMapDesc } from './pick-map.js';
-import { chooseView } from './project.js';
+import { chooseView, showsPixel } from './project.js';
 import { ScreenSpace } from './screen-space.js';
 
 const PICK_PASS = beside(import.meta.url, 'pick-map.js');
@@ -26,9 +25,7 @@ const PICK_PASS = beside(import.meta.url, 'pick-map.js');
  * What was drawn at a pixel: an `object` of the scene, or a `row` of a `group`. `position` is in the world. In a frame
  * with `views`, `view` is the index of the one that drew it.
  */
-export type Hit =
-  | { position: Vec3; view?: number; object: SceneObject; group?: undefined; row?: undefined }
-  | { position: Vec3; view?: number; object?: undefined; group: Group; row: number };
+export type Hit = Identity & { position: Vec3; view?: number };
 
 export interface PickMap {
   entry: PoolEntry<KeptResources>;
@@ -134,7 +131,7 @@ export class Picker {
     if (this.latest.length === 0) return undefined;
     const source =
       index === undefined
-        ? this.latest.findLast(({ view: { config } }) => !config.target && contains(config, x - config.x, y - config.y))
+        ? this.latest.findLast(({ view: { config } }) => showsPixel(config, x, y))
         : chooseView(this.latest, index);
     const [left, top] = source && index === undefined ? [source.view.config.x, source.view.config.y] : [0, 0];
     if (!source || !contains(source.view.config, x - left, y - top)) return undefined;

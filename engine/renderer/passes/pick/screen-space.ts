@@ -1,4 +1,5 @@
 import { mat4d, vec3d, vec4d } from 'wgpu-matrix';
+import { vec3Of } from '../../../common/bounds.js';
 import { toVec3, type Vec2, type Vec3 } from '../../../common/values.js';
 import type { CameraPose, CameraView } from '../../../scene/camera-view.js';
 import { cameraViewOf } from '../../../scene/camera-view.js';
@@ -7,6 +8,13 @@ import { cameraViewOf } from '../../../scene/camera-view.js';
 const MARGIN = 1024;
 /** Scratch, since a frame may have many thousands of lines. */
 const [start, end, cut] = [0, 1, 2].map(() => vec4d.create());
+
+/** A line of sight. It starts at the eye, or in the eye's plane if the camera is orthographic. */
+export interface ViewRay {
+  origin: Vec3;
+  /** A unit vector. */
+  direction: Vec3;
+}
 
 /** Between the world and a picture's pixels, in doubles. A point on the screen is its x, its y and its depth. */
 export class ScreenSpace {
@@ -58,6 +66,15 @@ export class ScreenSpace {
     const clip = [(2 * x) / this.width - 1, 1 - (2 * y) / this.height, depth];
     const seen = vec3d.transformMat4(clip, mat4d.inverse(this.camera.projection));
     return toVec3(vec3d.transformMat4(seen, mat4d.inverse(this.camera.view)));
+  }
+
+  rayThrough(x: number, y: number): ViewRay {
+    const { projection, view, position, forward, isOrthographic } = this.camera;
+    const right = ((2 * x) / this.width - 1 + projection[8]) / projection[0];
+    const up = (1 - (2 * y) / this.height + projection[9]) / projection[5];
+    const aside = vec3Of((axis) => right * view[axis * 4] + up * view[axis * 4 + 1]);
+    if (isOrthographic) return { origin: vec3Of((axis) => position[axis] + aside[axis]), direction: toVec3(forward) };
+    return { origin: toVec3(position), direction: toVec3(vec3d.normalize(vec3d.add([...forward], [...aside]))) };
   }
 
   private toClip(point: Vec3, result: Float64Array): Float64Array {
