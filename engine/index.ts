@@ -49,6 +49,8 @@ export type { Atlas, AtlasOptions, AtlasPage } from './resources/textures/atlas.
 export { createImage, type Image, type ImageOptions } from './resources/textures/image.js';
 export type { Texture, TextureOptions } from './resources/textures/texture.js';
 export type { Camera, CameraOptions } from './scene/camera.js';
+export type { CameraMatrices } from './scene/camera-matrices.js';
+export type { Intrinsics } from './scene/camera-view.js';
 export type { SceneOptions } from './scene/environment.js';
 export type {
   Group,

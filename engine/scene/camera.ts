@@ -1,5 +1,5 @@
 import { quatd, vec3d } from 'wgpu-matrix';
-import { FrameplanError } from '../common/errors.js';
+import { checkInteger, FrameplanError } from '../common/errors.js';
 import { checkKeys } from '../common/options.js';
 import {
   asArgument,
@@ -10,7 +10,9 @@ import {
   type Vec4,
   type Vec4Like,
 } from '../common/values.js';
-import type { CameraPose } from './camera-view.js';
+import { limits } from '../gpu/protocol.js';
+import { type CameraMatrices, matricesOf } from './camera-matrices.js';
+import type { CameraPose, Intrinsics } from './camera-view.js';
 import { isSamePoint } from './origin.js';
 import type { SceneCore } from './scene-core.js';
 import { SceneObject } from './scene-object.js';
@@ -27,6 +29,8 @@ export interface CameraOptions {
   projection?: 'perspective' | 'orthographic';
   /** Of a perspective camera: vertical, in degrees. */
   fov?: number;
+  /** Of a perspective camera, in place of `fov`. */
+  intrinsics?: Intrinsics | null;
   /** Of an orthographic camera: how many metres the picture is high. */
   height?: number;
   /** With `far`, it also tells shadows and ambient occlusion how large the scene is. */
@@ -40,7 +44,7 @@ export interface CameraOptions {
 /** Assign to it at any time. A frame takes its values when it is frozen. */
 export interface Camera
   extends Required<Pick<CameraOptions, 'projection' | 'fov' | 'height' | 'near' | 'far'>>,
-    Pick<CameraOptions, 'parent'> {
+    Pick<CameraOptions, 'parent' | 'intrinsics'> {
   /** A vector reads as the object that was assigned. */
   get position(): Vec3;
   set position(value: Vec3Like);
@@ -53,11 +57,18 @@ export interface Camera
   /** It reads as what was assigned, `'auto'` too, but is typed as a number so that `camera.ev100 += 1` compiles. */
   get ev100(): number;
   set ev100(value: number | 'auto');
+  /**
+   * Its matrices as it is now, for a view of that width and height.
+   *
+   * @example
+   * const { intrinsics, extrinsics } = camera.matrices([640, 480]);
+   */
+  matrices(size: readonly [number, number]): CameraMatrices;
 }
 
 const refusal = (detail: string) => new FrameplanError('BAD_ARGUMENT', detail);
 
-/** The prototype of every camera. It throws on assignment to a field that the camera does not have. */
+/** It throws on assignment to a field that the camera does not have. */
 const unknownFields = new Proxy(
   {},
   {
@@ -67,9 +78,20 @@ const unknownFields = new Proxy(
   },
 );
 
+const cameraPrototype = Object.create(unknownFields, {
+  matrices: {
+    value(this: Camera, size: readonly [number, number]): CameraMatrices {
+      const side = (name: string, at: number) => checkInteger(`the ${name} in size`, size?.[at], 1, limits.textureSize);
+      return matricesOf(poseOfCamera(this), side('width', 0), side('height', 1));
+    },
+  },
+});
+
+type CameraFields = Omit<Camera, 'matrices'>;
+
 export function createCamera(options: CameraOptions, scene: SceneCore): Camera {
   let lookAt: Vec3 = [0, 0, 0];
-  const camera: Camera = {
+  const camera: CameraFields = {
     parent: null,
     position: [0, 0, 5],
     get lookAt() {
@@ -83,6 +105,7 @@ export function createCamera(options: CameraOptions, scene: SceneCore): Camera {
     rotation: null,
     projection: 'perspective',
     fov: 50,
+    intrinsics: null,
     height: 2,
     near: 0.1,
     far: 1000,
@@ -94,11 +117,20 @@ export function createCamera(options: CameraOptions, scene: SceneCore): Camera {
   if (options.parent && !options.lookAt) Object.assign(camera, { position: [0, 0, 0], rotation: [0, 0, 0, 1] });
   Object.assign(camera, given, options.rotation && { rotation: options.rotation });
   checkFields(camera, scene);
-  return Object.setPrototypeOf(camera, unknownFields);
+  return Object.setPrototypeOf(camera, cameraPrototype);
 }
 
-function checkFields(camera: Camera, scene: SceneCore | undefined): void {
-  const { parent, rotation } = camera;
+function checkIntrinsics(intrinsics: Intrinsics, projection: Camera['projection']): void {
+  checkKeys("the camera's intrinsics", intrinsics, { fx: 0, fy: 0, cx: 0, cy: 0 });
+  const { fx, fy, cx, cy } = intrinsics;
+  checkNumbers("the camera's fx, fy, cx and cy", [fx, fy, cx, cy], 4);
+  if (!(fx > 0 && fy > 0)) throw refusal(`the camera's fx and fy must be above 0, not ${fx} and ${fy}`);
+  if (projection === 'orthographic') throw refusal('an orthographic camera has no intrinsics: set them to null');
+}
+
+function checkFields(camera: CameraFields, scene: SceneCore | undefined): void {
+  const { parent, rotation, intrinsics } = camera;
+  if (intrinsics !== undefined && intrinsics !== null) checkIntrinsics(intrinsics, camera.projection);
   checkNumbers("the camera's position", camera.position, 3);
   checkNumbers("the camera's lookAt", camera.lookAt, 3);
   checkNumbers("the camera's up", camera.up, 3);
@@ -158,6 +190,7 @@ export function poseOfCamera(camera: Camera, scene?: SceneCore): CameraPose {
     projection,
     fov,
     height,
+    intrinsics: camera.intrinsics ? { ...camera.intrinsics } : undefined,
     near,
     far,
     ev100: isAutoExposed ? 0 : ev100,

@@ -41,7 +41,7 @@ function backdropOf({ background, lighting }: EnvironmentValues): number {
 function packView(values: ViewValues, phase: number): Float32Array {
   const { surroundings: environment, effects, width, height, origin } = values;
   const camera = cameraOf(values);
-  const previousCamera = cameraViewOf(values.previousPose, width / height, origin);
+  const previousCamera = cameraViewOf(values.previousPose, width, height, origin);
   const { sky, daylight, fog, intensity } = environment;
   const sun = values.directionals[0];
   const others = values.directionals.slice(1);
@@ -74,7 +74,7 @@ function packView(values: ViewValues, phase: number): Float32Array {
   line(tilesAlong(width), tilesAlong(height), values.lightBlocks, sky.clouds);
   line(stars, (environment.sun.disc * Math.PI) / 360, camera.isOrthographic ? 0 : 1, mips);
   line(Math.cos(turn), Math.sin(turn), intensity * unit, backdropOf(environment));
-  line(effects.ambientOcclusion?.direct ?? 0, others.length, 0, 0);
+  line(effects.ambientOcclusion?.direct ?? 0, others.length, camera.projection[8], camera.projection[9]);
   vector(origin, 1, remainderOf(values.time));
   line(remainderOf(origin[0]), remainderOf(origin[1]), remainderOf(origin[2]), 0);
   vector(relativeTo(origin, values.previousOrigin), 1, 0);

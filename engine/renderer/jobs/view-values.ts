@@ -78,7 +78,7 @@ export function derived<Result>(derive: (values: ViewValues) => Result): (values
   };
 }
 
-export const cameraOf = derived(({ pose, width, height, origin }) => cameraViewOf(pose, width / height, origin));
+export const cameraOf = derived(({ pose, width, height, origin }) => cameraViewOf(pose, width, height, origin));
 
 /** This worker's scratch. */
 const jittered = mat4d.create();

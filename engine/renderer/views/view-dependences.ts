@@ -22,7 +22,7 @@ const FLOAT_EPSILON = 2 ** -23;
 
 /** Floats are coarse far from zero, so the planes are made about the camera, moved to it, and rounded outwards. */
 function worldPlanesOf({ pose, config }: ViewSetup): Float32Array {
-  const planes = cameraViewOf(pose, config.width / config.height, pose.position).planes.slice();
+  const planes = cameraViewOf(pose, config.width, config.height, pose.position).planes.slice();
   const [x, y, z] = pose.position;
   for (let at = 0; at < planes.length; at += 4) {
     const distance = planes[at + 3] - (planes[at] * x + planes[at + 1] * y + planes[at + 2] * z);

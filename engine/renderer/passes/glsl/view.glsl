@@ -49,6 +49,8 @@ uniform View {
   float directOcclusion;
   // The number of directional lights besides the sun.
   float directionalCount;
+  // From the principal point to the picture's centre, in halves of the picture, with y up.
+  vec2 lensShift;
   // Every other position is relative to this one, which is near the eye.
   vec3 origin;
   // What rounding took from `time`.
@@ -94,7 +96,7 @@ float pixelMetresAt(float distance) {
 
 // In view space. `pixel` counts from the top left corner.
 vec3 viewPointOf(vec2 pixel, float distance) {
-  return vec3(((pixel + view.jitter) / view.size * vec2(2.0, -2.0) + vec2(-1.0, 1.0)) * halfExtentAt(distance), -distance);
+  return vec3(((pixel + view.jitter) / view.size * vec2(2.0, -2.0) + vec2(-1.0, 1.0) + view.lensShift) * halfExtentAt(distance), -distance);
 }
 
 vec3 viewPointAt(ivec2 pixel, float depth) {
@@ -108,7 +110,7 @@ vec3 sightTo(vec3 point) {
 
 // The pixel and the depth of a point in view space.
 vec3 screenPointOf(vec3 point) {
-  vec2 uv = point.xy / halfExtentAt(-point.z) * vec2(0.5, -0.5) + 0.5;
+  vec2 uv = (point.xy / halfExtentAt(-point.z) - view.lensShift) * vec2(0.5, -0.5) + 0.5;
   return vec3(uv * view.size - view.jitter, depthAt(-point.z));
 }
 

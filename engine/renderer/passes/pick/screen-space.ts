@@ -27,7 +27,7 @@ export class ScreenSpace {
     readonly width: number,
     readonly height: number,
   ) {
-    this.camera = cameraViewOf(pose, width / height);
+    this.camera = cameraViewOf(pose, width, height);
   }
 
   /** The planes in clip space at which lines are cut. */

@@ -5,7 +5,8 @@ shared uint inViewCount;
 bool isInView(vec3 position) {
   const float kMargin = 0.3;
   vec3 point = worldToView(position);
-  return -point.z > 0.7 && length(point) < reach && all(lessThan(abs(point.xy), halfExtentAt(-point.z) + kMargin));
+  vec2 halfExtent = halfExtentAt(-point.z), fromCentre = point.xy - view.lensShift * halfExtent;
+  return -point.z > 0.7 && length(point) < reach && all(lessThan(abs(fromCentre), halfExtent + kMargin));
 }
 
 void main() {

@@ -39,9 +39,12 @@ export const readSlices = (words: Float64Array): Vec2[] =>
 export const areNested = (slices: readonly Vec2[]): boolean =>
   slices.length > 1 && slices[slices.length - 1][0] < slices[0][0] + 0.3 * (slices[0][1] - slices[0][0]);
 
+/** How far the picture reaches from the camera's axis, along x or y, at a distance of 1. */
+const reachOf = (projection: Float64Array, axis: 0 | 1) => (1 + Math.abs(projection[8 + axis])) / projection[5 * axis];
+
 /** The bounding sphere of the frustum slice between two distances: its distance along the axis, and its radius. */
 function sphereAbout({ projection, isOrthographic }: CameraView, start: number, end: number) {
-  const cornerSquared = projection[0] ** -2 + projection[5] ** -2;
+  const cornerSquared = reachOf(projection, 0) ** 2 + reachOf(projection, 1) ** 2;
   const middle = Math.min(((start + end) / 2) * (isOrthographic ? 1 : 1 + cornerSquared), end);
   // Rounded, so that a slice which only moves keeps its size to the last bit.
   return {
@@ -64,7 +67,8 @@ function casterPlanes(
   for (let side = 0; side < PLANE_COUNT; side++) {
     const axis = side >> 1;
     const inward = side & 1 ? -1 : 1;
-    const spread = Math.abs(cameraToSun[axis] / projection[0]) + Math.abs(cameraToSun[4 + axis] / projection[5]);
+    const spread =
+      Math.abs(cameraToSun[axis]) * reachOf(projection, 0) + Math.abs(cameraToSun[4 + axis]) * reachOf(projection, 1);
     let outermost = Number.POSITIVE_INFINITY;
     for (const distance of distances) {
       const centre = inward * (cameraToSun[12 + axis] - cameraToSun[8 + axis] * distance);
