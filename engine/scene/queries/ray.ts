@@ -5,6 +5,8 @@ import type { Matrix } from './matrix.js';
 const TINY = 1e-200;
 /** Triangles overlap by this share, so that no ray slips between two that share an edge. */
 const EDGE_TOLERANCE = 1e-9;
+/** In a triangle that is thinner than this, or seen more nearly edge on, rounding alone would decide. */
+const LEAST_SINE = 1e-10;
 
 /** A ray that is being traced. Its direction need not be a unit vector: `length` counts in multiples of it. */
 export class Ray {
@@ -102,6 +104,8 @@ export class Ray {
     const u = (acX * crossX + acY * crossY + acZ * crossZ) / facing;
     const v = -(abX * crossX + abY * crossY + abZ * crossZ) / facing;
     if (!(u >= -EDGE_TOLERANCE && v >= -EDGE_TOLERANCE && u + v <= 1 + EDGE_TOLERANCE)) return false;
+    const sizes = (abX * abX + abY * abY + abZ * abZ) * (acX * acX + acY * acY + acZ * acZ) * (dx * dx + dy * dy + dz * dz);
+    if (facing * facing < LEAST_SINE * LEAST_SINE * sizes) return false;
 
     const side = Math.sign(facing);
     normal[0] = normalX * side;
