@@ -9,6 +9,7 @@ import type { CullSource } from './jobs/culling.js';
 import type { HierarchyParams } from './jobs/hierarchy-job.js';
 import type { SystemParams } from './jobs/system-job.js';
 import type { ObjectTree } from './object-tree.js';
+import { SystemResults } from './queries/system-results.js';
 import type { SceneCore } from './scene-core.js';
 import { CELL_ROWS } from './storage/columns.js';
 import type { SealedEdits } from './storage/edit-list.js';
@@ -67,6 +68,7 @@ export class SceneTicker {
   time = 0;
   /** Absent until the scene has an instance that can move or deform. */
   animator: Animator | undefined;
+  readonly results: SystemResults;
   /** How many frames the systems have seen. */
   private number = 0;
   /** The clock by which removed rows and cells rest. */
@@ -92,7 +94,9 @@ export class SceneTicker {
     private readonly scene: SceneCore,
     private readonly tree: ObjectTree,
     private readonly groups: Set<Group>,
-  ) {}
+  ) {
+    this.results = new SystemResults(scene, groups);
+  }
 
   /** Throws if a frame of that length is too long for a system. */
   checkSteps(deltaTime: number): void {
@@ -128,8 +132,10 @@ export class SceneTicker {
     if (edits) {
       this.editList = new EditList();
       frame.heldBytes += edits.journal.byteLength;
-      frame.hooks.push({ recorded: () => this.reuseJournal(edits) });
+      this.results.unapplied.push(edits);
+      frame.hooks.push({ recorded: () => this.endEdits(edits) });
     }
+    if (this.results.ticksLeft > 0) this.results.addTo(frame);
     const { filled, worldView } = this;
     if (!this.source || this.source.world !== worldView || this.drawSource !== shared.drawSource)
       this.source = pin({ world: worldView as WorldView, ...shared.drawSource });
@@ -207,7 +213,8 @@ export class SceneTicker {
     }
   }
 
-  private reuseJournal({ journal }: SealedEdits): void {
+  private endEdits({ journal }: SealedEdits): void {
+    this.results.unapplied.shift();
     if (journal.length <= MAX_KEPT_WORDS && this.spareJournals.length < MAX_SPARE_JOURNALS)
       this.spareJournals.push(journal);
   }

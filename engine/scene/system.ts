@@ -108,6 +108,7 @@ export class System<Params = unknown> {
       throw new FrameplanError('LIMIT_EXCEEDED', `a scene has at most ${MAX_SYSTEMS} systems`);
     scene.systems.add(this);
     if (step) scene.safeDeltaTime = Math.min(scene.safeDeltaTime, step * MAX_STEPS_PER_FRAME);
+    for (const name of writes) group.rows.systemColumns.add(name);
   }
 
   /** Removes the system from later frames. */
