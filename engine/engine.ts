@@ -22,7 +22,7 @@ import { project } from './renderer/passes/pick/project.js';
 import { Precompiler } from './renderer/precompile.js';
 import type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
-import type { Still } from './renderer/still.js';
+import type { PrecisionOptions, Still } from './renderer/still.js';
 import type { CameraRenderOptions, ViewsRenderOptions } from './renderer/views/view-options.js';
 import type { EnvironmentMap } from './resources/environment/environment-map.js';
 import { Library } from './resources/library.js';
@@ -45,8 +45,8 @@ export interface FrameOptions extends CameraRenderOptions, ReadbackOption {}
 export interface ViewsFrameOptions extends ViewsRenderOptions, ReadbackOption {}
 
 /** A still does not advance time and uses no history. */
-export type StillOptions = Omit<CameraRenderOptions, 'deltaTime' | 'cut'>;
-export type ViewsStillOptions = Omit<ViewsRenderOptions, 'deltaTime' | 'cut'>;
+export type StillOptions = Omit<CameraRenderOptions, 'deltaTime' | 'cut'> & PrecisionOptions;
+export type ViewsStillOptions = Omit<ViewsRenderOptions, 'deltaTime' | 'cut'> & PrecisionOptions;
 
 export interface EngineInfo extends DeviceInfo {
   backend: Adapter['backend'];

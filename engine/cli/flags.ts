@@ -6,7 +6,7 @@ import { MAX_UPLOAD_RING_MIB } from '../frame/app/frame-loop.js';
 import { MAX_FRAMES_IN_FLIGHT } from '../frame/plan/bucket.js';
 import { limits } from '../gpu/protocol.js';
 import { MAX_WORKERS } from '../jobs/job-table.js';
-import { namesOtherFormat } from '../renderer/still.js';
+import { FORMATS_REMEDY, formatOf } from '../renderer/stills/picture-formats.js';
 import type { Shading } from '../renderer/views/view-options.js';
 import { shadings } from '../renderer/views/view-options.js';
 
@@ -75,8 +75,14 @@ export function outputFile(path: string): string {
 
 /** @internal */
 export function picturePath(path: string): string {
-  if (!namesOtherFormat(path)) return path;
-  throw new InvalidArgumentError('Pictures are written as PNG: give a name that ends in .png.');
+  if (formatOf(path)) return path;
+  throw new InvalidArgumentError(FORMATS_REMEDY);
+}
+
+/** A frame's readback has 8 bits. */
+function framePath(path: string): string {
+  if ((formatOf(path) ?? 'exr') !== 'exr') return outputFile(path);
+  throw new InvalidArgumentError('Give a name that ends in .png, .jpg, .jpeg or .webp.');
 }
 
 /** `--inject`. The faults need a scene with shadows and streamed textures. */
@@ -92,7 +98,7 @@ export function createRenderCommand(name: string, description: string): Command 
   return commandWithOut(
     name,
     description,
-    new Option('--out <file.png>', 'write the last frame').argParser((path) => outputFile(picturePath(path))),
+    new Option('--out <file>', 'write the last frame, as PNG, JPEG or WebP').argParser(framePath),
   );
 }
 

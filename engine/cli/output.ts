@@ -4,4 +4,4 @@ import { Still } from '../renderer/still.js';
 
 export const writeJson = (path: string, value: unknown) => saveFile(path, `${JSON.stringify(value, null, 2)}\n`);
 
-export const writePng = (path: string, picture: Picture) => new Still(picture).save(path);
+export const writePicture = (path: string, picture: Picture) => new Still(picture).save(path);

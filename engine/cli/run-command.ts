@@ -6,7 +6,7 @@ import { MAX_FRAMES_IN_FLIGHT } from '../frame/plan/bucket.js';
 import { runProgram } from './exit-code.js';
 import type { RenderFlags } from './flags.js';
 import { runHeadless } from './headless-run.js';
-import { writeJson, writePng } from './output.js';
+import { writeJson, writePicture } from './output.js';
 import { RunDiagnostics } from './run-diagnostics.js';
 import { type Bookmark, type BuildShow, type RunResult, resume } from './show.js';
 import { scalingTable, summaryTable } from './tables.js';
@@ -105,7 +105,7 @@ async function runShow(name: string, flags: RenderFlags, build: BuildShow): Prom
       : await runHeadless(engine, show, flags, interrupted, bookmark.frame);
   });
   if (flags.out && picture) {
-    await writePng(flags.out, picture);
+    await writePicture(flags.out, picture);
     console.log(`wrote ${flags.out}`);
   }
 }

@@ -5,14 +5,14 @@ import { clearPass } from '../frame/app/clear-queue.js';
 import type { PlanBuilder } from '../frame/app/plan-builder.js';
 import { type Readback, readbackPass } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
-import type { FrameTexture, ResourceUse, TaskId } from '../frame/plan/declarations.js';
+import type { FrameTexture, FrameValue, ResourceUse, TaskId } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import type { TextureDesc } from '../gpu/addon.js';
 import type { Format } from '../gpu/protocol.js';
 import type { GpuTexture } from '../gpu/resources.js';
 import { addSimulation, addTableUpload } from '../scene/tick-plan.js';
 import { addTransforms } from '../scene/transform-plan.js';
-import type { FrameInputs, FrameShape } from './frame-shape.js';
+import type { FrameInputs, FrameShape, ViewInputs } from './frame-shape.js';
 import { loadLitView } from './lit-view.js';
 import { loadBlits } from './passes/blit/blit.js';
 import { loadDebugView } from './passes/debug-view/debug-view.js';
@@ -71,6 +71,22 @@ function addLibrary(plan: PlanBuilder<FrameInputs>, edited: TaskId): Uses {
   };
 }
 
+/** Each sample of a view has blocks of its own. */
+const blockOf = ({ samples }: FrameShape, index: number, sample: number) => index * samples + sample;
+
+const sampleOf = (first: ViewInputs, sample: number): ViewInputs =>
+  sample === 0 ? first : sampleOf(first.next as ViewInputs, sample - 1);
+
+/** Returns the values of each sample of the view at this position. */
+function addViewConstants(plan: PlanBuilder<FrameInputs>, frame: FrameShape, position: number): FrameValue[] {
+  return Array.from({ length: frame.samples }, (_, sample) => {
+    const values = plan.addValue(({ views }) => sampleOf(views[position], sample).values);
+    const params = blockOf(frame, frame.views[position].index, sample);
+    plan.addJob({ name: 'view constants', phase: 'update', module: VIEW_CONSTANTS, params, values, writesConstants: true });
+    return values;
+  });
+}
+
 /** Every task since `first`. */
 const tasksSince = (first: TaskId, plan: PlanBuilder<FrameInputs>) =>
   Array.from({ length: plan.nextTask - first }, (_, index) => (first + index) as TaskId);
@@ -102,18 +118,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
   /** Draws the views, those with a viewport into `picture`. */
   function addViews(shared: SharedContext, picture: FrameTexture | undefined): void {
     const { plan, frame } = shared;
-    const values = frame.views.map(({ index }, position) => {
-      const own = plan.addValue(({ views }) => views[position].values);
-      plan.addJob({
-        name: 'view constants',
-        phase: 'update',
-        module: VIEW_CONSTANTS,
-        params: index,
-        values: own,
-        writesConstants: true,
-      });
-      return own;
-    });
+    const values = frame.views.map((_, position) => addViewConstants(plan, frame, position));
     let firstTask = plan.nextTask;
     let scene = addTransforms(plan, 0, addSimulation(plan, frame.systems, animateNodesJob));
     const library = addLibrary(plan, firstTask);
@@ -141,25 +146,23 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
         characters = addObjects(shape.origin);
       }
       const { index, width, height, output } = shape;
-      const viewOf = ({ views }: FrameInputs) => views[position];
-      const { view, unjitteredView, meter } = addExposure({ plan, shape, viewOf, values: values[position] });
-      const pickMap = plan.importTexture(pickMapDesc(width, height), (inputs) => viewOf(inputs).pickMap);
-      const meshUses = { view, objects: use.read(scene.objects), ...library, skinCache: characters.skinCache };
-      const context = {
-        ...shared,
-        shape,
-        width,
-        height,
-        viewOf,
-        values: values[position],
-        scene,
-        posing: characters.posing,
-        view,
-        unjitteredView,
-        meter,
-        meshUses,
-        pickMap,
+      const pickMap = plan.importTexture(pickMapDesc(width, height), ({ views }) => views[position].pickMap);
+      const { posing, skinCache } = characters;
+      const common = { ...shared, shape, width, height, scene, posing, pickMap, sharedTasks: {} };
+      const startSample = (sample: number): RenderContext => {
+        const viewOf = ({ views }: FrameInputs) => sampleOf(views[position], sample);
+        const own = { viewOf, values: values[position][sample] };
+        const exposure = addExposure({ plan, shape, ...own, block: blockOf(frame, index, sample) });
+        const meshUses = { view: exposure.view, objects: use.read(scene.objects), ...library, skinCache };
+        const nextSample = () =>
+          sample + 1 < frame.samples ? startSample(sample + 1) : undefined;
+        return { ...common, ...own, ...exposure, meshUses, sample, nextSample };
       };
+      const context = startSample(0);
+      if (output === 'none') {
+        addLitView(context, addGBuffer, undefined);
+        continue;
+      }
       if (picture && output === 'picture') {
         addView(context, picture);
         continue;

@@ -12,6 +12,7 @@ import type { KeptResources } from './kept-resources.js';
 import type { LampAtlas } from './passes/lamp-shadows/lamp-atlas.js';
 import type { OverlayDrawing } from './passes/overlay/overlay-drawing.js';
 import type { ShadowCacheState, ShadowTable } from './passes/shadow-cache/cache-state.js';
+import type { PreciseReadbacks, StillPrecision } from './stills/precise-readbacks.js';
 import type { TemporalState, ViewHistory } from './views/view-history.js';
 import type { Shading } from './views/view-options.js';
 import type { ViewSetup } from './views/view-setup.js';
@@ -32,8 +33,8 @@ export interface ViewShape {
   width: number;
   height: number;
   shading: Shading;
-  /** `picture` is a viewport that is the whole picture, and is drawn straight to it. */
-  output: 'picture' | 'viewport' | 'target';
+  /** `picture` is a viewport that is the whole picture, and is drawn straight to it. A still's draft has `none`. */
+  output: 'picture' | 'viewport' | 'target' | 'none';
   /** The index of the view's origin among the frame's origins. */
   origin: number;
   cascades: number;
@@ -49,6 +50,8 @@ export interface ViewShape {
   hasFog: boolean;
   hasAntiAliasing: boolean;
   hasBloom: boolean;
+  /** What a still reads back beside its picture. */
+  precision: StillPrecision | undefined;
   hasOverlay: boolean;
   custom: CustomShape | undefined;
 }
@@ -75,6 +78,8 @@ export interface FrameShape {
   environmentMips: number;
   /** How many render targets its materials and overlays sample. */
   shownTargets: number;
+  /** How many times each view is drawn, with a new jitter. It is 1 except in a still. */
+  samples: number;
   picture: PictureShape | undefined;
   /** In the order that they are drawn. */
   views: ViewShape[];
@@ -91,6 +96,9 @@ export interface ViewInputs {
   shadowCache: { bufferOf(shape: ViewShape, table: ShadowTable, state: ShadowCacheState | undefined): GpuBuffer };
   pickMap: GpuTexture;
   custom: GraphInputs | undefined;
+  readbacks: PreciseReadbacks | undefined;
+  /** The view's next sample in this frame. */
+  next: ViewInputs | undefined;
 }
 
 export interface FrameInputs {

@@ -1,4 +1,4 @@
-import type { FrameTexture } from '../frame/plan/declarations.js';
+import type { FrameBufferRange, FrameTexture, ResourceUse } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import { LIGHT_WORDS } from '../scene/storage/world.js';
 import { LIGHT_HEADER_WORDS } from './jobs/light-upload.js';
@@ -10,7 +10,7 @@ import { loadBouncedLight } from './passes/bounced-light/bounced-light.js';
 import { loadClusters } from './passes/clusters/clusters.js';
 import { loadCompose } from './passes/compose/compose.js';
 import { loadCustomPasses } from './passes/custom/custom-passes.js';
-import { loadDaylight } from './passes/daylight/daylight.js';
+import { loadDaylight, type SkyUses } from './passes/daylight/daylight.js';
 import { addExtendedLighting } from './passes/extended/extended.js';
 import { loadFog } from './passes/fog/fog.js';
 import { addForward } from './passes/forward/forward.js';
@@ -28,6 +28,14 @@ import { addTally } from './tally.js';
 
 const LIGHT_UPLOAD = beside(import.meta.url, 'jobs/light-upload.js');
 const PLACE_LAMPS = beside(import.meta.url, 'passes/lamp-shadows/place-lamps.js');
+
+/** What a view's samples share, since it does not depend on their jitter. */
+interface SharedPasses {
+  lights: LightUses;
+  lightsSeen: FrameBufferRange;
+  sky: SkyUses;
+  skyMaps: ResourceUse | undefined;
+}
 
 async function allOf<Loading extends object>(loading: Loading) {
   const loaded = await Promise.all(Object.entries(loading).map(async ([name, each]) => [name, await each]));
@@ -77,15 +85,9 @@ export async function loadLitView(compile: Compile) {
     custom: loadCustomPasses(compile),
   });
 
-  return (context: RenderContext, addGBuffer: AddGBuffer, picture: FrameTexture): GBuffer => {
-    const viewLights = addLightUpload(context);
-    // Light culling and rain simulation need no depth, so the compute queue runs them while graphics draws.
-    const { clusters, lightsSeen } = add.clusters(context, viewLights.lights);
-    const drawRain = add.rain(context, clusters);
-
-    const sky = add.daylight(context);
-    const { skyMaps, ...shadows } = add.shadows(context, viewLights.task);
-    const lights: LightUses = { ...clusters, ...shadows, ...sky };
+  /** One jittered sample, from the visibility buffer to its mean with those before it. */
+  function addSample(context: RenderContext, addGBuffer: AddGBuffer, shared: SharedPasses) {
+    const { lights, lightsSeen, sky, skyMaps } = shared;
     const custom = add.custom(context);
     custom.beforeGBuffer();
     const { surfaces, motion, triangles } = addGBuffer(context);
@@ -104,9 +106,29 @@ export async function loadLitView(compile: Compile) {
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
     const color = custom.afterAntiAliasing(smoothed?.color ?? jittered);
     const traits = (smoothed ?? blended)?.traits;
+    return { context, custom, surfaces, color, traits, cover: blended?.cover };
+  }
+
+  /** A still's draft has no `picture`. */
+  return (first: RenderContext, addGBuffer: AddGBuffer, picture: FrameTexture | undefined): GBuffer => {
+    const viewLights = addLightUpload(first);
+    // Light culling and rain simulation need no depth, so the compute queue runs them while graphics draws.
+    const { clusters, lightsSeen } = add.clusters(first, viewLights.lights);
+    let drawRain = add.rain(first, clusters);
+    const sky = add.daylight(first);
+    const { skyMaps, ...shadows } = add.shadows(first, viewLights.task);
+    const shared = { lights: { ...clusters, ...shadows, ...sky }, lightsSeen, sky, skyMaps };
+
+    let last = addSample(first, addGBuffer, shared);
+    for (let next = first.nextSample(); next; next = next.nextSample()) {
+      drawRain = add.rain(next, clusters);
+      last = addSample(next, addGBuffer, shared);
+    }
+    const { context, custom, surfaces, color, traits, cover } = last;
+    if (!picture) return surfaces;
 
     // Rain is too thin and too fast for anti-aliasing to follow, so it is laid over the result.
-    const rain = drawRain?.(surfaces, blended?.cover);
+    const rain = drawRain?.(surfaces, cover);
     const bloom = add.bloom(context, color);
     custom.finish((target) => add.toneMap(context, { surfaces, color, traits, bloom, rain }, target), picture);
     if (context.frame.hasLights) addTally(context, 'lights', lightsSeen);

@@ -32,6 +32,12 @@ export interface RenderContext extends PassOptions {
   viewOf(inputs: FrameInputs): ViewInputs;
   /** The frame's ViewValues. */
   values: FrameValue;
+  /** Which of the view's samples in this frame, from 0. Each has its own `values`, `viewOf` and `view`. */
+  sample: number;
+  /** Declares the start of the next sample, if the frame has one. */
+  nextSample(): RenderContext | undefined;
+  /** What the view's first sample declared, and the others wait for. */
+  sharedTasks: { camera?: TaskId; blended?: TaskId; table?: { built: TaskId; uploaded: TaskId } };
   scene: PlacedScene;
   /** The job that poses the characters, if there are any. It waits for all culling. */
   posing: TaskId | undefined;

@@ -1,6 +1,6 @@
 import { CycleCache } from '../common/cycle-cache.js';
 import { FrameplanError } from '../common/errors.js';
-import { checkAmounts } from '../common/values.js';
+import { checkAmounts, type Vec2 } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { PassRunner } from '../frame/app/graph-replay.js';
 import type { Frame } from '../frame/app/pending-frame.js';
@@ -27,7 +27,8 @@ import type { RenderTargetOptions } from './render-target.js';
 import { RenderTarget } from './render-target.js';
 import type { FrameRequest, RendererParts, SceneState } from './scene-frame.js';
 import { SceneFrame } from './scene-frame.js';
-import { Still } from './still.js';
+import { type PrecisionOptions, Still } from './still.js';
+import { preciseViewsOf, precisionOf } from './stills/precision.js';
 import type { FrameConfig } from './views/frame-config.js';
 import { FrameConfigs } from './views/frame-config.js';
 import { stepsOfStill } from './views/still-steps.js';
@@ -127,20 +128,31 @@ export class Renderer {
   }
 
   /** Freezes every frame before it returns, so neither a later edit nor another still can come between them. */
-  async still(options: RenderOptions): Promise<Still> {
+  async still(options: RenderOptions & PrecisionOptions): Promise<Still> {
     const { loop } = this;
     const config = this.configs.get('a still', options);
     const setup = setUpFrame(config);
     checkHasPicture('a still', config);
+    const precision = precisionOf(options, config.size as Vec2);
     const request = this.requestFor(setup, new FrameResources(loop, this.histories, config, true), undefined);
     const frames: Promise<RenderedFrame>[] = [];
     // Streaming keeps to its budget, so what is queued may take frames of its own.
     const { alphaImages } = config.scene.core.library.materials;
     while (loop.uploads.isStreaming || alphaImages.isBehind) frames.push(loop.frame());
 
-    for (const step of stepsOfStill(setup)) frames.push(this.start({ ...request, ...step }));
+    let drawn: SceneFrame['views'] = [];
+    const noteViews = (work: SceneFrame) => {
+      drawn = work.views;
+    };
+    for (const step of stepsOfStill(setup)) {
+      // Uploads would have the barriers of all the samples planned anew.
+      if (step.samples > 1 && !loop.uploads.isEmpty) frames.push(loop.frame());
+      const ending = step.isReadBack ? { precision } : undefined;
+      frames.push(this.start({ ...request, ...step, ...ending }, undefined, noteViews));
+    }
     const reports = await Promise.all(frames.map(async (frame) => (await frame).done));
-    return new Still((await (await frames[frames.length - 1]).picture) as Picture, reports);
+    const picture = (await (await frames[frames.length - 1]).picture) as Picture;
+    return new Still(picture, reports, await preciseViewsOf(setup, drawn, precision));
   }
 
   createRenderTarget(library: Library, options: RenderTargetOptions): RenderTarget {
@@ -175,6 +187,9 @@ export class Renderer {
       views: setup.views,
       deltaTime: undefined,
       starting: undefined,
+      samples: 1,
+      isDraft: false,
+      precision: undefined,
       state: this.scenes.get(core) ?? this.keepState(core),
       resources,
       environmentMap: !isLit ? undefined : map === 'studio' ? this.getStudio() : map,
@@ -185,13 +200,14 @@ export class Renderer {
     };
   }
 
-  private start(request: FrameRequest, start?: number): Promise<RenderedFrame> {
+  private start(request: FrameRequest, start?: number, onFrozen?: (work: SceneFrame) => void): Promise<RenderedFrame> {
     let picture: Promise<Picture> | undefined;
     const submitted = this.loop.frame((frame) => {
       if (request.starting) checkAlive(request.setup);
       this.parts ??= this.createParts();
       const work = new SceneFrame(frame, request, this.parts);
       picture = work.readback?.picture;
+      onFrozen?.(work);
       return work;
     }, start);
     return request.isReadBack ? submitted.then((frame) => Object.assign(frame, { picture })) : submitted;

@@ -24,6 +24,7 @@ import { type PoseMemory, poseParamsOf } from './passes/skinning/skinning.js';
 import { skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
 import { pictureDesc } from './render-context.js';
 import { shapeOfFrame } from './shape-frame.js';
+import { type PreciseReadbacks, preciseReadbacksOf, type StillPrecision } from './stills/precise-readbacks.js';
 import type { TargetUses } from './views/view-dependences.js';
 import { ViewDependences } from './views/view-dependences.js';
 import type { ViewLists } from './views/view-lists.js';
@@ -54,6 +55,10 @@ export interface FrameRequest {
   deltaTime: number | undefined;
   /** In a still: the views that start with this frame. */
   starting: readonly ViewSetup[] | undefined;
+  samples: number;
+  isDraft: boolean;
+  /** In a still's last frame: what it reads back beside the picture. */
+  precision: StillPrecision | undefined;
   /** In a still: where to note the targets that users' passes use. */
   targetUses?: Map<ViewSetup, TargetUses>;
   state: SceneState;
@@ -78,12 +83,25 @@ interface FrozenView {
   custom: RecordedCustomPasses | undefined;
   /** The index of the view's origin among the frame's origins. */
   origin: number;
+  readbacks: PreciseReadbacks | undefined;
 }
 
 function environmentValuesOf(environment: Environment): SceneState['surroundings'] {
   const { map, ...rest } = environment;
   const lighting = map === undefined ? 'sky' : map === 'studio' ? map : 'image';
   return { environment, values: pinIfItRecurs({ lighting, ...rest }) };
+}
+
+/** Gives a still's view its further samples, which differ only in their age. Returns the last one's values. */
+function addSamples(first: ViewInputs, samples: number): ViewValues {
+  let last = first;
+  for (let sample = 1; sample < samples; sample++) {
+    const { values } = last;
+    const past = { previousRainDensity: values.surroundings.rain.density, previousRainReach: values.effects.rain?.distance ?? 0 };
+    last.next = { ...last, values: { ...values, ...past, age: values.age + 1 } };
+    last = last.next;
+  }
+  return last.values;
 }
 
 /** A frame of a scene. Its constructor is the freeze, and `acquire` takes its GPU memory when it is prepared. */
@@ -95,7 +113,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
   private readonly tick: SceneTick;
   private readonly shape: FrameShape;
   /** In drawing order. */
-  private views: FrozenView[] = [];
+  views: FrozenView[] = [];
   private readonly origins: Vec3[];
   private readonly shownTargets: readonly SampledImage[];
   private readonly hasCustomPasses: boolean;
@@ -116,7 +134,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     request.environmentMap?.addTo(frame);
     request.picker.addTo(frame, request.picks);
 
-    for (let at = 0; at < views.length; at++) this.views.push({ setup: views[at], custom: undefined, origin: 0 });
+    for (let at = 0; at < views.length; at++) this.views.push({ setup: views[at], custom: undefined, origin: 0, readbacks: undefined });
     this.hasCustomPasses = scene.passes.size > 0;
     // Users' code runs here, after everything that it could edit has been sealed.
     if (this.hasCustomPasses) this.recordCustomPasses();
@@ -127,6 +145,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     ({ shape: this.shape, plan: this.plan } = this.findPlan());
     if (deltaTime !== undefined) state.origin = this.origins[this.origins.length - 1];
     if (request.isReadBack && size) this.readback = new Readback(parts.loop.device, frame, pictureDesc(...size));
+    if (request.precision)
+      for (const view of this.views) view.readbacks = preciseReadbacksOf(parts.loop.device, frame, view.setup.config, request.precision);
     frame.hooks.push(this);
   }
 
@@ -175,7 +195,9 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const { scene } = inputs;
     request.state.gpu.recorded(number, scene, failed);
     for (let position = 0; position < inputs.views.length; position++) {
-      const { history, values } = inputs.views[position];
+      let last = inputs.views[position];
+      while (last.next) last = last.next;
+      const { history, values } = last;
       const { copy: objects, capacity } = scene.placed[this.views[position].origin];
       const transforms =
         values.effects.antiAliasing && !values.isStill
@@ -212,7 +234,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
 
   private findPlan(): { shape: FrameShape; plan: Plan<FrameInputs> } {
     const { request, tick } = this;
-    const { setup, state, isReadBack } = request;
+    const { setup, state, isReadBack, samples, isDraft, precision } = request;
     const { workers } = this.frame;
     const environmentMips = request.environmentMap?.texture.mips ?? 0;
     const shownTargets = this.shownTargets.length;
@@ -224,7 +246,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       setup.config, !daylight, fog.density > 0, rain.density, !setup.overlay,
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
       tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials,
-      workers, environmentMips, shownTargets, isPresented, isReadBack,
+      workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, precision?.linear, precision?.encoded,
     ];
     for (let at = 0; at < this.views.length; at++) {
       const { setup: view, origin } = this.views[at];
@@ -234,7 +256,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const known = this.hasCustomPasses ? undefined : state.plans.get(key);
     if (known) return known;
 
-    const outputs = { workers, environmentMips, shownTargets, isPresented, isReadBack };
+    const outputs = { workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, precision };
     const shape = shapeOfFrame(setup, this.views, tick, outputs);
     const found = { shape, plan: this.parts.plans.get(shape) };
     if (!this.hasCustomPasses) state.plans.add(key, found);
@@ -246,7 +268,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     resources: readonly ViewResources[],
     marking: ViewValues['marking'],
   ): ViewInputs {
-    const { setup, custom, origin: originIndex } = this.views[position];
+    const { setup, custom, origin: originIndex, readbacks } = this.views[position];
     const pooled = resources[setup.config.index];
     const { tick, request, shape } = this;
     const { state, starting } = request;
@@ -294,11 +316,12 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     };
     const shadowCache = pooled.shadowCache.value;
     if (!starting) values.shadowCache = shadowCache.continueWith(values, before, shape.views[position], tick.library);
-    const pick = request.picks[index];
-    pick.map = pooled.pickMap;
-    pick.age = values.age;
     const scratch = pooled.scratch.value;
     const pickMap = pooled.pickMap.texture;
-    return { setup, values, history, previous, scratch, shadowCache, pickMap, custom: custom?.inputs };
+    const inputs = { setup, values, history, previous, scratch, shadowCache, pickMap, custom: custom?.inputs, readbacks, next: undefined };
+    const pick = request.picks[index];
+    pick.map = pooled.pickMap;
+    pick.age = addSamples(inputs, request.samples).age;
+    return inputs;
   }
 }

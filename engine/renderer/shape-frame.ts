@@ -8,6 +8,7 @@ import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
 import { lampAtlasOf } from './passes/lamp-shadows/lamp-atlas.js';
 import { skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
+import { hasPrecision } from './stills/precise-readbacks.js';
 import { type FrameSetup, isMetered, type ViewSetup } from './views/view-setup.js';
 
 export interface ShapedView {
@@ -17,7 +18,9 @@ export interface ShapedView {
   custom: { shape: CustomShape } | undefined;
 }
 
-type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets'> & {
+type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets' | 'samples'> & {
+  isDraft: boolean;
+  precision: ViewShape['precision'];
   isPresented: boolean;
   isReadBack: boolean;
 };
@@ -26,7 +29,8 @@ function shapeOfView(
   { setup, origin, custom }: ShapedView,
   { daylight, fog, rain }: Environment,
   hasLights: boolean,
-  isWhole: boolean,
+  output: ViewShape['output'],
+  precision: ViewShape['precision'],
 ): ViewShape {
   const { index, width, height, shading, target, effects } = setup.config;
   const sun = castsSunShadow({ effects, directionals: setup.directionals }) ? effects.shadows : undefined;
@@ -35,7 +39,7 @@ function shapeOfView(
     width,
     height,
     shading,
-    output: target ? 'target' : isWhole ? 'picture' : 'viewport',
+    output: target ? 'target' : output,
     origin,
     cascades: sun?.cascades ?? 0,
     shadowSize: sun?.size ?? 0,
@@ -51,6 +55,7 @@ function shapeOfView(
       effects.volumetricFog !== undefined && fog.density > 0 && (hasLights || setup.directionals[0].illuminance > 0),
     hasAntiAliasing: effects.antiAliasing !== undefined,
     hasBloom: effects.bloom !== undefined,
+    precision: hasPrecision(setup.config) ? precision : undefined,
     hasOverlay: setup.overlay !== undefined,
     custom: custom?.shape,
   };
@@ -61,11 +66,12 @@ export function shapeOfFrame(
   setup: FrameSetup,
   views: readonly ShapedView[],
   tick: SceneTick,
-  { isPresented, isReadBack, ...counts }: Outputs,
+  { isPresented, isReadBack, isDraft, precision, ...counts }: Outputs,
 ): FrameShape {
   const { size } = setup.config;
   const viewports = views.map((view) => view.setup.config).filter(({ target }) => !target);
   const isWhole = viewports.length === 1 && viewports[0].width === size?.[0] && viewports[0].height === size[1];
+  const output = isDraft ? 'none' : isWhole ? 'picture' : 'viewport';
   const hasLights = tick.lightCount > 0;
   const hasOverlay = setup.overlay !== undefined;
   return {
@@ -78,7 +84,7 @@ export function shapeOfFrame(
     hasTransmissive: tick.library.hasTransmissiveMaterials,
     hasExtended: tick.library.hasExtendedMaterials,
     hasCharacters: tick.characters !== undefined,
-    picture: size && { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay },
-    views: views.map((view) => shapeOfView(view, setup.environment, hasLights, isWhole)),
+    picture: size && !isDraft ? { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay } : undefined,
+    views: views.map((view) => shapeOfView(view, setup.environment, hasLights, output, precision)),
   };
 }

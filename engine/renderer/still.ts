@@ -1,14 +1,24 @@
-import { FrameplanError } from '../common/errors.js';
+import { checkInteger, FrameplanError } from '../common/errors.js';
+import { checkKeys } from '../common/options.js';
 import { saveFile } from '../common/save-file.js';
+import { checkChoice } from '../common/values.js';
 import type { Picture } from '../frame/app/readback.js';
 import type { FrameReport } from '../frame/plan/frame-report.js';
+import { writeExr } from './stills/exr-writer.js';
+import { DEFAULT_QUALITY, encodeSrgbPicture, FORMATS_REMEDY, formatOf, type PictureFormat, pictureFormats } from './stills/picture-formats.js';
+import { deepPixelsOf, linearRowOf, type PreciseViews } from './stills/precise-pixels.js';
 
-/** @internal Whether the file's extension names a format other than PNG. */
-export const namesOtherFormat = (path: string): boolean => /\.(jpe?g|webp|avif|gif|tiff?|bmp|exr|hdr|mp4)$/i.test(path);
+/** What a still keeps beside its 8-bit `pixels`. */
+export interface PrecisionOptions {
+  /** With 16, its PNG has 16 bits a channel and no dither. That keeps 16 bytes more of each pixel. The default is 8. */
+  bitDepth?: 8 | 16;
+  /** Whether it keeps its linear light, for an EXR file, at 8 bytes a pixel. It does by default up to 2048 x 2048 pixels. */
+  hdr?: boolean;
+}
 
-function isOpaque(pixels: Uint8Array): boolean {
-  for (let at = 3; at < pixels.length; at += 4) if (pixels[at] !== 255) return false;
-  return true;
+export interface EncodeOptions {
+  /** Of a JPEG or WebP file, from 1 to 100. The default is 90. */
+  quality?: number;
 }
 
 /** A finished picture: 8-bit sRGB RGBA rows from the top. Its colours are not multiplied by its alpha. */
@@ -22,27 +32,50 @@ export class Still implements Picture {
     { width, height, pixels }: Picture,
     /** @internal The reports of the frames that made the picture. */
     readonly reports: readonly FrameReport[] = [],
+    /** @internal */
+    readonly precise?: PreciseViews,
   ) {
     this.width = width;
     this.height = height;
     this.pixels = pixels;
   }
 
-  /** The bytes of a PNG file, which has alpha unless the picture is opaque. */
-  async toPng(): Promise<Uint8Array> {
-    const { width, height, pixels } = this;
-    // Loaded here, since it is large and most programs write no picture.
-    const { default: sharp } = await import('sharp');
-    const image = sharp(pixels, { raw: { width, height, channels: 4 }, limitInputPixels: false });
-    return (isOpaque(pixels) ? image.removeAlpha() : image).png().toBuffer();
+  /**
+   * The bytes of a file. PNG and WebP have alpha unless the picture is opaque, and JPEG is laid over white. EXR has the
+   * exposed linear light as half floats, before bloom, rain, tone mapping and overlays.
+   *
+   * @example
+   * const bytes = await still.encode('webp', { quality: 80 });
+   */
+  async encode(format: PictureFormat, options: EncodeOptions = {}): Promise<Uint8Array> {
+    checkChoice('the format', format, pictureFormats);
+    checkKeys('encoding a picture', options, { quality: 0 });
+    const quality = checkInteger('quality', options.quality ?? DEFAULT_QUALITY, 1, 100);
+    const { precise } = this;
+    if (format !== 'exr') {
+      const isDeep = format === 'png' && precise?.bitDepth === 16;
+      return encodeSrgbPicture(this, isDeep ? deepPixelsOf(this, precise) : this.pixels, format, quality);
+    }
+    if (precise?.hasLinear) return writeExr(this.width, this.height, (y) => linearRowOf(this, precise, y));
+    throw new FrameplanError('BAD_ARGUMENT', 'this picture has only 8-bit colours, and an EXR file needs its linear light', {
+      remedy: 'Make it with `engine.render`, and give that `hdr: true`.',
+    });
   }
 
-  /** Writes a PNG file. If that fails, a file that was there stays whole. */
-  async save(path: string | URL): Promise<void> {
-    if (namesOtherFormat(String(path)))
-      throw new FrameplanError('BAD_ARGUMENT', `save writes PNG, so it cannot write ${path}`, {
-        remedy: 'Give a name that ends in .png, or encode `pixels` yourself.',
-      });
-    await saveFile(path, await this.toPng());
+  /** The same as `encode('png')`. */
+  toPng(): Promise<Uint8Array> {
+    return this.encode('png');
+  }
+
+  /**
+   * Writes PNG, JPEG, WebP or EXR, by the name's extension. If that fails, a file that was there stays whole.
+   *
+   * @example
+   * await still.save('chair.jpg', { quality: 85 });
+   */
+  async save(path: string | URL, options: EncodeOptions = {}): Promise<void> {
+    const format = formatOf(path instanceof URL ? path.pathname : String(path));
+    if (!format) throw new FrameplanError('BAD_ARGUMENT', `save cannot write the format of ${path}`, { remedy: FORMATS_REMEDY });
+    await saveFile(path, await this.encode(format, options));
   }
 }

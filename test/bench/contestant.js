@@ -1,5 +1,5 @@
 // One contestant's run, in a process of its own, so that none inherits another's heap or compiled code.
-import { writePng } from '../../dist/engine/cli/output.js';
+import { writePicture } from '../../dist/engine/cli/output.js';
 import { afterWarmUp, frameTimes, mean, percentiles } from '../../dist/engine/cli/stats.js';
 import { benchmarks } from './benchmarks.js';
 
@@ -8,7 +8,7 @@ const SUMMARIES = { frameMs: frameTimes, processorMs: mean };
 async function compete(job) {
   const { default: run } = await import(`./${job.module}`);
   const { picture, ...figures } = await run(job);
-  if (job.picture) await writePng(job.picture, picture);
+  if (job.picture) await writePicture(job.picture, picture);
   benchmarks[job.bench].check(picture, job);
   // The frame after the timed ones is for the picture.
   const summarize = (name, series) => (SUMMARIES[name] ?? percentiles)(afterWarmUp(series.slice(0, job.frames)));

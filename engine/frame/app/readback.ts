@@ -60,8 +60,9 @@ export class Readback implements FrameHooks {
     const { format, width, height } = this.texture;
     const [rowBytes, rowPitch] = [width * formats[format], rowPitchOf(format, width)];
     const pixels = new Uint8Array(rowBytes * height);
-    for (let row = 0; row < height; row++)
-      readBuffer(buffer, row * rowPitch, pixels.subarray(row * rowBytes, (row + 1) * rowBytes));
+    const rows = rowBytes === rowPitch ? height : 1;
+    for (let row = 0; row < height; row += rows)
+      readBuffer(buffer, row * rowPitch, pixels.subarray(row * rowBytes, (row + rows) * rowBytes));
     return { width, height, pixels };
   }
 }

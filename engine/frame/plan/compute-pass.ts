@@ -27,8 +27,10 @@ export function computePass({
   return { ...pass, module: DISPATCH_MODULE, params: { pipeline, threads, constants } satisfies Dispatch };
 }
 
-/** @internal */
-export default function recordDispatch({ commands, resources, params, values, imported }: PassContext<Dispatch>): void {
+type DispatchContext = Pick<PassContext<Dispatch>, 'commands' | 'resources' | 'params' | 'values' | 'imported'>;
+
+/** For the workers. */
+export default function recordDispatch({ commands, resources, params, values, imported }: DispatchContext): void {
   const update = (imported ? imported(values) : values) as DispatchChanges | undefined;
   commands.setPipeline(params.pipeline);
   commands.bind(resources);

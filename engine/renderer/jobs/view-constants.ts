@@ -89,7 +89,7 @@ function packView(values: ViewValues, phase: number): Float32Array {
   return block.fill(0, at);
 }
 
-/** `params` is the view's index. */
+/** `params` says which blocks: a view's index, unless the frame has several samples. */
 export default function writeViewConstants({ params, values, constants }: JobContext<number, ViewValues>): void {
   const write = (name: ViewBlock, data: Float32Array) => writeBuffer(constants, viewBlockOf(params, name).offset, data);
   write('view', packView(values, phaseOf(values.effects, values.age)));

@@ -1,15 +1,23 @@
-// Shares a still's views out over its frames. Each view averages as many frames as it would alone.
+// Shares a still's samples out over its frames. Each view averages as many samples as it would alone.
 
 import type { DeclaredView, TargetUses } from './view-dependences.js';
 import { ViewDependences } from './view-dependences.js';
+import { MAX_VIEWS } from './view-options.js';
 import { orderViews } from './view-order.js';
 import { type FrameSetup, isMetered, type ViewSetup } from './view-setup.js';
+
+/** Of all views together. They bound a frame's passes, and the time for which it holds the GPU. */
+const [MAX_SAMPLES_A_FRAME, MAX_PIXELS_A_FRAME] = [MAX_VIEWS / 2, 2 ** 23];
 
 /** One frame of a still. */
 export interface StillStep {
   views: ViewSetup[];
   /** Those of them that take their first sample. */
   starting: ViewSetup[];
+  /** How many samples each of them takes. They share the frame's culling, draw tables, lights and shadows. */
+  samples: number;
+  /** Its views only add to their means, and make no picture. */
+  isDraft: boolean;
   isReadBack: boolean;
   /** The freeze notes here what users' passes declared for each view, the first time that they use a target. */
   targetUses: Map<ViewSetup, TargetUses>;
@@ -41,6 +49,21 @@ function earlyViewsOf(ordered: readonly DeclaredView[], dependences: ViewDepende
   return early;
 }
 
+/** Joins each step to those after it that only go on with the same views. */
+function joinSteps(steps: readonly StillStep[], views: readonly ViewSetup[]): StillStep[] {
+  const pixels = views.reduce((sum, { config }) => sum + config.width * config.height, 0);
+  const most = Math.min(MAX_SAMPLES_A_FRAME / views.length, MAX_PIXELS_A_FRAME / pixels);
+  const joined: StillStep[] = [];
+  for (const step of steps) {
+    const last = joined.at(-1);
+    const ending = { isReadBack: step.isReadBack, isDraft: !step.isReadBack };
+    if (last && last.samples + 1 <= most && step.starting.length === 0)
+      Object.assign(last, ending, { samples: last.samples + 1 });
+    else joined.push({ ...step, ...ending });
+  }
+  return joined;
+}
+
 /** A view starts with the last sample of those whose targets it may show. Viewports end together, in the last frame. */
 function planSteps({ config: { scene }, views }: FrameSetup, targetUses: StillStep['targetUses']): StillStep[] {
   const dependences = new ViewDependences(scene);
@@ -58,12 +81,16 @@ function planSteps({ config: { scene }, views }: FrameSetup, targetUses: StillSt
 
   const viewsWith = (matches: (run: Run) => boolean) =>
     views.filter((setup) => runs.some((run) => run.view.setup === setup && matches(run)));
-  return Array.from({ length: count }, (_, step) => ({
+  const steps = Array.from({ length: count }, (_, step) => ({
     views: viewsWith(({ first, last }) => step >= first && step <= last),
     starting: viewsWith(({ first }) => step === first),
+    samples: 1,
+    isDraft: false,
     isReadBack: step === count - 1,
     targetUses,
   }));
+  // Users' passes and the readers of a target see the picture of every sample.
+  return scene.passes.size > 0 || viewports.length < views.length ? steps : joinSteps(steps, views);
 }
 
 const isSameList = (a: readonly ViewSetup[], b: readonly ViewSetup[]) =>

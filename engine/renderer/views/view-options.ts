@@ -78,8 +78,8 @@ const viewKeys: Keys<ViewOptions> = {
   cut: 0,
 };
 
-/** A still accepts all these keys too, so that one options object can serve both calls. */
-const frameKeys: Keys<RenderOptions & { readback: boolean }> = {
+/** A frame and a still both accept all these keys, so that one options object can serve both calls. */
+const frameKeys: Keys<RenderOptions & Record<'readback' | 'bitDepth' | 'hdr', unknown>> = {
   scene: 0,
   camera: 0,
   views: 0,
@@ -92,6 +92,8 @@ const frameKeys: Keys<RenderOptions & { readback: boolean }> = {
   cut: 0,
   overlay: 0,
   readback: 0,
+  bitDepth: 0,
+  hdr: 0,
 };
 
 export const checkFrameKeys = (name: string, options: RenderOptions): void => checkKeys(name, options, frameKeys);

@@ -11,3 +11,12 @@ export function storeHalves(values: Float32Array, unit: number, halves: Uint16Ar
     halves[start + at] = (bits[0] + 0x1000) >>> 13;
   }
 }
+
+const [LOADED_BITS, HALF_TO_FLOAT] = [new Uint32Array(1), 2 ** 112];
+const LOADED = new Float32Array(LOADED_BITS.buffer);
+
+/** The magnitude of a half float, which must be finite. */
+export function loadHalf(half: number): number {
+  LOADED_BITS[0] = (half & 0x7fff) << 13;
+  return LOADED[0] * HALF_TO_FLOAT;
+}

@@ -13,7 +13,8 @@ shared uint block[kBlockWords];
 Beam beamOfTile(uint tile) {
   uint columns = uint(view.tiles.x);
   vec2 tileSize = view.size / view.tiles;
-  return beamThrough(vec2(tile % columns, tile / columns) * tileSize, tileSize);
+  // Wide enough for any jitter, since a still's samples share the masks.
+  return beamThrough(vec2(tile % columns, tile / columns) * tileSize - view.jitter - 0.5, tileSize + 1.0);
 }
 
 void main() {

@@ -5,7 +5,6 @@ import type { RenderContext } from '../../render-context.js';
 import { beside } from '../../render-context.js';
 
 const CULL_JOB = beside(import.meta.url, '../../jobs/cull-job.js');
-const declared = new WeakMap<RenderContext, Partial<Record<CullJobParams['list'], TaskId>>>();
 
 /** Adds jobs that fill one of the view's lists. Characters are posed after all of them. */
 export function addCullJobs(
@@ -19,9 +18,7 @@ export function addCullJobs(
 
 /** The jobs that fill one of the camera's lists. The first pass to ask adds them. */
 export function addCulling(context: RenderContext, name: string, params: CullJobParams): TaskId {
-  const { frame, scene } = context;
-  const tasks = declared.get(context) ?? {};
-  declared.set(context, tasks);
+  const { frame, scene, sharedTasks: tasks } = context;
   const task =
     tasks[params.list] ??
     addCullJobs(context, { name, module: CULL_JOB, params, chunks: frame.partitions, after: [scene.objectsReady] });

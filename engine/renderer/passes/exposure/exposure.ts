@@ -11,7 +11,7 @@ const STATE_BYTES = 8;
 /** The studio and most images are not in true nits, so their level does not tell night from day. */
 const MAP_KEY = 0.2;
 
-type ViewPlace = Pick<RenderContext, 'plan' | 'shape' | 'viewOf' | 'values'>;
+type ViewPlace = Pick<RenderContext, 'plan' | 'shape' | 'viewOf' | 'values'> & { block: number };
 type Exposure = Pick<RenderContext, 'view' | 'unjitteredView' | 'meter'>;
 
 /** Returns a function that gives a view its `View` blocks. Only an automatic exposure declares any pass. */
@@ -22,9 +22,9 @@ export async function loadExposure(compile: Compile) {
     compile({ name: 'meter', compute: beside(import.meta.url, 'meter.comp.glsl'), defines }),
   ]);
 
-  return ({ plan, shape, viewOf, values }: ViewPlace): Exposure => {
-    const jittered = use.read(viewBlockOf(shape.index, 'view'));
-    const unjittered = use.read(viewBlockOf(shape.index, 'unjitteredView'));
+  return ({ plan, shape, viewOf, values, block }: ViewPlace): Exposure => {
+    const jittered = use.read(viewBlockOf(block, 'view'));
+    const unjittered = use.read(viewBlockOf(block, 'unjitteredView'));
     if (!shape.isAutoExposed) return { view: jittered, unjitteredView: unjittered, meter: undefined };
 
     const kept = (name: string, size: number) =>

@@ -140,6 +140,21 @@ export class Rasterizer {
     return { built, uploaded };
   }
 
+  /** In place of `addTable`, for a later sample of the view whose table the task `built` makes. */
+  reuseTable(built: TaskId, params: Pick<TableParams, 'reset' | 'materials'>): void {
+    const { plan, values } = this.context;
+    const { name, hardware } = this.options;
+    this.after = [built];
+    plan.addPass({
+      name: `${name} table`,
+      module: RECORD_TABLE,
+      params: { ...params, hardware, target: this.target, isBuilt: true } satisfies TableParams,
+      values,
+      after: this.after,
+      uses: this.written,
+    });
+  }
+
   /** Has later passes read the table from a copy that a pass has made in device memory. */
   readTableFrom(draws: ResourceUse): void {
     this.tableUses = { draws };

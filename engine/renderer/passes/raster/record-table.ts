@@ -5,7 +5,7 @@ import type { CommandEncoder } from '../../../gpu/command-encoder.js';
 import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { buildTable, type TableOptions } from './build-table.js';
-import { publishTable } from './draw-table.js';
+import { type DrawTable, publishTable, readTable } from './draw-table.js';
 import {
   cacheOf,
   depthLayoutOf,
@@ -21,6 +21,8 @@ const THREADS_PER_ROW = 65536;
 export interface TableParams extends Omit<TableOptions, 'listCapacity'> {
   target: RasterTarget;
   reset: Pipeline;
+  /** An earlier sample of the frame has built the table. */
+  isBuilt?: boolean;
 }
 
 /** For more threads than one dimension of a dispatch can hold. */
@@ -28,14 +30,20 @@ export function dispatchInRows(commands: CommandEncoder, threads: number): void 
   commands.dispatchThreads(Math.min(threads, THREADS_PER_ROW), Math.ceil(threads / THREADS_PER_ROW));
 }
 
-export default function recordTable(context: PassContext<TableParams, ViewValues>): void {
-  const { commands, resources, params, values } = context;
-  const { target, reset, hardware, materials } = params;
+function makeTable(context: PassContext<TableParams, ViewValues>): DrawTable {
+  const { params, values } = context;
+  const { target, hardware, materials } = params;
   const options = { hardware, materials, listCapacity: target.listCapacity };
   const built = buildTable(context, values.lists.source, viewportsOf(target, values), options);
   const table = { ...built, usesCompute: rasterizesInCompute(target, values, built.triangleCount) };
   publishTable(values.lists.tables[target.table], table);
+  return table;
+}
 
+export default function recordTable(context: PassContext<TableParams, ViewValues>): void {
+  const { commands, resources, params, values } = context;
+  const { target, reset, isBuilt } = params;
+  const table = isBuilt ? readTable(values.lists.tables[target.table]) : makeTable(context);
   const { words, spareWords } = depthLayoutOf(target);
   // The cache fills all but the spare viewport.
   const depthStart = cacheOf(target, values) ? words / 4 : 0;

@@ -8,7 +8,11 @@ layout(local_size_x = 8, local_size_y = 8) in;
 uniform texture2D color;
 uniform texture2D bloom;
 uniform texture2D rain;
+#if PRECISE
+layout(rgba32f) uniform writeonly image2D picture;
+#else
 layout(rgba8) uniform writeonly image2D picture;
+#endif
 layout(push_constant) uniform Constants {
   // The colour behind pixels that are not fully covered. Its alpha is 0 for a transparent background.
   vec4 background;
@@ -85,9 +89,12 @@ void main() {
     shown = mix(background.rgb + (coverage > 0.0 ? toneMapped(added + inFront, unlitShare) : shown), shown, coverage);
   }
   vec3 encoded = encodeSrgb(shown);
-
+#if PRECISE
+  imageStore(picture, pixel, clamp(vec4(encoded, alpha), 0.0, 1.0));
+#else
   // Triangular dither hides banding. It fades out at black, at white and on a plain background, so those stay exact.
   vec2 noise = randomsOf(uvec3(pixel, 0u)).xy;
   vec3 amount = min(vec3(coverage * dither / 255.0), min(encoded, 1.0 - encoded));
   imageStore(picture, pixel, vec4(encoded + (noise.x - noise.y) * amount, alpha));
+#endif
 }

@@ -1,9 +1,9 @@
-import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type FrameTexture, type ResourceUse, use } from '../../../frame/plan/declarations.js';
-import { toneCurves } from '../../effects.js';
-import type { ViewValues } from '../../jobs/view-values.js';
-import { beside, type Compile, type RenderContext } from '../../render-context.js';
+import { beside, COMPUTED, type Compile, type RenderContext } from '../../render-context.js';
+import { addPreciseReadback, preciseFormats } from '../../stills/precise-readbacks.js';
+import { defineMeshPass } from '../draws/mesh-pass.js';
+import type { LateDispatch } from '../draws/record-dispatch.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
 interface Layers {
@@ -15,15 +15,23 @@ interface Layers {
   rain?: ResourceUse;
 }
 
+const SHADER = beside(import.meta.url, 'tone-map.comp.glsl');
+const CONSTANTS = beside(import.meta.url, 'constants.js');
+const RECORD_DISPATCH = beside(import.meta.url, '../draws/record-dispatch.js');
+
+/** As a mesh pass, it is compiled only for a still of 16 bits. */
+const preciseToneMap = defineMeshPass({ name: 'precise tone map', shaders: { compute: SHADER }, features: 0, shades: 'none', switches: ['PRECISE'] });
+
 export async function loadToneMap(compile: Compile) {
   const name = 'tone map';
-  const pipeline = await compile({ name, compute: beside(import.meta.url, 'tone-map.comp.glsl') });
+  const pipeline = await compile({ name, compute: SHADER, defines: { PRECISE: 0 } });
 
   return (
-    { plan, view, values, width, height }: RenderContext,
+    context: RenderContext,
     { surfaces: { gBufferNormal }, color, traits, bloom, rain }: Layers,
     picture: FrameTexture,
   ): void => {
+    const { plan, shape, view, values, width, height } = context;
     const uses = {
       view,
       gBufferNormal,
@@ -35,19 +43,20 @@ export async function loadToneMap(compile: Compile) {
     };
     const constants = { rainShare: rain ? 1 : 0, hasTraits: traits ? 1 : 0 };
     const dispatch = { pipeline, threads: [width, height], constants } as const;
-    plan.addPass(computePass({ name, ...dispatch, imports: import.meta.url, values, uses, keep: true }));
+    plan.addPass(computePass({ name, ...dispatch, imports: CONSTANTS, values, uses, keep: true }));
+
+    if (shape.precision?.linear) addPreciseReadback(context, 'linear', color.resource as FrameTexture);
+    if (!shape.precision?.encoded) return;
+    const encoded = plan.createTexture({ name: preciseToneMap.name, format: preciseFormats.encoded, width, height, usage: COMPUTED });
+    plan.addPass({
+      name: preciseToneMap.name,
+      module: RECORD_DISPATCH,
+      params: { meshPass: preciseToneMap, threads: [width, height], constants } satisfies LateDispatch,
+      imports: CONSTANTS,
+      values,
+      uses: { ...uses, picture: use.write(encoded) },
+    });
+    addPreciseReadback(context, 'encoded', encoded);
   };
 }
 
-/** Neutral's toe takes off a studio's reflections. Outdoors it would turn all shade dark and garish. */
-const curveIndexOf = (curve: (typeof toneCurves)[number], hasDaylight: boolean) =>
-  toneCurves.indexOf(curve !== 'auto' ? curve : hasDaylight ? 'soft' : 'neutral');
-
-export default (({ effects, surroundings: { background, daylight } }) => ({
-  constants: {
-    background: typeof background === 'string' ? [0, 0, 0, background === 'transparent' ? 0 : 1] : [...background, 1],
-    bloomShare: effects.bloom?.strength ?? 0,
-    curve: effects.toneMap ? curveIndexOf(effects.toneMap.curve, daylight !== undefined) : 0,
-    dither: effects.dither?.strength ?? 0,
-  },
-})) satisfies DispatchUpdate<ViewValues>;

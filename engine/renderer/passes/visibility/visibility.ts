@@ -85,7 +85,9 @@ export async function loadVisibility(compile: Compile) {
   }
 
   return (context: RenderContext, { pipelineKeys, materials, tiles, tileArguments }: VisibilityOptions): Visibility => {
-    const { plan, viewOf, values, width, height, meshUses, cullsOccluded, largestBinding } = context;
+    const { plan, frame, viewOf, values, width, height, meshUses, sample, sharedTasks, largestBinding } = context;
+    // For a few objects the late phase costs more than it saves, and a still would pay that for every sample.
+    const cullsOccluded = context.cullsOccluded && (sample === 0 || frame.partitions > 1);
     const depth = plan.createTexture({ name: 'gBufferDepth', format: DEPTH_FORMAT, width, height, usage: DRAWN });
     const ids = plan.createTexture({ name: 'ids', format: 'r32uint', width, height, usage: COMPUTED });
     const draws = plan.scratchBuffer('draw table', (inputs) => Math.min(tableBytesOf(inputs), largestBinding));
@@ -101,7 +103,9 @@ export async function loadVisibility(compile: Compile) {
     const culled = addCulling(context, 'cull camera', { list: 'camera', pipelineKeys });
     const counted = { draws: use.modify(draws), drawn: use.modify(drawn) };
     const emptied = { ids: use.write(ids), tiles: use.write(tiles), tileArguments: use.write(tileArguments) };
-    const { built: tableReady, uploaded } = rasterizer.addTable([culled], { reset, materials });
+    if (sharedTasks.table) rasterizer.reuseTable(sharedTasks.table.built, { reset, materials });
+    else sharedTasks.table = rasterizer.addTable([culled], { reset, materials });
+    const { built: tableReady, uploaded } = sharedTasks.table;
     plan.addPass({
       name: early.name,
       module: RECORD_EARLY,
@@ -121,7 +125,7 @@ export async function loadVisibility(compile: Compile) {
       rasterizer.addDepth(Phase.late, visibilityPasses.lateRaster, { pyramid });
     }
     rasterizer.addIds(cullsOccluded ? Phase.late : Phase.early, ids, visibilityPasses.computeIds, visibilityPasses.ids);
-    addTally(context, 'drawn', drawn);
+    if (sample === 0) addTally(context, 'drawn', drawn);
     return { tableReady, depth, ids, draws, seenObjects };
   };
 }
