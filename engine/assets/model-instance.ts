@@ -92,8 +92,17 @@ export class Instance<Model extends InstanceSource> {
 
   /** The world-space bounds of everything that it draws, in its current pose. */
   get bounds(): Bounds {
+    return this.pose.bounds(this.root.worldMatrix);
+  }
+
+  /** @internal A snapshot of its nodes and morph weights. */
+  get pose(): SkeletonPose {
     this.character?.applyProperties();
-    return new SkeletonPose(this.model.data, this.objects, this.character?.weights).bounds(this.root.worldMatrix);
+    return new SkeletonPose(
+      this.model.data,
+      this.objects,
+      this.character?.weights.map((each) => [...each]),
+    );
   }
 
   /** The name of the variant whose materials it has, or `null` for the default ones. */

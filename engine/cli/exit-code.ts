@@ -2,7 +2,7 @@ import { CommanderError } from 'commander';
 import { FrameplanError } from '../common/errors.js';
 import { tell } from './terminal.js';
 
-export const [DONE, FAILED, BAD_USAGE, INTERRUPTED] = [0, 1, 2, 130];
+export const [DONE, FAILED, BAD_USAGE, NOT_AS_AUTHORED, INTERRUPTED] = [0, 1, 2, 3, 130];
 
 function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
   if (error.code !== 'EPIPE') throw error;

@@ -58,7 +58,7 @@ async function runOnce(
 }
 
 /** Runs once per worker count, each with a new engine, and outputs the statistics. Returns the last result. */
-export async function runEach(name: string, flags: RenderFlags, run: Run): Promise<RunResult> {
+export async function runEach(name: string, flags: RenderFlags, run: Run, print = console.log): Promise<RunResult> {
   const interruption = new AbortController();
   process.on('SIGINT', () => interruption.abort());
 
@@ -87,7 +87,7 @@ export async function runEach(name: string, flags: RenderFlags, run: Run): Promi
 
   const runs = results.map(({ stats }) => stats);
   const { stats, picture } = results[results.length - 1];
-  console.log(runs.length > 1 ? scalingTable(runs) : summaryTable(stats));
+  print(runs.length > 1 ? scalingTable(runs) : summaryTable(stats));
   if (flags.stats) await writeJson(flags.stats, runs.length > 1 ? { ...stats, sweep: runs } : stats);
   return { stats, picture };
 }

@@ -11,6 +11,8 @@ export interface Show extends Pick<FrameOptions, 'scene' | 'quality' | 'effects'
   /** `size` and `frames` are the defaults for `--size` and `--frames`. */
   size: readonly [number, number];
   frames: number;
+  /** How the user moves the camera in a window. The default is `fly`. */
+  controls?: 'fly' | 'orbit';
 }
 
 /** Must build the same scene every time, so that a sweep over worker counts replays the same frames. */

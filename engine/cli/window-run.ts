@@ -1,18 +1,32 @@
 import { FrameplanError } from '../common/errors.js';
 import type { Engine } from '../engine.js';
 import { MAX_WORKERS } from '../jobs/job-table.js';
-import { FlyCamera } from '../window/fly-camera.js';
+import type { CameraOptions } from '../scene/camera.js';
+import { FlyControls } from '../window/fly-controls.js';
 import type { Input } from '../window/input.js';
-import { fitToScreen, openWindow, type Window } from '../window/window.js';
+import { OrbitControls } from '../window/orbit-controls.js';
+import { fitToScreen, openWindow, type Window, type WindowFrame } from '../window/window.js';
 import type { RenderFlags } from './flags.js';
 import type { RunResult, Show } from './show.js';
 import { StatsCollector, withUpdate } from './stats.js';
 import { TitleFigures } from './title-figures.js';
 
-const KEYS =
-  'WASD flies, E and Q go up and down, Shift is fast, a drag looks around, + and - change workers, Esc quits.';
-/** The fly camera takes this long to reach the far plane, so that its speed suits a scene of any scale. */
-const SECONDS_TO_FAR_PLANE = 100;
+const controlKinds = {
+  fly: { Controls: FlyControls, help: 'WASD flies, E and Q go up and down, Shift is fast, a drag looks around' },
+  orbit: { Controls: OrbitControls, help: 'A drag orbits, a right drag pans, the wheel zooms' },
+};
+
+/** Leaves the camera to the show until the first input, and from then on overrides where the show puts it. */
+function steeringOf({ camera, controls: kind = 'fly' }: Show) {
+  const controls = new controlKinds[kind].Controls(camera);
+  let steered: CameraOptions | undefined;
+  return (frame: WindowFrame) => {
+    Object.assign(camera, steered);
+    if (!controls.update(frame)) return;
+    const { position, lookAt, up, height } = camera;
+    steered = { position, lookAt, up, height };
+  };
+}
 
 /** Starting a worker pool is slow, so key presses accumulate and the changes are applied one at a time. */
 class WorkerKeys {
@@ -73,13 +87,13 @@ export async function runInWindow(
   const { scene, camera, quality, effects } = show;
   const collector = new StatsCollector();
   const figures = new TitleFigures();
-  const flyCamera = new FlyCamera(camera, camera.far / SECONDS_TO_FAR_PLANE);
+  const steer = steeringOf(show);
   const workerKeys = new WorkerKeys(engine);
   // Reports arrive in the order of their frames.
   const updateTimes: number[] = [];
   // `update` is not called while the window is minimised, so the interruption needs its own listener.
   interrupted.addEventListener('abort', () => window.close());
-  console.error(KEYS);
+  console.error(`${controlKinds[show.controls ?? 'fly'].help}, + and - change workers, Esc quits.`);
 
   const last = await window.run(
     {
@@ -96,11 +110,12 @@ export async function runInWindow(
         if (text) window.title = `${name} | ${text} | ${engine.info.backend}`;
       },
     },
-    ({ input, number, deltaTime }) => {
+    (frame) => {
+      const { input, number } = frame;
       const start = performance.now();
       if (input.pressed('Escape') || firstFrame + number + 1 === flags.frames || interrupted.aborted) window.close();
       show.update(firstFrame + number, scene.time);
-      flyCamera.update(input, deltaTime);
+      steer(frame);
       workerKeys.update(input);
       updateTimes.push(performance.now() - start);
     },

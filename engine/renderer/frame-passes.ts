@@ -82,7 +82,14 @@ function addViewConstants(plan: PlanBuilder<FrameInputs>, frame: FrameShape, pos
   return Array.from({ length: frame.samples }, (_, sample) => {
     const values = plan.addValue(({ views }) => sampleOf(views[position], sample).values);
     const params = blockOf(frame, frame.views[position].index, sample);
-    plan.addJob({ name: 'view constants', phase: 'update', module: VIEW_CONSTANTS, params, values, writesConstants: true });
+    plan.addJob({
+      name: 'view constants',
+      phase: 'update',
+      module: VIEW_CONSTANTS,
+      params,
+      values,
+      writesConstants: true,
+    });
     return values;
   });
 }
@@ -154,8 +161,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
         const own = { viewOf, values: values[position][sample] };
         const exposure = addExposure({ plan, shape, ...own, block: blockOf(frame, index, sample) });
         const meshUses = { view: exposure.view, objects: use.read(scene.objects), ...library, skinCache };
-        const nextSample = () =>
-          sample + 1 < frame.samples ? startSample(sample + 1) : undefined;
+        const nextSample = () => (sample + 1 < frame.samples ? startSample(sample + 1) : undefined);
         return { ...common, ...own, ...exposure, meshUses, sample, nextSample };
       };
       const context = startSample(0);

@@ -97,7 +97,10 @@ function addSamples(first: ViewInputs, samples: number): ViewValues {
   let last = first;
   for (let sample = 1; sample < samples; sample++) {
     const { values } = last;
-    const past = { previousRainDensity: values.surroundings.rain.density, previousRainReach: values.effects.rain?.distance ?? 0 };
+    const past = {
+      previousRainDensity: values.surroundings.rain.density,
+      previousRainReach: values.effects.rain?.distance ?? 0,
+    };
     last.next = { ...last, values: { ...values, ...past, age: values.age + 1 } };
     last = last.next;
   }
@@ -134,7 +137,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     request.environmentMap?.addTo(frame);
     request.picker.addTo(frame, request.picks);
 
-    for (let at = 0; at < views.length; at++) this.views.push({ setup: views[at], custom: undefined, origin: 0, readbacks: undefined });
+    for (let at = 0; at < views.length; at++)
+      this.views.push({ setup: views[at], custom: undefined, origin: 0, readbacks: undefined });
     this.hasCustomPasses = scene.passes.size > 0;
     // Users' code runs here, after everything that it could edit has been sealed.
     if (this.hasCustomPasses) this.recordCustomPasses();
@@ -146,7 +150,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     if (deltaTime !== undefined) state.origin = this.origins[this.origins.length - 1];
     if (request.isReadBack && size) this.readback = new Readback(parts.loop.device, frame, pictureDesc(...size));
     if (request.precision)
-      for (const view of this.views) view.readbacks = preciseReadbacksOf(parts.loop.device, frame, view.setup.config, request.precision);
+      for (const view of this.views)
+        view.readbacks = preciseReadbacksOf(parts.loop.device, frame, view.setup.config, request.precision);
     frame.hooks.push(this);
   }
 
@@ -318,7 +323,18 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     if (!starting) values.shadowCache = shadowCache.continueWith(values, before, shape.views[position], tick.library);
     const scratch = pooled.scratch.value;
     const pickMap = pooled.pickMap.texture;
-    const inputs = { setup, values, history, previous, scratch, shadowCache, pickMap, custom: custom?.inputs, readbacks, next: undefined };
+    const inputs = {
+      setup,
+      values,
+      history,
+      previous,
+      scratch,
+      shadowCache,
+      pickMap,
+      custom: custom?.inputs,
+      readbacks,
+      next: undefined,
+    };
     const pick = request.picks[index];
     pick.map = pooled.pickMap;
     pick.age = addSamples(inputs, request.samples).age;

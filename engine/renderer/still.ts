@@ -5,7 +5,14 @@ import { checkChoice } from '../common/values.js';
 import type { Picture } from '../frame/app/readback.js';
 import type { FrameReport } from '../frame/plan/frame-report.js';
 import { writeExr } from './stills/exr-writer.js';
-import { DEFAULT_QUALITY, encodeSrgbPicture, FORMATS_REMEDY, formatOf, type PictureFormat, pictureFormats } from './stills/picture-formats.js';
+import {
+  DEFAULT_QUALITY,
+  encodeSrgbPicture,
+  FORMATS_REMEDY,
+  formatOf,
+  type PictureFormat,
+  pictureFormats,
+} from './stills/picture-formats.js';
 import { deepPixelsOf, linearRowOf, type PreciseViews } from './stills/precise-pixels.js';
 
 /** What a still keeps beside its 8-bit `pixels`. */
@@ -57,9 +64,13 @@ export class Still implements Picture {
       return encodeSrgbPicture(this, isDeep ? deepPixelsOf(this, precise) : this.pixels, format, quality);
     }
     if (precise?.hasLinear) return writeExr(this.width, this.height, (y) => linearRowOf(this, precise, y));
-    throw new FrameplanError('BAD_ARGUMENT', 'this picture has only 8-bit colours, and an EXR file needs its linear light', {
-      remedy: 'Make it with `engine.render`, and give that `hdr: true`.',
-    });
+    throw new FrameplanError(
+      'BAD_ARGUMENT',
+      'this picture has only 8-bit colours, and an EXR file needs its linear light',
+      {
+        remedy: 'Make it with `engine.render`, and give that `hdr: true`.',
+      },
+    );
   }
 
   /** The same as `encode('png')`. */
@@ -75,7 +86,8 @@ export class Still implements Picture {
    */
   async save(path: string | URL, options: EncodeOptions = {}): Promise<void> {
     const format = formatOf(path instanceof URL ? path.pathname : String(path));
-    if (!format) throw new FrameplanError('BAD_ARGUMENT', `save cannot write the format of ${path}`, { remedy: FORMATS_REMEDY });
+    if (!format)
+      throw new FrameplanError('BAD_ARGUMENT', `save cannot write the format of ${path}`, { remedy: FORMATS_REMEDY });
     await saveFile(path, await this.encode(format, options));
   }
 }

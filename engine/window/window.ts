@@ -61,6 +61,8 @@ export interface WindowFrame {
   number: number;
   /** Real seconds since the previous frame, and at most 0.25. The scene's time advances by this times `timeScale`. */
   deltaTime: number;
+  /** Of this frame, in pixels. */
+  size: Size;
 }
 
 /** A window on the desktop. A thread of its own takes its messages, so frames go on while it is dragged. */
@@ -207,7 +209,7 @@ export class Window {
       const deltaTime = Math.min((start - previousStart) / 1000, MAX_STEP_SECONDS);
       previousStart = start;
       input.beginFrame(this.events.splice(0));
-      await update({ input, number, deltaTime });
+      await update({ input, number, deltaTime, size });
       this.checkOpen();
 
       const { timeScale = 1, onReport } = options;

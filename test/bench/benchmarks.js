@@ -3,6 +3,7 @@ import { checkCrowd } from './work/crowd.js';
 import { checkDraws } from './work/draws.js';
 import { checkField } from './work/field.js';
 import { checkNight } from './work/night.js';
+import { checkThumbnail } from './work/thumbnails.js';
 
 export const CONTESTANTS = ['frameplan', 'cpp', 'd3d11', 'dawn', 'three', 'playcanvas'];
 export const SHOTS = ['street', 'skyline', 'aerial'];
@@ -68,10 +69,16 @@ export const benchmarks = {
     hasShots: true,
     contestants: [threaded('frameplan', 'city', 900)],
   },
+  thumbnails: {
+    counts: { gpu: [400], software: [12] },
+    check: checkThumbnail,
+    contestants: [threaded('frameplan', 'thumbnails')],
+  },
 };
 
 /** A larger count gets fewer frames, so that it takes about as long. Most of a large city is out of sight. */
 export function framesFor(bench, { frames }, count, software) {
+  if (bench === 'thumbnails') return count;
   if (software) return FEWEST_FRAMES;
   const growth = bench === 'city' ? 1 : Math.max(count / benchmarks[bench].counts.gpu[0], 1);
   return Math.max(Math.round(frames / Math.sqrt(growth)), FEWEST_FRAMES);

@@ -31,7 +31,7 @@ const command = new Command('bench')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .addArgument(new Argument('[benchmarks...]', 'default: all').choices(Object.keys(benchmarks)))
   .option('--workers <list>', 'default: those of 1,2,4,8 that there are cores for', workerList)
-  .option('--count <N>', 'how many draws or objects', integerFlag(200, 4_000_000))
+  .option('--count <N>', 'how many draws, objects or files', integerFlag(1, 4_000_000))
   .option('--frames <N>', 'how many frames, of which the first third is warm-up', integerFlag(3, 1_000_000))
   .addOption(new Option('--only <contestants...>', 'default: all').choices(CONTESTANTS))
   .addOption(new Option('--shot <names...>', "the city's views; default: all but the tour").choices([...SHOTS, 'tour']))
@@ -53,6 +53,8 @@ if (chosen.flatMap(contestantsOf).length === 0) {
 for (const flag of ['stream', 'shot']) {
   if (flags[flag] && !chosen.includes('city')) command.error(`error: --${flag} is for the city alone`);
 }
+if (flags.count < 200 && chosen.some((bench) => bench !== 'thumbnails'))
+  command.error('error: --count must be 200 or more, except for thumbnails');
 const workerCounts = flags.workers ?? [1, 2, 4, 8].filter((workers) => workers <= usableCores());
 
 /** Contestants with the same work run one after another, so that they meet the host in the same state. */

@@ -23,5 +23,7 @@ export function line(row) {
   if (failure) return `${format(names)}  failed: ${failure}`;
   const ms = (value) => value?.toFixed(2) ?? '-';
   const fps = (1000 / frameMs.p50).toFixed(1);
-  return format([...names, ms(frameMs.p50), ms(frameMs.p99), fps, ms(cpuMs.p50), ms(gpuMs?.p50), ms(processorMs)]);
+  const figures = [ms(frameMs.p50), ms(frameMs.p99), fps, ms(cpuMs.p50), ms(gpuMs?.p50), ms(processorMs)];
+  const details = Object.entries(row.details ?? {}).map(([name, text]) => `\n  ${name}: ${text}`);
+  return format([...names, ...figures]) + details.join('');
 }

@@ -1,29 +1,40 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { Model } from '../../assets/model.js';
-import type { DecodedModel } from '../../assets/model-loader.js';
 import { FrameplanError } from '../../common/errors.js';
 import type { Engine } from '../../engine.js';
 import type { FrameReport } from '../../frame/plan/frame-report.js';
 import type { Still } from '../../renderer/still.js';
+import { formatOf } from '../../renderer/stills/picture-formats.js';
 import type { SceneOptions } from '../../scene/environment.js';
 import { Progress } from '../progress.js';
 import type { Bookmark, RunResult, Show } from '../show.js';
 import { StatsCollector } from '../stats.js';
 import { tell } from '../terminal.js';
+import { DecodeAhead, isSmall } from './decode-ahead.js';
+import { FileResult } from './file-result.js';
 import type { ModelFlags } from './flags.js';
 import { InputsGuard } from './inputs-guard.js';
 import { framesOf, HEADLESS_STEP, loadSurroundings, showModel } from './model-show.js';
 import type { PictureNames } from './picture-names.js';
 
+/** One still is on the GPU, one is being recorded, and one waits. More are being encoded, as far as memory allows. */
+const [MAX_RENDERING, MAX_UNSAVED, MAX_UNSAVED_PIXELS] = [3, 12, 2 ** 24];
+
+/** A small file takes two frames, its uploads and its samples, so two files are in flight. */
+export const BATCH_FRAMES_IN_FLIGHT = 4;
+
 export const loadOptionsOf = ({ scene, allowFolder }: ModelFlags) => ({ scene, allowFolders: allowFolder });
 
-export const warningsOf = ({ name, warnings }: Model) => warnings.map((warning) => `warning: ${name}: ${warning}`);
+export const warningsOf = (file: string, warnings: readonly string[]) =>
+  warnings.map((warning) => `warning: ${file}: ${warning}`);
 
-/** Reports a still as one frame: its last frame, with the upload totals of all its frames. */
+const summed = ['uploadedBytes', 'overflowBytes', 'cpuMs', 'appThreadMs', 'gpuMs'] as const;
+
+/** Reports a still as one frame: its last frame, with the times and uploads of all its frames. */
 function reportOfStill(reports: readonly FrameReport[]): FrameReport {
-  const sum = (key: 'uploadedBytes' | 'overflowBytes') => reports.reduce((total, report) => total + report[key], 0);
-  return { ...reports[reports.length - 1], uploadedBytes: sum('uploadedBytes'), overflowBytes: sum('overflowBytes') };
+  const total = { ...reports[reports.length - 1] };
+  for (const report of reports.slice(0, -1)) for (const key of summed) total[key] += report[key];
+  return total;
 }
 
 /** A command's inputs and its results so far. It is kept when the engine is replaced. */
@@ -32,16 +43,44 @@ export interface Order {
   readonly flags: ModelFlags;
   readonly names: PictureNames;
   readonly written: Set<string>;
-  /** Indices into `files`. */
+  /** Indices into `files`: of those that have an error, and of those that were drawn, but not as authored. */
   readonly failed: Set<number>;
+  readonly inexact: Set<number>;
 }
 
-/** Renders files headless, one after another, with one engine. A file that fails is reported and skipped. */
+export const createOrder = (files: readonly string[], flags: ModelFlags, names: PictureNames): Order => ({
+  files,
+  flags,
+  names,
+  written: new Set(),
+  failed: new Set(),
+  inexact: new Set(),
+});
+
+async function shorten(queue: Promise<unknown>[], length: number): Promise<void> {
+  while (queue.length > length) await queue.shift();
+}
+
+/**
+ * Renders files headless, with one engine. While one is on the GPU, later ones are decoded and earlier ones encoded.
+ * They are drawn and reported in order. A file that fails is reported and skipped.
+ */
 export class Batch {
+  /** The milliseconds that the loop over the files has spent in each step, or waiting for each stage. */
+  readonly spentMs = { decoding: 0, installing: 0, framing: 0, freezing: 0, disposing: 0, rendering: 0, saving: 0 };
   private readonly collector = new StatsCollector();
   private readonly progress: Progress;
   private readonly frames: number;
   private readonly guard: InputsGuard;
+  /** Of the pictures in each stage, oldest first. They never reject. */
+  private readonly rendering: Promise<unknown>[] = [];
+  private readonly unsaved: Promise<unknown>[] = [];
+  /** Resolves when the files so far have been reported. */
+  private reported: Promise<unknown> = Promise.resolve();
+  /** An error that ends the run. */
+  private fatal: unknown;
+  private lapStart = 0;
+  private lastFrameEnd = 0;
   /** The last file's counts and size, for the statistics. */
   private last = { objectCount: 0, lightCount: 0, size: [0, 0] as Show['size'] };
 
@@ -57,34 +96,34 @@ export class Batch {
 
   /** Throws if no file gives a picture. */
   async run(bookmark: Bookmark): Promise<RunResult> {
+    const { engine, interrupted } = this;
     const { files, flags } = this.order;
     const first = Math.floor(bookmark.frame / this.frames);
-    let next = this.decode(first);
-    const around = await loadSurroundings(this.engine, flags);
-    try {
-      for (let index = first; index < files.length && !this.interrupted.aborted; index++) {
-        bookmark.frame = index * this.frames;
-        // The next file decodes in the background, but is installed in order, so that runs are deterministic.
-        const [decoded, isLast] = [next, index === files.length - 1];
-        if (!isLast) next = this.decode(index + 1);
-        await this.renderFile(index, decoded, around).catch((error) => this.skipFailedFile(index, error));
-        this.progress.show((index + 1) * this.frames);
-      }
-    } finally {
-      this.progress.end();
+    const options = { ...loadOptionsOf(flags), signal: interrupted };
+    const decoder = new DecodeAhead(files.slice(first), (file) => engine.models.decode(file, options));
+    const around = await loadSurroundings(engine, flags);
+    this.lapStart = this.lastFrameEnd = performance.now();
+    for (let index = first; index < files.length && !interrupted.aborted && !this.fatal; index++) {
+      const result = new FileResult(index, files[index]);
+      await result.track(this.startFile(result, decoder, around));
+      this.reported = Promise.all([this.reported, result.finished])
+        .then(() => this.fatal ?? this.report(result, bookmark))
+        .catch((error) => {
+          this.fatal = error;
+        });
     }
+    await this.reported;
+    this.progress.end();
+    if (this.fatal) throw this.fatal;
     if (this.order.failed.size < files.length)
-      return { stats: this.collector.summarize(this.engine, this.last, this.last.size), picture: undefined };
+      return { stats: this.collector.summarize(engine, this.last, this.last.size), picture: undefined };
     throw new FrameplanError('BAD_MODEL', 'no file gave a picture', { remedy: 'The errors above say why.' });
   }
 
-  private decode(index: number): Promise<DecodedModel> {
-    const decoded = this.engine.models.decode(this.order.files[index], {
-      ...loadOptionsOf(this.order.flags),
-      signal: this.interrupted,
-    });
-    decoded.catch(() => {}); // The error is handled when `renderFile` awaits it.
-    return decoded;
+  private lap(step: keyof Batch['spentMs']): void {
+    const start = this.lapStart;
+    this.lapStart = performance.now();
+    this.spentMs[step] += this.lapStart - start;
   }
 
   private say(message: string): void {
@@ -92,64 +131,88 @@ export class Batch {
     tell(message);
   }
 
-  /** Reports and skips a failed file. Rethrows if the file did not cause the error, or is the only input. */
-  private skipFailedFile(index: number, error: unknown): void {
-    if (error === this.interrupted.reason) return;
-    const isOfFile = error instanceof FrameplanError && !error.diagnosis && error.code !== 'WRITE_FAILED';
-    if (!isOfFile || this.order.files.length === 1) throw error;
-    this.engine.loop.checkRunning();
-    this.order.failed.add(index);
-    const file = this.order.files[index];
-    this.say(
-      error.detail.startsWith(file) ? error.message : `${error.code}: ${file}: ${error.detail}\n${error.remedy}`,
-    );
+  /** Throws the file's error if the file did not cause it, or is the only input. */
+  private report(result: FileResult, bookmark: Bookmark): void {
+    const { index, file, pictures, warnings, error } = result;
+    const { files, flags, written, failed, inexact } = this.order;
+    if (error !== undefined && error === this.interrupted.reason) return;
+    // A new engine takes the file up again if this one has stopped.
+    if (error !== undefined) this.engine.loop.checkRunning();
+    for (const path of pictures) written.add(path);
+    for (const warning of warningsOf(file, warnings)) this.say(warning);
+    if (flags.json) console.log(JSON.stringify(result));
+    if (error !== undefined) {
+      const isOfFile = error instanceof FrameplanError && !error.diagnosis && error.code !== 'WRITE_FAILED';
+      if (!isOfFile || files.length === 1) throw error;
+      failed.add(index);
+      this.say(
+        error.detail.startsWith(file) ? error.message : `${error.code}: ${file}: ${error.detail}\n${error.remedy}`,
+      );
+    } else if (warnings.length > 0) {
+      inexact.add(index);
+    }
+    bookmark.frame = Math.min(index + 1, files.length - 1) * this.frames;
+    this.progress.show((index + 1) * this.frames);
   }
 
-  private async renderFile(index: number, decoded: Promise<DecodedModel>, around: SceneOptions): Promise<void> {
-    const model = await this.engine.models.install(await decoded);
+  /** Resolves when the file's frames are frozen. By then its model is disposed of, so no picture depends on another file. */
+  private async startFile(result: FileResult, decoder: DecodeAhead, around: SceneOptions): Promise<void> {
+    const decoded = await decoder.next();
+    this.lap('decoding');
+    // A large model has the GPU's memory to itself.
+    await shorten(this.rendering, isSmall(decoded) ? MAX_RENDERING - 1 : 0);
+    this.lap('rendering');
+    const model = await this.engine.models.install(decoded);
+    this.lap('installing');
     try {
-      for (const warning of warningsOf(model)) this.say(warning);
-      const show = showModel(this.engine, model, around, this.order.flags, false);
-      await this.renderFrames(index, show).finally(() => show.scene.dispose());
+      result.warnings = model.warnings;
+      const show = showModel(this.engine, { model, data: decoded.data }, around, this.order.flags, false);
+      this.lap('framing');
+      await this.startFrames(result, show).finally(() => show.scene.dispose());
     } finally {
       model.dispose();
+      this.lap('disposing');
     }
+    if (!isSmall(decoded)) await shorten(this.rendering, 0);
   }
 
-  private async renderFrames(index: number, show: ReturnType<typeof showModel>): Promise<void> {
-    const { engine, collector } = this;
-    const { names } = this.order;
-    const { scene, camera, size, quality } = show;
-    const options = { scene, camera, size, quality, view: this.order.flags.view };
-    let failure: unknown;
-    for (let frame = 0, isLast = false; !isLast; frame++) {
-      const start = performance.now();
+  private async startFrames(result: FileResult, show: ReturnType<typeof showModel>): Promise<void> {
+    const { engine } = this;
+    const { names, flags } = this.order;
+    const { scene, camera, size, quality, effects } = show;
+    const options = { scene, camera, size, quality, effects, view: flags.view };
+    const mostUnsaved = Math.min(Math.ceil(MAX_UNSAVED_PIXELS / (size[0] * size[1])), MAX_UNSAVED);
+    for (let frame = 0, isLast = false; !isLast && result.error === undefined && !this.fatal; frame++) {
+      await shorten(this.rendering, MAX_RENDERING - 1);
+      this.lap('rendering');
+      await shorten(this.unsaved, mostUnsaved - 1);
+      this.lap('saving');
       isLast = frame === this.frames - 1 || this.interrupted.aborted;
       show.update(frame, frame * HEADLESS_STEP);
       if (isLast || names.isNumbered) {
-        const still = await engine.render(options);
-        collector.add(reportOfStill(still.reports), performance.now() - start);
-        await this.save(still, names.pathOf(index, frame));
+        const path = names.pathOf(result.index, frame);
+        const still = engine.render({ ...options, hdr: formatOf(path) === 'exr', bitDepth: flags.bitDepth });
+        this.rendering.push(result.track(still.then(({ reports }) => this.count(reportOfStill(reports)))));
+        this.unsaved.push(result.track(this.save(still, path).then(() => result.wrote(frame, path))));
       } else {
-        const { done } = await engine.frame(options);
-        const frameMs = performance.now() - start;
-        done.then(
-          (report) => collector.add(report, frameMs),
-          (error) => {
-            failure ??= error;
-          },
-        );
+        this.rendering.push(result.track(engine.frame(options).then(async ({ done }) => this.count(await done))));
       }
-      if (failure) throw failure;
-      if (!isLast) this.progress.show(index * this.frames + frame + 1);
+      this.lap('freezing');
+      if (!isLast) this.progress.show(result.index * this.frames + frame + 1);
     }
     this.last = { objectCount: scene.objectCount, lightCount: scene.lightCount, size };
   }
 
-  private async save(still: Still, path: string): Promise<void> {
+  private count(report: FrameReport): void {
+    const start = this.lastFrameEnd;
+    this.lastFrameEnd = performance.now();
+    this.collector.add(report, this.lastFrameEnd - start);
+  }
+
+  private async save(rendered: Promise<Still>, path: string): Promise<void> {
+    const still = await rendered;
     await this.guard.check(path);
     await mkdir(dirname(path), { recursive: true }).catch(() => {}); // `save` reports any failure.
     await still.save(path);
-    this.order.written.add(path);
   }
 }

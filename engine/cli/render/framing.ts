@@ -1,83 +1,107 @@
 import { vec3d } from 'wgpu-matrix';
 import type { Bounds } from '../../common/bounds.js';
-import { centreOf, cornersOf, radiusOf, vec3Of } from '../../common/bounds.js';
-import type { Vec3 } from '../../common/values.js';
+import { centreOf, radiusOf, vec3Of } from '../../common/bounds.js';
+import { toVec3, type Vec2, type Vec3 } from '../../common/values.js';
 import type { CameraOptions } from '../../scene/camera.js';
+import type { Points } from './model-points.js';
 
 const radians = (degrees: number) => (degrees * Math.PI) / 180;
 
-/** The three-quarter view, in degrees: to the right of the model's front, which is +z, and above it. */
-const [AZIMUTH, ELEVATION] = [30, 20];
-/** In degrees, across the picture's shorter side. */
-const FIELD_OF_VIEW = 30;
-/** How much of the picture the model's box may span. */
-const FILL = 0.92;
-/** Far is radius * DEPTH_RANGE and near is radius / DEPTH_RANGE, so that effects scale with the model. */
+/** How much of the picture the model spans. */
+const FILL = 0.9;
+/** Far is at least radius * DEPTH_RANGE and near is radius / DEPTH_RANGE, so that effects scale with the model. */
 const DEPTH_RANGE = 100;
-const TURN_SAMPLES = 72;
+/** The least gap between the camera and the model, in its radii. */
+const LEAST_GAP = 0.05;
 
-/** A camera that is just far enough from a box to see all of it. */
+export interface Lens {
+  /** In degrees: to the right of the model's front, which is +z, and above it. */
+  orbit: Vec2;
+  /** In degrees, across the picture's shorter side. */
+  fov: number;
+  aspect: number;
+  /** The model must fit at every angle of a turntable. */
+  turns: boolean;
+}
+
+/** How far the points reach from `centre` along each direction. If they turn about it, how far they ever do. */
+function reachesOf(points: Points, centre: Vec3, directions: readonly ArrayLike<number>[], turns: boolean) {
+  const along = Float64Array.from(
+    directions.flatMap((each) => (turns ? [Math.hypot(each[0], each[2]), each[1], 0] : Array.from(each))),
+  );
+  const reaches = new Float64Array(directions.length).fill(Number.NEGATIVE_INFINITY);
+  points((pointX, pointY, pointZ) => {
+    const y = pointY - centre[1];
+    const z = pointZ - centre[2];
+    const x = turns ? Math.sqrt((pointX - centre[0]) ** 2 + z * z) : pointX - centre[0];
+    for (let at = 0; at < reaches.length; at++)
+      reaches[at] = Math.max(reaches[at], x * along[at * 3] + y * along[at * 3 + 1] + z * along[at * 3 + 2]);
+  });
+  return Array.from(reaches, (reach) => (Number.isFinite(reach) ? reach : 0));
+}
+
+const AXES = [-1, 1].flatMap((sign) => [0, 1, 2].map((own) => vec3Of((axis) => (axis === own ? sign : 0))));
+
+export function boundsOf(points: Points): Bounds {
+  const reaches = reachesOf(points, [0, 0, 0], AXES, false);
+  return { min: vec3Of((axis) => -reaches[axis]), max: vec3Of((axis) => reaches[3 + axis]) };
+}
+
+/** A camera that is just far enough from some points to see them all, with the same margin on opposite sides. */
 export class Framing {
-  private readonly target: Vec3;
+  private readonly centre: Vec3;
+  /** From the centre to the middle of the picture, to the right and up. */
+  private readonly shift: number[];
   private readonly distance: number;
   private readonly radius: number;
   /** The tangents of half the view's width and height. */
-  private readonly slopes: [number, number];
+  private readonly slopes: Vec2;
 
-  /** If `turns` is true, the box fits at every turntable angle. */
+  /** A turntable's axis goes through the middle of `bounds`. */
   constructor(
-    private readonly bounds: Bounds,
-    aspect: number,
-    turns: boolean,
+    points: Points,
+    bounds: Bounds,
+    private readonly lens: Lens,
   ) {
-    const slope = Math.tan(radians(FIELD_OF_VIEW / 2));
-    this.slopes = [slope * Math.max(aspect, 1), slope / Math.min(aspect, 1)];
+    const slope = Math.tan(radians(lens.fov / 2));
+    this.slopes = [slope * Math.max(lens.aspect, 1), slope / Math.min(lens.aspect, 1)];
     // A single point has a radius of 0.
     this.radius = radiusOf(bounds) || 1;
-    const centre = centreOf(bounds);
-    let needed: number[];
-    if (turns) {
-      this.target = centre;
-      needed = Array.from({ length: TURN_SAMPLES }, (_, at) => this.edgesAt(at / TURN_SAMPLES)).flat(2);
-    } else {
-      // Perspective enlarges the near side, so the middle of the picture is not the middle of the box.
-      const [edges, { right, up }] = [this.edgesAt(0), axesAt(0)];
-      const [across, above] = edges.map(([low, high], side) => ((high - low) / 2) * this.slopes[side] * FILL);
-      this.target = vec3Of((axis) => centre[axis] + right[axis] * across + up[axis] * above);
-      needed = edges.map(([low, high]) => (low + high) / 2);
-    }
-    this.distance = Math.max(...needed, this.radius * 1.1);
+    const [centre, { right, up, back }] = [centreOf(bounds), this.axesAt(0)];
+    // A reach along one of these is the distance at which the points touch that edge: left, right, bottom, top.
+    const edges = [right, up].flatMap((axis, side) =>
+      [-FILL, FILL].map((edge) => vec3d.addScaled(back, axis, 1 / (this.slopes[side] * edge))),
+    );
+    const [front, ...needed] = reachesOf(points, centre, [back, ...edges], lens.turns);
+    const sides = [needed.slice(0, 2), needed.slice(2)];
+    // Perspective enlarges the near side, so the middle of the picture is not the middle of the box.
+    this.shift = sides.map(([low, high], side) => ((high - low) / 2) * this.slopes[side] * FILL);
+    this.centre = centre;
+    this.distance = Math.max(...sides.map(([low, high]) => (low + high) / 2), front + LEAST_GAP * this.radius);
   }
 
   /** `turn` is the model's rotation as a fraction of a full turn, anticlockwise from above. */
   cameraAt(turn: number): CameraOptions {
-    const { back } = axesAt(turn);
+    const { right, up, back } = this.axesAt(turn);
+    const lookAt = vec3Of((axis) => this.centre[axis] + right[axis] * this.shift[0] + up[axis] * this.shift[1]);
     return {
-      position: vec3Of((axis) => this.target[axis] + back[axis] * this.distance),
-      lookAt: this.target,
+      position: vec3Of((axis) => lookAt[axis] + back[axis] * this.distance),
+      lookAt,
+      up: Math.abs(this.lens.orbit[1]) === 90 ? toVec3(up) : [0, 1, 0],
       fov: (Math.atan(this.slopes[1]) * 360) / Math.PI,
       near: this.radius / DEPTH_RANGE,
-      far: this.radius * DEPTH_RANGE,
+      far: Math.max(this.radius * DEPTH_RANGE, 2 * this.distance),
     };
   }
 
-  /** The distance from the box's centre at which the box fits each edge of the picture: left, right, bottom, top. */
-  private edgesAt(turn: number): number[][] {
-    const [centre, { right, up, back }] = [centreOf(this.bounds), axesAt(turn)];
-    const corners = cornersOf(this.bounds).map((corner) => vec3d.subtract([...corner], [...centre]));
-    return [right, up].map((axis, side) =>
-      [-FILL, FILL].map((edge) =>
-        Math.max(
-          ...corners.map((corner) => vec3d.dot(corner, back) + vec3d.dot(corner, axis) / (this.slopes[side] * edge)),
-        ),
-      ),
-    );
+  private axesAt(turn: number) {
+    const [azimuth, elevation] = [radians(this.lens.orbit[0] - 360 * turn), radians(this.lens.orbit[1])];
+    const right = [Math.cos(azimuth), 0, -Math.sin(azimuth)];
+    const back = [
+      Math.sin(azimuth) * Math.cos(elevation),
+      Math.sin(elevation),
+      Math.cos(azimuth) * Math.cos(elevation),
+    ];
+    return { right, up: vec3d.cross(back, right), back };
   }
-}
-
-function axesAt(turn: number) {
-  const [azimuth, elevation] = [radians(AZIMUTH - 360 * turn), radians(ELEVATION)];
-  const right = [Math.cos(azimuth), 0, -Math.sin(azimuth)];
-  const back = [Math.sin(azimuth) * Math.cos(elevation), Math.sin(elevation), Math.cos(azimuth) * Math.cos(elevation)];
-  return { right, up: vec3d.cross(back, right), back };
 }

@@ -8,7 +8,7 @@ const realPathOf = (path: string) => realpath(path).catch(() => undefined);
 
 /** Keeps output from overwriting an input: chair.glb renders to chair.png, which may be chair.gltf's texture. */
 export class InputsGuard {
-  private inputs: Set<string | undefined> | undefined;
+  private inputs: Promise<Set<string | undefined>> | undefined;
 
   constructor(
     private readonly files: readonly string[],
@@ -19,8 +19,8 @@ export class InputsGuard {
   async check(picture: string): Promise<void> {
     const existing = await realPathOf(picture);
     if (existing === undefined) return;
-    this.inputs ??= await this.listInputs();
-    if (!this.inputs.has(existing)) return;
+    this.inputs ??= this.listInputs();
+    if (!(await this.inputs).has(existing)) return;
     throw new FrameplanError('BAD_ARGUMENT', `the picture would overwrite ${picture}, which is one of the inputs`, {
       remedy: 'Give another --out.',
     });

@@ -1,21 +1,24 @@
 import { vec3d } from 'wgpu-matrix';
 import type { Model, ModelInstance } from '../../assets/model.js';
+import type { ModelData } from '../../assets/model-data.js';
 import type { Bounds } from '../../common/bounds.js';
-import { BoundsBuilder, centreOf, radiusOf } from '../../common/bounds.js';
+import { centreOf, radiusOf } from '../../common/bounds.js';
 import { choose } from '../../common/choose.js';
 import type { Engine } from '../../engine.js';
 import { limits } from '../../gpu/protocol.js';
+import type { Effects } from '../../renderer/effects.js';
 import type { SceneOptions } from '../../scene/environment.js';
 import type { Show } from '../show.js';
 import type { ModelFlags } from './flags.js';
-import { Framing } from './framing.js';
+import { boundsOf, Framing } from './framing.js';
+import { pointsOf } from './model-points.js';
 
 const DEFAULT_SIDE = 512;
 const TURNTABLE_FRAMES = 36;
 /** The turntable's period in a window, where it runs in real time. */
 const SECONDS_PER_TURN = 12;
-/** The number of animation samples whose bounds are merged, so that the model stays in the picture. */
-const BOUNDS_SAMPLES = 24;
+/** How many moments of an animation are framed together, so that the model stays in the picture. */
+const POSE_SAMPLES = 24;
 /** The most illuminance from the file's lights at the model, in lux. About this much renders white as white. */
 const MAX_LUX = 3;
 /** Darker than the studio's floor, which polished metal reflects and would be invisible against. */
@@ -59,20 +62,33 @@ function dimLights({ lights }: ModelInstance, bounds: Bounds): void {
   if (lux > MAX_LUX) for (const light of lights) light.set({ intensity: (light.intensity * MAX_LUX) / lux });
 }
 
-function boundsOver(instance: ModelInstance, poseAt: (time: number) => void, seconds: number): Bounds {
-  const builder = new BoundsBuilder();
-  const samples = seconds > 0 ? BOUNDS_SAMPLES : 0;
-  for (let sample = 0; sample <= samples; sample++) {
-    poseAt(sample && (seconds * sample) / samples);
-    const { min, max } = instance.bounds;
-    for (const corner of [min, max]) builder.addPoint(corner);
-  }
-  return builder.bounds;
+function posesOver(instance: ModelInstance, poseAt: (time: number) => void, seconds: number) {
+  return Array.from({ length: seconds > 0 ? POSE_SAMPLES + 1 : 1 }, (_, sample) => {
+    poseAt((seconds * sample) / POSE_SAMPLES);
+    return instance.pose;
+  });
+}
+
+const effectsOf = ({ toneMap, samples }: ModelFlags): Effects => ({
+  toneMap: toneMap !== 'none' && { curve: toneMap },
+  antiAliasing: samples !== 1 && { frames: samples },
+});
+
+/** A model, and what it was made from, which has its vertices. */
+export interface Subject {
+  model: Model;
+  data: ModelData;
 }
 
 /** One model in a scene of its own, framed, lit and animated as the flags say. Its `update` takes the run's time. */
-export function showModel(engine: Engine, model: Model, around: SceneOptions, flags: ModelFlags, isLive: boolean) {
-  const { time: start = 0, animation, turntable, quality } = flags;
+export function showModel(
+  engine: Engine,
+  { model, data }: Subject,
+  around: SceneOptions,
+  flags: ModelFlags,
+  isLive: boolean,
+) {
+  const { time: start = 0, animation, turntable, quality, orbit, fov, variant } = flags;
   const [frames, size] = [framesOf(flags), sizeOf(model, flags)];
   // A single picture shows the rest pose, unless a time or an animation is given.
   const isAnimated = flags.time !== undefined || animation !== undefined || isLive || (frames > 1 && !turntable);
@@ -81,14 +97,20 @@ export function showModel(engine: Engine, model: Model, around: SceneOptions, fl
 
   const scene = engine.createScene(around);
   try {
-    const instance = model.instantiate(scene);
+    const instance = model.instantiate(scene, { variant });
     const poseAt = (time: number) => isAnimated && instance.animate(start + time, { animation });
-    const bounds = boundsOver(instance, poseAt, seconds);
+    const points = pointsOf(data, posesOver(instance, poseAt, seconds));
+    const bounds = boundsOf(points);
     dimLights(instance, bounds);
-    const framing = new Framing(bounds, size[0] / size[1], turntable !== undefined);
+    const framing = new Framing(points, bounds, {
+      orbit,
+      fov,
+      aspect: size[0] / size[1],
+      turns: turntable !== undefined,
+    });
     const viewAt = (turn: number) =>
       flags.camera === undefined ? framing.cameraAt(turn) : instance.cameraOptions(flags.camera);
-    const camera = scene.addCamera(viewAt(0));
+    const camera = scene.addCamera({ ...viewAt(0), ev100: -flags.exposure });
 
     const update = (frame: number, time: number) => {
       poseAt(time);
@@ -98,7 +120,16 @@ export function showModel(engine: Engine, model: Model, around: SceneOptions, fl
       // The environment rotates with the camera, so that the model appears to turn.
       if (turntable) scene.set({ environmentRotation: -360 * turn });
     };
-    return { scene, camera, size, frames, quality, update } satisfies Show;
+    return {
+      scene,
+      camera,
+      size,
+      frames,
+      quality,
+      effects: effectsOf(flags),
+      controls: 'orbit',
+      update,
+    } satisfies Show;
   } catch (error) {
     scene.dispose();
     throw error;

@@ -8,8 +8,10 @@ import type { PreciseReadbacks, StillPrecision } from './precise-readbacks.js';
 const MAX_PIXELS_LINEAR_BY_DEFAULT = 2048 ** 2;
 
 export function precisionOf({ bitDepth = 8, hdr }: PrecisionOptions, [width, height]: Vec2): StillPrecision {
-  if (bitDepth !== 8 && bitDepth !== 16) throw new FrameplanError('BAD_ARGUMENT', `bitDepth must be 8 or 16, not ${bitDepth}`);
-  if (hdr !== undefined && typeof hdr !== 'boolean') throw new FrameplanError('BAD_ARGUMENT', `hdr must be true or false, not ${hdr}`);
+  if (bitDepth !== 8 && bitDepth !== 16)
+    throw new FrameplanError('BAD_ARGUMENT', `bitDepth must be 8 or 16, not ${bitDepth}`);
+  if (hdr !== undefined && typeof hdr !== 'boolean')
+    throw new FrameplanError('BAD_ARGUMENT', `hdr must be true or false, not ${hdr}`);
   return { linear: hdr ?? width * height <= MAX_PIXELS_LINEAR_BY_DEFAULT, encoded: bitDepth === 16 };
 }
 
@@ -19,7 +21,9 @@ export async function preciseViewsOf(
   drawn: readonly { setup: ViewSetup; readbacks: PreciseReadbacks | undefined }[],
   { linear, encoded }: StillPrecision,
 ): Promise<PreciseViews> {
-  const viewports = drawn.filter(({ setup }) => !setup.config.target).sort((a, b) => a.setup.config.index - b.setup.config.index);
+  const viewports = drawn
+    .filter(({ setup }) => !setup.config.target)
+    .sort((a, b) => a.setup.config.index - b.setup.config.index);
   const views = viewports.map(async ({ setup: { config }, readbacks }) => ({
     x: config.x,
     y: config.y,

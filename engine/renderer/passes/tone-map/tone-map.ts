@@ -20,7 +20,13 @@ const CONSTANTS = beside(import.meta.url, 'constants.js');
 const RECORD_DISPATCH = beside(import.meta.url, '../draws/record-dispatch.js');
 
 /** As a mesh pass, it is compiled only for a still of 16 bits. */
-const preciseToneMap = defineMeshPass({ name: 'precise tone map', shaders: { compute: SHADER }, features: 0, shades: 'none', switches: ['PRECISE'] });
+const preciseToneMap = defineMeshPass({
+  name: 'precise tone map',
+  shaders: { compute: SHADER },
+  features: 0,
+  shades: 'none',
+  switches: ['PRECISE'],
+});
 
 export async function loadToneMap(compile: Compile) {
   const name = 'tone map';
@@ -47,7 +53,13 @@ export async function loadToneMap(compile: Compile) {
 
     if (shape.precision?.linear) addPreciseReadback(context, 'linear', color.resource as FrameTexture);
     if (!shape.precision?.encoded) return;
-    const encoded = plan.createTexture({ name: preciseToneMap.name, format: preciseFormats.encoded, width, height, usage: COMPUTED });
+    const encoded = plan.createTexture({
+      name: preciseToneMap.name,
+      format: preciseFormats.encoded,
+      width,
+      height,
+      usage: COMPUTED,
+    });
     plan.addPass({
       name: preciseToneMap.name,
       module: RECORD_DISPATCH,
@@ -59,4 +71,3 @@ export async function loadToneMap(compile: Compile) {
     addPreciseReadback(context, 'encoded', encoded);
   };
 }
-
