@@ -44,6 +44,9 @@ export interface ViewShape {
   reflectionSpacing: number;
   rainCapacity: number;
   hasAmbientOcclusion: boolean;
+  /** At most one of these two, since they use the same maps. */
+  hasSkyOcclusion: boolean;
+  hasGround: boolean;
   hasBouncedLight: boolean;
   isAutoExposed: boolean;
   hasDaylight: boolean;

@@ -15,6 +15,7 @@ import { addExtendedLighting } from './passes/extended/extended.js';
 import { loadFog } from './passes/fog/fog.js';
 import { addForward } from './passes/forward/forward.js';
 import type { AddGBuffer, GBuffer } from './passes/g-buffer/g-buffer.js';
+import { addGround, addGroundShadow } from './passes/ground/ground.js';
 import type { LightUses, ViewLights } from './passes/lighting/lighting.js';
 import { loadLighting } from './passes/lighting/lighting.js';
 import { loadRain } from './passes/rain/rain.js';
@@ -35,6 +36,7 @@ interface SharedPasses {
   lightsSeen: FrameBufferRange;
   sky: SkyUses;
   skyMaps: ResourceUse | undefined;
+  groundShadow: ResourceUse | undefined;
 }
 
 async function allOf<Loading extends object>(loading: Loading) {
@@ -87,7 +89,7 @@ export async function loadLitView(compile: Compile) {
 
   /** One jittered sample, from the visibility buffer to its mean with those before it. */
   function addSample(context: RenderContext, addGBuffer: AddGBuffer, shared: SharedPasses) {
-    const { lights, lightsSeen, sky, skyMaps } = shared;
+    const { lights, lightsSeen, sky, skyMaps, groundShadow } = shared;
     const custom = add.custom(context);
     custom.beforeGBuffer();
     const { surfaces, motion, triangles } = addGBuffer(context);
@@ -99,7 +101,8 @@ export async function loadLitView(compile: Compile) {
     const lit = add.bouncedLight(context, surfaces, lights, direct);
     const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);
-    const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
+    const opaque = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
+    const composed = groundShadow ? addGround(context, surfaces, groundShadow, opaque) : opaque;
     const blended = addForward(context, { surfaces, motion }, lights, composed, add.fog);
     context.meter?.(surfaces, blended?.color ?? composed, blended?.traits);
     const jittered = custom.after('lighting', blended?.color ?? composed);
@@ -117,7 +120,8 @@ export async function loadLitView(compile: Compile) {
     let drawRain = add.rain(first, clusters);
     const sky = add.daylight(first);
     const { skyMaps, ...shadows } = add.shadows(first, viewLights.task);
-    const shared = { lights: { ...clusters, ...shadows, ...sky }, lightsSeen, sky, skyMaps };
+    const groundShadow = skyMaps && first.shape.hasGround ? addGroundShadow(first, skyMaps, sky) : undefined;
+    const shared = { lights: { ...clusters, ...shadows, ...sky }, lightsSeen, sky, skyMaps, groundShadow };
 
     let last = addSample(first, addGBuffer, shared);
     for (let next = first.nextSample(); next; next = next.nextSample()) {

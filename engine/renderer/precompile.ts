@@ -12,6 +12,7 @@ import { extendedLighting } from './passes/extended/extended.js';
 import { extendedVariantOf } from './passes/extended/record-extended.js';
 import { forwardPasses, refractionPasses } from './passes/forward/forward.js';
 import { materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
+import { groundPasses } from './passes/ground/ground.js';
 import { computeRaster } from './passes/raster/rasterizer.js';
 import { casterPasses } from './passes/shadow/shadow.js';
 import { visibilityPasses } from './passes/visibility/visibility.js';
@@ -65,6 +66,8 @@ function variantsIn(scene: Scene, library: Library): Map<number, Variant> {
           variants.set(variantKey(...variant), variant);
     }
   }
+  if (scene.environment.ground)
+    for (const meshPass of groundPasses) variants.set(variantKey(meshPass, undefined, 0), [meshPass, undefined, 0]);
   return variants;
 }
 

@@ -245,10 +245,10 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const shownTargets = this.shownTargets.length;
     const isPresented = request.swapChain !== undefined;
     // Only what `shapeOfFrame` reads of the environment and the sun, which may be new in every frame.
-    const { daylight, fog, rain } = setup.environment;
+    const { daylight, fog, rain, ground } = setup.environment;
     // biome-ignore format: it reads better by kind
     const key: unknown[] = [
-      setup.config, !daylight, fog.density > 0, rain.density, !setup.overlay,
+      setup.config, !daylight, fog.density > 0, rain.density, !ground, !setup.overlay,
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
       tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials,
       workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, precision?.linear, precision?.encoded,
@@ -316,7 +316,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       previousCapacity: previous?.transforms?.capacity ?? 0,
       previousPoseRows: previous?.transforms?.poseRows ?? 0,
       previousRainDensity: before?.surroundings.rain.density ?? 0,
-      hadSkyMaps: before !== undefined && skyDistanceOf(before.effects, before.surroundings.daylight !== undefined) > 0,
+      hadSkyMaps: before !== undefined && skyDistanceOf(before.effects, before.surroundings) > 0,
       previousRainReach: before?.effects.rain?.distance ?? 0,
     };
     const shadowCache = pooled.shadowCache.value;

@@ -7,7 +7,7 @@ import type { CustomShape, FrameShape, ViewShape } from './frame-shape.js';
 import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
 import { lampAtlasOf } from './passes/lamp-shadows/lamp-atlas.js';
-import { skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
+import { GROUND_MAP_SIZE, skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
 import { hasPrecision } from './stills/precise-readbacks.js';
 import { type FrameSetup, isMetered, type ViewSetup } from './views/view-setup.js';
 
@@ -27,12 +27,15 @@ type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets' |
 
 function shapeOfView(
   { setup, origin, custom }: ShapedView,
-  { daylight, fog, rain }: Environment,
+  environment: Environment,
   hasLights: boolean,
   output: ViewShape['output'],
   precision: ViewShape['precision'],
 ): ViewShape {
   const { index, width, height, shading, target, effects } = setup.config;
+  const { daylight, fog, rain, ground } = environment;
+  const hasGround = ground !== undefined && shading === 'lit';
+  const hasSkyOcclusion = skyDistanceOf(effects, environment) > 0;
   const sun = castsSunShadow({ effects, directionals: setup.directionals }) ? effects.shadows : undefined;
   return {
     index,
@@ -44,12 +47,14 @@ function shapeOfView(
     cascades: sun?.cascades ?? 0,
     shadowSize: sun?.size ?? 0,
     lampAtlas: lampAtlasOf(hasLights ? effects : {}),
-    skyMapSize: skyDistanceOf(effects, daylight !== undefined) > 0 ? (effects.skyOcclusion?.size ?? 0) : 0,
+    skyMapSize: hasGround ? GROUND_MAP_SIZE : hasSkyOcclusion ? (effects.skyOcclusion?.size ?? 0) : 0,
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
     hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
     isAutoExposed: isMetered(setup),
     hasDaylight: daylight !== undefined,
+    hasSkyOcclusion,
+    hasGround,
     hasBouncedLight: Boolean(effects.bouncedLight?.steps),
     hasFog:
       effects.volumetricFog !== undefined && fog.density > 0 && (hasLights || setup.directionals[0].illuminance > 0),

@@ -36,10 +36,19 @@ export interface SceneOptions {
   } | null;
   /** Drops per cubic metre, and their velocity in metres a second. */
   rain?: { density: number; velocity?: Vec3 } | null;
+  /**
+   * An invisible, level floor through `position`, which shows soft shadows of the environment and the sun, on any
+   * background. They fade out towards `radius` metres from there. The defaults are the origin, 2 and an `opacity` of 1.
+   *
+   * @example
+   * scene.set({ background: 'transparent', ground: { position: [0, -0.5, 0], radius: 1.5 } });
+   */
+  ground?: { position?: Vec3; radius?: number; opacity?: number } | null;
 }
 
 type Part<Name extends keyof SceneOptions> = Required<NonNullable<SceneOptions[Name]>>;
 type Gradient = Exclude<NonNullable<SceneOptions['sky']>, string>;
+export type Ground = Part<'ground'>;
 type GivenSun = Partial<Part<'sun'>>;
 
 /** It never changes, so a frame can hold on to it. */
@@ -57,6 +66,7 @@ export interface Environment {
   /** What was asked of the sun. The rest depends on the sky. */
   readonly givenSun: GivenSun;
   readonly rain: Part<'rain'>;
+  readonly ground: Ground | undefined;
 }
 
 const sceneKeys: Keys<SceneOptions> = {
@@ -68,12 +78,14 @@ const sceneKeys: Keys<SceneOptions> = {
   fog: 0,
   sun: 0,
   rain: 0,
+  ground: 0,
 };
-const partKeys: { [Name in 'sky' | 'fog' | 'sun' | 'rain']: Keys<Exclude<Part<Name>, string>> } = {
+const partKeys: { [Name in 'sky' | 'fog' | 'sun' | 'rain' | 'ground']: Keys<Exclude<Part<Name>, string>> } = {
   sky: { zenith: 0, horizon: 0, clouds: 0, stars: 0 },
   fog: { density: 0, height: 0 },
   sun: { direction: 0, color: 0, illuminance: 0, castShadow: 0, shadowDistance: 0, disc: 0 },
   rain: { density: 0, velocity: 0 },
+  ground: { position: 0, radius: 0, opacity: 0 },
 };
 
 /** Mid-afternoon, over the left shoulder of the default camera. */
@@ -188,6 +200,13 @@ function rainOf(given: SceneOptions['rain']): Environment['rain'] {
   return { density: amount('rain.density', density), velocity: vector('rain.velocity', velocity) };
 }
 
+function groundOf(given: SceneOptions['ground']): Ground | undefined {
+  if (!given) return undefined;
+  const { position = [0, 0, 0], radius = 2, opacity = 1 } = given;
+  checkAmounts('ground.opacity', opacity, 1, 1);
+  return { position: vector('ground.position', position), radius: size('ground.radius', radius), opacity };
+}
+
 export const defaultEnvironment: Environment = {
   ...environmentValuesOf('studio', undefined),
   intensity: 1,
@@ -198,15 +217,16 @@ export const defaultEnvironment: Environment = {
   sun: sunOf({}),
   givenSun: {},
   rain: rainOf(null),
+  ground: undefined,
 };
 
 /** Each part that is given replaces the one before, whole. */
 export function changeEnvironment(before: Environment, options: SceneOptions, owner: unknown): Environment {
   checkKeys('a scene', options, sceneKeys);
-  const { environment, environmentIntensity, environmentRotation, background, sky, fog, sun, rain } = options;
+  const { environment, environmentIntensity, environmentRotation, background, sky, fog, sun, rain, ground } = options;
   if (typeof sky !== 'string') checkKeys('sky', sky ?? {}, partKeys.sky);
   else if (sky !== 'daylight') throw refusal(`sky must be 'daylight' or { zenith, horizon }, not ${sky}`);
-  for (const name of ['fog', 'sun', 'rain'] as const) checkKeys(name, options[name] ?? {}, partKeys[name]);
+  for (const name of ['fog', 'sun', 'rain', 'ground'] as const) checkKeys(name, options[name] ?? {}, partKeys[name]);
   if (sky && environment !== undefined) throw refusal('a scene has a sky or an environment, not both');
   const isDaylight =
     sky === undefined && environment === undefined ? before.daylight !== undefined : sky === 'daylight';
@@ -230,5 +250,6 @@ export function changeEnvironment(before: Environment, options: SceneOptions, ow
     sun: givenSun === before.givenSun && !before.daylight ? before.sun : sunOf(givenSun),
     ...(isDaylight && daylightValuesOf(givenSun)),
     rain: rain === undefined ? before.rain : rainOf(rain),
+    ground: ground === undefined ? before.ground : groundOf(ground),
   };
 }

@@ -11,7 +11,7 @@ import type { SceneOptions } from '../../scene/environment.js';
 import type { Show } from '../show.js';
 import type { ModelFlags } from './flags.js';
 import { boundsOf, Framing } from './framing.js';
-import { pointsOf } from './model-points.js';
+import { type Points, pointsOf } from './model-points.js';
 
 const DEFAULT_SIDE = 512;
 const TURNTABLE_FRAMES = 36;
@@ -23,6 +23,10 @@ const POSE_SAMPLES = 24;
 const MAX_LUX = 3;
 /** Darker than the studio's floor, which polished metal reflects and would be invisible against. */
 const STUDIO_BACKDROP = [0.04, 0.04, 0.04];
+/** A ground's radius is that of the model's footprint, plus a share of its height, with a margin to fade in. */
+const [SHADOW_SPREAD, GROUND_MARGIN] = [0.25, 1.4];
+/** The share of that radius which is framed. The picture's margin holds the faint rest. */
+const FRAMED_SHADOW = 0.8;
 export const HEADLESS_STEP = 1 / 60;
 
 export const framesOf = ({ turntable, frames }: ModelFlags) =>
@@ -69,6 +73,20 @@ function posesOver(instance: ModelInstance, poseAt: (time: number) => void, seco
   });
 }
 
+/** The floor is under the model's lowest point. The picture must have room for the darker part of its shadow too. */
+function groundUnder(points: Points, bounds: Bounds) {
+  const { min, max } = bounds;
+  const [x, , z] = centreOf(bounds);
+  const [footprint, spread] = [Math.hypot(max[0] - x, max[2] - z), SHADOW_SPREAD * (max[1] - min[1])];
+  const radius = (footprint + spread || 1) * GROUND_MARGIN;
+  const withShadow: Points = (visit) => {
+    points(visit);
+    for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 16)
+      visit(x + FRAMED_SHADOW * radius * Math.cos(angle), min[1], z + FRAMED_SHADOW * radius * Math.sin(angle));
+  };
+  return { ground: { position: [x, min[1], z] as const, radius }, points: withShadow };
+}
+
 const effectsOf = ({ toneMap, samples }: ModelFlags): Effects => ({
   toneMap: toneMap !== 'none' && { curve: toneMap },
   antiAliasing: samples !== 1 && { frames: samples },
@@ -102,7 +120,9 @@ export function showModel(
     const points = pointsOf(data, posesOver(instance, poseAt, seconds));
     const bounds = boundsOf(points);
     dimLights(instance, bounds);
-    const framing = new Framing(points, bounds, {
+    const floor = flags.ground ? groundUnder(points, bounds) : undefined;
+    if (floor) scene.set({ ground: floor.ground });
+    const framing = new Framing(floor?.points ?? points, bounds, {
       orbit,
       fov,
       aspect: size[0] / size[1],

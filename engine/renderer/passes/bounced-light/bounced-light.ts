@@ -18,7 +18,7 @@ export async function loadBouncedLight(compile: Compile) {
 
   /** Only the sky's occlusion can tell what is enclosed. */
   function addEnclosedLight({ plan, shape, view, blank }: RenderContext, uses: Uses): ResourceUse {
-    if (shape.skyMapSize === 0) return blank;
+    if (!shape.hasSkyOcclusion) return blank;
     const { name } = enclosed;
     const result = plan.createTexture({ name, format: 'rgba16float', width: 1, height: 1, usage: COMPUTED });
     plan.addPass(

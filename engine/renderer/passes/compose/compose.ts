@@ -33,7 +33,7 @@ export async function loadCompose(compile: Compile) {
     const constants = {
       reflectionSpacing: context.shape.reflectionSpacing,
       hasAirlight: airlight ? 1 : 0,
-      hasSkyOcclusion: context.shape.skyMapSize > 0 ? 1 : 0,
+      hasSkyOcclusion: context.shape.hasSkyOcclusion ? 1 : 0,
     };
     return use.read(
       addImagePass(context, { pipeline, uses, constants, imports: import.meta.url, isTarget: frame.hasBlended }),

@@ -5,6 +5,7 @@ import { LightWord } from '../../../scene/light-shapes.js';
 import { LIGHT_WORDS } from '../../../scene/storage/world.js';
 import { cascadesOf, derived, type ViewValues } from '../../jobs/view-values.js';
 import { listOf } from '../../views/view-lists.js';
+import { groundViewsOf } from '../ground/ground-views.js';
 import { TILE_WORDS, TileWord } from '../lamp-shadows/lamp-atlas.js';
 import { needsCube, pyramidPlanesOf } from '../lamp-shadows/lamp-projection.js';
 import type { ShadowTable } from '../shadow-cache/cache-state.js';
@@ -78,7 +79,8 @@ const lampViewsOf = derived(({ lists }) => {
 });
 
 const skyMapViewsOf = derived((values) => {
-  const { matrices, size, texel } = skyViewsOf(values);
+  const { ground } = values.surroundings;
+  const { matrices, size, texel } = (ground ? groundViewsOf : skyViewsOf)(values);
   return matrices.map(
     (matrix, owner): ShadowView => ({
       matrix,
@@ -90,7 +92,7 @@ const skyMapViewsOf = derived((values) => {
       owner,
       list: partitionAsList(listOf(values.lists, 'sky'), owner),
       isFace: false,
-      smallestRadius: MIN_SKY_CASTER_TEXELS * texel,
+      smallestRadius: (ground ? MIN_CASTER_TEXELS : MIN_SKY_CASTER_TEXELS) * texel,
       planes: () => mapPlanesOf(matrix),
     }),
   );

@@ -15,7 +15,7 @@ const TELEPHOTO_DEGREES = 20;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** A Fibonacci spiral, in which each stands for the same solid angle. */
-const skyDirections = Array.from({ length: SKY_VIEWS }, (_, index): Vec3 => {
+export const skyDirections = Array.from({ length: SKY_VIEWS }, (_, index): Vec3 => {
   const height = LOWEST + ((1 - LOWEST) * (index + 0.5)) / SKY_VIEWS;
   const across = Math.sqrt(1 - height * height);
   return [across * Math.cos(index * GOLDEN_ANGLE), height, across * Math.sin(index * GOLDEN_ANGLE)];
@@ -34,7 +34,7 @@ function centreOf({ position, forward, focus, isOrthographic, fov }: CameraView)
 /** `texel` is in metres. A map is as deep as it is wide. */
 export const skyViewsOf = derived((values) => {
   const size = values.effects.skyOcclusion?.size ?? 0;
-  const distance = skyDistanceOf(values.effects, values.surroundings.daylight !== undefined);
+  const distance = skyDistanceOf(values.effects, values.surroundings);
   const stepTexels = Math.floor(size * STEP_SHARE);
   const texel = (2 * distance) / (size - stepTexels);
   const [step, radius] = [texel * stepTexels, (texel * size) / 2];
