@@ -366,4 +366,8 @@ export class Engine {
       .finally(() => decoding);
     return this.disposal;
   }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
 }

@@ -140,6 +140,10 @@ export class Model {
     this.resources.dispose();
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /** @internal */
   variantIndexOf(variant: string | number | null): number {
     return variant === null ? NO_VARIANT : choose('variant', this.variants, variant);

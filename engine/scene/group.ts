@@ -189,6 +189,10 @@ export class Group {
     this.rows.removeAll();
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   private createSight(key: string, options: SightOptions): SystemSight {
     checkKeys(`sees.${key}`, options, { group: 0, columns: 0, grid: 0 });
     const { group = this, columns = [], grid } = options;

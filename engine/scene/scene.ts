@@ -165,6 +165,10 @@ export class Scene {
     for (const release of this.core.onDispose) this.owner.afterFramesInFlight(release);
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /** @internal The object with this GPU index, unless it has been removed since. */
   identify(index: number): Identity | undefined {
     const cellOwner = this.core.world.cellOwners[Math.floor(index / CELL_ROWS)];

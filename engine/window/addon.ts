@@ -9,10 +9,26 @@ export type Size = readonly [width: number, height: number];
 export type WindowEvent =
   { type: 'press' | 'release' | 'text' | 'lock'; code: number } | { type: 'move' | 'wheel'; x: number; y: number };
 
+/** GLFW's axes, each from -1 to 1, and a bit for each of its buttons. */
+export interface GamepadReading {
+  index: number;
+  name: string;
+  axes: number[];
+  buttons: number;
+}
+
 export interface NativeWindow {
   link(): WindowLink;
   /** Takes the events since the last call. `size` is in pixels, and 0 by 0 while the window is minimised. */
-  poll(): { events: WindowEvent[]; size: Size; pixelRatio: number; closeRequested: boolean };
+  poll(): {
+    events: WindowEvent[];
+    gamepads: GamepadReading[];
+    size: Size;
+    pixelRatio: number;
+    closeRequested: boolean;
+  };
+  /** Has the window's thread read the gamepads, for a later `poll`. */
+  readGamepads(): void;
   setTitle(title: string): void;
   setPointerLock(locked: boolean): void;
   setFullscreen(fullscreen: boolean): void;

@@ -1,6 +1,7 @@
 // The published types need those of Node, which a project may not list.
 /// <reference types="node" preserve="true" />
 export { FlyControls, type FlyOptions } from './fly-controls.js';
+export type { Gamepad, GamepadButton } from './gamepad.js';
 export type { Click, Input } from './input.js';
 export { OrbitControls, type OrbitOptions } from './orbit-controls.js';
 export {

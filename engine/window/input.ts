@@ -1,7 +1,8 @@
 import { FrameplanError } from '../common/errors.js';
 import type { Vec2 } from '../common/values.js';
-import type { WindowEvent } from './addon.js';
+import type { GamepadReading, WindowEvent } from './addon.js';
 import { buttonNames } from './buttons.js';
+import { Gamepad } from './gamepad.js';
 
 const known = new Set(buttonNames.values());
 
@@ -22,7 +23,7 @@ export interface Click {
 }
 
 /**
- * The keyboard and mouse input since the previous frame. It does not change during a frame.
+ * The keyboard, mouse and gamepad input since the previous frame. It does not change during a frame.
  * Keys are named by position, as in the web's `KeyboardEvent.code`: `KeyW`, `Digit1`, `Space`, `ArrowUp`. Buttons are
  * `MouseLeft`, `MouseRight`, `MouseMiddle`, `MouseBack` and `MouseForward`. Lengths are pixels, to the right and down.
  */
@@ -38,11 +39,20 @@ export class Input {
   /** Notches to the right and towards the user. A touchpad gives fractions. */
   wheel: Vec2 = [0, 0];
   clicks: Click[] = [];
+  /** @internal Gamepads are not read until the program asks for them. */
+  wantsGamepads = false;
+  private pads: readonly Gamepad[] = [];
   private readonly held = new Set<string>();
   private readonly pressCounts = new Map<string, number>();
   private readonly releases = new Set<string>();
   private lastPlace: Vec2 | undefined;
   private isLocked = false;
+
+  /** Those that are connected, as they were during the previous frame. It is empty in the first frame that reads it. */
+  get gamepads(): readonly Gamepad[] {
+    this.wantsGamepads = true;
+    return this.pads;
+  }
 
   /** Whether it is held, or was pressed since the previous frame, so that a quick tap is not lost. */
   down(name: string): boolean {
@@ -65,7 +75,14 @@ export class Input {
   }
 
   /** @internal */
-  beginFrame(events: readonly WindowEvent[]): void {
+  beginFrame(events: readonly WindowEvent[], gamepads: readonly GamepadReading[] = []): void {
+    this.pads = gamepads.map(
+      (reading) =>
+        new Gamepad(
+          reading,
+          this.pads.find(({ index }) => index === reading.index),
+        ),
+    );
     this.pressCounts.clear();
     this.releases.clear();
     this.text = '';

@@ -11,7 +11,7 @@ import { project } from '../renderer/passes/pick/project.js';
 import type { RenderedFrame } from '../renderer/renderer.js';
 import type { ViewOptions } from '../renderer/views/view-options.js';
 import { areaOf, viewsOf } from '../renderer/views/view-options.js';
-import { type NativeWindow, type Size, type WindowEvent, withWindowSystem } from './addon.js';
+import { type GamepadReading, type NativeWindow, type Size, type WindowEvent, withWindowSystem } from './addon.js';
 import { Input } from './input.js';
 
 /** How often the window's state is read while no frame does so. */
@@ -73,6 +73,7 @@ export class Window {
   /** The events since the last frame began. */
   private readonly events: WindowEvent[] = [];
   private readonly state: { size: Size; pixelRatio: number; title: string; pointerLock: boolean; fullscreen: boolean };
+  private gamepads: GamepadReading[] = [];
   private running: AnyRunOptions | undefined;
   private minimized = false;
   private closeRequested = false;
@@ -197,6 +198,10 @@ export class Window {
     return this.disposal;
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+
   private async renderUntilClosed(options: AnyRunOptions, update: (frame: WindowFrame) => unknown) {
     const { engine, input, picker } = this;
     const failures: unknown[] = [];
@@ -208,10 +213,11 @@ export class Window {
       const start = performance.now();
       const deltaTime = Math.min((start - previousStart) / 1000, MAX_STEP_SECONDS);
       previousStart = start;
-      input.beginFrame(this.events.splice(0));
+      input.beginFrame(this.events.splice(0), this.gamepads);
       await update({ input, number, deltaTime, size });
       this.checkOpen();
 
+      if (input.wantsGamepads) this.native.readGamepads();
       const { timeScale = 1, onReport } = options;
       checkAmounts('timeScale', timeScale, 1);
       const isLast = this.closeRequested;
@@ -242,8 +248,9 @@ export class Window {
   }
 
   private poll(): void {
-    const { events, size, pixelRatio, closeRequested } = this.native.poll();
+    const { events, gamepads, size, pixelRatio, closeRequested } = this.native.poll();
     for (const event of events) this.events.push(event);
+    this.gamepads = gamepads;
     this.closeRequested ||= closeRequested;
     this.minimized = size.includes(0);
     if (!this.minimized) Object.assign(this.state, { size, pixelRatio });

@@ -16,6 +16,17 @@ Napi::Value toValue(Napi::Env env, Size size) {
   return array;
 }
 
+Napi::Value toValue(Napi::Env env, const Gamepad& gamepad) {
+  auto axes = Napi::Array::New(env);
+  for (const float axis : gamepad.axes) axes.Set(axes.Length(), axis);
+  auto reading = Napi::Object::New(env);
+  reading.Set("index", gamepad.index);
+  reading.Set("name", gamepad.name);
+  reading.Set("axes", axes);
+  reading.Set("buttons", gamepad.buttons);
+  return reading;
+}
+
 int readSide(const Napi::Value& value) {
   const int side = value.As<Napi::Number>().Int32Value();
   if (side >= 1 && side <= static_cast<int>(limits::kTextureSize)) return side;
@@ -44,6 +55,7 @@ class WindowObject : public Napi::ObjectWrap<WindowObject> {
   static Napi::Function define(Napi::Env env) {
     return DefineClass(env, "Window",
                        {InstanceMethod("link", &WindowObject::link), InstanceMethod("poll", &WindowObject::poll),
+                        InstanceMethod("readGamepads", &WindowObject::readGamepads),
                         InstanceMethod("setTitle", &WindowObject::setTitle),
                         InstanceMethod("setPointerLock", &WindowObject::setPointerLock),
                         InstanceMethod("setFullscreen", &WindowObject::setFullscreen),
@@ -82,13 +94,18 @@ class WindowObject : public Napi::ObjectWrap<WindowObject> {
       entry.Set("y", event.y);
       events.Set(events.Length(), entry);
     }
+    auto gamepads = Napi::Array::New(info.Env());
+    for (const Gamepad& gamepad : polled.gamepads) gamepads.Set(gamepads.Length(), toValue(info.Env(), gamepad));
     auto state = Napi::Object::New(info.Env());
+    state.Set("gamepads", gamepads);
     state.Set("events", events);
     state.Set("size", toValue(info.Env(), polled.minimized ? Size{} : polled.size));
     state.Set("pixelRatio", polled.pixelRatio);
     state.Set("closeRequested", polled.closeRequested);
     return state;
   }
+
+  void readGamepads(const Napi::CallbackInfo& /*info*/) { window().readGamepads(); }
 
   void setTitle(const Napi::CallbackInfo& info) { window().setTitle(info[0].As<Napi::String>()); }
 

@@ -1,5 +1,6 @@
 #include "window/window.h"
 
+#include <algorithm>
 #include <span>
 #include <stdexcept>
 
@@ -45,6 +46,22 @@ GLFWmonitor* monitorUnder(const Area& area) {
 }
 
 Event buttonEvent(int button, int action) { return {action == GLFW_PRESS ? "press" : "release", button}; }
+
+std::vector<Gamepad> connectedGamepads() {
+  std::vector<Gamepad> gamepads;
+  for (int index = GLFW_JOYSTICK_1; index <= GLFW_JOYSTICK_LAST; ++index) {
+    GLFWgamepadstate state;
+    if (glfwGetGamepadState(index, &state) == GLFW_FALSE) continue;
+    const char* name = glfwGetGamepadName(index);
+    Gamepad gamepad{index, name != nullptr ? name : ""};
+    std::ranges::copy(state.axes, gamepad.axes.begin());
+    for (int button = 0; button <= GLFW_GAMEPAD_BUTTON_LAST; ++button) {
+      if (state.buttons[button] == GLFW_PRESS) gamepad.buttons |= 1U << button;
+    }
+    gamepads.push_back(std::move(gamepad));
+  }
+  return gamepads;
+}
 
 }  // namespace
 
@@ -124,6 +141,16 @@ State Window::poll() {
   State state = state_;
   state_.events.clear();
   return state;
+}
+
+// One task at most waits, since a drag holds the window's thread.
+void Window::readGamepads() {
+  if (isReadingGamepads_.exchange(true)) return;
+  thread_->post([this] {
+    isReadingGamepads_ = false;
+    auto gamepads = connectedGamepads();
+    notify(window_, [&](State& state) { state.gamepads = std::move(gamepads); });
+  });
 }
 
 void Window::setTitle(const std::string& title) {

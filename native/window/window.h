@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -32,6 +34,14 @@ struct Event {
   double y = 0;
 };
 
+struct Gamepad {
+  int index = 0;
+  std::string name;
+  // In GLFW's order, with a bit for each button.
+  std::array<float, 6> axes{};
+  unsigned buttons = 0;
+};
+
 struct State {
   // Since the last poll.
   std::vector<Event> events;
@@ -39,6 +49,8 @@ struct State {
   Size size;
   // The monitor's scale, such as 1.5 for 150%.
   float pixelRatio = 1;
+  // As `readGamepads` last found them.
+  std::vector<Gamepad> gamepads;
   bool minimized = false;
   bool closeRequested = false;
 };
@@ -59,8 +71,10 @@ class Window {
   [[nodiscard]] NativeWindowLink link() const { return native_; }
   [[nodiscard]] bool hasSwapChain() const { return native_.use_count() > 1; }
 
-  // These three never wait for the window's thread.
+  // These four never wait for the window's thread.
   State poll();
+  // Gamepads send no events, so a later poll has what this finds.
+  void readGamepads();
   void setTitle(const std::string& title);
   // Hides the cursor, and lets it move without bounds for as long as the window has the focus.
   void setPointerLock(bool locked);
@@ -83,6 +97,7 @@ class Window {
   Area beforeFullscreen_;
   std::mutex mutex_;
   State state_;
+  std::atomic<bool> isReadingGamepads_ = false;
 };
 
 }  // namespace frameplan::window

@@ -9,7 +9,7 @@ test.each([
   ['--frames-in-flight 5', /--frames-in-flight.*from 1 to 4/],
   ['--view wire', /--view.*lit, albedo, normal, depth/],
   ['--out missing/a.png', /--out.*missing does not exist/],
-  ['--out a.jpg', /--out.*written as PNG/],
+  ['--out a.exr', /--out.*\.png, \.jpg/],
   ['--colour red', /unknown option '--colour'/],
 ])('%s exits with 2 and says what is allowed', async (flags, message) => {
   expect(await cityNight(flags)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });

@@ -4,11 +4,14 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { mat4d, vec3d } from 'wgpu-matrix';
 import { createModelCommand } from '../../dist/engine/cli/render/flags.js';
+import { boundsOf, Framing } from '../../dist/engine/cli/render/framing.js';
 import { PictureNames } from '../../dist/engine/cli/render/picture-names.js';
 import { expectNear } from '../assets/expect-near.js';
 import { CORNERS, fileOf, paint, redSquare } from '../assets/gltf-file.js';
 import { scratchFolder } from '../scripts/scratch.js';
+import { toSrgb } from '../support/flat-stage.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/engine/cli/main.js', import.meta.url));
 const SMALL = ['--size=32x32', '--quality=low', '--workers=1', '--validate'];
@@ -50,7 +53,17 @@ test('any size and place of model gives the same good picture, and a bad file st
       .png()
       .toBuffer(),
   };
-  const run = render(files, '.', ...SMALL, '--out=pictures/', '--background=transparent');
+  const run = render(files, '.', ...SMALL, '--out=pictures/', '--background=transparent', '--json');
+  const lines = run.stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(lines.map(({ error }) => error?.code)).toEqual(['BAD_ARGUMENT', 'BAD_MODEL', ...Array(7).fill(undefined)]);
+  expect(lines[1]).toMatchObject({
+    file: 'broken.glb',
+    pictures: [],
+    error: { message: expect.stringContaining('truncated') },
+  });
   expect(run.stderr).toMatch(
     /wood.glb: the picture would overwrite .*wood.png.*^BAD_MODEL: broken.glb: it is truncated.*^warning: sunlit.glb: .*EXT_unknown.*^2 of 9 files failed/ms,
   );
@@ -76,6 +89,56 @@ test('polished silver stands out from the default background', async () => {
   const mirror = fileOf((file) => file.root({ mesh: file.square({ material: file.material(silver) }) }));
   const pixels = await render({ 'a.glb': mirror.glb() }, 'a.glb', ...SMALL, '--headless').pixelsOf('a.png');
   expect(rgbaAt(pixels, 16, 16)[0] - rgbaAt(pixels, 0, 16)[0]).toBeGreaterThan(40);
+});
+
+test('flags aim and expose a variant, and --json and the exit code tell of what was left out', async () => {
+  const file = fileOf((file) => {
+    const glow = (emissiveFactor) =>
+      file.material({ baseColorFactor: [0, 0, 0, 1], metallicFactor: 1 }, { emissiveFactor });
+    const mappings = [{ material: glow([0, 0.6, 0]), variants: [0] }];
+    const mesh = file.square({ material: glow([1, 0, 0]), extensions: { KHR_materials_variants: { mappings } } });
+    file.use('KHR_materials_variants', 'EXT_unknown');
+    file.json.extensions = { KHR_materials_variants: { variants: [{ name: 'Green' }] } };
+    file.root({ mesh, rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] });
+  });
+  const flags = ['--orbit=90,0', '--fov=60', '--exposure=-1', '--tone-map=none', '--samples=1', '--variant=Green'];
+  const output = ['--environment=black', '--bit-depth=16', '--json', '--out={name}.png'];
+  const run = render({ 'a.glb': file.glb() }, 'a.glb', ...SMALL, ...flags, ...output);
+  const warnings = [expect.stringContaining('EXT_unknown')];
+  expect(JSON.parse(run.stdout)).toEqual({ file: 'a.glb', pictures: ['a.png'], warnings, error: null });
+  expect(run.status).toBe(3);
+  expect(await sharp(run.read('a.png')).metadata()).toMatchObject({ depth: 'ushort' });
+  const pixels = await run.pixelsOf('a.png');
+  for (const corner of [2, 29]) expectNear(rgbaAt(pixels, corner, corner), [0, toSrgb(0.6 / 1.2 / 2), 0, 255], 3);
+  expect(rgbaAt(pixels, 0, 16)[1]).toBeLessThan(40);
+});
+
+test.for([false, true])('a ball, a needle and a cube span the same share of the picture (turning: %s)', (turns) => {
+  const ball = Array.from({ length: 5000 }, (_, at) => {
+    const [y, angle] = [at / 2500 - 1, at * 2.39996];
+    return [Math.sqrt(1 - y * y) * Math.cos(angle), y, Math.sqrt(1 - y * y) * Math.sin(angle)];
+  });
+  const cube = Array.from({ length: 8 }, (_, corner) => [corner & 1, (corner >> 1) & 1, corner >> 2]);
+  for (const shape of [
+    ball,
+    cube,
+    [
+      [7, 0, 0],
+      [9, 3, -2],
+    ],
+  ]) {
+    const points = (visit) => shape.map((point) => visit(...point));
+    const framing = new Framing(points, boundsOf(points), { orbit: [30, 20], fov: 50, aspect: 1, turns });
+    const reaches = Array.from({ length: turns ? 90 : 1 }, (_, step) => {
+      const { position, lookAt, up } = framing.cameraAt(step / 90);
+      const matrix = mat4d.multiply(
+        mat4d.perspective((50 * Math.PI) / 180, 1, 0.01, 99),
+        mat4d.lookAt(position, lookAt, up),
+      );
+      return Math.max(...shape.flatMap((point) => [...vec3d.transformMat4(point, matrix).slice(0, 2).map(Math.abs)]));
+    });
+    expect(Math.max(...reaches)).toBeCloseTo(0.9, 2);
+  }
 });
 
 test('a turntable writes each side, and counts its frames', async () => {
@@ -129,7 +192,7 @@ test("a file's camera, a time, an environment and a background", async () => {
   expectNear(rgbaAt(pixels, 22, 16), [0, 180, 0, 255], 15);
 });
 
-test('one path for several files, a colour that is none, a JPEG, and a turntable with a camera are bad usage', () => {
+test('one path for several files, a colour that is none, a GIF, and a turntable with a camera are bad usage', () => {
   const stderr = expect.stringContaining('folder, or hold');
   expect(render({}, 'a.glb', 'b.glb', '--out=one.png')).toMatchObject({ status: 2, stderr });
   const parse = (...args) =>
@@ -137,7 +200,9 @@ test('one path for several files, a colour that is none, a JPEG, and a turntable
       .configureOutput({ writeErr() {} })
       .parse(['a.glb', ...args], { from: 'user' });
   expect(() => parse('--background=pinkish')).toThrow(/transparent/);
-  expect(() => parse('--out=a.jpg')).toThrow(/PNG/);
+  expect(() => parse('--out=a.gif')).toThrow(/\.webp/);
+  for (const flag of ['--orbit=0,91', '--orbit=left', '--fov=0', '--exposure=x', '--samples=65', '--bit-depth=12'])
+    expect(() => parse(flag)).toThrow(/is invalid\. Give/);
   expect(() => parse('--turntable', '--camera=0')).toThrow(/cannot be used with/);
 });
 

@@ -85,7 +85,7 @@ describe('stills', () => {
     ).toEqual(still.pixels);
 
     const folder = scratchFolder();
-    await expect(still.save(join(folder, 'a.JPG'))).rejects.toEqual(failure('BAD_ARGUMENT', /writes PNG.*a\.JPG/));
+    await expect(still.save(join(folder, 'a.GIF'))).rejects.toEqual(failure('BAD_ARGUMENT', /format of .*a\.GIF/));
     await expect(still.save(join(folder, 'missing', 'a.png'))).rejects.toEqual(failure('WRITE_FAILED', /missing/));
     await still.save(join(folder, 'a.jpg.png'));
     expect(readdirSync(folder)).toEqual(['a.jpg.png']);

@@ -21,3 +21,26 @@ test('a name that no key has is refused', () => {
   for (const call of ['down', 'pressed', 'presses', 'released'])
     expect(() => new Input()[call]('w')).toThrow(failure('BAD_ARGUMENT', /named w/));
 });
+
+test("a gamepad's buttons change for one frame, and its sticks have a dead zone", () => {
+  const input = new Input();
+  const reading = (index, buttons) => ({ index, name: 'Pad', axes: [0.1, -0.1, 0, -0.6, -1, 1], buttons });
+  function after(...readings) {
+    input.beginFrame([], readings);
+    return input.gamepads.map((pad) => [pad.pressed('B'), pad.down('B'), pad.released('B')]);
+  }
+  expect(after(reading(3, 0b10))).toEqual([[true, true, false]]);
+  expect(after(reading(0, 0b01), reading(3, 0b10))).toEqual([
+    [false, false, false],
+    [false, true, false],
+  ]);
+  expect(after(reading(3, 0))).toEqual([[false, false, true]]);
+  const [pad] = input.gamepads;
+  expect(pad).toMatchObject({
+    leftStick: [0, 0],
+    rightStick: [0, expect.closeTo(-0.5)],
+    leftTrigger: 0,
+    rightTrigger: 1,
+  });
+  expect(() => pad.down('Cross')).toThrow(failure('BAD_ARGUMENT', /named Cross/));
+});

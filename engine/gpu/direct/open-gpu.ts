@@ -58,6 +58,7 @@ export interface Gpu extends GpuRecorder {
   destroy(object: GpuBuffer | GpuTexture | Pipeline | GpuFence): void;
   /** Waits for the GPU and destroys everything. Then it throws whatever the validation layer found. */
   dispose(): void;
+  [Symbol.dispose](): void;
 }
 
 const publicFence = (fence: Fence, values: FenceValues): GpuFence => ({
@@ -138,5 +139,6 @@ export function openGpu(options: DeviceOptions = {}): Gpu {
       values.forget(object.handle);
     },
     dispose: () => device.dispose(),
+    [Symbol.dispose]: () => device.dispose(),
   };
 }

@@ -79,6 +79,10 @@ export class EnvironmentMap {
     });
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /** @internal */
   checkAlive(): void {
     if (this.isDisposed) throw new FrameplanError('STALE_HANDLE', 'the environment has been disposed of');

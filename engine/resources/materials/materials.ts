@@ -118,6 +118,10 @@ export class Material {
     this.owner.remove(this);
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /** @internal */
   assign(values: Partial<MaterialValues>): void {
     const merged = { ...this.values, ...values };

@@ -106,6 +106,10 @@ export class Mesh {
     this.retire();
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /** @internal */
   geometryToPose(): Geometry {
     if (this.replaced) throw new FrameplanError('BAD_ARGUMENT', 'a mesh that has been updated cannot be posed');

@@ -89,6 +89,10 @@ export class Atlas {
     this.pages.clear();
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /** @internal At a freeze: makes the frame wait for pages that it is first to show, and frees pages no longer used. */
   recycle(frameNumber: number): void {
     const { textures } = this.owner;

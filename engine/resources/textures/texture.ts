@@ -107,6 +107,10 @@ export class Texture extends SampledImage implements LastingTexture {
     this.materials.alphaImages.remove(this);
     this.loop.releaseSampled(this.resource, this.slot);
   }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
 }
 
 /** Creates the texture, and starts its upload on the copy queue. */

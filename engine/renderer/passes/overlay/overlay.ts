@@ -107,6 +107,10 @@ export class Overlay {
     for (const pipeline of Object.values(this.pipelines)) this.owner.destroy(pipeline);
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /**
    * Plain text, with the top of its first line at `y`. It breaks only at a newline.
    *

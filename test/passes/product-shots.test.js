@@ -1,0 +1,153 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createEngine, shapes } from 'frameplan';
+import parseExr from 'parse-exr';
+import sharp from 'sharp';
+import { describe, expect, test, vi } from 'vitest';
+import { scratchFolder } from '../scripts/scratch.js';
+import { failure } from '../support/common.js';
+import { createStage, near, shareEngine, square, toSrgb } from '../support/flat-stage.js';
+import { WHITE_NITS, within } from '../support/photometer.js';
+
+const shared = shareEngine();
+const FLOAT = 1015;
+
+/** A stage whose top half glows with these multiples of white. */
+function glowing(whites, background = 'transparent') {
+  const stage = createStage(shared.engine, { background });
+  stage.add(
+    square(),
+    { baseColor: [0, 0, 0], emissive: whites.map((each) => each * WHITE_NITS) },
+    { position: [0, 1, 0] },
+  );
+  return (options) => shared.engine.render({ ...stage.shot, size: [16, 40], ...options });
+}
+
+describe('files', () => {
+  test('the extension chooses JPEG, over white, or WebP, with alpha', async () => {
+    const [still, folder] = [await glowing([0.5, 0.125, 0])(), scratchFolder()];
+    const color = near([toSrgb(0.5), toSrgb(0.125), 0, 255], 4);
+    for (const [name, format, behind] of [
+      ['a.JPG', 'jpeg', 255],
+      ['a.webp', 'webp', 0],
+    ]) {
+      await still.save(join(folder, name));
+      const file = sharp(readFileSync(join(folder, name)));
+      const pixels = await file.ensureAlpha().raw().toBuffer();
+      expect([(await file.metadata()).format, [...pixels.subarray(0, 4)], pixels.at(-1)]).toEqual([
+        format,
+        color,
+        behind,
+      ]);
+      if (behind) expect(pixels.at(-2)).toBe(255);
+    }
+    await expect(still.encode('jpeg', { quality: 0 })).rejects.toEqual(failure('BAD_ARGUMENT', /quality/));
+  });
+
+  test('EXR has the light past white, over the background, from the top', async () => {
+    const render = glowing([8, 0.5, 0.001], [0.25, 0, 1]);
+    const bytes = await (await render({ effects: { toneMap: true, bloom: false } })).encode('exr');
+    const { width, height, data } = parseExr(new Uint8Array(bytes).buffer, FLOAT);
+    // This reader gives the rows from the bottom.
+    expect([width, height, ...data.subarray(0, 4)]).toEqual([16, 40, 0.25, 0, 1, 1]);
+    expect([...data.subarray(-4)]).toEqual([within(8, 0.02), within(0.5, 0.02), within(0.001, 0.05), 1]);
+    await expect((await render({ hdr: false })).encode('exr')).rejects.toEqual(failure('BAD_ARGUMENT', /hdr: true/));
+  });
+
+  test('a 16-bit PNG has what lies between the steps of 8 bits, and the overlay', async () => {
+    await using overlay = await shared.engine.createOverlay();
+    overlay.rect(1, 0, 1, 1, { color: [0, 0, 1] });
+    const still = await glowing([0.5, 0.25, 0.125])({
+      bitDepth: 16,
+      overlay,
+      effects: { bloom: false, toneMap: false, antiAliasing: false, reflections: false },
+    });
+    const file = await sharp(await still.toPng())
+      .toColourspace('rgb16')
+      .raw({ depth: 'ushort' })
+      .toBuffer();
+    const channels = new Uint16Array(new Uint8Array(file).buffer);
+    const glow = [0.5, 0.25, 0.125].map((linear) => toSrgb(linear) * 257);
+    expect([...channels.subarray(0, 8)]).toEqual([...near(glow, 32), 65535, 0, 0, 65535, 65535]);
+    expect(channels.at(-1)).toBe(0);
+  });
+});
+
+describe('samples', () => {
+  test('those that share a frame give the picture that a frame each gives', async () => {
+    const { engine } = shared;
+    const { scene, shot, add } = createStage(engine, {
+      environment: 'studio',
+      sun: { direction: [1, 1, 2], illuminance: 2 },
+    });
+    add(square(), { roughness: 0.3 }, { position: [0, 0, -1] });
+    add(shapes.box(), { baseColor: [1, 0, 0] }, { rotation: [0.2, 0.3, 0, 1] });
+    scene.addLight({ position: [0.5, 0.5, 1], intensity: 1, range: 3, castShadow: false });
+    const options = {
+      ...shot,
+      effects: { antiAliasing: { frames: 34 }, shadows: { size: 64 }, bouncedLight: { steps: 4 } },
+    };
+    const joined = await engine.render(options);
+    scene.addPass({ name: 'nothing', before: 'tone map', declare() {} });
+    const apart = await engine.render(options);
+    expect([joined, apart].map(({ reports }) => reports.filter(({ drawCalls }) => drawCalls > 0).length)).toEqual([
+      2, 34,
+    ]);
+    expect(joined.pixels).toEqual(apart.pixels);
+  });
+});
+
+describe('a ground', () => {
+  /** The alpha along the floor's x axis, under a level square of side 1 at height 1. The camera looks under it. */
+  async function shadowOf(surroundings) {
+    const ground = { position: [0, 3, 0], radius: 4 };
+    const { camera, shot, add } = createStage(shared.engine, { background: 'transparent', ground, ...surroundings });
+    add(shapes.plane({ size: [1, 1] }), {}, { position: [0, 4, 0] });
+    Object.assign(camera, { position: [0, 5, 5], lookAt: [0, 3, 0], height: 8.25 });
+    const { pixels } = await shared.engine.render({ ...shot, size: [33, 33] });
+    return (x) => [...pixels.subarray((16 * 33 + 16 + x * 4) * 4).subarray(0, 4)];
+  }
+
+  test('takes about the form factor of a caster from an even sky, and nothing past its radius', async () => {
+    const at = await shadowOf({ environment: [1, 1, 1] });
+    const formFactor = (x) => {
+      let sum = 0;
+      for (let u = -0.45; u < 0.5; u += 0.1)
+        for (let v = -0.45; v < 0.5; v += 0.1) sum += 0.01 / Math.PI / (1 + (u - x) ** 2 + v * v) ** 2;
+      return sum;
+    };
+    for (const x of [0, 1, -1]) expect(at(x)).toEqual([0, 0, 0, ...near([255 * formFactor(x)], 12)]);
+    expect(at(4)).toEqual([0, 0, 0, 0]);
+  });
+
+  test("shows the sun's shadow where it falls, on a colour too", async () => {
+    const ground = { position: [0, 3, 0], radius: 4, opacity: 0.5 };
+    const at = await shadowOf({ sun: { direction: [1, 1, 0], illuminance: 1 }, background: [1, 1, 1], ground });
+    expect([at(-1)[0], at(0)[0], at(1)[0]]).toEqual([...near([toSrgb(0.5)]), 255, 255]);
+  });
+});
+
+test('`using` disposes of an engine and of all that it makes', async () => {
+  const engine = await createEngine({ workers: 1 });
+  {
+    await using scoped = engine;
+    const scene = scoped.createScene();
+    const made = [
+      scene.createGroup(),
+      scene,
+      scoped.createMesh(shapes.box()),
+      scoped.createMaterial(),
+      scoped.createModel({ nodes: [{}] }),
+      scoped.createRenderTarget({ width: 1, height: 1 }),
+      scoped.createAtlas({ width: 4, height: 4, pages: 1 }),
+    ];
+    for (const each of made) {
+      const dispose = vi.spyOn(each, 'dispose');
+      {
+        using _ = each;
+      }
+      expect(dispose).toHaveBeenCalledOnce();
+    }
+  }
+  expect(() => engine.createScene()).toThrow(failure('DISPOSED'));
+});
