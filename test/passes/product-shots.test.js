@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createEngine, shapes } from 'frameplan';
+import { shapes } from 'frameplan';
 import parseExr from 'parse-exr';
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
@@ -8,6 +8,7 @@ import { scratchFolder } from '../scripts/scratch.js';
 import { failure } from '../support/common.js';
 import { createStage, near, shareEngine, square, toSrgb } from '../support/flat-stage.js';
 import { WHITE_NITS, within } from '../support/photometer.js';
+import { leaveScopeOf } from '../support/using.ts';
 
 const shared = shareEngine();
 const FLOAT = 1015;
@@ -55,7 +56,7 @@ describe('files', () => {
   });
 
   test('a 16-bit PNG has what lies between the steps of 8 bits, and the overlay', async () => {
-    await using overlay = await shared.engine.createOverlay();
+    const overlay = await shared.engine.createOverlay();
     overlay.rect(1, 0, 1, 1, { color: [0, 0, 1] });
     const still = await glowing([0.5, 0.25, 0.125])({
       bitDepth: 16,
@@ -82,7 +83,7 @@ describe('samples', () => {
     });
     add(square(), { roughness: 0.3 }, { position: [0, 0, -1] });
     add(shapes.box(), { baseColor: [1, 0, 0] }, { rotation: [0.2, 0.3, 0, 1] });
-    scene.addLight({ position: [0.5, 0.5, 1], intensity: 1, range: 3, castShadow: false });
+    scene.addLight({ type: 'point', position: [0.5, 0.5, 1], intensity: 1, range: 3, castShadow: false });
     const options = {
       ...shot,
       effects: { antiAliasing: { frames: 34 }, shadows: { size: 64 }, bouncedLight: { steps: 4 } },
@@ -127,27 +128,25 @@ describe('a ground', () => {
   });
 });
 
-test('`using` disposes of an engine and of all that it makes', async () => {
-  const engine = await createEngine({ workers: 1 });
-  {
-    await using scoped = engine;
-    const scene = scoped.createScene();
-    const made = [
-      scene.createGroup(),
-      scene,
-      scoped.createMesh(shapes.box()),
-      scoped.createMaterial(),
-      scoped.createModel({ nodes: [{}] }),
-      scoped.createRenderTarget({ width: 1, height: 1 }),
-      scoped.createAtlas({ width: 4, height: 4, pages: 1 }),
-    ];
-    for (const each of made) {
-      const dispose = vi.spyOn(each, 'dispose');
-      {
-        using _ = each;
-      }
-      expect(dispose).toHaveBeenCalledOnce();
-    }
+// It ends the file's engine, so it comes last.
+test('`await using` disposes of an engine and of all that it makes', async () => {
+  const { engine } = shared;
+  const scene = engine.createScene();
+  const made = [
+    scene.createGroup(),
+    scene,
+    engine.createMesh(shapes.box()),
+    engine.createMaterial(),
+    engine.createModel({ nodes: [{}] }),
+    engine.createRenderTarget({ width: 1, height: 1 }),
+    engine.createAtlas({ width: 4, height: 4, pages: 1 }),
+    await engine.createOverlay(),
+    engine,
+  ];
+  for (const each of made) {
+    const dispose = vi.spyOn(each, 'dispose');
+    await leaveScopeOf(each);
+    expect(dispose).toHaveBeenCalledOnce();
   }
   expect(() => engine.createScene()).toThrow(failure('DISPOSED'));
 });

@@ -14,7 +14,7 @@ layout(push_constant) uniform Constants {
 };
 
 // The tangent of a cone's half angle. Neighbours overlap, so that no single shadow shows.
-const float kConeSlope = 0.5;
+const float kConeSlope = 0.38;
 // The solid angle of each direction of sky-views.ts.
 const float kConeAngle = 2.0 * kPi * 0.88 / float(kViews);
 const uint kSearchTaps = 6u, kFilterTaps = 8u;
