@@ -92,11 +92,16 @@ export class Instance<Model extends InstanceSource> {
 
   /** The world-space bounds of everything that it draws, in its current pose. */
   get bounds(): Bounds {
+    return this.pose.bounds(this.root.worldMatrix);
+  }
+
+  /** @internal A snapshot of its nodes and morph weights. */
+  get pose(): SkeletonPose {
     this.character?.applyProperties();
-    const { data, resources } = this.model;
-    return new SkeletonPose(data, this.objects, this.character?.weights).bounds(
-      resources.meshes,
-      this.root.worldMatrix,
+    return new SkeletonPose(
+      this.model.data,
+      this.objects,
+      this.character?.weights.map((each) => [...each]),
     );
   }
 

@@ -6,7 +6,7 @@ import { MAX_FRAMES_IN_FLIGHT } from '../frame/plan/bucket.js';
 import { runProgram } from './exit-code.js';
 import type { RenderFlags } from './flags.js';
 import { runHeadless } from './headless-run.js';
-import { writeJson, writePng } from './output.js';
+import { writeJson, writePicture } from './output.js';
 import { RunDiagnostics } from './run-diagnostics.js';
 import { type Bookmark, type BuildShow, type RunResult, resume } from './show.js';
 import { scalingTable, summaryTable } from './tables.js';
@@ -58,7 +58,7 @@ async function runOnce(
 }
 
 /** Runs once per worker count, each with a new engine, and outputs the statistics. Returns the last result. */
-export async function runEach(name: string, flags: RenderFlags, run: Run): Promise<RunResult> {
+export async function runEach(name: string, flags: RenderFlags, run: Run, print = console.log): Promise<RunResult> {
   const interruption = new AbortController();
   process.on('SIGINT', () => interruption.abort());
 
@@ -87,7 +87,7 @@ export async function runEach(name: string, flags: RenderFlags, run: Run): Promi
 
   const runs = results.map(({ stats }) => stats);
   const { stats, picture } = results[results.length - 1];
-  console.log(runs.length > 1 ? scalingTable(runs) : summaryTable(stats));
+  print(runs.length > 1 ? scalingTable(runs) : summaryTable(stats));
   if (flags.stats) await writeJson(flags.stats, runs.length > 1 ? { ...stats, sweep: runs } : stats);
   return { stats, picture };
 }
@@ -105,7 +105,7 @@ async function runShow(name: string, flags: RenderFlags, build: BuildShow): Prom
       : await runHeadless(engine, show, flags, interrupted, bookmark.frame);
   });
   if (flags.out && picture) {
-    await writePng(flags.out, picture);
+    await writePicture(flags.out, picture);
     console.log(`wrote ${flags.out}`);
   }
 }

@@ -1,4 +1,4 @@
-import type { FrameTexture } from '../frame/plan/declarations.js';
+import type { FrameBufferRange, FrameTexture, ResourceUse } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import { LIGHT_WORDS } from '../scene/storage/world.js';
 import { LIGHT_HEADER_WORDS } from './jobs/light-upload.js';
@@ -7,14 +7,15 @@ import { loadAmbientOcclusion } from './passes/ambient-occlusion/ambient-occlusi
 import { loadAntiAliasing } from './passes/anti-aliasing/anti-aliasing.js';
 import { loadBloom } from './passes/bloom/bloom.js';
 import { loadBouncedLight } from './passes/bounced-light/bounced-light.js';
-import { loadClusters } from './passes/clusters/clusters.js';
+import { type ClusterUses, loadClusters } from './passes/clusters/clusters.js';
 import { loadCompose } from './passes/compose/compose.js';
 import { loadCustomPasses } from './passes/custom/custom-passes.js';
-import { loadDaylight } from './passes/daylight/daylight.js';
+import { loadDaylight, type SkyUses } from './passes/daylight/daylight.js';
 import { addExtendedLighting } from './passes/extended/extended.js';
 import { loadFog } from './passes/fog/fog.js';
 import { addForward } from './passes/forward/forward.js';
 import type { AddGBuffer, GBuffer } from './passes/g-buffer/g-buffer.js';
+import { addGround, addGroundShadow } from './passes/ground/ground.js';
 import type { LightUses, ViewLights } from './passes/lighting/lighting.js';
 import { loadLighting } from './passes/lighting/lighting.js';
 import { loadRain } from './passes/rain/rain.js';
@@ -28,6 +29,17 @@ import { addTally } from './tally.js';
 
 const LIGHT_UPLOAD = beside(import.meta.url, 'jobs/light-upload.js');
 const PLACE_LAMPS = beside(import.meta.url, 'passes/lamp-shadows/place-lamps.js');
+
+/** What a view's samples share, since it does not depend on their jitter. */
+interface SharedPasses {
+  viewLights: ViewLights;
+  /** The first sample adds it. */
+  culledLights?: { clusters: ClusterUses; lightsSeen: FrameBufferRange };
+  shadows: Omit<LightUses, keyof ClusterUses | keyof SkyUses>;
+  sky: SkyUses;
+  skyMaps: ResourceUse | undefined;
+  groundShadow: ResourceUse | undefined;
+}
 
 async function allOf<Loading extends object>(loading: Loading) {
   const loaded = await Promise.all(Object.entries(loading).map(async ([name, each]) => [name, await each]));
@@ -77,16 +89,16 @@ export async function loadLitView(compile: Compile) {
     custom: loadCustomPasses(compile),
   });
 
-  return (context: RenderContext, addGBuffer: AddGBuffer, picture: FrameTexture): GBuffer => {
-    const viewLights = addLightUpload(context);
-    const sky = add.daylight(context);
-    const { skyMaps, ...shadows } = add.shadows(context, viewLights.task);
+  /** One jittered sample, from the visibility buffer to its mean with those before it. */
+  function addSample(context: RenderContext, addGBuffer: AddGBuffer, shared: SharedPasses) {
+    const { viewLights, shadows, sky, skyMaps, groundShadow } = shared;
     const custom = add.custom(context);
     custom.beforeGBuffer();
     const { surfaces, motion, triangles } = addGBuffer(context);
     // Light culling and rain simulation need no depth, so the compute queue runs them while graphics draws. They wait
     // for the end of the previous frame, and so come after the rasterizers' work on that queue.
-    const { clusters, lightsSeen } = add.clusters(context, viewLights.lights);
+    shared.culledLights ??= add.clusters(context, viewLights.lights);
+    const { clusters, lightsSeen } = shared.culledLights;
     const drawRain = add.rain(context, clusters);
     const lights: LightUses = { ...clusters, ...shadows, ...sky };
     custom.afterGBuffer(surfaces);
@@ -97,16 +109,32 @@ export async function loadLitView(compile: Compile) {
     const lit = add.bouncedLight(context, surfaces, lights, direct);
     const airlight = add.fog(context, surfaces, lights);
     const reflections = add.reflections(context, surfaces, lit);
-    const composed = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
+    const opaque = add.compose(context, surfaces, { lit, sky, reflections, airlight, occlusion });
+    const composed = groundShadow ? addGround(context, surfaces, groundShadow, opaque) : opaque;
     const blended = addForward(context, { surfaces, motion }, lights, composed, add.fog);
     context.meter?.(surfaces, blended?.color ?? composed, blended?.traits);
     const jittered = custom.after('lighting', blended?.color ?? composed);
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
     const color = custom.afterAntiAliasing(smoothed?.color ?? jittered);
     const traits = (smoothed ?? blended)?.traits;
+    return { context, custom, surfaces, color, traits, cover: blended?.cover, drawRain, lightsSeen };
+  }
+
+  /** A still's draft has no `picture`. */
+  return (first: RenderContext, addGBuffer: AddGBuffer, picture: FrameTexture | undefined): GBuffer => {
+    const viewLights = addLightUpload(first);
+    const sky = add.daylight(first);
+    const { skyMaps, ...shadows } = add.shadows(first, viewLights.task);
+    const groundShadow = skyMaps && first.shape.hasGround ? addGroundShadow(first, skyMaps, sky) : undefined;
+    const shared: SharedPasses = { viewLights, shadows, sky, skyMaps, groundShadow };
+
+    let last = addSample(first, addGBuffer, shared);
+    for (let next = first.nextSample(); next; next = next.nextSample()) last = addSample(next, addGBuffer, shared);
+    const { context, custom, surfaces, color, traits, cover, drawRain, lightsSeen } = last;
+    if (!picture) return surfaces;
 
     // Rain is too thin and too fast for anti-aliasing to follow, so it is laid over the result.
-    const rain = drawRain?.(surfaces, blended?.cover);
+    const rain = drawRain?.(surfaces, cover);
     const bloom = add.bloom(context, color);
     custom.finish((target) => add.toneMap(context, { surfaces, color, traits, bloom, rain }, target), picture);
     if (context.frame.hasLights) addTally(context, 'lights', lightsSeen);

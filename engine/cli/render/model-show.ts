@@ -1,25 +1,32 @@
 import { vec3d } from 'wgpu-matrix';
 import type { Model, ModelInstance } from '../../assets/model.js';
+import type { ModelData } from '../../assets/model-data.js';
 import type { Bounds } from '../../common/bounds.js';
-import { BoundsBuilder, centreOf, radiusOf } from '../../common/bounds.js';
+import { centreOf, radiusOf } from '../../common/bounds.js';
 import { choose } from '../../common/choose.js';
 import type { Engine } from '../../engine.js';
 import { limits } from '../../gpu/protocol.js';
+import type { Effects } from '../../renderer/effects.js';
 import type { SceneOptions } from '../../scene/environment.js';
 import type { Show } from '../show.js';
 import type { ModelFlags } from './flags.js';
-import { Framing } from './framing.js';
+import { boundsOf, Framing } from './framing.js';
+import { type Points, pointsOf } from './model-points.js';
 
 const DEFAULT_SIDE = 512;
 const TURNTABLE_FRAMES = 36;
 /** The turntable's period in a window, where it runs in real time. */
 const SECONDS_PER_TURN = 12;
-/** The number of animation samples whose bounds are merged, so that the model stays in the picture. */
-const BOUNDS_SAMPLES = 24;
+/** How many moments of an animation are framed together, so that the model stays in the picture. */
+const POSE_SAMPLES = 24;
 /** The most illuminance from the file's lights at the model, in lux. About this much renders white as white. */
 const MAX_LUX = 3;
 /** Darker than the studio's floor, which polished metal reflects and would be invisible against. */
 const STUDIO_BACKDROP = [0.04, 0.04, 0.04];
+/** A ground's radius is that of the model's footprint, plus a share of its height, with a margin to fade in. */
+const [SHADOW_SPREAD, GROUND_MARGIN] = [0.25, 1.4];
+/** The share of that radius which is framed. The picture's margin holds the faint rest. */
+const FRAMED_SHADOW = 0.8;
 export const HEADLESS_STEP = 1 / 60;
 
 export const framesOf = ({ turntable, frames }: ModelFlags) =>
@@ -59,20 +66,47 @@ function dimLights({ lights }: ModelInstance, bounds: Bounds): void {
   if (lux > MAX_LUX) for (const light of lights) light.set({ intensity: (light.intensity * MAX_LUX) / lux });
 }
 
-function boundsOver(instance: ModelInstance, poseAt: (time: number) => void, seconds: number): Bounds {
-  const builder = new BoundsBuilder();
-  const samples = seconds > 0 ? BOUNDS_SAMPLES : 0;
-  for (let sample = 0; sample <= samples; sample++) {
-    poseAt(sample && (seconds * sample) / samples);
-    const { min, max } = instance.bounds;
-    for (const corner of [min, max]) builder.addPoint(corner);
-  }
-  return builder.bounds;
+function posesOver(instance: ModelInstance, poseAt: (time: number) => void, seconds: number) {
+  return Array.from({ length: seconds > 0 ? POSE_SAMPLES + 1 : 1 }, (_, sample) => {
+    poseAt((seconds * sample) / POSE_SAMPLES);
+    return instance.pose;
+  });
+}
+
+/** The floor is under the model's lowest point. The picture must have room for the darker part of its shadow too. */
+function groundUnder(points: Points, bounds: Bounds) {
+  const { min, max } = bounds;
+  const [x, , z] = centreOf(bounds);
+  const [footprint, spread] = [Math.hypot(max[0] - x, max[2] - z), SHADOW_SPREAD * (max[1] - min[1])];
+  const radius = (footprint + spread || 1) * GROUND_MARGIN;
+  const withShadow: Points = (visit) => {
+    points(visit);
+    for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 16)
+      visit(x + FRAMED_SHADOW * radius * Math.cos(angle), min[1], z + FRAMED_SHADOW * radius * Math.sin(angle));
+  };
+  return { ground: { position: [x, min[1], z] as const, radius }, points: withShadow };
+}
+
+const effectsOf = ({ toneMap, samples }: ModelFlags): Effects => ({
+  toneMap: toneMap !== 'none' && { curve: toneMap },
+  antiAliasing: samples !== 1 && { frames: samples },
+});
+
+/** A model, and what it was made from, which has its vertices. */
+export interface Subject {
+  model: Model;
+  data: ModelData;
 }
 
 /** One model in a scene of its own, framed, lit and animated as the flags say. Its `update` takes the run's time. */
-export function showModel(engine: Engine, model: Model, around: SceneOptions, flags: ModelFlags, isLive: boolean) {
-  const { time: start = 0, animation, turntable, quality } = flags;
+export function showModel(
+  engine: Engine,
+  { model, data }: Subject,
+  around: SceneOptions,
+  flags: ModelFlags,
+  isLive: boolean,
+) {
+  const { time: start = 0, animation, turntable, quality, orbit, fov, variant } = flags;
   const [frames, size] = [framesOf(flags), sizeOf(model, flags)];
   // A single picture shows the rest pose, unless a time or an animation is given.
   const isAnimated = flags.time !== undefined || animation !== undefined || isLive || (frames > 1 && !turntable);
@@ -81,14 +115,22 @@ export function showModel(engine: Engine, model: Model, around: SceneOptions, fl
 
   const scene = engine.createScene(around);
   try {
-    const instance = model.instantiate(scene);
+    const instance = model.instantiate(scene, { variant });
     const poseAt = (time: number) => isAnimated && instance.animate(start + time, { animation });
-    const bounds = boundsOver(instance, poseAt, seconds);
+    const points = pointsOf(data, posesOver(instance, poseAt, seconds));
+    const bounds = boundsOf(points);
     dimLights(instance, bounds);
-    const framing = new Framing(bounds, size[0] / size[1], turntable !== undefined);
+    const floor = flags.ground ? groundUnder(points, bounds) : undefined;
+    if (floor) scene.set({ ground: floor.ground });
+    const framing = new Framing(floor?.points ?? points, bounds, {
+      orbit,
+      fov,
+      aspect: size[0] / size[1],
+      turns: turntable !== undefined,
+    });
     const viewAt = (turn: number) =>
       flags.camera === undefined ? framing.cameraAt(turn) : instance.cameraOptions(flags.camera);
-    const camera = scene.addCamera(viewAt(0));
+    const camera = scene.addCamera({ ...viewAt(0), ev100: -flags.exposure });
 
     const update = (frame: number, time: number) => {
       poseAt(time);
@@ -98,7 +140,16 @@ export function showModel(engine: Engine, model: Model, around: SceneOptions, fl
       // The environment rotates with the camera, so that the model appears to turn.
       if (turntable) scene.set({ environmentRotation: -360 * turn });
     };
-    return { scene, camera, size, frames, quality, update } satisfies Show;
+    return {
+      scene,
+      camera,
+      size,
+      frames,
+      quality,
+      effects: effectsOf(flags),
+      controls: 'orbit',
+      update,
+    } satisfies Show;
   } catch (error) {
     scene.dispose();
     throw error;

@@ -133,6 +133,10 @@ export class Material {
     this.owner.remove(this);
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /** @internal */
   assign(values: Partial<MaterialValues>): void {
     const merged = { ...this.given, ...values };

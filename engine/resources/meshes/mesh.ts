@@ -144,6 +144,10 @@ export class Mesh {
     this.retire();
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   /** @internal */
   readPositions(): Float32Array {
     return this.replaced?.readPositions() ?? restPositionsOf((this.geometry as Geometry).shape);
