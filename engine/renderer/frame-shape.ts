@@ -42,6 +42,7 @@ export interface ViewShape {
   skyMapSize: number;
   reflectionSpacing: number;
   rainCapacity: number;
+  hasShadowTints: boolean;
   hasAmbientOcclusion: boolean;
   hasBouncedLight: boolean;
   isAutoExposed: boolean;

@@ -12,14 +12,17 @@ import { extendedLighting } from './passes/extended/extended.js';
 import { extendedVariantOf } from './passes/extended/record-extended.js';
 import { forwardPasses, refractionPasses } from './passes/forward/forward.js';
 import { materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
+import { tintedLighting } from './passes/lighting/lighting.js';
 import { computeRaster } from './passes/raster/rasterizer.js';
 import { casterPasses } from './passes/shadow/shadow.js';
+import { tintPasses } from './passes/shadow-tints/shadow-tints.js';
 import { visibilityPasses } from './passes/visibility/visibility.js';
 
 const passesByKey = {
   opaqueKey: [computeRaster, ...Object.values(visibilityPasses), ...Object.values(resolvePasses), gBuffer],
   blendedKey: Object.values(forwardPasses),
   depthKey: [computeRaster, ...Object.values(casterPasses)],
+  tintKey: [tintedLighting, ...Object.values(tintPasses).flatMap((passes) => Object.values(passes))],
 };
 
 type Variant = [meshPass: MeshPass, surface: PipelineKey['surface'], features: number];
@@ -41,7 +44,7 @@ function featuresByMaterial({ tree, groups }: Scene, { meshes }: Library): Map<n
 
 /** Any object may be mirrored later. The forward pass draws a double-sided triangle as two one-sided ones. */
 function* variantsOf(column: keyof typeof passesByKey, { surface }: PipelineKey, features: number): Generator<Variant> {
-  if (column === 'depthKey' && features & UNSIDED) return;
+  if ((column === 'depthKey' || column === 'tintKey') && features & UNSIDED) return;
   const drawn = column === 'blendedKey' ? features & ~Feature.doubleSided : features;
   for (const meshPass of passesByKey[column])
     for (const mirrored of [0, Feature.mirrored]) yield [meshPass, surface, drawn | mirrored];

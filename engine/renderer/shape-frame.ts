@@ -25,11 +25,13 @@ type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets'> 
 function shapeOfView(
   { setup, origin, custom }: ShapedView,
   { daylight, fog, rain }: Environment,
-  hasLights: boolean,
+  { lightCount, library }: SceneTick,
   isWhole: boolean,
 ): ViewShape {
+  const hasLights = lightCount > 0;
   const { index, width, height, shading, target, effects } = setup.config;
   const sun = castsSunShadow({ effects, directionals: setup.directionals }) ? effects.shadows : undefined;
+  const lampAtlas = lampAtlasOf(hasLights ? effects : {});
   return {
     index,
     width,
@@ -39,10 +41,11 @@ function shapeOfView(
     origin,
     cascades: sun?.cascades ?? 0,
     shadowSize: sun?.size ?? 0,
-    lampAtlas: lampAtlasOf(hasLights ? effects : {}),
+    lampAtlas,
     skyMapSize: skyDistanceOf(effects, daylight !== undefined) > 0 ? (effects.skyOcclusion?.size ?? 0) : 0,
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
+    hasShadowTints: library.hasTintingMaterials && (sun !== undefined || lampAtlas.columns > 0),
     hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
     isAutoExposed: isMetered(setup),
     hasDaylight: daylight !== undefined,
@@ -79,6 +82,6 @@ export function shapeOfFrame(
     hasExtended: tick.library.hasExtendedMaterials,
     hasCharacters: tick.characters !== undefined,
     picture: size && { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay },
-    views: views.map((view) => shapeOfView(view, setup.environment, hasLights, isWhole)),
+    views: views.map((view) => shapeOfView(view, setup.environment, tick, isWhole)),
   };
 }

@@ -56,6 +56,7 @@ export interface LibraryFrame {
   hasBlendedMaterials: boolean;
   hasTransmissiveMaterials: boolean;
   hasExtendedMaterials: boolean;
+  hasTintingMaterials: boolean;
 }
 
 export function invalidationSince({ removedAt, posedAt }: LibraryFrame, version: number): Invalidation {
@@ -145,6 +146,7 @@ export class Library {
       shownTargets: materials.textures.shownTargets(),
       hasBlendedMaterials: materials.blended.size > 0,
       hasTransmissiveMaterials: materials.transmissive.size > 0,
+      hasTintingMaterials: materials.tinting.size > 0,
       hasExtendedMaterials: materials.extended.size > 0,
     };
     return this.sealed;

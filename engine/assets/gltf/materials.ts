@@ -72,6 +72,8 @@ export class MaterialTable {
     if (known) return known;
     const used = mapsOf(material);
     const uvSets = [...new Set(used.map(({ set }) => set))];
+    // Its direction follows the UVs, even with no map.
+    if (uvSets.length === 0 && material.getExtension('KHR_materials_anisotropy')) uvSets.push(0);
     if (uvSets.splice(2).length > 0) this.warnings.add('a material reads more than two UV sets, and gets two');
 
     const maps: MaterialData['maps'] = {};

@@ -13,13 +13,12 @@ export interface VertexNeeds {
   tangentSet: number | undefined;
 }
 
-/** Tangents serve only if all normal maps read one set and keep its directions. Otherwise the shader derives frames. */
+/** Tangents serve only if all the maps in tangent space read one set. Otherwise the shader derives a frame for each. */
 function tangentSetOf(materials: readonly MaterialData[]): number | undefined {
-  const maps = materials.flatMap(({ maps }) => maps.normalMap ?? []);
-  const areAlike = maps.every(
-    ({ uvSet, rotation, scale = [1, 1] }) => uvSet === maps[0].uvSet && !rotation && Math.min(...scale) > 0,
-  );
-  return areAlike ? maps[0]?.uvSet : undefined;
+  const maps = materials.flatMap(({ maps }) => [maps.normalMap, maps.clearcoatNormalMap, maps.anisotropyMap]);
+  const sets = new Set(maps.flatMap((map) => (map ? (map.uvSet ?? 0) : [])));
+  if (sets.size === 0 && materials.some(({ values }) => values.anisotropy !== undefined)) return 0;
+  return sets.size === 1 ? [...sets][0] : undefined;
 }
 
 export class PrimitiveMaterials {

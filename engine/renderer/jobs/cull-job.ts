@@ -5,12 +5,16 @@ import type { JobContext } from '../../frame/plan/declarations.js';
 import type { CullView } from '../../scene/jobs/culling.js';
 import { cullPartition } from '../../scene/jobs/culling.js';
 import type { DrawList } from '../../scene/jobs/draw-list.js';
+import { PLANE_COUNT } from '../../scene/jobs/frustum.js';
 import { listOf } from '../views/view-lists.js';
 import type { ViewValues } from './view-values.js';
 import { cameraOf, lodOf } from './view-values.js';
 
+/** Planes that every object is inside of. */
+const EVERYWHERE = Float32Array.from({ length: PLANE_COUNT * 4 }, (_, at) => Number(at % 4 === 3));
+
 export interface CullJobParams {
-  list: 'camera' | 'blended';
+  list: 'camera' | 'blended' | 'tints';
   pipelineKeys: CullView['pipelineKeys'];
 }
 
@@ -32,5 +36,6 @@ export default function cull({
   values,
   chunk,
 }: JobContext<CullJobParams, ViewValues>): void {
-  cullInto(listOf(values.lists, list), chunk, values, { planes: cameraOf(values).planes, pipelineKeys });
+  const planes = list === 'tints' ? EVERYWHERE : cameraOf(values).planes;
+  cullInto(listOf(values.lists, list), chunk, values, { planes, pipelineKeys });
 }

@@ -17,6 +17,8 @@ export interface ViewLists {
   readonly source: CullSource;
   readonly camera: DrawList;
   readonly blended: DrawList | undefined;
+  /** The translucent casters of all its shadow maps. */
+  readonly tints: DrawList | undefined;
   readonly cascades: readonly DrawList[];
   /** It has a partition for each light that may have a shadow, since only the workers know which do. */
   readonly lamps: DrawList | undefined;
@@ -32,6 +34,7 @@ export interface ListNeeds {
   cascades: number;
   lampAtlas: LampAtlas;
   skyMapSize: number;
+  hasShadowTints: boolean;
 }
 
 /** Returns `previous` if it still fits. The lists are large, so one is kept even when a frame does not need it. */
@@ -44,11 +47,13 @@ export function fitViewLists(
   const cascades = Math.max(needs.cascades, previous?.cascades.length ?? 0);
   const lamps = Math.max(needs.lampAtlas.spots + needs.lampAtlas.points, previous?.lamps?.partitions ?? 0);
   const hasBlended = needsBlended || previous?.blended !== undefined;
+  const hasTints = needs.hasShadowTints || previous?.tints !== undefined;
   const hasSky = needs.skyMapSize > 0 || previous?.sky !== undefined;
   if (
     previous?.source === source &&
     cascades === previous.cascades.length &&
     lamps === (previous.lamps?.partitions ?? 0) &&
+    hasTints === (previous.tints !== undefined) &&
     hasSky === (previous.sky !== undefined) &&
     hasBlended === (previous.blended !== undefined)
   )
@@ -62,6 +67,7 @@ export function fitViewLists(
     source,
     camera: fitted(previous?.camera),
     blended: hasBlended ? fitted(previous?.blended) : undefined,
+    tints: hasTints ? fitted(previous?.tints) : undefined,
     cascades: Array.from({ length: cascades }, (_, index) => fitted(previous?.cascades[index])),
     lamps: lamps > 0 ? fitDrawList(previous?.lamps, lamps, cellCount, source) : undefined,
     sky: hasSky ? fitDrawList(previous?.sky, SKY_VIEWS, cellCount, source) : undefined,
@@ -83,7 +89,7 @@ export function fitViewLists(
 }
 
 /** Names one of a view's lists. A number is a cascade. */
-export type ListName = 'camera' | 'blended' | 'lamps' | 'sky' | number;
+export type ListName = 'camera' | 'blended' | 'tints' | 'lamps' | 'sky' | number;
 
 export const listOf = (lists: ViewLists, name: ListName): DrawList =>
   typeof name === 'number' ? lists.cascades[name] : (lists[name] as DrawList);

@@ -4,6 +4,9 @@ import { Feature } from '../draw-features.js';
 import { extensionFactors, factorNames } from './extension-schema.js';
 import type { MaterialValues } from './material-options.js';
 
+/** A blended surface casts a whole shadow where its alpha reaches this. */
+export const SOLID_ALPHA = 0.98;
+
 const alphaFeatures = { opaque: 0, mask: Feature.masked, blend: Feature.blended, additive: Feature.blended };
 const enablingNames = factorNames.filter((name) => extensionFactors[name].enables);
 
@@ -34,9 +37,9 @@ export function materialFeaturesOf(values: MaterialValues): number {
   );
 }
 
-/** A shadow map holds all or nothing, so glass that lets most light through everywhere is left out. */
+/** Whether any of it may be solid enough for a shadow map. The rest only tints shadows. */
 export function castsShadow(values: MaterialValues): boolean {
-  const { alphaMode, transmission, transmissionMap, metallic, metallicRoughnessMap } = values;
-  const passed = transmission * (metallicRoughnessMap ? 1 : 1 - metallic);
-  return alphaMode !== 'additive' && !(isTransmissive(values) && !transmissionMap && passed > 0.5);
+  const { alphaMode, opacity, surface } = values;
+  if (alphaMode === 'additive' || isTransmissive(values)) return false;
+  return alphaMode !== 'blend' || opacity >= SOLID_ALPHA || surface !== null;
 }

@@ -2,6 +2,7 @@
 // Shaders read every row as a Material, since one that lights a posed mesh has no binding to spare for another view.
 
 import { extensionFactors, extensionMapNames, factorNames } from './extension-schema.js';
+import { SOLID_ALPHA } from './material-features.js';
 import { baseMapNames, type MaterialValues, type TextureMap } from './material-options.js';
 import { arrayOf, defineStruct, type Field, float, vector } from './std430.js';
 
@@ -52,7 +53,7 @@ export const materialStruct = defineStruct<MaterialSource>('Material', {
   metallic: float(({ values }) => values.metallic),
   page: float(({ values }) => values.texture?.slot ?? -1, "Its atlas page's index in bindlessTextures, or negative."),
   opacity: float(({ values }) => values.opacity),
-  alphaCutoff: float(({ values }) => values.alphaCutoff),
+  alphaCutoff: float(({ values }) => (values.alphaMode === 'blend' ? SOLID_ALPHA : values.alphaCutoff)),
   unlit: float(({ values }) => Number(values.unlit)),
   normalScale: float(({ values }) => values.normalScale),
   occlusionStrength: float(({ values }) => values.occlusionStrength),

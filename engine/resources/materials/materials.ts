@@ -39,20 +39,21 @@ export const RESTLESS_SHADOW = 8;
 const materialLayout = {
   id: [Uint32Array, 1],
   record: [Float32Array, MATERIAL_WORDS],
-  /** Indices into `pipelineKeys`, for passes that draw everything, opaque only, blended only, and depth only. */
+  /** Indices into `pipelineKeys`, for passes that draw everything, opaque only, blended only, depth only, and shadow tints. */
   anyKey: [Uint32Array, 1],
   opaqueKey: [Uint32Array, 1],
   blendedKey: [Uint32Array, 1],
   depthKey: [Uint32Array, 1],
+  tintKey: [Uint32Array, 1],
   /** How many edits have changed its shadow, up to RESTLESS_SHADOW. */
   shadowEdits: [Uint32Array, 1],
   /** The version of the first frame after the last disposal of a material in this row. */
   invalidatedAt: [Float64Array, 1],
 } as const;
 export type MaterialColumns = Columns<typeof materialLayout>;
-const keyColumns = ['anyKey', 'opaqueKey', 'blendedKey', 'depthKey'] as const;
+const keyColumns = ['anyKey', 'opaqueKey', 'blendedKey', 'depthKey', 'tintKey'] as const;
 
-const cutsShadow = ({ alphaMode }: MaterialValues) => alphaMode === 'mask' || alphaMode === 'blend';
+const cutsShadow = (values: MaterialValues) => values.alphaMode !== 'opaque' && castsShadow(values);
 
 function setMembership<Item>(set: Set<Item>, item: Item, isMember: boolean): void {
   if (isMember) set.add(item);
@@ -167,6 +168,8 @@ export class Materials {
   readonly blended = new Set<Material>();
   /** Those of them that light passes through. */
   readonly transmissive = new Set<Material>();
+  /** Those of them that tint shadows. */
+  readonly tinting = new Set<Material>();
   /** The extended materials that are drawn into the G-buffer. */
   readonly extended = new Set<Material>();
   /** The latest in the `invalidatedAt` column. */
@@ -222,7 +225,8 @@ export class Materials {
     // The row may be dropped from the GPU table, so clear its keys: objects must not draw it even if a transform fails.
     for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
     for (const id of [...material.extensionIds, material.index]) this.rows.give(id);
-    for (const set of [this.changed, this.blended, this.transmissive, this.extended]) set.delete(material);
+    for (const set of [this.changed, this.blended, this.transmissive, this.tinting, this.extended])
+      set.delete(material);
   }
 
   /** Brings the table's staging copy up to date. */
@@ -242,6 +246,8 @@ export class Materials {
     const isBlended = (features & FORWARD) !== 0;
     setMembership(this.blended, material, isBlended);
     setMembership(this.transmissive, material, (features & Feature.transmissive) !== 0);
+    const isTinting = isBlended && values.alphaMode !== 'additive';
+    setMembership(this.tinting, material, isTinting);
     setMembership(this.extended, material, !isBlended && (features & Feature.extended) !== 0);
 
     const hasMaps = mapNames.some((name) => values[name]);
@@ -256,6 +262,7 @@ export class Materials {
     this.table.write('opaqueKey', row, isBlended ? NO_KEY : pipelineKey);
     this.table.write('blendedKey', row, isBlended ? pipelineKey : NO_KEY);
     this.table.write('depthKey', row, depthKey);
+    this.table.write('tintKey', row, isTinting ? pipelineKey : NO_KEY);
   }
 
   private writeRecords(row: number, values: MaterialValues, extensionRows: number[]): void {

@@ -15,7 +15,7 @@ export interface CullView {
   /** Replaces the world's, to leave out the cells that are empty in it. */
   cellBounds?: Float32Array;
   /** The materials' column that says how each is drawn in this view, if at all. */
-  pipelineKeys: 'anyKey' | 'opaqueKey' | 'blendedKey' | 'depthKey';
+  pipelineKeys: 'anyKey' | 'opaqueKey' | 'blendedKey' | 'depthKey' | 'tintKey';
 }
 
 /** What every view of a frame is culled from. */
@@ -40,7 +40,7 @@ export function cullPartition({ source, view, list }: CullParams, partition: num
   const { coarser, lastLimit } = source.meshes;
   const pipelineKeys = source.materials[view.pipelineKeys];
   const keyCount = source.pipelineKeys.length;
-  const isShadowMap = view.pipelineKeys === 'depthKey';
+  const isShadowMap = view.pipelineKeys === 'depthKey' || view.pipelineKeys === 'tintKey';
   kernels.cullObjects(
     { world, meshCount, meshes: { coarser, lodLimit: lodLimitsFor(lod, source), lastLimit } },
     {

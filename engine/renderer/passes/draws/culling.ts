@@ -17,7 +17,7 @@ export function addCullJobs(
   return task;
 }
 
-/** The jobs that fill one of the camera's lists. The first pass to ask adds them. */
+/** The jobs that fill one of the lists that a view has once. The first pass to ask adds them. */
 export function addCulling(context: RenderContext, name: string, params: CullJobParams): TaskId {
   const { frame, scene } = context;
   const tasks = declared.get(context) ?? {};

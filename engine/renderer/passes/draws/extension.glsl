@@ -1,15 +1,8 @@
 // Evaluates an extended material's factors and maps at one point, from the varyings.
 #include <frameplan/lobes.glsl>
-#include "shade-material.glsl"
-
-// Stands for the infinite index that an `ior` of 0 asks for.
-const float kLargestIor = 1e6;
+#include "extension-maps.glsl"
 
 vec4 extensionTexels[kExtensionMaps];
-
-Map mapOf(Extension factors, int which) {
-  return materials[uint(factors.mapRows[which / kMapsPerRow])].maps[which % kMapsPerRow];
-}
 
 void setCoat(Extension factors, Footprint at, vec3 meshNormal, vec3 toEye) {
   Map map = mapOf(factors, kClearcoatNormalMap);
@@ -44,9 +37,8 @@ void setFilm(Extension factors, vec3 baseColor, float NoV) {
 }
 
 void setInside(Extension factors, Object object, Surface surface, vec3 toEye) {
-  float thickness = factors.thickness * extensionTexels[kThicknessMap].g * dot(scaleOf(object), vec3(1.0 / 3.0));
-  // The Beer-Lambert law.
-  vec3 unabsorbed = pow(max(factors.attenuationColor, 1e-30), vec3(thickness / max(factors.attenuationDistance, 1e-20)));
+  float thickness = factors.thickness * extensionTexels[kThicknessMap].g * meanScaleOf(object);
+  vec3 unabsorbed = unabsorbedOver(thickness, factors);
   float transmission = factors.transmission * extensionTexels[kTransmissionMap].r;
   float through = factors.diffuseTransmission * extensionTexels[kDiffuseTransmissionMap].a;
   vec3 throughColor = factors.diffuseTransmissionColor * extensionTexels[kDiffuseTransmissionColorMap].rgb;
@@ -59,13 +51,13 @@ void setInside(Extension factors, Object object, Surface surface, vec3 toEye) {
 
 void setLobes(Object object, Footprint at, Surface surface, vec3 toEye) {
   uint material = materialOf(object);
-  Extension factors = extensionIn(materials[uint(materials[material].extensionRow)]);
+  Extension factors = extensionOf(material);
   // One copy of the code that samples, which is slow to compile.
   [[dont_unroll]] for (int which = 0; which < kExtensionMaps; which++) extensionTexels[which] = sampleMap(mapOf(factors, which), at);
 
   float NoV = clamp(dot(surface.normal, toEye), 0.0, 1.0);
-  lobes.ior = factors.ior == 0.0 ? kLargestIor : min(factors.ior, kLargestIor);
-  lobes.f0 = min(reflectanceBetween(vec3(lobes.ior), 1.0) * factors.specularColor * extensionTexels[kSpecularColorMap].rgb, 1.0);
+  lobes.ior = iorOf(factors);
+  lobes.f0 = reflectanceOf(factors, extensionTexels[kSpecularColorMap].rgb);
   lobes.specular = factors.specularIntensity * extensionTexels[kSpecularIntensityMap].a;
   lobes.sheenColor = factors.sheenColor * extensionTexels[kSheenColorMap].rgb;
   lobes.sheenRoughness = factors.sheenRoughness * extensionTexels[kSheenRoughnessMap].a;

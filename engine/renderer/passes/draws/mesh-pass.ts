@@ -18,7 +18,7 @@ const DERIVATIVE = /\b(dFd[xy]|fwidth)/;
 export const MESH_PASS_FEATURES = ~(Feature.extended | Feature.transmissive);
 
 type Surface = PipelineKey['surface'];
-type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION';
+type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION' | 'TINTS';
 
 /** One way of processing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
 export interface MeshPass {
@@ -26,7 +26,10 @@ export interface MeshPass {
   readonly name: string;
   readonly shaders:
     | { compute: string }
-    | ({ vertex: string; fragment: string; hasStreams?: boolean } & Omit<RasterState, 'streams' | 'topology' | 'cull'>);
+    | ({ vertex: string; fragment: string; instanceWords?: number } & Omit<
+        RasterState,
+        'streams' | 'topology' | 'cull'
+      >);
   /** The features that make a difference to it. The default is MESH_PASS_FEATURES. */
   readonly features?: number;
   /** Which draws' materials it evaluates. */
@@ -56,15 +59,12 @@ export function variantKey(meshPass: MeshPass, surface: Surface, features: numbe
   return (surfaceId * MAX_MESH_PASSES + meshPass.id) * FEATURE_SETS + simplify(meshPass, features);
 }
 
-/** An object's index and its first order come from a stream, since only Vulkan's `gl_InstanceIndex` includes `firstInstance`. */
-const objectStream: VertexStream = {
-  stride: 8,
+/** An object's index comes from a stream, since only Vulkan's `gl_InstanceIndex` includes `firstInstance`. */
+const instanceStreamOf = (words: number): VertexStream => ({
+  stride: words * 4,
   perInstance: true,
-  attributes: [
-    { location: 0, offset: 0, format: 'uint32' },
-    { location: 1, offset: 4, format: 'uint32' },
-  ],
-};
+  attributes: Array.from({ length: words }, (_, location) => ({ location, offset: location * 4, format: 'uint32' })),
+});
 
 export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeatures: number): PipelineDesc {
   const { shaders, switches: own = [] } = meshPass;
@@ -78,6 +78,7 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     MOTION: own.includes('MOTION'),
     DEPTH_ONLY: own.includes('DEPTH_ONLY'),
     REFRACTION: own.includes('REFRACTION'),
+    TINTS: own.includes('TINTS'),
     DERIVATIVES: 'compute' in shaders && surface && DERIVATIVE.test(loadShaderSource(surface.url, { includes }).text),
     CUTOUT: features & CUTOUT,
     DETAILED: has('detailed'),
@@ -99,13 +100,13 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
   };
   if ('compute' in shaders) return { ...common, ...shaders };
 
-  const { hasStreams, fragment, ...state } = shaders;
+  const { instanceWords, fragment, ...state } = shaders;
   return {
     ...common,
     ...state,
     ...(meshPass.shades === 'cutouts' && features & CUTOUT ? { slopeBias: state.slopeBias ?? DECAL_SLOPE_BIAS } : {}),
     fragment: switches.IDS || isShaded(meshPass, features) ? fragment : undefined,
-    streams: hasStreams ? [objectStream] : [],
+    streams: instanceWords ? [instanceStreamOf(instanceWords)] : [],
     topology: has('lines') ? 'lines' : has('points') ? 'points' : 'triangles',
     cull: has('doubleSided') ? 'none' : has('mirrored') ? 'front' : 'back',
   };

@@ -30,7 +30,7 @@ const FORMAT = 'rgba16float';
 
 const sweep = {
   vertex: beside(import.meta.url, 'forward.vert.glsl'),
-  hasStreams: true,
+  instanceWords: 2,
   blend: 'premultiplied',
   depthFormat: DEPTH_FORMAT,
   depthWrite: false,
@@ -57,6 +57,7 @@ export const forwardPasses = {
     shaders: { ...sweep, fragment: beside(import.meta.url, 'forward.frag.glsl'), colorFormats: [FORMAT, FORMAT] },
     features: MESH_PASS_FEATURES | Feature.transmissive | Feature.extended,
     shades: 'all',
+    switches: ['TINTS'],
   }),
   nearest: overPixels('forward nearest', 'nearest.comp.glsl'),
   resolve: overPixels('forward resolve', 'resolve.comp.glsl'),

@@ -6,8 +6,8 @@ import type { ViewValues } from '../../jobs/view-values.js';
 import { cameraOf } from '../../jobs/view-values.js';
 import { listOf } from '../../views/view-lists.js';
 import type { MeshPass } from '../draws/mesh-pass.js';
+import { MeshRecorder } from '../draws/mesh-recorder.js';
 import { drawOrderOf } from './draw-order.js';
-import { MeshRecorder } from './mesh-recorder.js';
 
 export interface SweepParams {
   meshPass: MeshPass;
@@ -26,8 +26,8 @@ export default function recordBlended(context: PassContext<SweepParams, ViewValu
     depth: { view: resources.depth as TextureView, readOnly: true },
   });
   const { previousCapacity, previousPoseRows } = values;
-  const constants = { ordersEach: order.ordersEach, previousCapacity, previousPoseRows };
-  const recorder = new MeshRecorder(context, params.meshPass, source, context.upload(order.instances), constants);
+  const recorder = new MeshRecorder(context, params.meshPass, source, context.upload(order.instances));
+  recorder.setConstants({ ordersEach: order.ordersEach, previousCapacity, previousPoseRows });
   const { draws } = list;
   const isAlike = (a: number, b: number) => draws[a] === draws[b] && draws[a + 1] === draws[b + 1];
   for (let first = 0, end = 0; first < order.draws.length; first = end) {

@@ -44,14 +44,20 @@ ShadowPoint lampShadowPoint(LampMap map, vec3 local) {
   return ShadowPoint(texel, 0.0, 1.001 * map.near * nearness, 0.0, corner.xyxy + vec2(0.5, map.tile.z - 0.5).xxyy);
 }
 
-// 1 in light and 0 in shadow.
-float lampVisibility(Light light, vec3 position, vec3 normal, mat2 turn) {
+// The same for a surface, which must not shadow itself.
+ShadowPoint lampReceiver(Light light, vec3 position, vec3 normal, out float texelMetres) {
   LampMap map = shadowMapOf(light);
   vec3 fromLight = position - light.position, local = abs(fromLight * map.basis);
-  float texelMetres = (map.tile.w != 0.0 ? max(max(local.x, local.y), local.z) : local.z) / map.focalLength;
+  texelMetres = (map.tile.w != 0.0 ? max(max(local.x, local.y), local.z) : local.z) / map.focalLength;
   ShadowPoint point = lampShadowPoint(map, (fromLight + normal * (1.5 * texelMetres)) * map.basis);
   point.slope = point.depth * tangentOf(dot(normal, -normalize(fromLight))) / map.focalLength;
+  return point;
+}
 
+// 1 in light and 0 in shadow.
+float lampVisibility(Light light, vec3 position, vec3 normal, mat2 turn) {
+  float texelMetres;
+  ShadowPoint point = lampReceiver(light, position, normal, texelMetres);
   // The search finds the whole penumbra of a caster that is at least a quarter of the way from the light.
   float bulbTexels = light.bulbRadius / texelMetres, radius = 0.0;
   if (3.0 * bulbTexels > 2.0 * kLeastPenumbra)

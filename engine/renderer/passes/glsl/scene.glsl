@@ -41,6 +41,10 @@ vec3 scaleOf(Object object) {
   return sqrt(x * x + y * y + z * z);
 }
 
+float meanScaleOf(Object object) {
+  return dot(scaleOf(object), vec3(1.0 / 3.0));
+}
+
 uint materialOf(Object object) {
   return object.material & 0xfffffu;
 }

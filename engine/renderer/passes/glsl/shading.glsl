@@ -5,6 +5,13 @@
 #include "lamp-shadow.glsl"
 #include "sun-shadow.glsl"
 
+#if TINTS
+#include "../shadow-tints/tints.glsl"
+#else
+#define sunTint(cascade, position, normal) vec3(1.0)
+#define lampTint(light, position, normal) vec3(1.0)
+#endif
+
 // A pass may define this hook, which runs for each light of the cluster being shaded.
 #ifndef ON_LIGHT
 #define ON_LIGHT(index)
@@ -38,9 +45,9 @@ vec3 standardGlow(Surface surface, vec3 toEye, float ambientOcclusion) {
 #endif
 
 // `open` is the share of the environment that the surface sees.
-float sunlitShare(vec3 position, vec3 normal, float open, ivec2 pixel, float distance) {
+vec3 sunlitShare(vec3 position, vec3 normal, float open, ivec2 pixel, float distance) {
   float fade = sunShadowFade(distance);
-  if (fade >= 1.0) return 1.0;
+  if (fade >= 1.0) return vec3(1.0);
   vec2 noise = evenNoiseAt(pixel);
   int cascade = cascadeAt(distance, noise.x);
   float lit = sunVisibility(cascade, position, normal, shadowFilterAt(pixel));
@@ -48,14 +55,14 @@ float sunlitShare(vec3 position, vec3 normal, float open, ivec2 pixel, float dis
   float leak = 0.6 * (1.0 - smoothstep(0.05, 0.25, open));
   lit = max(lit - leak, 0.0) / (1.0 - leak);
   if (lit > 0.0) lit = min(lit, CONTACT_VISIBILITY(cascade, position, normal, view.phase == 0.0 ? 0.5 : noise.x));
-  return mix(lit, 1.0, fade);
+  return mix(lit * sunTint(cascade, position, normal), vec3(1.0), fade);
 }
 
 vec3 directionalLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, float distance) {
   vec3 radiance = vec3(0.0);
   vec3 normal = LIT_NORMAL(surface, view.sunDirection);
   if (view.sunIlluminance != vec3(0.0) && dot(normal, view.sunDirection) > 0.0) {
-    float visibility = sunlitShare(position, normal, surface.occlusion, pixel, distance);
+    vec3 visibility = sunlitShare(position, normal, surface.occlusion, pixel, distance);
     ON_ILLUMINANCE(view.sunIlluminance * (visibility * dot(surface.normal, view.sunDirection)));
     radiance = view.sunIlluminance * visibility * REFLECT_LIGHT(surface, toEye, view.sunDirection, kSunAngle);
   }
@@ -77,8 +84,9 @@ vec3 clusteredLight(Surface surface, vec3 position, vec3 toEye, ivec2 pixel, flo
     vec3 toLight = light.position - position;
     vec3 illuminance = illuminanceFrom(light, toLight), normal = LIT_NORMAL(surface, toLight);
     if (illuminance != vec3(0.0) && dot(toLight, normal) > 0.0) {
-      float visibility = mix(1.0, ambientOcclusion, view.directOcclusion);
-      if (light.shadow > 0.0) visibility = mix(visibility, lampVisibility(light, position, normal, turn), light.shadow);
+      vec3 visibility = vec3(mix(1.0, ambientOcclusion, view.directOcclusion));
+      if (light.shadow > 0.0)
+        visibility = mix(visibility, lampVisibility(light, position, normal, turn) * lampTint(light, position, normal), light.shadow);
       float nearness = inversesqrt(dot(toLight, toLight));
       ON_ILLUMINANCE(illuminance * (visibility * dot(toLight, surface.normal) * nearness));
       radiance += illuminance * visibility * REFLECT_LIGHT(surface, toEye, toLight * nearness, light.bulbRadius * nearness);

@@ -42,10 +42,16 @@ ShadowPoint sunShadowPoint(int cascade, vec3 position) {
   return ShadowPoint(texel, float(cascade), clip.z + 0.05 * sunShadow.texelDepth, 0.0, vec2(0.5, size - 0.5).xxyy);
 }
 
-// 1 in light and 0 in shadow.
-float sunVisibility(int cascade, vec3 position, vec3 normal, mat2 turn) {
+// The same for a surface, which must not shadow itself.
+ShadowPoint sunReceiver(int cascade, vec3 position, vec3 normal) {
   ShadowPoint point = sunShadowPoint(cascade, position + normal * (1.5 * sunShadow.texels[cascade]));
   point.slope = sunShadow.texelDepth * tangentOf(dot(normal, view.sunDirection));
+  return point;
+}
+
+// 1 in light and 0 in shadow.
+float sunVisibility(int cascade, vec3 position, vec3 normal, mat2 turn) {
+  ShadowPoint point = sunReceiver(cascade, position, normal);
   float texelsPerDepth = max(view.sunDisc, kSunAngle) / sunShadow.texelDepth;
   float search = min((1.0 - point.depth) * texelsPerDepth, kWidestPenumbra), radius = 0.0;
   if (search > kLeastPenumbra) radius = (blockerDepth(shadowMap, point, turn, search, 8u) - point.depth) * texelsPerDepth;

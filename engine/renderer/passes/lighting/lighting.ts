@@ -1,7 +1,30 @@
 import type { FrameBufferRange, TaskId } from '../../../frame/plan/declarations.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { Constants } from '../../../gpu/command-encoder.js';
 import { addImagePass, beside, COMPUTED, type Compile, type RenderContext, type Uses } from '../../render-context.js';
+import { defineMeshPass } from '../draws/mesh-pass.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
+import type { TintedParams } from './record-tinted.js';
+
+const SHADER = beside(import.meta.url, 'lighting.comp.glsl');
+const RECORD_TINTED = beside(import.meta.url, 'record-tinted.js');
+
+/** For a view with shadow tints. As a mesh pass, it is compiled only once there is one. */
+export const tintedLighting = defineMeshPass({
+  name: 'lighting',
+  shaders: { compute: SHADER },
+  features: 0,
+  shades: 'none',
+  switches: ['TINTS'],
+});
+
+function addTintedLighting({ plan, values, view, width, height }: RenderContext, uses: Uses, constants: Constants) {
+  const { name } = tintedLighting;
+  const lit = plan.createTexture({ name, format: 'rgba16float', width, height, usage: COMPUTED });
+  const params: TintedParams = { meshPass: tintedLighting, constants };
+  plan.addPass({ name, module: RECORD_TINTED, params, values, uses: { ...uses, view, result: use.write(lit) } });
+  return lit;
+}
 
 /** A view's visible lights, and the task that chooses which of them cast shadows. */
 export interface ViewLights {
@@ -21,7 +44,7 @@ export interface Lit {
 
 /** Returns a function that declares deferred lighting. */
 export async function loadLighting(compile: Compile) {
-  const pipeline = await compile({ name: 'lighting', compute: beside(import.meta.url, 'lighting.comp.glsl') });
+  const pipeline = await compile({ name: 'lighting', compute: SHADER, defines: { TINTS: 0 } });
 
   return (
     context: RenderContext,
@@ -42,6 +65,9 @@ export async function loadLighting(compile: Compile) {
       lightsSeen: use.modify(lightsSeen),
     };
     const constants = { hasOcclusion: occlusion ? 1 : 0, hasMatte: context.shape.hasBouncedLight ? 1 : 0 };
-    return { lit: use.read(addImagePass(context, { pipeline, uses, constants })), matte: use.read(matte) };
+    const lit = context.shape.hasShadowTints
+      ? addTintedLighting(context, uses, constants)
+      : addImagePass(context, { pipeline, uses, constants });
+    return { lit: use.read(lit), matte: use.read(matte) };
   };
 }

@@ -16,6 +16,7 @@ import { SHADOW_TABLES, type ShadowTable } from '../shadow-cache/cache-state.js'
 import type { StoreParams } from '../shadow-cache/record-store.js';
 import type { TestParams } from '../shadow-cache/record-test.js';
 import { MAX_CACHED_VIEWS } from '../shadow-cache/shadow-cache.js';
+import { addShadowTints, type ShadowTints } from '../shadow-tints/shadow-tints.js';
 import { SKY_VIEWS } from '../sky-occlusion/sky-atlas.js';
 import type { CasterList } from './cull-casters.js';
 import { SUN_SHADOW_BYTES } from './fit-cascades.js';
@@ -28,7 +29,7 @@ const [FIT_CASCADES, CULL_CASTERS] = ['fit-cascades.js', 'cull-casters.js'].map(
 const [LISTS_PER_CHUNK, VIEWPORTS_PER_CHUNK] = [2, 32];
 
 /** What glsl/sun-shadow.glsl and glsl/lamp-shadow.glsl need. Without a map, the block says that there are no cascades. */
-export interface Shadows {
+export interface Shadows extends ShadowTints {
   shadowMap: ResourceUse;
   sunShadow: ResourceUse;
   lampShadowAtlas: ResourceUse;
@@ -184,10 +185,12 @@ export async function loadShadows(compile: Compile) {
     const placed = { sun: [sorted, fitted], lamps: [sorted, lightsChosen], sky: [sorted] };
     const culled = maps.map((map) => addMapCulling(context, map, placed[map.table]));
     for (const [index, map] of maps.entries()) addMap(context, map, culled[index]);
+    const [shadowMap, lampShadowAtlas] = [sun, lamps].map((map) => (map ? use.read(map.depth) : blank));
     return {
-      shadowMap: sun ? use.read(sun.depth) : blank,
+      shadowMap,
       sunShadow,
-      lampShadowAtlas: lamps ? use.read(lamps.depth) : blank,
+      lampShadowAtlas,
+      ...addShadowTints(context, { sun: shadowMap, lamps: lampShadowAtlas }, [fitted, lightsChosen]),
       skyMaps: sky && use.read(sky.depth),
     };
   };

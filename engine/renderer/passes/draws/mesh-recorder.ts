@@ -3,10 +3,10 @@ import type { Constants } from '../../../gpu/command-encoder.js';
 import type { BufferRange } from '../../../gpu/resources.js';
 import { Feature, UNSIDED } from '../../../resources/draw-features.js';
 import type { DrawSource } from '../../../resources/library.js';
-import { featuresOf, type MeshPass, variantOf } from '../draws/mesh-pass.js';
-import { PipelineBinder } from '../draws/pipeline-binder.js';
+import { featuresOf, type MeshPass, variantOf } from './mesh-pass.js';
+import { PipelineBinder } from './pipeline-binder.js';
 
-/** The push constants of forward.vert.glsl. */
+/** The first push constants of its vertex shaders. */
 const [FIRST_WORD, POSE, FEATURES] = [0, 1, 2];
 
 /** Records instanced draws of meshes into one list, and changes pipeline where they need it. */
@@ -14,14 +14,14 @@ export class MeshRecorder {
   private readonly binder: PipelineBinder;
   private pipelineKey = -1;
   private features = -1;
+  private unsent: Constants | undefined;
 
-  /** `instances` is the vertex stream, and `constants` are those that all the draws share. */
+  /** `instances` is the vertex stream. */
   constructor(
-    private readonly context: PassContext<unknown>,
+    private readonly context: Pick<PassContext<unknown>, 'commands' | 'resources'>,
     private readonly meshPass: MeshPass,
     private readonly source: DrawSource,
     instances: BufferRange,
-    private readonly constants: Constants,
   ) {
     const { commands, resources } = context;
     this.binder = new PipelineBinder(commands, resources);
@@ -29,20 +29,30 @@ export class MeshRecorder {
     commands.setIndexBuffer(resources.indices as BufferRange);
   }
 
-  /** Takes the words of a draw list. Each double-sided object gets its far side drawn before its near one. */
+  /** For all later draws. They are sent with the next, when there is a pipeline. */
+  setConstants(constants: Constants): void {
+    this.unsent = constants;
+  }
+
+  /** Takes the words of a draw list. */
+  draw(keyAndMirror: number, mesh: number, instances: number, firstInstance: number): void {
+    this.setVariant(keyAndMirror >> 1, featuresOf(this.source, keyAndMirror, mesh));
+    this.drawMesh(mesh, instances, firstInstance);
+  }
+
+  /** The same, but each double-sided object gets its far side drawn before its near one. */
   drawBackToFront(keyAndMirror: number, mesh: number, instances: number, firstInstance: number): void {
     const [pipelineKey, features] = [keyAndMirror >> 1, featuresOf(this.source, keyAndMirror, mesh)];
     if (!(features & Feature.doubleSided) || features & UNSIDED) {
-      this.setVariant(pipelineKey, features);
-      this.draw(mesh, instances, firstInstance);
+      this.draw(keyAndMirror, mesh, instances, firstInstance);
       return;
     }
     const front = features & ~Feature.doubleSided;
     for (let instance = firstInstance; instance < firstInstance + instances; instance++) {
       this.setVariant(pipelineKey, front ^ Feature.mirrored);
-      this.draw(mesh, 1, instance);
+      this.drawMesh(mesh, 1, instance);
       this.setVariant(pipelineKey, front);
-      this.draw(mesh, 1, instance);
+      this.drawMesh(mesh, 1, instance);
     }
   }
 
@@ -50,14 +60,15 @@ export class MeshRecorder {
     if (pipelineKey === this.pipelineKey && features === this.features) return;
     const { meshPass, source } = this;
     this.binder.use(variantOf(source, meshPass, source.pipelineKeys[pipelineKey].surface, features));
-    if (this.pipelineKey < 0) this.context.commands.setConstants(this.constants);
     this.pipelineKey = pipelineKey;
     this.features = features;
   }
 
-  private draw(mesh: number, instances: number, firstInstance: number): void {
+  private drawMesh(mesh: number, instances: number, firstInstance: number): void {
     const { commands } = this.context;
     const { draw, pose } = this.source.meshes;
+    if (this.unsent) commands.setConstants(this.unsent);
+    this.unsent = undefined;
     commands.setConstantWord(FIRST_WORD, draw[mesh * 3 + 2]);
     commands.setConstantWord(POSE, pose[mesh]);
     commands.setConstantWord(FEATURES, this.features);

@@ -1,0 +1,81 @@
+// Coloured shadows of glass and blended surfaces: the translucent shadows of Filion and McNaughton, "StarCraft II:
+// Effects and Techniques", 2008. One atlas has every shadow map at half its size. It holds the optical depth of what lies
+// in front of the opaque casters, and the depth of the nearest such layer.
+
+import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
+import type { Format } from '../../../gpu/protocol.js';
+import { Feature } from '../../../resources/draw-features.js';
+import { beside, DRAWN, type RenderContext, type Uses } from '../../render-context.js';
+import { addCulling } from '../draws/culling.js';
+import { defineMeshPass, MESH_PASS_FEATURES } from '../draws/mesh-pass.js';
+import { DEPTH_FORMAT } from '../raster/raster-target.js';
+import { mapShapeOf } from '../shadow/map-shape.js';
+import type { TintParams } from './record-tints.js';
+
+const RECORD_TINTS = beside(import.meta.url, 'record-tints.js');
+const FORMAT = 'rg11b10float';
+
+function defineTintPasses(name: string, depthClamp: boolean) {
+  const vertex = beside(import.meta.url, 'tint.vert.glsl');
+  const shaders = { vertex, fragment: beside(import.meta.url, 'tint.frag.glsl'), instanceWords: 1, depthClamp };
+  return {
+    depths: defineMeshPass({
+      name: `${name} depths`,
+      shaders: { ...shaders, depthFormat: DEPTH_FORMAT, slopeBias: -1 },
+      features: Feature.posed | Feature.doubleSided | Feature.mirrored,
+      shades: 'none',
+      switches: ['DEPTH_ONLY'],
+    }),
+    colors: defineMeshPass({
+      name,
+      shaders: { ...shaders, colorFormats: [FORMAT], blend: 'additive' },
+      features: MESH_PASS_FEATURES | Feature.transmissive,
+      shades: 'all',
+    }),
+  };
+}
+
+export const tintPasses = { sun: defineTintPasses('sun tints', true), lamps: defineTintPasses('lamp tints', false) };
+
+/** What tints.glsl needs. */
+export interface ShadowTints {
+  shadowTints: ResourceUse;
+  tintDepths: ResourceUse;
+}
+
+/** `placed` are the tasks that decide the maps' viewports. */
+export function addShadowTints(
+  context: RenderContext,
+  maps: { sun: ResourceUse; lamps: ResourceUse },
+  placed: TaskId[],
+): ShadowTints {
+  const { plan, shape, values, view, meshUses, blank } = context;
+  if (!shape.hasShadowTints) return { shadowTints: blank, tintDepths: blank };
+  const [cascadeSize, lampsSize] = [shape.shadowSize >> 1, mapShapeOf(shape, 'lamps').width / 2];
+  const size = { width: Math.max(cascadeSize * shape.cascades, lampsSize), height: cascadeSize + lampsSize };
+  const create = (name: string, format: Format) => plan.createTexture({ name, format, ...size, usage: DRAWN });
+  const [depths, colors] = [create('tint depths', DEPTH_FORMAT), create('shadow tints', FORMAT)];
+  const after = [...placed, addCulling(context, 'cull tints', { list: 'tints', pipelineKeys: 'tintKey' })];
+
+  const add = (name: string, step: TintParams['step'], uses: Uses) =>
+    plan.addPass({
+      name,
+      module: RECORD_TINTS,
+      params: {
+        step,
+        meshPasses: {
+          ...(cascadeSize > 0 && { sun: tintPasses.sun[step] }),
+          ...(lampsSize > 0 && { lamps: tintPasses.lamps[step] }),
+        },
+        cascadeSize,
+        lampsSize,
+      } satisfies TintParams,
+      values,
+      after,
+      uses: { ...meshUses, view, indices: use.geometry(meshUses.indices.resource), ...uses },
+      ...(step === 'colors' && { alsoUses: context.shownTargets, bindless: 'all' }),
+    });
+  add('tint depths', 'depths', { atlas: use.clearedDepth(depths) });
+  add('shadow tints', 'colors', { atlas: use.clearedColor(colors), ...maps });
+  return { shadowTints: use.read(colors), tintDepths: use.read(depths) };
+}
