@@ -192,14 +192,38 @@ describe('glass', () => {
     expect(await leak(1)).toBe(0);
   });
 
-  test('lets the sun in, unless it stops most light', async () => {
-    const stage = createStage(shared.engine, { sun: { direction: [3, 0, 2], illuminance: 1 } });
-    const pane = shared.engine.createMaterial(GLASS);
+  test.each([
+    ['other glass', { ...GLASS, baseColor: BLACK }],
+    ['a blended surface', { baseColor: BLACK, specularIntensity: 0, alphaMode: 'blend' }],
+  ])('shifts and blurs %s', async (_, dark) => {
+    const seenThrough = (pane, x) => {
+      const stage = stageWith(-1, pane);
+      stage.add(square(), dark, { position: [-1, 0, -1] });
+      return nitsOf(stage, x);
+    };
+    const shift = 8 * Math.sin(Math.acos(0.6) - Math.asin(0.8 / 1.5));
+    expect(await seenThrough([leaning(0.6), { thickness: 1 }], 10)).toEqual(grey(3 - shift, 0.03));
+    expect(await seenThrough([square(), { roughness: 1 }], 7)).toEqual(grey(0.35, 0.15));
+  });
+
+  test.each(['sun', 'spot', 'point'])('tints the light of a %s, and only behind it', async (type) => {
+    const stage = createStage(shared.engine, type === 'sun' ? { sun: { direction: [3, 0, 2], illuminance: 1 } } : {});
+    const cone = type === 'spot' ? { direction: [-3, 0, -2], cone: [20, 25] } : {};
+    if (type !== 'sun') stage.scene.addLight({ type, position: [6, 0, 4], intensity: 50, range: 50, ...cone });
     stage.add(square(), { specularIntensity: 0 });
+    const open = await nitsOf(stage);
+    const sharesOf = async () => (await nitsOf(stage)).map((nits, channel) => nits / open[channel]);
+    const absorbing = { thickness: 0.5, attenuationDistance: 0.25, attenuationColor: [1, 0.5, 1] };
+    const pane = { ...GLASS, ...absorbing, specularIntensity: 1, baseColor: [1, 1, 0.5] };
     stage.add(square(), pane, { position: [3, 0, 2] });
-    expect((await nitsOf(stage))[0]).toEqual(within(unit([3, 0, 2])[2] / Math.PI));
-    pane.set({ transmission: 0.2 });
-    expect((await nitsOf(stage))[0]).toBe(0);
+    // This one is behind the floor.
+    stage.add(square(), { ...GLASS, baseColor: BLACK }, { position: [-3, 0, -2], scale: [3, 3, 3] });
+    const entering = 0.96 * (1 - (1 - unit([3, 0, 2])[2]) ** 5);
+    expect(await sharesOf()).toEqual(near([entering, entering / 4, entering / 2]));
+    const veil = stage.add(square(), { alphaMode: 'blend', opacity: 0.6 }, { position: [4.5, 0, 3] });
+    expect((await sharesOf())[0]).toEqual(within(0.4 * entering, 0.03));
+    veil.set({ castShadow: false });
+    expect((await sharesOf())[0]).toEqual(within(entering));
   });
 
   test('lets a transparent background through, and tints a plain one', async () => {

@@ -324,7 +324,6 @@ describe('lit materials', () => {
   test.each([
     ['sun', 'mask'],
     ['spot', 'mask'],
-    ['sun', 'blend'],
   ])('light from a %s falls through the holes of a %s', async (kind, alphaMode) => {
     const stage = createStage(shared.engine, kind === 'sun' ? { sun: SUN } : {});
     const spot = { type: 'spot', position: [6, 0, 6], direction: [-1, 0, -1], cone: [20, 25], intensity: 150 };
@@ -334,6 +333,16 @@ describe('lit materials', () => {
     const at = await stage.look('lit');
     expect(at(0, 0.5)).toEqual(BLACK);
     expect(at(0, -0.5)[0]).toBeGreaterThan(100);
+  });
+
+  test('a blended surface lets the light through that its alpha does not stop', async () => {
+    const stage = createStage(shared.engine, { sun: SUN });
+    stage.add(square());
+    const texels = paint(1, 2, (_, y) => [255, 0, 0, y ? 153 : 255]);
+    const baseColorMap = shared.engine.createTexture(texels, { magFilter: 'nearest' });
+    stage.add(square(), { baseColorMap, alphaMode: 'blend' }, { position: [3, 0, 3] });
+    const at = await stage.look('lit');
+    expect([at(0, 0.5), at(0, -0.5)]).toEqual([BLACK, near(await litBy({ sun: { ...SUN, illuminance: 0.8 } })({}))]);
   });
 
   test("a surface function's holes show in its shadow", async () => {

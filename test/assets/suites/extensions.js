@@ -1,5 +1,6 @@
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { describe, expect, test } from 'vitest';
+import { decodeModel } from '../../../dist/engine/assets/gltf/decode-model.js';
 import { withTangents } from '../../../dist/engine/assets/gltf/tangents.js';
 import { BLACK, GREEN, RED } from '../../support/stage.js';
 import { expectNear } from '../expect-near.js';
@@ -49,6 +50,29 @@ describe('tangents', () => {
     const folded = withTangents(mesh, floats(UVS.with(3, UVS[1])));
     expect(folded.positions.length).toBe(6 * 3);
     expectNear(folded.tangents.subarray(folded.indices[5] * 4), [0, 1, 0, -1], 1e-6);
+  });
+
+  const using = (name, fields) => ({ extensions: { [`KHR_materials_${name}`]: fields } });
+  test.each([
+    ['a coat with a normal map', 6, (map) => using('clearcoat', { clearcoatFactor: 1, clearcoatNormalTexture: map })],
+    ['anisotropy', 6, () => using('anisotropy', { anisotropyStrength: 1 })],
+    ['anisotropy with a map', 6, (map) => using('anisotropy', { anisotropyStrength: 1, anisotropyTexture: map })],
+    [
+      'a turned map',
+      6,
+      (map) => ({ normalTexture: { ...map, extensions: { KHR_texture_transform: { rotation: 1 } } } }),
+    ],
+    ['a plain coat', 4, (map) => using('clearcoat', { clearcoatFactor: 1, clearcoatTexture: map })],
+  ])('leave a mirrored square that has %s with %i vertices', async (_, count, fieldsOf) => {
+    const png = await paint(1, 1, () => [255, 128, 128])
+      .png()
+      .toBuffer();
+    const file = fileOf((file) => {
+      file.use('KHR_materials_clearcoat', 'KHR_materials_anisotropy', 'KHR_texture_transform');
+      const attributes = { TEXCOORD_0: file.vectors(UVS.with(3, UVS[1])) };
+      file.root({ mesh: file.square({ attributes, material: file.material({}, fieldsOf(file.map(png))) }) });
+    });
+    expect((await decodeModel({ source: file.glb() })).primitives[0].vertexCount).toBe(count);
   });
 
   test('are left out where MikkTSpace would abort or stall', () => {

@@ -42,6 +42,10 @@ let meshPassCount = 0;
 /** Call it once for each mesh pass, on the app thread. */
 export const defineMeshPass = (meshPass: Omit<MeshPass, 'id'>): MeshPass => pin({ ...meshPass, id: meshPassCount++ });
 
+/** A dispatch with no variants. As a mesh pass, it is compiled only once a frame needs it. */
+export const definePixelPass = (name: string, compute: string, switches?: MeshPass['switches']): MeshPass =>
+  defineMeshPass({ name, shaders: { compute }, features: 0, shades: 'none', switches });
+
 const isShaded = ({ shades }: MeshPass, features: number) =>
   shades === 'all' || (shades === 'cutouts' && (features & CUTOUT) !== 0);
 

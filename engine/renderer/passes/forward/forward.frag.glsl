@@ -7,7 +7,7 @@
 #endif
 #include <frameplan/shading.glsl>
 #if TRANSMISSIVE
-#include "refraction.glsl"
+#include "../refraction/refraction.glsl"
 layout(r32ui) uniform writeonly uimage2DArray refractions;
 #endif
 

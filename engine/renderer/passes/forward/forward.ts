@@ -1,31 +1,27 @@
 // Draws blended objects in any order, as layers.glsl describes.
 
-import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
+import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import type { TextureDesc } from '../../../gpu/addon.js';
-import { fullMipCount, sizeAtMip } from '../../../gpu/resources.js';
 import { Feature } from '../../../resources/draw-features.js';
 import { beside, COMPUTED, type RenderContext, type Uses } from '../../render-context.js';
 import { addCulling } from '../draws/culling.js';
-import { defineMeshPass, MESH_PASS_FEATURES, type MeshPass } from '../draws/mesh-pass.js';
+import { defineMeshPass, definePixelPass, MESH_PASS_FEATURES, type MeshPass } from '../draws/mesh-pass.js';
 import type { AddFog } from '../fog/fog.js';
 import { type DrawnView, previousTransformsOf } from '../g-buffer/g-buffer.js';
 import type { LightUses } from '../lighting/lighting.js';
 import { DEPTH_FORMAT } from '../raster/raster-target.js';
+import { addPeeled, refractionPasses } from '../refraction/refraction.js';
 import type { SweepParams } from './record-blended.js';
-import type { BlurParams } from './record-blur.js';
 import type { PixelParams } from './record-pixels.js';
 
 const RECORD_BLENDED = beside(import.meta.url, 'record-blended.js');
 const RECORD_PIXELS = beside(import.meta.url, 'record-pixels.js');
-const RECORD_BLUR = beside(import.meta.url, 'record-blur.js');
 const FRONT_FOG = beside(import.meta.url, 'front-fog.js');
 
 /** Also in layers.glsl. */
 const [HEADER_PLANES, LAYER_PLANES, MAX_LAYERS] = [5, 3, 8];
 /** It holds every layer at 3840 x 2160. A larger picture has fewer. */
 const LAYER_BYTES = 2 ** 30;
-/** The smallest mips are wider than any blur. */
-const MIPS_LEFT_OUT = 1;
 const FORMAT = 'rgba16float';
 
 const sweep = {
@@ -39,12 +35,8 @@ const sweep = {
   slopeBias: 1 / 128,
 } as const;
 
-/** As a mesh pass, it is compiled only if something is blended. */
-const overPixels = (name: string, file: string, switches?: MeshPass['switches']) =>
-  defineMeshPass({ name, shaders: { compute: beside(import.meta.url, file) }, features: 0, shades: 'none', switches });
-
 export const forwardPasses = {
-  clear: overPixels('forward clear', 'clear.comp.glsl'),
+  clear: definePixelPass('forward clear', beside(import.meta.url, 'clear.comp.glsl')),
   depths: defineMeshPass({
     name: 'forward depths',
     shaders: { ...sweep, fragment: beside(import.meta.url, 'depths.frag.glsl'), colorFormats: [FORMAT] },
@@ -59,14 +51,8 @@ export const forwardPasses = {
     shades: 'all',
     switches: ['TINTS'],
   }),
-  nearest: overPixels('forward nearest', 'nearest.comp.glsl'),
-  resolve: overPixels('forward resolve', 'resolve.comp.glsl'),
-};
-
-/** For a view with a transmissive object in it. */
-export const refractionPasses = {
-  blur: overPixels('refraction chain', '../bloom/downsample.comp.glsl'),
-  resolve: overPixels('forward resolve refraction', 'resolve.comp.glsl', ['REFRACTION']),
+  nearest: definePixelPass('forward nearest', beside(import.meta.url, 'nearest.comp.glsl')),
+  resolve: definePixelPass('forward resolve', beside(import.meta.url, 'resolve.comp.glsl')),
 };
 
 /** The picture with its blended objects, and what later passes need to know of them. */
@@ -86,20 +72,6 @@ export interface Blended {
 function capacityFor(pixels: number, hasRefractions: boolean): number {
   const fitting = Math.floor((LAYER_BYTES / (4 * pixels) - HEADER_PLANES) / (LAYER_PLANES * (hasRefractions ? 2 : 1)));
   return Math.min(Math.max(fitting, 1), MAX_LAYERS);
-}
-
-/** The mip chain of `color`, from half its size, that rough glass shows. */
-function addBlurred({ plan, values, ...size }: RenderContext, color: ResourceUse, after: TaskId[]): ResourceUse {
-  const meshPass = refractionPasses.blur;
-  const [width, height] = [sizeAtMip(size.width, 1), sizeAtMip(size.height, 1)];
-  const mips = Math.max(fullMipCount(width, height) - MIPS_LEFT_OUT, 1);
-  const chain = plan.createTexture({ name: meshPass.name, format: FORMAT, width, height, mips, usage: COMPUTED });
-  for (let mip = 0; mip < mips; mip++) {
-    const uses = { source: mip === 0 ? color : use.read(chain, { mip: mip - 1 }), result: use.write(chain, { mip }) };
-    const params: BlurParams = { meshPass, width: sizeAtMip(width, mip), height: sizeAtMip(height, mip) };
-    plan.addPass({ name: meshPass.name, module: RECORD_BLUR, params, values, after, uses });
-  }
-  return use.read(chain);
 }
 
 /** Blends objects over `color`. */
@@ -177,7 +149,8 @@ export function addForward(
       gBufferNormal: surfaces.gBufferNormal,
       color,
       layers: use.read(layers),
-      ...(refractions && { refractions: use.read(refractions), blurred: addBlurred(context, color, after) }),
+      ...(refractions &&
+        addPeeled(context, color, { layers: use.read(layers), refractions: use.read(refractions) }, after)),
       tailTally: use.read(tailTally),
       drift: use.read(drift),
       result: use.write(result),

@@ -5,8 +5,8 @@ import type { Constants } from '../../../gpu/command-encoder.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { listOf } from '../../views/view-lists.js';
 import { type MeshPass, variantOf } from '../draws/mesh-pass.js';
+import { backgroundOf, showsGlass } from '../refraction/record-glass.js';
 import { instanceCountOf } from './draw-order.js';
-import { showsGlass } from './record-blur.js';
 
 export interface PixelParams {
   meshPass: MeshPass;
@@ -15,10 +15,6 @@ export interface PixelParams {
   /** What runs in its place while a transmissive object is in view. */
   refracting?: MeshPass;
 }
-
-/** Of resolve.comp.glsl. */
-const backgroundOf = ({ surroundings: { background } }: ViewValues) =>
-  typeof background === 'string' ? [1, 1, 1] : background;
 
 export default function recordPixels({ commands, resources, params, values }: PassContext<PixelParams, ViewValues>) {
   const objectCount = instanceCountOf(listOf(values.lists, 'blended'));

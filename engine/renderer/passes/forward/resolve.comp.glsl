@@ -2,10 +2,9 @@
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/upsample.glsl>
 #include "../anti-aliasing/traits.glsl"
-#include "layers.glsl"
+#include "sorted-layers.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-uniform utexture2DArray layers;
 // The opaque surfaces, with the tail over them.
 uniform texture2D color;
 uniform texture2D tailTally;
@@ -26,43 +25,8 @@ layout(push_constant) uniform Constants {
 };
 
 #if REFRACTION
-#include "see-through.glsl"
+#include "../refraction/see-through.glsl"
 #endif
-
-const float kLargestHalf = 65000.0;
-
-// Each layer's words, and then its slot.
-uvec4 sorted[kMaxLayers];
-
-uint loadPlane(ivec2 pixel, int plane) {
-  return texelFetch(layers, ivec3(pixel, plane), 0).x;
-}
-
-// Every bit counts, so the slots that the fragments happened to take do not.
-bool isNearer(uvec4 one, uvec4 other) {
-  return one.x != other.x ? one.x > other.x : one.y != other.y ? one.y > other.y : one.z > other.z;
-}
-
-bool liesOn(Layer one, Layer other) {
-  return one.order > other.order && abs(one.depth - other.depth) <= max(one.tolerance, other.tolerance);
-}
-
-// Two insertion sorts from near to far: by depth, and then by order among coplanar layers.
-void sortLayers(ivec2 pixel, int count) {
-  [[dont_unroll]] for (int next = 0; next < count; next++) {
-    uvec4 words = uvec4(next);
-    [[unroll]] for (int word = 0; word < kLayerPlanes; word++) words[word] = texelFetch(layers, wordOfLayer(pixel, next, word), 0).x;
-    int at = next;
-    [[dont_unroll]] for (; at > 0 && isNearer(words, sorted[max(at - 1, 0)]); at--) sorted[at] = sorted[at - 1];
-    sorted[at] = words;
-  }
-  [[dont_unroll]] for (int next = 1; next < count; next++) {
-    uvec4 words = sorted[next];
-    int at = next;
-    [[dont_unroll]] for (; at > 0 && liesOn(unpackLayer(words.xyz), unpackLayer(sorted[max(at - 1, 0)].xyz)); at--) sorted[at] = sorted[at - 1];
-    sorted[at] = words;
-  }
-}
 
 vec4 over(vec4 front, vec4 back) {
   return min(front + back * (1.0 - front.a), kLargestHalf);
@@ -70,22 +34,26 @@ vec4 over(vec4 front, vec4 back) {
 
 // Returns the pixel's traits and its cover, and blends its layers into `shown`.
 vec4 blendLayers(ivec2 pixel, inout vec4 shown, out vec4 covered) {
-  int count = min(int(loadPlane(pixel, kCountPlane)), capacityOf(textureSize(layers, 0).z));
-  sortLayers(pixel, count);
+  int count = sortLayers(pixel);
+#if REFRACTION
+  int glass = nearestGlassOf(count);
+#endif
   vec4 tally = min(texelFetch(tailTally, pixel, 0), kLargestHalf);
   float solidDepth = uintBitsToFloat(loadPlane(pixel, kSolidPlane));
   float passed = tally.a < 1.0 ? 1.0 - tally.a : 1.0;
   [[dont_unroll]] for (int at = count - 1; at >= 0; at--) {
     Layer layer = unpackLayer(sorted[at].xyz);
 #if REFRACTION
-    addToPath(pixel, int(sorted[at].w), layer);
+    Refraction refraction = loadRefraction(pixel, int(sorted[at].w), layer);
+    layer.alpha = alphaOf(refraction);
+    if (at <= glass) addToPath(layer, refraction);
 #endif
     shown = over(vec4(layer.color, layer.alpha), shown);
     tally = over(tallyOf(layer), tally);
     passed = layer.alpha < 1.0 ? passed * (1.0 - layer.alpha) : 1.0;
   }
 #if REFRACTION
-  if (path.hasGlass) shown = min(seenAlongPath(pixel), kLargestHalf);
+  if (glass >= 0) shown = seenAlongPath(pixel);
 #endif
   float nearest = uintBitsToFloat(loadPlane(pixel, kNearestPlane));
   imageStore(pickMap, pixel, vec4(float(loadPlane(pixel, kPickPlane)), nearest, 0.0, 1.0));

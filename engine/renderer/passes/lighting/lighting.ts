@@ -2,21 +2,15 @@ import type { FrameBufferRange, TaskId } from '../../../frame/plan/declarations.
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import type { Constants } from '../../../gpu/command-encoder.js';
 import { addImagePass, beside, COMPUTED, type Compile, type RenderContext, type Uses } from '../../render-context.js';
-import { defineMeshPass } from '../draws/mesh-pass.js';
+import { definePixelPass } from '../draws/mesh-pass.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import type { TintedParams } from './record-tinted.js';
 
 const SHADER = beside(import.meta.url, 'lighting.comp.glsl');
 const RECORD_TINTED = beside(import.meta.url, 'record-tinted.js');
 
-/** For a view with shadow tints. As a mesh pass, it is compiled only once there is one. */
-export const tintedLighting = defineMeshPass({
-  name: 'lighting',
-  shaders: { compute: SHADER },
-  features: 0,
-  shades: 'none',
-  switches: ['TINTS'],
-});
+/** For a view with shadow tints, so that no other pays for them. */
+export const tintedLighting = definePixelPass('lighting', SHADER, ['TINTS']);
 
 function addTintedLighting({ plan, values, view, width, height }: RenderContext, uses: Uses, constants: Constants) {
   const { name } = tintedLighting;

@@ -1,7 +1,7 @@
 // Screen-space refraction: Sousa, "Generic Refraction Simulation", 2005. A transmissive layer stores how it changes
-// the view behind it, and the resolve adds those changes up, so glass shows through glass.
+// the view behind it, and see-through.glsl applies that.
 #include <frameplan/view.glsl>
-#include "layers.glsl"
+#include "../forward/layers.glsl"
 
 struct Refraction {
   // The share of what is behind that shows.

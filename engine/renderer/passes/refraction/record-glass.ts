@@ -1,4 +1,4 @@
-// Records one mip of the picture that rough glass shows.
+// Records the passes that make the pictures that glass shows.
 
 import type { PassContext } from '../../../frame/plan/declarations.js';
 import { Feature } from '../../../resources/draw-features.js';
@@ -7,7 +7,8 @@ import { listOf } from '../../views/view-lists.js';
 import { featuresWith } from '../draws/listed-features.js';
 import { type MeshPass, variantOf } from '../draws/mesh-pass.js';
 
-export interface BlurParams {
+export interface GlassParams {
+  step: 'blur' | 'peel';
   meshPass: MeshPass;
   width: number;
   height: number;
@@ -16,10 +17,14 @@ export interface BlurParams {
 export const showsGlass = ({ lists }: ViewValues): boolean =>
   featuresWith(lists.source, listOf(lists, 'blended'), Feature.transmissive) !== 0;
 
-export default function recordBlur({ commands, resources, params, values }: PassContext<BlurParams, ViewValues>) {
+/** Of resolve.comp.glsl. */
+export const backgroundOf = ({ surroundings: { background } }: ViewValues) =>
+  typeof background === 'string' ? [1, 1, 1] : background;
+
+export default function recordGlass({ commands, resources, params, values }: PassContext<GlassParams, ViewValues>) {
   if (!showsGlass(values)) return;
   commands.setPipeline(variantOf(values.lists.source, params.meshPass, undefined, 0));
   commands.bind(resources);
-  commands.setConstants({ highlightDamping: 0 });
+  commands.setConstants(params.step === 'blur' ? { highlightDamping: 0 } : { background: backgroundOf(values) });
   commands.dispatchThreads(params.width, params.height);
 }
