@@ -43,6 +43,7 @@ export interface ViewShape {
   skyMapSize: number;
   reflectionSpacing: number;
   rainCapacity: number;
+  hasShadowTints: boolean;
   hasAmbientOcclusion: boolean;
   /** At most one of these two, since they use the same maps. */
   hasSkyOcclusion: boolean;

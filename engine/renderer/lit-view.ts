@@ -1,4 +1,4 @@
-import type { FrameBufferRange, FrameTexture, ResourceUse } from '../frame/plan/declarations.js';
+import type { FrameBufferRange, FrameTexture, ResourceUse, Uses } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import { LIGHT_WORDS } from '../scene/storage/world.js';
 import { LIGHT_HEADER_WORDS } from './jobs/light-upload.js';
@@ -7,7 +7,7 @@ import { loadAmbientOcclusion } from './passes/ambient-occlusion/ambient-occlusi
 import { loadAntiAliasing } from './passes/anti-aliasing/anti-aliasing.js';
 import { loadBloom } from './passes/bloom/bloom.js';
 import { loadBouncedLight } from './passes/bounced-light/bounced-light.js';
-import { type ClusterUses, loadClusters } from './passes/clusters/clusters.js';
+import { loadClusters } from './passes/clusters/clusters.js';
 import { loadCompose } from './passes/compose/compose.js';
 import { loadCustomPasses } from './passes/custom/custom-passes.js';
 import { loadDaylight, type SkyUses } from './passes/daylight/daylight.js';
@@ -34,8 +34,8 @@ const PLACE_LAMPS = beside(import.meta.url, 'passes/lamp-shadows/place-lamps.js'
 interface SharedPasses {
   viewLights: ViewLights;
   /** The first sample adds it. */
-  culledLights?: { clusters: ClusterUses; lightsSeen: FrameBufferRange };
-  shadows: Omit<LightUses, keyof ClusterUses | keyof SkyUses>;
+  culledLights?: { clusters: Uses; lightsSeen: FrameBufferRange };
+  shadows: Uses & Record<'shadowMap' | 'sunShadow' | 'lampShadowAtlas', ResourceUse>;
   sky: SkyUses;
   skyMaps: ResourceUse | undefined;
   groundShadow: ResourceUse | undefined;

@@ -28,15 +28,17 @@ type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets' |
 function shapeOfView(
   { setup, origin, custom }: ShapedView,
   environment: Environment,
-  hasLights: boolean,
+  { lightCount, library }: SceneTick,
   output: ViewShape['output'],
   precision: ViewShape['precision'],
 ): ViewShape {
+  const hasLights = lightCount > 0;
   const { index, width, height, shading, target, effects } = setup.config;
   const { daylight, fog, rain, ground } = environment;
   const hasGround = ground !== undefined && shading === 'lit';
   const hasSkyOcclusion = skyDistanceOf(effects, environment) > 0;
   const sun = castsSunShadow({ effects, directionals: setup.directionals }) ? effects.shadows : undefined;
+  const lampAtlas = lampAtlasOf(hasLights ? effects : {});
   return {
     index,
     width,
@@ -46,10 +48,11 @@ function shapeOfView(
     origin,
     cascades: sun?.cascades ?? 0,
     shadowSize: sun?.size ?? 0,
-    lampAtlas: lampAtlasOf(hasLights ? effects : {}),
+    lampAtlas,
     skyMapSize: hasGround ? GROUND_MAP_SIZE : hasSkyOcclusion ? (effects.skyOcclusion?.size ?? 0) : 0,
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
+    hasShadowTints: library.hasTintingMaterials && (sun !== undefined || lampAtlas.columns > 0),
     hasAmbientOcclusion: effects.ambientOcclusion !== undefined,
     isAutoExposed: isMetered(setup),
     hasDaylight: daylight !== undefined,
@@ -90,6 +93,6 @@ export function shapeOfFrame(
     hasExtended: tick.library.hasExtendedMaterials,
     hasCharacters: tick.characters !== undefined,
     picture: size && !isDraft ? { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay } : undefined,
-    views: views.map((view) => shapeOfView(view, setup.environment, hasLights, output, precision)),
+    views: views.map((view) => shapeOfView(view, setup.environment, tick, output, precision)),
   };
 }
