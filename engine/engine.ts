@@ -137,7 +137,7 @@ export class Engine {
   }
 
   /**
-   * As `createTexture`, from a PNG, JPEG, WebP or AVIF file or its bytes. Another thread decodes it while frames go on.
+   * As `createTexture`, from a PNG, JPEG, WebP, AVIF or KTX2 file or its bytes. Another thread decodes it while frames go on.
    *
    * @example
    * const normalMap = await engine.loadTexture('bricks-normal.png', { colorSpace: 'linear' });

@@ -102,7 +102,7 @@ struct TableEntry {
 };
 using TableEntries = std::array<TableEntry, table::kSize>;
 
-// Whole rows of one subresource of a 2D texture.
+// Whole rows of blocks of one subresource of a 2D texture. Only a compressed format's block is larger than a texel.
 struct TextureCopy {
   Buffer* buffer = nullptr;
   uint32_t offset = 0;

@@ -14,7 +14,9 @@ namespace frameplan {
 inline constexpr size_t kQueueCount = EnumNames<QueueType>::kValues.size();
 
 constexpr bool isDepth(Format format) { return format == Format::kDepth16 || format == Format::kDepth32float; }
-constexpr uint32_t texelBytes(Format format) { return kTexelBytes.at(static_cast<size_t>(format)); }
+constexpr uint32_t blockBytes(Format format) { return kBlockBytes.at(static_cast<size_t>(format)); }
+constexpr uint32_t blockSide(Format format) { return kBlockSides.at(static_cast<size_t>(format)); }
+constexpr bool isCompressed(Format format) { return blockSide(format) > 1; }
 
 struct AdapterInfo {
   std::string name;
@@ -82,6 +84,9 @@ struct TextureDesc {
   [[nodiscard]] bool isVolume() const { return depth > 1; }
   [[nodiscard]] uint32_t widthAt(uint32_t mip) const { return std::max(width >> mip, 1U); }
   [[nodiscard]] uint32_t heightAt(uint32_t mip) const { return std::max(height >> mip, 1U); }
+  // In blocks. A mip's last ones may reach past its edge.
+  [[nodiscard]] uint32_t columnsAt(uint32_t mip) const { return (widthAt(mip) - 1) / blockSide(format) + 1; }
+  [[nodiscard]] uint32_t rowsAt(uint32_t mip) const { return (heightAt(mip) - 1) / blockSide(format) + 1; }
 };
 
 struct Subresources {

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import {
+  blockSideOf,
   enumerations,
   flagSets,
   formats,
@@ -54,7 +55,8 @@ ${Object.entries({ ...enumerations, Format: Object.keys(formats), Opcode: Object
   .join('\n')}
 ${Object.entries(flagSets).map(flagSet).join('\n')}
 
-inline constexpr std::array<uint32_t, ${Object.keys(formats).length}> kTexelBytes = {${Object.values(formats).join(', ')}};
+inline constexpr std::array<uint32_t, ${Object.keys(formats).length}> kBlockBytes = {${Object.values(formats).join(', ')}};
+inline constexpr std::array<uint32_t, ${Object.keys(formats).length}> kBlockSides = {${Object.keys(formats).map(blockSideOf).join(', ')}};
 ${Object.entries({ limits, layout: sceneLayout }).map(constants).join('\n')}
 
 namespace table {

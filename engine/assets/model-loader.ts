@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FrameplanError, fromPortable, toPortable } from '../common/errors.js';
 import { checkKeys, checkObject } from '../common/options.js';
+import { checkChoice } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { EnvironmentMap } from '../resources/environment/environment-map.js';
 import type { Library } from '../resources/library.js';
@@ -33,7 +34,7 @@ export interface ModelOptions {
 }
 
 export interface TextureFileOptions extends TextureOptions {
-  /** The default is `srgb`, for colours. Normals, roughness and other measurements are `linear`. */
+  /** Colours are `srgb`, and measurements such as normals `linear`. The default is `srgb`, or what a KTX2 file says. */
   colorSpace?: TextureOptions['colorSpace'];
   /** Cancels loading, which then rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -118,7 +119,8 @@ export class ModelLoader {
 
   async loadTexture(file: ModelSource, options: TextureFileOptions): Promise<Texture> {
     checkObject('loadTexture', options);
-    const { signal: given, colorSpace = 'srgb', ...sampling } = options;
+    const { signal: given, colorSpace, ...sampling } = options;
+    if (colorSpace !== undefined) checkChoice('colorSpace', colorSpace, ['srgb', 'linear']);
     const isBytes = file instanceof Uint8Array || file instanceof ArrayBuffer;
     const name = isBytes ? 'the texture' : String(file);
     const texture = isBytes ? copyOf(file, name) : pathOf('a texture that is not bytes', file);

@@ -2,7 +2,14 @@ import { FrameplanError } from '../common/errors.js';
 import { addon, type Handle } from './addon.js';
 import type { Pipeline } from './pipelines.js';
 import { dimensionCodes, opcodes, packets, type ResourceState, stateCodes } from './protocol.js';
-import { type Binding, type BufferRange, type Subresources, sizeAtMip, type TextureView } from './resources.js';
+import {
+  type Binding,
+  type BufferRange,
+  blocksOf,
+  type Subresources,
+  sizeAtMip,
+  type TextureView,
+} from './resources.js';
 
 /** Room for a few thousand commands, which amortizes the call into C++ and still fits in the L2 cache. */
 const CAPACITY_WORDS = 16384;
@@ -242,7 +249,7 @@ export class CommandEncoder {
     rowPitch: number,
     view: TextureView,
     firstRow = 0,
-    rowCount = heightOf(view),
+    rowCount = rowCountOf(view),
   ): void {
     const [buffer, texture] = [this.buffer(source, 'copySource'), this.texture(view, 'copyDest')];
     this.write(
@@ -263,7 +270,7 @@ export class CommandEncoder {
     destination: BufferRange,
     rowPitch: number,
     firstRow = 0,
-    rowCount = heightOf(view),
+    rowCount = rowCountOf(view),
   ): void {
     const [buffer, texture] = [this.buffer(destination, 'copyDest'), this.texture(view, 'copySource')];
     this.write(
@@ -314,4 +321,4 @@ export class CommandEncoder {
   }
 }
 
-const heightOf = (view: TextureView): number => sizeAtMip(view.texture.height, view.mip);
+const rowCountOf = ({ texture, mip }: TextureView): number => blocksOf(texture.format, sizeAtMip(texture.height, mip));

@@ -48,7 +48,7 @@ export const enumerations = {
 
 export type Enumeration<Name extends keyof typeof enumerations> = (typeof enumerations)[Name][number];
 
-/** Bytes per texel. */
+/** Bytes per block. A block is one texel, or 4x4 in the block-compressed formats, whose names start with `bc`. */
 export const formats = {
   r8unorm: 1,
   rg8unorm: 2,
@@ -66,6 +66,16 @@ export const formats = {
   rgba32float: 16,
   depth16: 2,
   depth32float: 4,
+  bc1unorm: 8,
+  bc1srgb: 8,
+  bc2unorm: 16,
+  bc2srgb: 16,
+  bc3unorm: 16,
+  bc3srgb: 16,
+  bc4unorm: 8,
+  bc5unorm: 16,
+  bc7unorm: 16,
+  bc7srgb: 16,
 } as const;
 
 export const flagSets = {
@@ -91,7 +101,7 @@ export const limits = {
   bufferBindingAlignment: 256,
   rowPitchAlignment: 256,
   texturePlacementAlignment: 512,
-  /** A copy that covers part of a texture starts on a multiple of this many rows, as transfer queues may demand. */
+  /** A copy that covers part of a texture starts on a multiple of this many rows of blocks, for transfer queues. */
   copyRowGranularity: 16,
 } as const;
 
@@ -162,5 +172,8 @@ export type ViewDimension = Enumeration<'ViewDimension'>;
 export type ShaderStage = Enumeration<'ShaderStage'>;
 export type Format = keyof typeof formats;
 export type TextureUsage = (typeof flagSets.TextureUsage)[number];
+
+/** The texels along a side of a format's block. */
+export const blockSideOf = (format: Format): number => (format.startsWith('bc') ? 4 : 1);
 
 export const queueTypes = enumerations.QueueType;

@@ -1,7 +1,7 @@
 // Resources are plain, immutable data around a handle, so that they can be named in a plan and used on any thread.
 import type { Keys } from '../common/options.js';
 import { addon, type Handle, type TextureDesc } from './addon.js';
-import { type Format, formats, limits, type MemoryKind } from './protocol.js';
+import { blockSideOf, type Format, formats, limits, type MemoryKind } from './protocol.js';
 import { alignUp } from './range-allocator.js';
 
 /** What any user may say of a texture. A frame's graph decides the queues of its own. */
@@ -70,8 +70,14 @@ export const shapeOf = ({ name, format, width, height, depth, layers, mips, usag
 export const isDepth = ({ format }: { format: Format }): boolean => format.startsWith('depth');
 export const sizeAtMip = (size: number, mip: number): number => Math.max(size >> mip, 1);
 export const fullMipCount = (width: number, height: number): number => 32 - Math.clz32(Math.max(width, height));
+/** The blocks that cover that many texels along a side. Copies count rows of blocks. */
+export const blocksOf = (format: Format, texels: number): number => Math.ceil(texels / blockSideOf(format));
+export const rowBytesOf = (format: Format, width: number): number => blocksOf(format, width) * formats[format];
 export const rowPitchOf = (format: Format, width: number): number =>
-  alignUp(width * formats[format], limits.rowPitchAlignment);
+  alignUp(rowBytesOf(format, width), limits.rowPitchAlignment);
+/** The bytes of one layer of a mip, tightly packed. */
+export const mipBytesOf = ({ format, width, height }: Pick<TextureShape, 'format' | 'width' | 'height'>, mip: number) =>
+  rowBytesOf(format, sizeAtMip(width, mip)) * blocksOf(format, sizeAtMip(height, mip));
 
 /** A mip or layer that is given selects that one alone, unless its count is given too. */
 export function subresourcesOf(whole: { mips: number; layers: number }, part: Partial<Subresources>): Subresources {

@@ -2,9 +2,8 @@ import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { Pooled } from '../frame/app/resource-pool.js';
 import type { TextureDesc } from '../gpu/addon.js';
 import type { MemoryKind } from '../gpu/protocol.js';
-import { formats } from '../gpu/protocol.js';
 import type { GpuBuffer, GpuResource, GpuTexture } from '../gpu/resources.js';
-import { isGoodFit, withHeadroom } from '../gpu/resources.js';
+import { isGoodFit, mipBytesOf, withHeadroom } from '../gpu/resources.js';
 
 const hasShape = (texture: GpuTexture, { format, width, height, mips = 1, layers = 1, usage }: TextureDesc) =>
   texture.width === width &&
@@ -15,8 +14,7 @@ const hasShape = (texture: GpuTexture, { format, width, height, mips = 1, layers
   (texture.usage === usage || usage.every((each) => texture.usage.includes(each)));
 
 /** A full chain of mips adds a third. */
-const bytesOf = ({ width, height, layers, mips, format }: GpuTexture) =>
-  width * height * layers * formats[format] * (mips > 1 ? 4 / 3 : 1);
+const bytesOf = (texture: GpuTexture) => mipBytesOf(texture, 0) * texture.layers * (texture.mips > 1 ? 4 / 3 : 1);
 
 /** Resources that outlive a frame, by name. Each is made at its first use, and again when it no longer fits. */
 export class KeptResources implements Pooled {

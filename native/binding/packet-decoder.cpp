@@ -362,15 +362,15 @@ TextureCopy PacketDecoder::textureCopy(const Packet& packet, MemoryKind forbidde
   check(!desc.isVolume(), "only 2D textures are copied");
   check(contains(desc, {packet.mip, 1, packet.layer, 1}), "the mip or layer is outside the texture");
   const uint64_t endRow = uint64_t{packet.firstRow} + packet.rowCount;
-  const uint32_t height = desc.heightAt(packet.mip);
-  check(packet.rowCount > 0 && endRow <= height, "the rows are outside the texture");
-  check(!isDepth(desc.format) || (std::is_same_v<Packet, CopyToTexturePacket> && packet.rowCount == height &&
+  const uint32_t rows = desc.rowsAt(packet.mip);
+  check(packet.rowCount > 0 && endRow <= rows, "the rows are outside the texture");
+  check(!isDepth(desc.format) || (std::is_same_v<Packet, CopyToTexturePacket> && packet.rowCount == rows &&
                                   list_.allocator->queue == QueueType::kGraphics),
         "depth is only copied to a texture, whole, by the graphics queue");
   check(packet.firstRow % limits::kCopyRowGranularity == 0 &&
-            (endRow == height || endRow % limits::kCopyRowGranularity == 0),
+            (endRow == rows || endRow % limits::kCopyRowGranularity == 0),
         "a part of a texture starts and ends on a multiple of 16 rows");
-  const uint32_t rowBytes = desc.widthAt(packet.mip) * texelBytes(desc.format);
+  const uint32_t rowBytes = desc.columnsAt(packet.mip) * blockBytes(desc.format);
   check(packet.rowPitch >= rowBytes && packet.rowPitch % limits::kRowPitchAlignment == 0,
         "the row pitch is a multiple of 256 bytes that holds a row");
   check(packet.offset % limits::kTexturePlacementAlignment == 0, "the offset is not a multiple of 512");

@@ -76,6 +76,7 @@ GraphicsPipelineDesc readGraphicsDesc(const Argument& source) {
   for (const Argument& format : source["colorFormats"].elements(limits::kColorTargets)) {
     desc.colorFormats.push_back(format.choice<Format>());
     require(!isDepth(desc.colorFormats.back()), "a colour target needs a colour format");
+    require(!isCompressed(desc.colorFormats.back()), "a colour target cannot be block-compressed");
   }
   if (source["depthFormat"].present()) desc.depthFormat = source["depthFormat"].choice<Format>();
   require(!desc.depthFormat || isDepth(*desc.depthFormat), "a depth target needs a depth format");

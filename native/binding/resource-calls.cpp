@@ -36,6 +36,10 @@ TextureDesc readTextureDesc(const Argument& source) {
   require(storable || !desc.allows(TextureUsage::kStorage), "a depth, sRGB or BGRA texture cannot be storage");
   require(!desc.isVolume() || !desc.allows(TextureUsage::kTarget), "a volume cannot be a target");
   require(!isDepth(desc.format) || desc.allows(TextureUsage::kTarget), "a depth texture must be a target");
+  require(!isCompressed(desc.format) || (desc.usage == TextureUsage::kSampled && !desc.isVolume()),
+          "a block-compressed texture is 2D, and only sampled");
+  require(desc.width % blockSide(desc.format) == 0 && desc.height % blockSide(desc.format) == 0,
+          "the sides of a block-compressed texture are multiples of 4");
   return desc;
 }
 

@@ -35,10 +35,15 @@ D3D12_TEXTURE_COPY_LOCATION textureLocation(const TextureCopy& copy) {
 D3D12_TEXTURE_COPY_LOCATION bufferLocation(const TextureCopy& copy) {
   const TextureDesc& desc = native(*copy.texture).desc();
   D3D12_TEXTURE_COPY_LOCATION location{native(*copy.buffer).handle(), D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT};
-  location.PlacedFootprint = {copy.offset,
-                              {toResourceFormat(desc.format), desc.widthAt(copy.mip), copy.rowCount, 1, copy.rowPitch}};
+  // A footprint covers whole blocks, even of a mip that is smaller than one.
+  const uint32_t side = blockSide(desc.format);
+  location.PlacedFootprint = {
+      copy.offset,
+      {toResourceFormat(desc.format), desc.columnsAt(copy.mip) * side, copy.rowCount * side, 1, copy.rowPitch}};
   return location;
 }
+
+uint32_t topOf(const TextureCopy& copy) { return copy.firstRow * blockSide(native(*copy.texture).desc().format); }
 
 }  // namespace
 
@@ -195,14 +200,15 @@ void CommandList::copyToTexture(const TextureCopy& copy) {
   const auto texture = textureLocation(copy);
   const auto buffer = bufferLocation(copy);
   transitionOnCopyQueue(copy, ResourceState::kCommon, ResourceState::kCopyDest);
-  list_->CopyTextureRegion(&texture, 0, copy.firstRow, 0, &buffer, nullptr);
+  list_->CopyTextureRegion(&texture, 0, topOf(copy), 0, &buffer, nullptr);
   transitionOnCopyQueue(copy, ResourceState::kCopyDest, ResourceState::kCommon);
 }
 
 void CommandList::copyFromTexture(const TextureCopy& copy) {
   const auto texture = textureLocation(copy);
   const auto buffer = bufferLocation(copy);
-  const D3D12_BOX rows{0, copy.firstRow, 0, buffer.PlacedFootprint.Footprint.Width, copy.firstRow + copy.rowCount, 1};
+  const D3D12_SUBRESOURCE_FOOTPRINT& size = buffer.PlacedFootprint.Footprint;
+  const D3D12_BOX rows{0, topOf(copy), 0, size.Width, topOf(copy) + size.Height, 1};
   transitionOnCopyQueue(copy, ResourceState::kCommon, ResourceState::kCopySource);
   list_->CopyTextureRegion(&buffer, 0, 0, 0, &texture, &rows);
   transitionOnCopyQueue(copy, ResourceState::kCopySource, ResourceState::kCommon);

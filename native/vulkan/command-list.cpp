@@ -38,11 +38,13 @@ VkRenderingAttachmentInfo attachment(const Target& target, ResourceState state) 
 VkBufferImageCopy regionOf(const TextureCopy& copy) {
   const TextureDesc& desc = native(copy.texture).desc();
   const VkImageAspectFlags aspect = isDepth(desc.format) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+  const uint32_t side = blockSide(desc.format);
+  const uint32_t top = copy.firstRow * side;
   return {.bufferOffset = copy.offset,
-          .bufferRowLength = copy.rowPitch / texelBytes(desc.format),
+          .bufferRowLength = copy.rowPitch / blockBytes(desc.format) * side,
           .imageSubresource = {aspect, copy.mip, copy.layer, 1},
-          .imageOffset = {0, static_cast<int32_t>(copy.firstRow), 0},
-          .imageExtent = {desc.widthAt(copy.mip), copy.rowCount, 1}};
+          .imageOffset = {0, static_cast<int32_t>(top), 0},
+          .imageExtent = {desc.widthAt(copy.mip), std::min(copy.rowCount * side, desc.heightAt(copy.mip) - top), 1}};
 }
 
 }  // namespace

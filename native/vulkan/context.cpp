@@ -129,6 +129,10 @@ Context::Context(const Instance& instance, VkPhysicalDevice physical)
 
   Features features;
   for (const auto& feature : features.required()) *feature.first = VK_TRUE;
+  // An adapter without it is still of use, and refuses only such textures.
+  Features offered;
+  vkGetPhysicalDeviceFeatures2(adapter, &offered.core);
+  features.core.features.textureCompressionBC = offered.core.features.textureCompressionBC;
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &features.core,
                                 .queueCreateInfoCount = static_cast<uint32_t>(queueInfos.size()),

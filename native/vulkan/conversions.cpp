@@ -62,12 +62,32 @@ Access convert(ResourceState state, QueueType queue) {
 }
 
 VkFormat convert(Format format) {
-  return pick(format, std::array{VK_FORMAT_R8_UNORM, VK_FORMAT_R8G8_UNORM, VK_FORMAT_R8G8B8A8_UNORM,
-                                 VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_A2B10G10R10_UNORM_PACK32,
-                                 VK_FORMAT_B10G11R11_UFLOAT_PACK32, VK_FORMAT_R16_SFLOAT, VK_FORMAT_R16G16_SFLOAT,
-                                 VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32_UINT, VK_FORMAT_R32_SFLOAT,
-                                 VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_D16_UNORM,
-                                 VK_FORMAT_D32_SFLOAT});
+  return pick(format, std::array{VK_FORMAT_R8_UNORM,
+                                 VK_FORMAT_R8G8_UNORM,
+                                 VK_FORMAT_R8G8B8A8_UNORM,
+                                 VK_FORMAT_R8G8B8A8_SRGB,
+                                 VK_FORMAT_B8G8R8A8_UNORM,
+                                 VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+                                 VK_FORMAT_B10G11R11_UFLOAT_PACK32,
+                                 VK_FORMAT_R16_SFLOAT,
+                                 VK_FORMAT_R16G16_SFLOAT,
+                                 VK_FORMAT_R16G16B16A16_SFLOAT,
+                                 VK_FORMAT_R32_UINT,
+                                 VK_FORMAT_R32_SFLOAT,
+                                 VK_FORMAT_R32G32_SFLOAT,
+                                 VK_FORMAT_R32G32B32A32_SFLOAT,
+                                 VK_FORMAT_D16_UNORM,
+                                 VK_FORMAT_D32_SFLOAT,
+                                 VK_FORMAT_BC1_RGBA_UNORM_BLOCK,
+                                 VK_FORMAT_BC1_RGBA_SRGB_BLOCK,
+                                 VK_FORMAT_BC2_UNORM_BLOCK,
+                                 VK_FORMAT_BC2_SRGB_BLOCK,
+                                 VK_FORMAT_BC3_UNORM_BLOCK,
+                                 VK_FORMAT_BC3_SRGB_BLOCK,
+                                 VK_FORMAT_BC4_UNORM_BLOCK,
+                                 VK_FORMAT_BC5_UNORM_BLOCK,
+                                 VK_FORMAT_BC7_UNORM_BLOCK,
+                                 VK_FORMAT_BC7_SRGB_BLOCK});
 }
 
 VkFormat convert(VertexFormat format) {

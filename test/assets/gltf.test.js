@@ -5,6 +5,7 @@ import './suites/ordinary-files.js';
 import './suites/models.js';
 import './suites/extensions.js';
 import './suites/image-files.js';
+import './suites/ktx2.js';
 import './suites/animation-pointer.js';
 import './suites/memory.js';
 import './suites/sample-models.js';

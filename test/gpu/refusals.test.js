@@ -29,6 +29,15 @@ test("a destroyed handle, a handle of another kind and another device's handle a
   }
 });
 
+test('a block-compressed texture is held to the rules of D3D12', () => {
+  const { device } = bareDevice();
+  const desc = { ...textureDesc, format: 'bc7srgb', usage: ['sampled'] };
+  expect(() => device.createTexture({ ...desc, height: 6 })).toThrow(failure('BAD_ARGUMENT', /multiples of 4/));
+  expect(() => device.createTexture({ ...desc, usage: ['target'] })).toThrow(failure('BAD_ARGUMENT', /only sampled/));
+  const sizeOf = (format) => device.requirementsOf({ ...desc, format, width: 1024, height: 1024 }).size;
+  expect(sizeOf('bc7srgb')).toBeLessThan(sizeOf('rgba8srgb') / 3);
+});
+
 test('a call that outlasts its device leaves no handle behind', () => {
   const { device } = bareDevice();
   const heap = {

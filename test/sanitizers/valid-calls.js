@@ -36,7 +36,7 @@ export function validCalls({ device: { handle: device }, objects }, random, made
     name,
     format: random.pick(Object.keys(formats)),
     ...{ width: 16, height: 16, depth: random.pick([1, 1, 4]), layers: 1, mips: 2 },
-    usage: ['sampled', random.pick(['storage', 'target'])],
+    usage: ['sampled', random.pick(['sampled', 'storage', 'target'])],
   });
   const [filter, wrap] = [() => any('Filter'), () => any('Wrap')];
   const sampler = () => ({ magnify: filter(), minify: filter(), mip: filter(), wrapU: wrap(), wrapV: wrap() });

@@ -1,6 +1,6 @@
 import type { Texture } from '@gltf-transform/core';
 import { noteSharedBytes } from '../../jobs/shared-garbage.js';
-import { createImage, type Image } from '../../resources/textures/image.js';
+import type { Image } from '../../resources/textures/image.js';
 import { openImage } from '../image-file.js';
 import type { TextureData } from '../model-data.js';
 import type { ModelFiles } from './model-files.js';
@@ -35,9 +35,9 @@ export async function decodeImages(
   );
 
   const decoded: Image[] = [];
-  for (const [index, { width, height, decode }] of opened.entries()) {
+  for (const [index, { decode }] of opened.entries()) {
     checkWanted();
-    decoded.push(createImage({ width, height, colorSpace: images[index].colorSpace, pixels: await decode() }));
+    decoded.push(await decode(images[index].colorSpace));
     noteSharedBytes(decoded[index].mipChain.length);
   }
   return decoded;

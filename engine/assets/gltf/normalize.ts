@@ -6,12 +6,12 @@ import { rewritePointers } from './pointers.js';
 /** A texture may have no image: Blender writes one like that when it cannot find the image file. */
 function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: Set<string>): void {
   for (const texture of textures) {
-    for (const name of ['EXT_texture_webp', 'EXT_texture_avif'])
+    for (const name of ['EXT_texture_webp', 'EXT_texture_avif', 'KHR_texture_basisu'])
       texture.source ??= (texture.extensions?.[name] as { source: number } | undefined)?.source;
   }
   const kept = <Info extends GLTF.ITextureInfo>(map?: Info) => {
     if (!map || textures[map.index].source !== undefined) return map;
-    warnings.add(`textures[${map.index}] has no PNG, JPEG, WebP or AVIF image, and is left out`);
+    warnings.add(`textures[${map.index}] has no PNG, JPEG, WebP, AVIF or KTX2 image, and is left out`);
     return undefined;
   };
   for (const material of materials) {

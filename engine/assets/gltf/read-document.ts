@@ -11,6 +11,7 @@ import {
   KHRMaterialsVariants,
   KHRMeshQuantization,
   KHRNodeVisibility,
+  KHRTextureBasisu,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import { FrameplanError } from '../../common/errors.js';
@@ -34,6 +35,7 @@ const extensions = [
   KHRMaterialsVariants,
   KHRMeshQuantization,
   KHRNodeVisibility,
+  KHRTextureBasisu,
   KHRTextureTransform,
   ...materialExtensions,
 ];

@@ -83,7 +83,11 @@ function materialRules(to: Reference): Record<string, Rule> {
         {
           source,
           sampler: to('samplers'),
-          ...extensions({ EXT_texture_webp: object({ source }), EXT_texture_avif: object({ source }) }),
+          ...extensions({
+            EXT_texture_webp: object({ source }),
+            EXT_texture_avif: object({ source }),
+            KHR_texture_basisu: object({ source }),
+          }),
         },
       ),
     ),

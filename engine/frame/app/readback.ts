@@ -1,8 +1,7 @@
 import { Deferred } from '../../common/deferred.js';
 import type { Device } from '../../gpu/device.js';
-import { formats } from '../../gpu/protocol.js';
 import type { GpuBuffer, TextureShape } from '../../gpu/resources.js';
-import { readBuffer, rowPitchOf } from '../../gpu/resources.js';
+import { blocksOf, readBuffer, rowBytesOf, rowPitchOf } from '../../gpu/resources.js';
 import type { ImportedBuffer, LastingTexture, PassDeclaration } from '../plan/declarations.js';
 import { type FrameTexture, use } from '../plan/declarations.js';
 import type { FrameHooks, PendingFrame } from './pending-frame.js';
@@ -44,7 +43,7 @@ export class Readback implements FrameHooks {
 
   acquire(): GpuBuffer {
     const { name, format, width, height } = this.texture;
-    const size = rowPitchOf(format, width) * height;
+    const size = rowPitchOf(format, width) * blocksOf(format, height);
     this.buffer ??= this.device.createBuffer({ name: `${name} readback`, size, memory: 'readback' });
     return this.buffer;
   }
@@ -58,9 +57,9 @@ export class Readback implements FrameHooks {
 
   private read(buffer: GpuBuffer): Picture {
     const { format, width, height } = this.texture;
-    const [rowBytes, rowPitch] = [width * formats[format], rowPitchOf(format, width)];
-    const pixels = new Uint8Array(rowBytes * height);
-    for (let row = 0; row < height; row++)
+    const [rowBytes, rowPitch, rows] = [rowBytesOf(format, width), rowPitchOf(format, width), blocksOf(format, height)];
+    const pixels = new Uint8Array(rowBytes * rows);
+    for (let row = 0; row < rows; row++)
       readBuffer(buffer, row * rowPitch, pixels.subarray(row * rowBytes, (row + 1) * rowBytes));
     return { width, height, pixels };
   }

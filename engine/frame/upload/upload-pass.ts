@@ -1,7 +1,8 @@
-import { formats } from '../../gpu/protocol.js';
 import {
   type BufferRange,
+  mipBytesOf,
   rangeOf,
+  rowBytesOf,
   rowPitchOf,
   sizeAtMip,
   type TextureView,
@@ -25,7 +26,7 @@ function copyRows(
   bytes: Uint8Array,
 ): void {
   const width = sizeAtMip(view.texture.width, view.mip);
-  const rowBytes = width * formats[view.texture.format];
+  const rowBytes = rowBytesOf(view.texture.format, width);
   const rowPitch = rowPitchOf(view.texture.format, width);
   const rows = bytes.length / rowBytes;
   const staged = allocate(rowPitch * rows);
@@ -42,7 +43,7 @@ function copyMips(
   bytes: Uint8Array,
 ): void {
   for (let level = mip, start = 0; level < mip + mipCount; level++) {
-    const size = sizeAtMip(texture.width, level) * sizeAtMip(texture.height, level) * formats[texture.format];
+    const size = mipBytesOf(texture, level);
     copyRows(
       context,
       { texture, mip: level, mipCount: 1, layer, layerCount: 1 },

@@ -1,6 +1,14 @@
 import { FrameplanError } from '../../common/errors.js';
-import { formats, limits } from '../../gpu/protocol.js';
-import { type GpuBuffer, type GpuResource, type GpuTexture, rowPitchOf, sizeAtMip } from '../../gpu/resources.js';
+import { limits } from '../../gpu/protocol.js';
+import {
+  blocksOf,
+  type GpuBuffer,
+  type GpuResource,
+  type GpuTexture,
+  rowBytesOf,
+  rowPitchOf,
+  sizeAtMip,
+} from '../../gpu/resources.js';
 import type { FrameHooks } from '../app/pending-frame.js';
 import type { Prologue, ProloguePlace } from '../app/prologue.js';
 import { MAX_FRAMES_IN_FLIGHT } from '../plan/bucket.js';
@@ -145,13 +153,14 @@ export class UploadQueue {
     const largest = Math.min(MAX_PIECE_BYTES, this.budget);
     let sourceStart = 0;
     for (let mip = 0; mip < mips; mip++) {
-      const [width, height] = [sizeAtMip(destination.width, mip), sizeAtMip(destination.height, mip)];
+      const width = sizeAtMip(destination.width, mip);
+      const rows = blocksOf(destination.format, sizeAtMip(destination.height, mip));
       const rowPitch = rowPitchOf(destination.format, width);
       const bands = Math.floor(largest / (rowPitch * limits.copyRowGranularity));
       const step = Math.max(bands, 1) * limits.copyRowGranularity;
-      for (let start = 0; start < height; start += step) {
-        const end = Math.min(start + step, height);
-        const size = (end - start) * width * formats[destination.format];
+      for (let start = 0; start < rows; start += step) {
+        const end = Math.min(start + step, rows);
+        const size = (end - start) * rowBytesOf(destination.format, width);
         const piece: Piece = {
           destination,
           mip,
@@ -164,7 +173,7 @@ export class UploadQueue {
           size,
           cost: (end - start) * rowPitch,
         };
-        if (end - start < height || !joinMip(pieces.at(-1), piece, largest)) pieces.push(piece);
+        if (end - start < rows || !joinMip(pieces.at(-1), piece, largest)) pieces.push(piece);
         sourceStart += size;
       }
     }

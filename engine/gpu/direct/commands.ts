@@ -58,7 +58,7 @@ export interface Commands
   dispatchIndirect(buffer: BufferPart): void;
   /** Copies all of `source`. */
   copyBuffer(source: BufferPart, destination: BufferPart): void;
-  /** `rowPitch` is in bytes, and a multiple of 256. */
+  /** `rowPitch` is in bytes, and a multiple of 256. A row of a `bc` format is a row of 4x4 blocks. */
   copyToTexture(buffer: BufferPart, rowPitch: number, texture: TexturePart): void;
   copyFromTexture(texture: TexturePart, buffer: BufferPart, rowPitch: number): void;
 }

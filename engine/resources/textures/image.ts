@@ -1,7 +1,7 @@
 import { checkInteger, FrameplanError } from '../../common/errors.js';
 import { checkKeys } from '../../common/options.js';
 import { checkChoice } from '../../common/values.js';
-import { limits } from '../../gpu/protocol.js';
+import { type Format, limits } from '../../gpu/protocol.js';
 import { fullMipCount, sizeAtMip } from '../../gpu/resources.js';
 
 /** Colours are `srgb`. Normals, roughness and other measurements are `linear`. Alpha is always linear. */
@@ -27,12 +27,18 @@ export interface Image {
   readonly hasAlpha: boolean;
 }
 
+/** @internal A KTX2 file's image as the GPU will hold it. `mipChain` has blocks. */
+export interface CompressedImage extends Image {
+  /** Its sides are multiples of 4, to which the picture was stretched if it had to be. */
+  readonly stored: { readonly format: Format; readonly width: number; readonly height: number };
+}
+
 /** Lookup tables from a byte to linear 0..LEVELS and back. That many levels keep the darkest sRGB bytes distinct. */
 interface Encoding {
   decode: Float32Array;
   encode: Uint8Array;
 }
-const LEVELS = 2 ** 16 - 1;
+export const LEVELS = 2 ** 16 - 1;
 
 function encodingOf(toLinear: (value: number) => number): Encoding {
   const encode = new Uint8Array(LEVELS + 1);
@@ -43,7 +49,7 @@ function encodingOf(toLinear: (value: number) => number): Encoding {
 export const srgbToLinear = (value: number): number =>
   value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 
-const encodings: Record<ColorSpace, Encoding> = {
+export const encodings: Record<ColorSpace, Encoding> = {
   srgb: encodingOf(srgbToLinear),
   linear: encodingOf((value) => value),
 };
@@ -85,7 +91,7 @@ function halve(source: Uint8Array, width: number, height: number, result: Uint8A
   }
 }
 
-function mipBytesOf(width: number, height: number): number[] {
+function mipSizesOf(width: number, height: number): number[] {
   checkInteger("an image's width", width, 1, limits.textureSize);
   checkInteger("an image's height", height, 1, limits.textureSize);
   return Array.from(
@@ -116,7 +122,7 @@ export function checkPixels(width: number, height: number, pixels: ImageOptions[
 export function createImage(options: ImageOptions): Image {
   checkKeys('createImage', options, { width: 0, height: 0, pixels: 0, colorSpace: 0 });
   const { width, height, pixels, colorSpace = 'srgb' } = options;
-  const sizes = mipBytesOf(width, height);
+  const sizes = mipSizesOf(width, height);
   checkChoice('colorSpace', colorSpace, Object.keys(encodings));
   checkPixels(width, height, pixels);
   const mipChain = new Uint8Array(new SharedArrayBuffer(sumOf(sizes)));
@@ -132,7 +138,7 @@ export function createImage(options: ImageOptions): Image {
 export function checkImage(image: Image): void {
   if (
     !(image?.mipChain instanceof Uint8Array) ||
-    image.mipChain.length !== sumOf(mipBytesOf(image.width, image.height))
+    image.mipChain.length !== sumOf(mipSizesOf(image.width, image.height))
   )
     throw new FrameplanError('BAD_ARGUMENT', 'an image must come from createImage()');
 }

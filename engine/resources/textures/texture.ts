@@ -3,10 +3,10 @@ import { checkKeys } from '../../common/options.js';
 import { checkChoice, checkOwner } from '../../common/values.js';
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
 import type { LastingTexture } from '../../frame/plan/declarations.js';
-import { enumerations } from '../../gpu/protocol.js';
-import { fullMipCount, type GpuTexture } from '../../gpu/resources.js';
+import { blockSideOf, enumerations } from '../../gpu/protocol.js';
+import { fullMipCount, type GpuTexture, mipBytesOf } from '../../gpu/resources.js';
 import { samplerSlotOf } from '../../gpu/samplers.js';
-import { type ColorSpace, checkImage, checkPixels, type Image, inColorSpace } from './image.js';
+import { type ColorSpace, type CompressedImage, checkImage, checkPixels, type Image, inColorSpace } from './image.js';
 import { SampledImage } from './sampled-image.js';
 import type { TextureOwner } from './texture-owner.js';
 
@@ -51,16 +51,17 @@ export class Texture extends SampledImage implements LastingTexture {
     /** @internal */
     readonly sampler: number,
     private hasAlpha = false,
+    private readonly size: { readonly width: number; readonly height: number } = resource,
   ) {
     super(materials, resource, slot);
   }
 
   get width(): number {
-    return this.resource.width;
+    return this.size.width;
   }
 
   get height(): number {
-    return this.resource.height;
+    return this.size.height;
   }
 
   /**
@@ -76,6 +77,8 @@ export class Texture extends SampledImage implements LastingTexture {
     checkOwner('texture', this, materials);
     if (this.isRenderTarget)
       throw new FrameplanError('BAD_ARGUMENT', 'a render target is drawn, and cannot be updated');
+    if (blockSideOf(this.resource.format) > 1)
+      throw new FrameplanError('BAD_ARGUMENT', 'a block-compressed texture cannot be updated');
     checkPixels(width, height, pixels);
     // Looking for alpha would cost a video as much as copying it.
     if (this.isAlphaHeeded) materials.alphaImages.add(this);
@@ -109,28 +112,36 @@ export class Texture extends SampledImage implements LastingTexture {
   }
 }
 
-/** Creates the texture, and starts its upload on the copy queue. */
-export function createTexture(loop: FrameLoop, owner: TextureOwner, image: Image, options: TextureOptions): Texture {
-  checkImage(image);
+/** Creates the texture, and starts its upload on the copy queue. A compressed image has the options' colour space. */
+export function createTexture(
+  loop: FrameLoop,
+  owner: TextureOwner,
+  image: Image | CompressedImage,
+  options: TextureOptions,
+): Texture {
+  const compressed = (image as Partial<CompressedImage> | undefined)?.stored;
+  if (!compressed) checkImage(image);
   checkKeys('a texture', options, choices);
   for (const [name, value] of Object.entries(options))
     if (value !== undefined) checkChoice(name, value, choices[name as keyof typeof choices]);
   const { width, height } = image;
   const { colorSpace = image.colorSpace, mipmaps = true, wrapU = 'repeat', wrapV = 'repeat' } = options;
   const { magFilter = 'linear', minFilter = 'linear' } = options;
-  const bytes = mipmaps ? inColorSpace(image, colorSpace).mipChain : image.mipChain.subarray(0, width * height * 4);
+  const stored = compressed ?? { format: colorSpace === 'srgb' ? 'rgba8srgb' : 'rgba8unorm', width, height };
+  const bytes = mipmaps ? inColorSpace(image, colorSpace).mipChain : image.mipChain.subarray(0, mipBytesOf(stored, 0));
 
   loop.bindless.makeRoom(1);
   const resource = loop.device.createTexture({
     name: 'texture',
-    format: colorSpace === 'srgb' ? 'rgba8srgb' : 'rgba8unorm',
-    width,
-    height,
-    mips: mipmaps ? fullMipCount(width, height) : 1,
+    ...stored,
+    mips: mipmaps ? fullMipCount(stored.width, stored.height) : 1,
     usage: ['sampled'],
   });
   const sampler = samplerSlotOf({ wrapU, wrapV, magnify: magFilter, minify: minFilter });
-  const texture = new Texture(loop, owner, resource, loop.bindless.add(resource), sampler, image.hasAlpha);
+  const texture = new Texture(loop, owner, resource, loop.bindless.add(resource), sampler, image.hasAlpha, {
+    width,
+    height,
+  });
   const onSent = () => {
     texture.arrive();
     owner.textures.add(texture);

@@ -106,7 +106,7 @@ describe('a broken file', () => {
   });
 
   test.each([
-    [{ extensionsRequired: ['KHR_texture_basisu'] }, /requires "KHR_texture_basisu"/],
+    [{ extensionsRequired: ['MSFT_texture_dds'] }, /requires "MSFT_texture_dds"/],
     [{ asset: { version: '1.0' } }, /glTF "1.0"/],
     [{ asset: { version: '2.1', minVersion: '2.1' } }, /minVersion is "2.1"/],
   ])('%j is refused by name', (fields, cause) =>

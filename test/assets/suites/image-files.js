@@ -52,7 +52,7 @@ describe('loadTexture', () => {
     for (const [file, options, message] of [
       ['absent.png', {}, /^READ_FAILED: absent.png: it does not exist/],
       [png.subarray(0, -30), {}, /^BAD_ARGUMENT: the texture: it is damaged/],
-      [Buffer.from('<svg width="8" height="8"></svg>'), {}, /is not a PNG, JPEG, WebP or AVIF/],
+      [Buffer.from('<svg width="8" height="8"></svg>'), {}, /is not a PNG, JPEG, WebP, AVIF or KTX2/],
       [wide, {}, /^LIMIT_EXCEEDED.*16,385 pixels/],
       [png, { colorSpace: 'p3' }, /^BAD_ARGUMENT.*colorSpace/],
       [png, { wrap: 'clamp' }, /has no "wrap"/],

@@ -10,7 +10,6 @@ const folder = fileURLToPath(new URL('../../../../shared/gltf/', import.meta.url
 const refusals = {
   'Compatibility_04.gltf': /minVersion/,
   'Compatibility_05.gltf': /requires "/,
-  'CesiumBalloonKTX2.glb': /KHR_texture_basisu/,
 };
 
 describe.skipIf(!existsSync(folder))('the models in ../shared/gltf', () => {

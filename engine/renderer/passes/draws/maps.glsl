@@ -63,6 +63,9 @@ mat2x3 tangentFrameOf(Map map, Footprint at, vec3 normal) {
 // Normal mapping, by a texel of the map. With no valid tangent frame, returns `normal`.
 vec3 bendNormal(Map map, vec3 texel, float scale, Footprint at, vec3 normal) {
   mat2x3 frame = tangentFrameOf(map, at, normal);
-  vec3 local = texel * 2.0 - 1.0, bent = unitOrZero(frame * (local.xy * scale) + local.z * normal);
+  vec3 local = texel * 2.0 - 1.0;
+  // A map of two channels, such as BC5, leaves z out. No other has a normal that points into the surface.
+  if (texel.z < 0.02) local.z = sqrt(max(1.0 - dot(local.xy, local.xy), 0.0));
+  vec3 bent = unitOrZero(frame * (local.xy * scale) + local.z * normal);
   return frame[0] == vec3(0.0) || bent == vec3(0.0) ? normal : bent;
 }
