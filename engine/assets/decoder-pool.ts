@@ -3,7 +3,7 @@ import { Piscina } from 'piscina';
 import { FrameplanError, fromPortable } from '../common/errors.js';
 import { noteSharedBytes } from '../jobs/shared-garbage.js';
 import { usableCores } from '../jobs/worker-count.js';
-import type { PreparedEnvironment } from '../resources/environment/prepare-environment.js';
+import { bytesOfEnvironment, type PreparedEnvironment } from '../resources/environment/prepare-environment.js';
 import type { PreparedLods, PreparedMesh } from '../resources/meshes/prepare-mesh.js';
 import type { Image } from '../resources/textures/image.js';
 import type { DecodeRequest, DecodeResult, DecodeTask } from './decode-task.js';
@@ -34,7 +34,7 @@ export class DecoderPool {
 
   async readEnvironment(environment: string | Uint8Array, name: string, signal: AbortSignal) {
     const data = (await this.runUntilAborted({ environment, name }, signal)) as PreparedEnvironment;
-    noteSharedBytes(data.base.texels.byteLength + (data.detail?.halves.byteLength ?? 0));
+    noteSharedBytes(bytesOfEnvironment(data));
     return data;
   }
 

@@ -15,7 +15,7 @@ const SIGNATURE_BYTES = 64;
 type Refusal = (detail: string, cause?: unknown) => Error;
 type ImageFileOptions = Pick<SharpOptions, 'ignoreIcc' | 'autoOrient'>;
 
-interface OpenImage {
+export interface OpenImage {
   width: number;
   height: number;
   /** The default is the one that a KTX2 file states, and `srgb` for the others. */

@@ -3,6 +3,7 @@ import { buildRig, type Rig } from '../animation/rig.js';
 import type { Clip, NodeData, PrimitiveData, SkinData } from '../animation/skeleton-data.js';
 import type { Skeleton } from '../animation/skeleton-pose.js';
 import type { KernelRig } from '../gpu/kernels.js';
+import { bytesOfEnvironment, type PreparedEnvironment } from '../resources/environment/prepare-environment.js';
 import type { MaterialOptions, mapNames, TextureMap } from '../resources/materials/material-options.js';
 import type { PreparedMesh } from '../resources/meshes/prepare-mesh.js';
 import type { Image } from '../resources/textures/image.js';
@@ -64,6 +65,8 @@ export interface ModelData {
   rig: Rig | undefined;
   /** Absent if its clips drive only transforms and morph weights. */
   propertyAnimation?: PropertyAnimation;
+  /** Absent if its scene has no image-based light. */
+  environment?: PreparedEnvironment;
   scenes: string[];
   variants: string[];
   warnings: string[];
@@ -84,7 +87,8 @@ export const bytesOfMesh = (mesh: PreparedMesh) =>
   mesh.morphs.offsets.byteLength +
   (mesh.lods?.indices.byteLength ?? 0);
 
-export const sharedBytesOf = ({ images, primitives, rig }: ModelData) =>
+export const sharedBytesOf = ({ images, primitives, rig, environment }: ModelData) =>
+  (environment ? bytesOfEnvironment(environment) : 0) +
   (rig?.keys.byteLength ?? 0) +
   images.reduce((total, { mipChain }) => total + mipChain.length, 0) +
   primitives.reduce((total, { mesh }) => total + bytesOfMesh(mesh), 0);

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
+import { EnvironmentMap } from '../resources/environment/environment-map.js';
 import type { Library } from '../resources/library.js';
 import type { MaterialOptions } from '../resources/materials/material-options.js';
 import type { Material } from '../resources/materials/materials.js';
@@ -16,6 +17,7 @@ export class ModelResources implements MaterialCopier {
   readonly meshes: Mesh[] = [];
   readonly textures: Texture[] = [];
   readonly materials: Material[] = [];
+  environment: EnvironmentMap | undefined;
   private readonly options: MaterialOptions[] = [];
   private readonly copies = new Set<Material>();
 
@@ -35,6 +37,8 @@ export class ModelResources implements MaterialCopier {
         loop.checkRunning();
         sliceStart = performance.now();
       }
+      if (data.environment) resources.environment = await EnvironmentMap.load(loop, data.environment);
+      signal.throwIfAborted();
       return resources;
     } catch (error) {
       resources.dispose();
@@ -58,6 +62,7 @@ export class ModelResources implements MaterialCopier {
   }
 
   dispose(): void {
+    this.environment?.dispose();
     for (const copy of this.copies) this.releaseCopy(copy);
     for (const list of [this.materials, this.meshes, this.textures]) for (const each of list.splice(0)) each.dispose();
   }

@@ -7,6 +7,7 @@ import { FrameplanError } from '../common/errors.js';
 import { checkObject } from '../common/options.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { pin } from '../gpu/pin.js';
+import type { EnvironmentMap } from '../resources/environment/environment-map.js';
 import type { Material } from '../resources/materials/materials.js';
 import type { Mesh, PosedMesh } from '../resources/meshes/mesh.js';
 import type { GroupAnimation, Part } from '../scene/group-parts.js';
@@ -31,6 +32,7 @@ interface Resources {
   /** By primitive. */
   readonly meshes: readonly Mesh[];
   readonly materials: readonly (Material | undefined)[];
+  readonly environment?: EnvironmentMap;
   dispose(): void;
 }
 
@@ -87,6 +89,16 @@ export class Model {
 
   get isDisposed(): boolean {
     return !this.isLive;
+  }
+
+  /**
+   * The file's image-based light, if it has one, with its rotation and intensity. It is disposed of with the model.
+   *
+   * @example
+   * scene.set({ environment: model.environment ?? 'studio' });
+   */
+  get environment(): EnvironmentMap | undefined {
+    return this.resources.environment;
   }
 
   /** The model-space bounds of everything that it draws, in its rest pose. */

@@ -1,6 +1,8 @@
 // Makes KTX2 files: Basis Universal's by its encoder, and the others from blocks that are written by hand.
 import * as ktx from 'ktx-parse';
-import { encodeToKTX2 } from 'ktx2-encoder';
+import { NodeBasisEncoder } from 'ktx2-encoder';
+
+let loading;
 
 export const texelsOf = (width, height, colorAt) =>
   Uint8Array.from(
@@ -8,22 +10,30 @@ export const texelsOf = (width, height, colorAt) =>
   );
 
 /** `kind` is ETC1S, UASTC or Zstandard, which is UASTC too. */
-export function basisOf(kind, width, height, colorAt, { mips = true, srgb = true } = {}) {
-  const data = texelsOf(width, height, (x, y) => [...colorAt(x, y), 255].slice(0, 4));
-  return encodeToKTX2(data, {
-    imageDecoder: async () => ({ width, height, data }),
-    isUASTC: kind !== 'ETC1S',
-    needSupercompression: kind === 'Zstandard',
-    generateMipmap: mips,
-    isPerceptual: srgb,
-    isSetKTX2SRGBTransferFunc: srgb,
-  });
+export async function basisOf(kind, width, height, colorAt, { mips = true, srgb = true } = {}) {
+  loading ??= new NodeBasisEncoder().init();
+  const encoder = new (await loading).BasisEncoder();
+  const [pixels, file] = [
+    texelsOf(width, height, (x, y) => [...colorAt(x, y), 255].slice(0, 4)),
+    new Uint8Array(2 ** 16),
+  ];
+  encoder.setStatusOutput(false);
+  encoder.setCreateKTX2File(true);
+  encoder.setUASTC(kind !== 'ETC1S');
+  encoder.setQualityLevel(255);
+  encoder.setKTX2UASTCSupercompression(kind === 'Zstandard');
+  encoder.setMipGen(mips);
+  encoder.setSRGBOptions(srgb);
+  encoder.setSliceSourceImage(0, pixels, width, height, 0);
+  const size = encoder.encode(file);
+  encoder.delete();
+  return file.slice(0, size);
 }
 
 /** `format` is a VkFormat's name, and `pack` supercompresses a mip. */
 export function ktx2Of(format, width, height, mips, { pack = (bytes) => bytes, flags = 0, ...fields } = {}) {
   const file = Object.assign(ktx.createDefaultContainer(), {
-    vkFormat: ktx[`VK_FORMAT_${format}`],
+    vkFormat: Reflect.get(ktx, `VK_FORMAT_${format}`),
     pixelWidth: width,
     pixelHeight: height,
     levelCount: mips.length,

@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
 import { animationsOf, type ModelData } from '../model-data.js';
 import { decodeClips } from './clips.js';
+import { decodeEnvironment } from './image-based-light.js';
 import { decodeImages } from './images.js';
 import { addLods } from './lods.js';
 import { type Bytes, ModelFiles } from './model-files.js';
-import { nodesOfScene } from './nodes.js';
+import { nodesOfScene, sceneOf } from './nodes.js';
 import { PointerTargets } from './pointer-targets.js';
 import { readDocument } from './read-document.js';
 import { SceneDecoder } from './scene-decoder.js';
@@ -20,7 +21,7 @@ export interface ModelRequest {
 
 /** `checkWanted` is called between the long steps, and throws to abandon the work. */
 export async function decodeModel(request: ModelRequest, checkWanted = () => {}): Promise<ModelData> {
-  const { source, folder, allowFolders = [], scene } = request;
+  const { source, folder, allowFolders = [] } = request;
   const isPath = typeof source === 'string';
   const files = new ModelFiles(folder ?? (isPath ? dirname(source) : undefined), allowFolders);
   if (!isPath) files.count(source.length);
@@ -33,6 +34,7 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
   if (root.listNodes().length === 0 && root.listScenes().length === 0) {
     for (const mesh of root.listMeshes()) document.createNode(mesh.getName()).setMesh(mesh);
   }
+  const scene = sceneOf(root, request.scene);
   const indices = nodesOfScene(root, scene);
   const decoded = new SceneDecoder(document, indices, warnings, checkWanted);
   const { table, materials, nodes, cameras, primitives, skins } = decoded;
@@ -51,6 +53,7 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
         clips.map(({ propertyChannels }) => propertyChannels),
       ),
     images: await decodeImages(table, files, checkWanted),
+    environment: await decodeEnvironment(root, scene, files, checkWanted),
     textures: table.textures,
     materials: table.materials,
     primitives,

@@ -11,7 +11,7 @@ export interface ImageUse {
   colorSpace: TextureData['colorSpace'];
 }
 
-async function openSource(source: Texture, files: ModelFiles) {
+export async function openSource(source: Texture, files: ModelFiles) {
   const [name, uri] = [source.getName(), source.getURI()];
   const subject = uri && !uri.startsWith('data:') ? `${name} (${quoted(uri)})` : name;
   const bytes = source.getImage() ?? (await files.readUri(uri, name));

@@ -1,4 +1,4 @@
-import type { Camera, Node, Root, Skin } from '@gltf-transform/core';
+import type { Camera, Node, Root, Scene, Skin } from '@gltf-transform/core';
 import type { InstancedMesh, Light } from '@gltf-transform/extensions';
 import { mat4 } from 'wgpu-matrix';
 import { unitRotation } from '../../animation/placement.js';
@@ -11,11 +11,14 @@ import type { CameraData } from '../model-data.js';
 import { checkFinite, floatsOf } from './accessors.js';
 import { badModel, checkLimit } from './refusals.js';
 
-/** The nodes of a scene, parents first, each with its index. A file with no scene shows all of its nodes. */
-export function nodesOfScene(root: Root, wanted: string | number | undefined): Map<Node, number> {
+export function sceneOf(root: Root, wanted: string | number | undefined): Scene | undefined {
   const scenes = root.listScenes();
   const names = scenes.map((scene) => scene.getName());
-  const scene = wanted === undefined ? (root.getDefaultScene() ?? scenes[0]) : scenes[choose('scene', names, wanted)];
+  return wanted === undefined ? (root.getDefaultScene() ?? scenes[0]) : scenes[choose('scene', names, wanted)];
+}
+
+/** The nodes of a scene, parents first, each with its index. A file with no scene shows all of its nodes. */
+export function nodesOfScene(root: Root, scene: Scene | undefined): Map<Node, number> {
   const nodes = scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode());
   for (const node of nodes) for (const child of node.listChildren()) nodes.push(child);
   return new Map(nodes.map((node, index) => [node, index]));

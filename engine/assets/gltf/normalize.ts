@@ -1,4 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
+import { moveLightsToExtras } from './image-based-light.js';
 import { extensionTexturesOf } from './material-extensions.js';
 import { decomposeMatrices } from './node-matrices.js';
 import { rewritePointers } from './pointers.js';
@@ -46,6 +47,7 @@ export function normalize(json: GLTF.IGLTF, warnings: Set<string>): void {
   for (const { perspective } of json.cameras ?? []) if (perspective) perspective.zfar ??= Number.POSITIVE_INFINITY;
   renameMeshopt(json);
   rewritePointers(json);
+  moveLightsToExtras(json);
   decomposeMatrices(json, warnings);
   dropEmptyMaps(json, warnings);
 }

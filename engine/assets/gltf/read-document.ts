@@ -40,7 +40,7 @@ const extensions = [
   ...materialExtensions,
 ];
 /** Those that glTF-Transform does not know, and that `normalize` rewrites for it. */
-const rewritten = ['KHR_animation_pointer', 'KHR_meshopt_compression'];
+const rewritten = ['EXT_lights_image_based', 'KHR_animation_pointer', 'KHR_meshopt_compression'];
 const isSupported = (name: string) =>
   rewritten.includes(name) || extensions.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
 

@@ -10,6 +10,7 @@ export const modelLimits = {
   indices: [150_000_000, 'indices'],
   meshBytes: [1_000_000_000, 'bytes of meshes as the GPU holds them'],
   textureSize: [limits.textureSize, 'pixels along a side of a texture'],
+  faceSize: [limits.textureSize / 4, 'pixels along a side of its image-based light'],
   texels: [2 ** 30, 'pixels in all of its textures'],
   entries: [1_000_000, 'entries in a list'],
   objects: [1_000_000, 'objects, counting each primitive of each node and instance'],

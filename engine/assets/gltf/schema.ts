@@ -1,4 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
+import { checkImageBasedLights } from './image-based-light.js';
 import {
   dictionary,
   flag,
@@ -189,4 +190,5 @@ export function checkSchema(json: GLTF.IGLTF): void {
   const variants = (json.extensions?.KHR_materials_variants as { variants?: unknown } | undefined)?.variants;
   const rules = { ...binaryRules(to), ...materialRules(to), ...sceneRules(to, lights, variants) };
   object({}, { ...rules, animations: list(animationRule(to)) })(json, '');
+  checkImageBasedLights(json);
 }

@@ -10,7 +10,7 @@ export interface ModelFlags extends RenderFlags {
   time?: number;
   /** The number of frames per turn, or true if the flag has no value. */
   turntable?: true | number;
-  environment: string | Vec3;
+  environment?: string | Vec3;
   background?: 'environment' | 'transparent' | Vec3;
   quality: Quality;
   allowFolder?: string[];
@@ -57,9 +57,8 @@ export function createModelCommand(): Command {
     )
     .option(
       '--environment <light>',
-      'studio, a colour, or an equirectangular image',
+      'studio, a colour, or an equirectangular image (default: the one in the file, or studio)',
       (text): ModelFlags['environment'] => colorOf(text) ?? text,
-      'studio',
     )
     .option(
       '--background <what>',

@@ -25,7 +25,7 @@ export const HEADLESS_STEP = 1 / 60;
 export const framesOf = ({ turntable, frames }: ModelFlags) =>
   frames ?? (turntable === true ? TURNTABLE_FRAMES : (turntable ?? 1));
 
-export const loadSurroundings = async (engine: Engine, { environment, background }: ModelFlags) =>
+export const loadSurroundings = async (engine: Engine, { environment = 'studio', background }: ModelFlags) =>
   ({
     environment:
       typeof environment === 'string' && environment !== 'studio'
@@ -81,6 +81,7 @@ export function showModel(engine: Engine, model: Model, around: SceneOptions, fl
 
   const scene = engine.createScene(around);
   try {
+    if (flags.environment === undefined) scene.set({ environment: model.environment });
     const instance = model.instantiate(scene);
     const poseAt = (time: number) => isAnimated && instance.animate(start + time, { animation });
     const bounds = boundsOver(instance, poseAt, seconds);

@@ -22,6 +22,9 @@ export interface PreparedEnvironment {
   sun?: PanoramaSun;
 }
 
+export const bytesOfEnvironment = ({ base, detail }: PreparedEnvironment): number =>
+  base.texels.byteLength + (detail?.halves.byteLength ?? 0);
+
 /** The same rows, each of which `visit` sees first. */
 const visiting = (source: PanoramaRows, visit: (row: Float32Array, y: number) => void): PanoramaRows => ({
   ...source,

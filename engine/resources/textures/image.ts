@@ -27,7 +27,7 @@ export interface Image {
   readonly hasAlpha: boolean;
 }
 
-/** @internal A KTX2 file's image as the GPU will hold it. `mipChain` has blocks. */
+/** A KTX2 file's image as the GPU will hold it. `mipChain` has blocks. */
 export interface CompressedImage extends Image {
   /** Its sides are multiples of 4, to which the picture was stretched if it had to be. */
   readonly stored: { readonly format: Format; readonly width: number; readonly height: number };

@@ -126,6 +126,64 @@ describe('extensions', () => {
     expect(await refusalOf(load(file))).toMatch(/^LIMIT_EXCEEDED.*once unpacked/);
   });
 
+  test('EXT_lights_image_based', async () => {
+    // Each face has a colour in its first quarter, and the others are dark. A face's first row is its lowest.
+    const colors = [RED, GREEN, BLUE, [255, 255, 0], [0, 255, 255], [188, 188, 188, 51]];
+    const faceOf = (color, side = 8) =>
+      paint(side, side, (x, y) => (x < 4 && y < 4 ? color : color.map((_, at) => (at < 3 ? 0 : 255))));
+    const faces = await Promise.all(colors.map((color) => faceOf(color).png().toBuffer()));
+    const fileWith = (fields, images = faces) =>
+      fileOf((file) => {
+        file.add('extensionsRequired', 'EXT_lights_image_based');
+        const specularImages = [images.map((image) => file.add('images', { bufferView: file.view(image) }))];
+        file.json.extensions = { EXT_lights_image_based: { lights: [{ specularImages, ...fields }] } };
+        file.json.scenes[0].extensions = { EXT_lights_image_based: { light: 0 } };
+      });
+    const { engine, scene, load } = setViewer();
+    const camera = scene.addCamera({ fov: 2, position: [0, 0, 0] });
+    async function seenAlong(lookAt) {
+      camera.lookAt = lookAt;
+      const effects = {
+        toneMap: false,
+        bloom: false,
+        dither: false,
+        antiAliasing: false,
+        reflections: false,
+        ambientOcclusion: false,
+      };
+      return (await engine.render({ scene, camera, size: [2, 2], quality: 'low', effects })).pixels.subarray(0, 3);
+    }
+
+    const model = await load(fileWith({}));
+    scene.set({ environment: model.environment, background: 'environment' });
+    const quarters = [
+      [2, -1, 1],
+      [-2, -1, -1],
+      [-1, 2, 1],
+      [-1, -2, -1],
+      [-1, -1, 2],
+    ];
+    const [white] = await seenAlong(quarters[0]);
+    expect(white).toBeGreaterThan(200);
+    for (const [face, direction] of quarters.entries())
+      expectNear(
+        await seenAlong(direction),
+        colors[face].map((value) => value && white),
+      );
+
+    // A quarter turn about z takes the last face's quarter from (1, -1, -2) to (1, 1, -2). It holds 0.5 / 0.2.
+    const turned = await load(fileWith({ rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2], intensity: 0.4 }));
+    scene.set({ environment: turned.environment });
+    expectNear(await seenAlong([1, 1, -2]), [white, white, white]);
+    expectNear(await seenAlong([1, -1, -2]), BLACK);
+    turned.dispose();
+    expect([turned.environment.isDisposed, (await load(redSquare())).environment]).toEqual([true, undefined]);
+
+    const uneven = faces.with(2, await faceOf(RED, 4).png().toBuffer());
+    expect(await refusalOf(load(fileWith({}, uneven)))).toMatch(/^BAD_MODEL.*squares of one size/);
+    expect(await refusalOf(load(fileWith({}, faces.slice(1))))).toMatch(/specularImages\[0\] must have 6 faces/);
+  });
+
   test('EXT_texture_avif', async () => {
     const avif = await paint(16, 16, () => [200, 100, 50])
       .avif({ lossless: true, effort: 0 })

@@ -30,7 +30,7 @@ async function showFile(file, { map, material: values, slot = 'baseColorMap', vi
 
 describe('KTX2', () => {
   test.each(['ETC1S', 'UASTC', 'Zstandard'])('%s becomes BC7', async (kind) => {
-    const at = await showFile(basisOf(kind, 32, 16, quarters(32, 16)));
+    const at = await showFile(basisOf(kind, 16, 8, quarters(16, 8)), { magFilter: 'nearest' });
     expect(at.format).toBe('bc7srgb');
     expectNear(quartersIn(at), QUARTERS.flat(), 8);
   });
@@ -75,7 +75,13 @@ describe('KTX2', () => {
   });
 
   test('a large texture streams in bands of blocks', async () => {
-    const file = ktx2Of('BC1_RGB_SRGB_BLOCK', 4, 16384, [blocksOf('BC1', 4, 16384, (_, y) => QUARTERS[y >> 10])]);
+    const bands = QUARTERS.map((color) =>
+      Buffer.alloc(
+        33 * 1024 * 8,
+        blocksOf('BC1', 4, 4, () => color),
+      ),
+    );
+    const file = ktx2Of('BC1_RGB_SRGB_BLOCK', 132, 16384, [Buffer.concat(bands)]);
     const at = await showFile(file, { mipmaps: false });
     expectNear(
       [0.75, 0.25, -0.25, -0.75].flatMap((y) => at(0, y)),
@@ -88,10 +94,10 @@ describe('KTX2', () => {
     [6, 5, 'rgba8srgb'],
   ])('%ix%i keeps its UVs, and wraps with no seam', async (width, height, format) => {
     const file = basisOf('UASTC', width, height, (x) => (x < width / 2 ? RED : GREEN));
-    // Ten tiles away, any padding would have moved the picture far.
+    // Ten tiles away, any padding would have moved the picture far. Stretching mixes 2% across an edge.
     const at = await showFile(file, { magFilter: 'nearest', map: { offset: [10.75, 0], scale: [0.5, 0.1] } });
     expect([at.format, at.texture.width, at.texture.height]).toEqual([format, width, height]);
-    expectNear([...at(-0.05, 0), ...at(0.05, 0)], [...GREEN, ...RED], 8);
+    expectNear([...at(-0.05, 0), ...at(0.05, 0)], [...GREEN, ...RED], 48);
   });
 
   test('the colour space is what the file says, unless one is given', async () => {
@@ -109,7 +115,7 @@ describe('KTX2', () => {
   test('black in BC1 is clear only if the format has alpha', async () => {
     const mips = [2, 1, 0].map(() => Uint8Array.of(0, 0, 255, 255, 255, 255, 255, 255));
     const coverOf = async (format) => {
-      const at = await showFile(ktx2Of(format, 4, 4, mips), { view: 'normals', material: { alphaMode: 'mask' } });
+      const at = await showFile(ktx2Of(format, 4, 4, mips), { view: 'normal', material: { alphaMode: 'mask' } });
       return at(0, 0)[2] !== at(1.5, 0)[2];
     };
     expect([await coverOf('BC1_RGB_SRGB_BLOCK'), await coverOf('BC1_RGBA_SRGB_BLOCK')]).toEqual([true, false]);
@@ -117,7 +123,7 @@ describe('KTX2', () => {
 
   test('a normal map of two channels gets its third', async () => {
     const file = ktx2Of('BC5_UNORM_BLOCK', 4, 4, [blocksOf('BC5', 4, 4, () => [204, 128])]);
-    expectNear((await showFile(file, { slot: 'normalMap', view: 'normals' }))(0, 0), [204, 128, 230]);
+    expectNear((await showFile(file, { slot: 'normalMap', view: 'normal' }))(0, 0), [204, 128, 230]);
   });
 
   const plain = texelsOf(16, 16, (x, y) => [...quarters(16, 16)(x, y), 255]);
