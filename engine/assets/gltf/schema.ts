@@ -1,4 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
+import { checkImageBasedLights } from './image-based-light.js';
 import {
   dictionary,
   flag,
@@ -83,7 +84,11 @@ function materialRules(to: Reference): Record<string, Rule> {
         {
           source,
           sampler: to('samplers'),
-          ...extensions({ EXT_texture_webp: object({ source }), EXT_texture_avif: object({ source }) }),
+          ...extensions({
+            EXT_texture_webp: object({ source }),
+            EXT_texture_avif: object({ source }),
+            KHR_texture_basisu: object({ source }),
+          }),
         },
       ),
     ),
@@ -185,4 +190,5 @@ export function checkSchema(json: GLTF.IGLTF): void {
   const variants = (json.extensions?.KHR_materials_variants as { variants?: unknown } | undefined)?.variants;
   const rules = { ...binaryRules(to), ...materialRules(to), ...sceneRules(to, lights, variants) };
   object({}, { ...rules, animations: list(animationRule(to)) })(json, '');
+  checkImageBasedLights(json);
 }

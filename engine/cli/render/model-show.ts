@@ -32,7 +32,7 @@ export const HEADLESS_STEP = 1 / 60;
 export const framesOf = ({ turntable, frames }: ModelFlags) =>
   frames ?? (turntable === true ? TURNTABLE_FRAMES : (turntable ?? 1));
 
-export const loadSurroundings = async (engine: Engine, { environment, background }: ModelFlags) =>
+export const loadSurroundings = async (engine: Engine, { environment = 'studio', background }: ModelFlags) =>
   ({
     environment:
       typeof environment === 'string' && environment !== 'studio'
@@ -115,6 +115,7 @@ export function showModel(
 
   const scene = engine.createScene(around);
   try {
+    if (flags.environment === undefined) scene.set({ environment: model.environment });
     const instance = model.instantiate(scene, { variant });
     const poseAt = (time: number) => isAnimated && instance.animate(start + time, { animation });
     const points = pointsOf(data, posesOver(instance, poseAt, seconds));
