@@ -47,6 +47,8 @@ export type { Atlas, AtlasOptions, AtlasPage } from './resources/textures/atlas.
 export { createImage, type Image, type ImageOptions } from './resources/textures/image.js';
 export type { Texture, TextureOptions } from './resources/textures/texture.js';
 export type { Camera, CameraOptions } from './scene/camera.js';
+export type { Emitter } from './scene/effects/emitter.js';
+export type { EmitterOptions, EmitterValues, OverLife } from './scene/effects/emitter-options.js';
 export type { SceneOptions } from './scene/environment.js';
 export type {
   Group,

@@ -20,6 +20,7 @@ import { loadExposure } from './passes/exposure/exposure.js';
 import { loadGBuffer } from './passes/g-buffer/g-buffer.js';
 import { loadObjectRecords } from './passes/object-records/object-records.js';
 import { addOverlay } from './passes/overlay/overlay-pass.js';
+import { addParticleSimulation } from './passes/particles/particles.js';
 import { pickMapDesc } from './passes/pick/pick-map.js';
 import { loadSkinning } from './passes/skinning/skinning.js';
 import type { Compile, PassOptions, RenderContext, Uses } from './render-context.js';
@@ -125,6 +126,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
         : { posing: undefined, skinCache: library.poses };
     };
     let characters = addObjects(0);
+    const particles = addParticleSimulation(plan, frame);
     const viewports = new ViewportQueue(frame.views);
     let isPictureBlank = frame.views.every(({ output }) => output !== 'picture');
     const clearPicture = () => {
@@ -158,6 +160,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
         unjitteredView,
         meter,
         meshUses,
+        particles,
         pickMap,
       };
       if (picture && output === 'picture') {

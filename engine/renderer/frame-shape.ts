@@ -5,6 +5,7 @@ import type { Readback } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
 import type { GpuBuffer, GpuTexture } from '../gpu/resources.js';
 import type { SampledImage } from '../resources/textures/sampled-image.js';
+import type { ParticleCapacity } from '../scene/effects/emitters.js';
 import type { SceneInputs } from '../scene/gpu-scene.js';
 import type { SystemShape } from '../scene/scene-ticker.js';
 import type { ViewValues } from './jobs/view-values.js';
@@ -72,6 +73,7 @@ export interface FrameShape {
   hasTransmissive: boolean;
   hasExtended: boolean;
   hasCharacters: boolean;
+  particles: ParticleCapacity | undefined;
   environmentMips: number;
   /** How many render targets its materials and overlays sample. */
   shownTargets: number;

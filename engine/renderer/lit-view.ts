@@ -17,7 +17,8 @@ import { addForward } from './passes/forward/forward.js';
 import type { AddGBuffer, GBuffer } from './passes/g-buffer/g-buffer.js';
 import type { LightUses, ViewLights } from './passes/lighting/lighting.js';
 import { loadLighting } from './passes/lighting/lighting.js';
-import { loadRain } from './passes/rain/rain.js';
+import { addParticles } from './passes/particles/particles.js';
+import { loadRain } from './passes/particles/rain.js';
 import { loadReflections } from './passes/reflections/reflections.js';
 import { loadShadows } from './passes/shadow/shadow.js';
 import { loadSkyOcclusion } from './passes/sky-occlusion/sky-occlusion.js';
@@ -102,8 +103,9 @@ export async function loadLitView(compile: Compile) {
     context.meter?.(surfaces, blended?.color ?? composed, blended?.traits);
     const jittered = custom.after('lighting', blended?.color ?? composed);
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
-    const color = custom.afterAntiAliasing(smoothed?.color ?? jittered);
-    const traits = (smoothed ?? blended)?.traits;
+    const steady = { color: smoothed?.color ?? jittered, traits: (smoothed ?? blended)?.traits };
+    const { color: withParticles, traits } = addParticles(context, surfaces, lights, blended?.cover, steady);
+    const color = custom.afterAntiAliasing(withParticles);
 
     // Rain is too thin and too fast for anti-aliasing to follow, so it is laid over the result.
     const rain = drawRain?.(surfaces, blended?.cover);

@@ -12,6 +12,7 @@ import { extendedLighting } from './passes/extended/extended.js';
 import { extendedVariantOf } from './passes/extended/record-extended.js';
 import { forwardPasses, refractionPasses } from './passes/forward/forward.js';
 import { materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
+import { particlePasses } from './passes/particles/particles.js';
 import { computeRaster } from './passes/raster/rasterizer.js';
 import { casterPasses } from './passes/shadow/shadow.js';
 import { visibilityPasses } from './passes/visibility/visibility.js';
@@ -65,6 +66,9 @@ function variantsIn(scene: Scene, library: Library): Map<number, Variant> {
           variants.set(variantKey(...variant), variant);
     }
   }
+  if (scene.ticker.emitters.all.size > 0)
+    for (const meshPass of Object.values(particlePasses))
+      variants.set(variantKey(meshPass, undefined, 0), [meshPass, undefined, 0]);
   return variants;
 }
 

@@ -43,6 +43,8 @@ export interface RenderContext extends PassOptions {
   meter: ((surfaces: { gBufferNormal: ResourceUse }, color: ResourceUse, traits?: ResourceUse) => void) | undefined;
   /** What any variant of any mesh pass may bind. */
   meshUses: Uses;
+  /** The tick's particles and their styles, if the scene has emitters. */
+  particles: Record<'particles' | 'styles', ResourceUse> | undefined;
   /** For every pass that samples through bindless descriptors. */
   shownTargets: readonly ResourceUse[];
   /** A placeholder for the bindings of disabled effects, since every binding must be filled. No shader reads it. */

@@ -223,7 +223,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const key: unknown[] = [
       setup.config, !daylight, fog.density > 0, rain.density, !setup.overlay,
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
-      tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials,
+      tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials, tick.particles?.capacity,
       workers, environmentMips, shownTargets, isPresented, isReadBack,
     ];
     for (let at = 0; at < this.views.length; at++) {

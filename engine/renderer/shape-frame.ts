@@ -78,6 +78,7 @@ export function shapeOfFrame(
     hasTransmissive: tick.library.hasTransmissiveMaterials,
     hasExtended: tick.library.hasExtendedMaterials,
     hasCharacters: tick.characters !== undefined,
+    particles: tick.particles?.capacity,
     picture: size && { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay },
     views: views.map((view) => shapeOfView(view, setup.environment, hasLights, isWhole)),
   };

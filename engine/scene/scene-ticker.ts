@@ -3,6 +3,7 @@ import type { FrameHooks, PendingFrame } from '../frame/app/pending-frame.js';
 import { pin } from '../gpu/pin.js';
 import type { DrawSource, LibraryFrame } from '../resources/library.js';
 import { type Animator, type CharacterTick, characterTickOf, chunksForInstances } from './characters.js';
+import { Emitters, type ParticleTick } from './effects/emitters.js';
 import type { Group } from './group.js';
 import type { GroupRows, GroupView } from './group-rows.js';
 import type { CullSource } from './jobs/culling.js';
@@ -58,6 +59,8 @@ export interface SceneTick {
   /** For the animator's job. Undefined if no instance has a new pose that moves an object. */
   animatedNodes: { chunks: number } | undefined;
   characters: CharacterTick | undefined;
+  /** Undefined if the scene has no emitters. */
+  particles: ParticleTick | undefined;
   /** The same list while the scene has the same systems. */
   systemShapes: readonly SystemShape[];
   /** Undefined for a system that takes no step. */
@@ -78,6 +81,7 @@ export class SceneTicker {
   time = 0;
   /** Absent until the scene has an instance that can move or deform. */
   animator: Animator | undefined;
+  readonly emitters: Emitters;
   /** How many frames the systems have seen. */
   private number = 0;
   /** Counts the frames of stills too, so that a scene that only renders stills also reuses its rows. */
@@ -101,7 +105,9 @@ export class SceneTicker {
     private readonly scene: SceneCore,
     private readonly tree: ObjectTree,
     private readonly groups: Set<Group>,
-  ) {}
+  ) {
+    this.emitters = new Emitters(tree, scene.library);
+  }
 
   /** With no `step`, as for a still, time does not advance and no system runs. */
   tick(frame: PendingFrame, step: number | undefined): SceneTick {
@@ -114,6 +120,7 @@ export class SceneTicker {
     const { editList, animator } = this;
     animator?.commit(version);
     this.tree.update();
+    const particles = this.emitters.all.size > 0 ? this.emitters.tick(clock.deltaTime) : undefined;
     if (world.isEdited) this.sealGroups(editList, seal, version);
     const shared = library.seal(editList, frame);
     const instances = animator?.seal(editList);
@@ -148,6 +155,7 @@ export class SceneTicker {
         instances || this.hasAnimatedGroups
           ? characterTickOf(this.groupViews, instances, this.source.world.cellCount)
           : undefined,
+      particles,
       systemShapes: this.systemShapes,
       systems,
       groups: this.groupViews,

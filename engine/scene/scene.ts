@@ -1,9 +1,12 @@
 import { FrameplanError } from '../common/errors.js';
 import { checkKeys, checkObject, type Keys } from '../common/options.js';
+import { checkChoice } from '../common/values.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { Library } from '../resources/library.js';
 import { Mesh } from '../resources/meshes/mesh.js';
 import { type Camera, type CameraOptions, createCamera } from './camera.js';
+import type { Emitter } from './effects/emitter.js';
+import type { EmitterOptions } from './effects/emitter-options.js';
 import { changeEnvironment, defaultEnvironment, type Environment, type SceneOptions } from './environment.js';
 import { Group, type GroupOptions, type ModelGroupOptions } from './group.js';
 import type { GroupAnimation, Part } from './group-parts.js';
@@ -119,6 +122,20 @@ export class Scene {
     checkLightType(type);
     this.tree.checkRoomFor('lights');
     return initialized(new Light(this.tree, type), values);
+  }
+
+  /**
+   * Adds a source of particles, which the GPU moves, lights and sorts.
+   *
+   * @example
+   * const smoke = scene.addEmitter({ parent: chimney, rate: 20, lifetime: 5, size: [0.3, 2], opacity: [0, 0.4, 0] });
+   */
+  addEmitter(options: EmitterOptions = {}): Emitter {
+    this.core.checkUsable();
+    checkObject('an emitter', options);
+    const { prewarm = false, ...values } = options;
+    checkChoice('prewarm', prewarm, [true, false]);
+    return initialized(this.ticker.emitters.add(prewarm), values);
   }
 
   /**

@@ -18,7 +18,7 @@ const DERIVATIVE = /\b(dFd[xy]|fwidth)/;
 export const MESH_PASS_FEATURES = ~(Feature.extended | Feature.transmissive);
 
 type Surface = PipelineKey['surface'];
-type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION';
+type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION' | 'EMITTED';
 
 /** One way of processing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
 export interface MeshPass {
@@ -78,6 +78,7 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     MOTION: own.includes('MOTION'),
     DEPTH_ONLY: own.includes('DEPTH_ONLY'),
     REFRACTION: own.includes('REFRACTION'),
+    EMITTED: own.includes('EMITTED'),
     DERIVATIVES: 'compute' in shaders && surface && DERIVATIVE.test(loadShaderSource(surface.url, { includes }).text),
     CUTOUT: features & CUTOUT,
     DETAILED: has('detailed'),

@@ -77,7 +77,7 @@ export interface Blended {
   traits: ResourceUse;
   /** Of depths.frag.glsl. */
   drift: ResourceUse;
-  /** Of rain/streak.frag.glsl. */
+  /** Of particles/quad.frag.glsl. */
   cover: ResourceUse;
 }
 
@@ -119,7 +119,7 @@ export function addForward(
   const layers = createPlanes('layers', HEADER_PLANES + planes);
   const refractions = frame.hasTransmissive ? createPlanes('refractions', planes) : undefined;
   const [drift, tailTally, result, traits] = ['drift', 'tail tally', 'blended', 'traits'].map((name) => create(name));
-  const cover = create('cover', shape.rainCapacity > 0 ? {} : { width: 1, height: 1 });
+  const cover = create('cover', shape.rainCapacity > 0 || frame.particles ? {} : { width: 1, height: 1 });
 
   const dispatch = (params: PixelParams, uses: Uses) =>
     plan.addPass({ name: params.meshPass.name, module: RECORD_PIXELS, params, values, after, uses });

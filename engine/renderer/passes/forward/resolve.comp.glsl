@@ -14,7 +14,7 @@ uniform texture2D drift;
 uniform texture2D airlight;
 layout(rgba16f) uniform writeonly image2D result;
 layout(rgba16f) uniform writeonly image2D newTraits;
-// As rain/streak.frag.glsl describes. It has one texel if there is no rain.
+// As particles/quad.frag.glsl describes. It has one texel if there are no particles.
 layout(rgba16f) uniform writeonly image2D cover;
 layout(rg32f) uniform writeonly image2D pickMap;
 layout(push_constant) uniform Constants {

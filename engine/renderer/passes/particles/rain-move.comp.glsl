@@ -1,4 +1,4 @@
-#include "drops.glsl"
+#include "rain-drops.glsl"
 
 shared uint inViewCount;
 

@@ -1,28 +1,31 @@
+// The rain is a source of the quads that particles.ts draws. Its drops wrap about the camera, so each view moves its own.
+// They only add light, so they need no sort, and the tone map lays them over the picture.
+
 import { computePass } from '../../../frame/plan/compute-pass.js';
-import { type PassContext, type ResourceUse, use } from '../../../frame/plan/declarations.js';
-import type { Pipeline } from '../../../gpu/pipelines.js';
-import type { BufferRange, TextureView } from '../../../gpu/resources.js';
+import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { RAIN_GROUP_DROPS } from '../../jobs/view-blocks.js';
 import { addImagePass, beside, type Compile, type RenderContext, type Uses } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
+import { DRAW_BYTES, QUAD_BYTES, quadShaders, RECORD_QUADS } from './quads.js';
 
 const FORMAT = 'rg11b10float';
-const STEP = beside(import.meta.url, 'step.js');
-/** The sizes of the records in drops.glsl. */
-const [DROP_BYTES, STREAK_BYTES, DRAW_BYTES] = [16, 48, 16];
+const STEP = beside(import.meta.url, 'rain-step.js');
+/** The size of a drop in rain-drops.glsl. */
+const DROP_BYTES = 16;
+const defines = { EMITTED: 0 };
 
 type DrawRain = (gBuffer: GBuffer, cover: ResourceUse | undefined) => ResourceUse;
 
 /** Returns a function that declares the simulation. That returns one that declares the draw into an additive layer. */
 export async function loadRain(compile: Compile) {
   const [move, gather, clear, draw] = await Promise.all([
-    compile({ name: 'rain move', compute: beside(import.meta.url, 'move.comp.glsl') }),
-    compile({ name: 'rain gather', compute: beside(import.meta.url, 'gather.comp.glsl') }),
-    compile({ name: 'rain clear', compute: beside(import.meta.url, 'clear.comp.glsl') }),
+    compile({ name: 'rain move', compute: beside(import.meta.url, 'rain-move.comp.glsl') }),
+    compile({ name: 'rain gather', compute: beside(import.meta.url, 'rain-quads.comp.glsl') }),
+    compile({ name: 'rain clear', compute: beside(import.meta.url, 'clear.comp.glsl'), defines }),
     compile({
       name: 'rain draw',
-      vertex: beside(import.meta.url, 'streak.vert.glsl'),
-      fragment: beside(import.meta.url, 'streak.frag.glsl'),
+      ...quadShaders,
+      defines,
       colorFormats: [FORMAT],
       depthFormat: 'depth32float',
       depthWrite: false,
@@ -39,12 +42,12 @@ export async function loadRain(compile: Compile) {
       plan.importBuffer(name, (inputs) => viewOf(inputs).history.kept.buffer(name, size));
     const drops = buffer('rain drops', rainCapacity * DROP_BYTES);
     const groupCounts = buffer('rain counts', (rainCapacity / RAIN_GROUP_DROPS) * 4);
-    const streaks = buffer('rain streaks', rainCapacity * STREAK_BYTES);
+    const quads = buffer('rain quads', rainCapacity * QUAD_BYTES);
     const drawArguments = buffer('rain arguments', DRAW_BYTES);
 
     // Both passes have these as storage, so the graph puts UAV barriers between them.
     const state = { view, drops: use.modify(drops), groupCounts: use.modify(groupCounts) };
-    const uses = { ...state, ...clusters, newStreaks: use.write(streaks), drawArguments: use.write(drawArguments) };
+    const uses = { ...state, ...clusters, newQuads: use.write(quads), drawArguments: use.write(drawArguments) };
     const step = { queue, threads: [0], imports: STEP, values: context.values } as const;
     plan.addPass(computePass({ ...step, name: move.name, pipeline: move, uses: state }));
     plan.addPass(computePass({ ...step, name: gather.name, pipeline: gather, uses }));
@@ -53,7 +56,7 @@ export async function loadRain(compile: Compile) {
       const layer = addImagePass(context, { pipeline: clear, uses: {}, format: FORMAT, isTarget: true });
       const uses = {
         view,
-        streaks: use.read(streaks),
+        quads: use.read(quads),
         drawArguments: use.indirect(drawArguments),
         cover: cover ?? context.blank,
         layer: use.color(layer),
@@ -61,27 +64,11 @@ export async function loadRain(compile: Compile) {
       };
       plan.addPass({
         name: draw.name,
-        module: import.meta.url,
-        params: { pipeline: draw, hasCover: cover ? 1 : 0 },
+        module: RECORD_QUADS,
+        params: { pipeline: draw, constants: { hasCover: cover ? 1 : 0 } },
         uses,
       });
       return use.read(layer);
     };
   };
-}
-
-export default function recordStreaks({
-  commands,
-  resources,
-  params,
-}: PassContext<{ pipeline: Pipeline; hasCover: number }>): void {
-  commands.beginRendering({
-    colors: [{ view: resources.layer as TextureView }],
-    depth: { view: resources.depth as TextureView, readOnly: true },
-  });
-  commands.setPipeline(params.pipeline);
-  commands.bind(resources);
-  commands.setConstants({ hasCover: params.hasCover });
-  commands.drawIndirect(resources.drawArguments as BufferRange);
-  commands.endRendering();
 }

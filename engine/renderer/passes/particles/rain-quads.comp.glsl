@@ -2,10 +2,10 @@
 // deterministic.
 #include <frameplan/atmosphere.glsl>
 #include <frameplan/clusters.glsl>
-#include "drops.glsl"
-#include "streak.glsl"
+#include "quad.glsl"
+#include "rain-drops.glsl"
 
-writeonly buffer NewStreaks { Streak newStreaks[]; };
+writeonly buffer NewQuads { Quad newQuads[]; };
 writeonly buffer DrawArguments { uvec4 drawArguments; };
 
 const float kShutterSeconds = 1.0 / 40.0;
@@ -28,12 +28,13 @@ vec3 radianceOf(vec3 position) {
   return radiance;
 }
 
-Streak streakOf(uint drop, vec3 position) {
-  float size = sizeOf(drop);
-  float opacity = 0.35 * (1.0 - smoothstep(0.7, 1.0, distance(position, view.eye) / reach));
-  vec3 color = min(radianceOf(position) * view.exposure, 8.0) * opacity;
-  vec3 tail = position - velocityOf(drop, position) * kShutterSeconds;
-  return Streak(position, mix(0.0015, 0.004, size * size), tail, 0.0, vec4(color, 0.0));
+// A drop is stretched by motion blur over the shutter time.
+void makeQuad(uint index, uint drop, vec3 position) {
+  float size = sizeOf(drop), trueRadius = mix(0.0015, 0.004, size * size), radius = visibleRadius(trueRadius, position);
+  float opacity = 0.35 * (1.0 - smoothstep(0.7, 1.0, distance(position, view.eye) / reach)) * trueRadius / radius;
+  vec3 up = velocityOf(drop, position) * (0.5 * kShutterSeconds), across = cross(up, worldSightTo(position));
+  uvec2 color = packCorner(vec4(min(radianceOf(position) * view.exposure, 8.0) * opacity, 0.0));
+  newQuads[index] = Quad(position - up, 0.0, across * (radius / max(length(across), 1e-9)), 0u, up, 0.0, uvec2[4](color, color, color, color));
 }
 
 void main() {
@@ -49,6 +50,6 @@ void main() {
 
   uint place = inEarlierGroups + uint(bitCount(inViewBits[thread / 32u] & ((1u << (thread % 32u)) - 1u)));
   for (uint word = 0u; word < thread / 32u; word++) place += uint(bitCount(inViewBits[word]));
-  if (drop.w > 0.0) newStreaks[place] = streakOf(gl_GlobalInvocationID.x, drop.xyz);
+  if (drop.w > 0.0) makeQuad(place, gl_GlobalInvocationID.x, drop.xyz);
   if (gl_GlobalInvocationID.x == groups * kThreads - 1u) drawArguments = uvec4(6u * (place + uint(drop.w)), 1u, 0u, 0u);
 }

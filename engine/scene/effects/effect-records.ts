@@ -1,0 +1,45 @@
+// What the records of emitters and of decals share. They are floats alone, and glsl/effect-records.glsl reads them.
+
+import { FrameplanError } from '../../common/errors.js';
+import { checkOwner } from '../../common/values.js';
+import type { Library } from '../../resources/library.js';
+import { Texture } from '../../resources/textures/texture.js';
+import { SHOWN, TRANSLATION, WORLD_LAYERS } from '../hierarchy/world-transforms.js';
+import type { SceneObject } from '../scene-object.js';
+
+/** The object's row of world-transforms.ts. It is valid until the next edit or call. */
+export function worldRowOf({ tree, node }: SceneObject): Float64Array {
+  const at = tree.nodes.cache.resolve(node);
+  return tree.nodes.cache.world.subarray(at);
+}
+
+/** 0 if it is hidden. */
+export const shownLayersOf = (world: Float64Array): number => world[SHOWN] * world[WORLD_LAYERS];
+
+/** An `Anchor`. It depends on no view's origin, so all views share it. */
+export function writeAnchor(words: Float32Array, at: number, world: Float64Array): void {
+  for (let axis = 0; axis < 3; axis++) {
+    words[at + axis] = world[TRANSLATION + axis];
+    words[at + 4 + axis] = world[TRANSLATION + axis] - words[at + axis];
+  }
+  words[at + 3] = world[WORLD_LAYERS] >>> 16;
+  words[at + 7] = world[WORLD_LAYERS] & 0xffff;
+}
+export const ANCHOR_WORDS = 8;
+
+export function checkTexture(name: string, texture: Texture | null, { materials }: Library): void {
+  if (texture === null) return;
+  if (!(texture instanceof Texture) || texture.isRenderTarget)
+    throw new FrameplanError('BAD_ARGUMENT', `${name} must be a texture from createTexture() or loadTexture()`);
+  checkOwner(name, texture, materials);
+}
+
+export const isArriving = (texture: Texture | null): boolean => texture?.phase === 'arriving';
+
+/** A `Picture`. One whose alpha is heeded has its colours multiplied by that. */
+export function writePicture(words: Float32Array, at: number, texture: Texture | null, library?: Library): void {
+  const isResident = texture?.phase === 'resident';
+  const premultiplied = isResident && library ? library.materials.alphaImages.slotOf(texture, 'premultiplied') : -1;
+  words[at] = !isResident ? -1 : premultiplied >= 0 ? premultiplied : texture.slot;
+  words[at + 1] = texture?.sampler ?? 0;
+}

@@ -1,0 +1,149 @@
+import { FrameplanError, shown } from '../../common/errors.js';
+import { checkAmounts, checkChoice, checkNumbers, type Vec2, type Vec3 } from '../../common/values.js';
+import type { Library } from '../../resources/library.js';
+import { checkFrames } from '../../resources/textures/sprite-sheet.js';
+import type { Texture } from '../../resources/textures/texture.js';
+import type { Placement } from '../scene-object.js';
+import { checkTexture } from './effect-records.js';
+
+/** One value, or up to eight that are spaced evenly over a particle's life. */
+export type OverLife<Value> = Value | readonly Value[];
+
+/** A particle keeps the values that its emitter had at its birth. */
+export interface EmitterValues {
+  /** Particles a second. The default is 0, for an emitter of bursts alone. */
+  rate?: number;
+  /** In seconds, and 1 by default. */
+  lifetime?: number;
+  /** In metres, of the ball in which particles are born, or of an ellipsoid in the emitter's frame. */
+  radius?: number | Vec3;
+  /** In metres a second, in the emitter's frame. The default is `[0, 1, 0]`. */
+  velocity?: Vec3;
+  /** In degrees: the half angle of the cone about `velocity`. 180 is every direction. */
+  spread?: number;
+  /** Each particle's lifetime, speed and size are less by up to this share, at random. The default is 0.3. */
+  variation?: number;
+  /** A steady acceleration in the world, such as `[0, -9.8, 0]`, buoyancy or wind. There is none by default. */
+  gravity?: Vec3;
+  /** Velocity decays by a factor of e in `1 / drag` seconds. */
+  drag?: number;
+  /** In metres a second: how fast eddies carry particles off their path. */
+  turbulence?: number;
+  /** From 0, where particles are left behind when the emitter moves, to 1, where they move with it. */
+  follow?: number;
+  /** In metres across, and 0.1 by default. */
+  size?: OverLife<number>;
+  /** Linear, from 0 to 1. */
+  color?: OverLife<Vec3>;
+  opacity?: OverLife<number>;
+  /** In nits. Above 0, particles glow with their colour times this. At 0, the default, the scene lights them. */
+  emissive?: number;
+  /** `additive` particles hide nothing. The default is `blend`. */
+  alphaMode?: 'blend' | 'additive';
+  /** Multiplies the colour and the opacity. With none, a particle is a soft disc. */
+  texture?: Texture | null;
+  /** The columns and rows of a sprite sheet, which a particle plays once over its life. */
+  frames?: Vec2;
+  /** In radians a second, at most, either way. Above 0, particles also start at random angles. */
+  spin?: number;
+  /** In seconds. A particle is drawn as a streak from where it was that long ago. */
+  stretch?: number;
+  /** A particle fades as it comes within this share of its size of the surface behind it. The default is 0.5. */
+  softness?: number;
+}
+
+export interface EmitterOptions extends EmitterValues, Placement {
+  /** It starts as if it had been emitting for a whole lifetime, so that a first frame or a still shows it. */
+  prewarm?: boolean;
+}
+
+/** Checked values. They never change, since living particles refer to them. */
+export interface ParticleStyle extends Required<EmitterValues> {
+  radius: Vec3;
+  size: readonly number[];
+  color: readonly Vec3[];
+  opacity: readonly number[];
+}
+
+/** Also in particles/records.glsl. */
+export const MAX_KEYS = 8;
+
+export const defaultStyle: ParticleStyle = {
+  rate: 0,
+  lifetime: 1,
+  radius: [0, 0, 0],
+  velocity: [0, 1, 0],
+  spread: 0,
+  variation: 0.3,
+  gravity: [0, 0, 0],
+  drag: 0,
+  turbulence: 0,
+  follow: 0,
+  size: [0.1],
+  color: [[1, 1, 1]],
+  opacity: [1],
+  emissive: 0,
+  alphaMode: 'blend',
+  texture: null,
+  frames: [1, 1],
+  spin: 0,
+  stretch: 0,
+  softness: 0.5,
+};
+
+const limits: Partial<Record<keyof EmitterValues, number>> = {
+  spread: 180,
+  variation: 1,
+  follow: 1,
+  opacity: 1,
+  color: 1,
+};
+
+const copyOf = (numbers: unknown) => Array.from(numbers as ArrayLike<number>);
+
+function resolveKeys(name: 'size' | 'color' | 'opacity', value: unknown): unknown[] {
+  const width = name === 'color' ? 3 : 1;
+  const first = (value as ArrayLike<unknown> | null)?.[0];
+  const isList = typeof value === 'object' && typeof first === (width === 1 ? 'number' : 'object');
+  const keys = isList ? Array.from(value as ArrayLike<unknown>) : [value];
+  if (keys.length > MAX_KEYS)
+    throw new FrameplanError('LIMIT_EXCEEDED', `${name} takes at most ${MAX_KEYS} values, not ${keys.length}`);
+  for (const key of keys) checkAmounts(name, key, width, limits[name]);
+  return width === 1 ? keys : keys.map(copyOf);
+}
+
+function resolveValue(name: keyof EmitterValues, value: unknown, library: Library): unknown {
+  switch (name) {
+    case 'size':
+    case 'color':
+    case 'opacity':
+      return resolveKeys(name, value);
+    case 'radius':
+      checkAmounts(name, value, typeof value === 'number' ? 1 : 3);
+      return typeof value === 'number' ? [value, value, value] : copyOf(value);
+    case 'velocity':
+    case 'gravity':
+      checkNumbers(name, value, 3);
+      return copyOf(value);
+    case 'frames':
+      return checkFrames(value as Vec2);
+    case 'alphaMode':
+      checkChoice(name, value, ['blend', 'additive']);
+      return value;
+    case 'texture':
+      checkTexture(name, value as Texture | null, library);
+      return value;
+    default:
+      checkAmounts(name, value, 1, limits[name]);
+      if (name === 'lifetime' && value === 0)
+        throw new FrameplanError('BAD_ARGUMENT', `lifetime must be above 0, not ${shown(value)}`);
+      return value;
+  }
+}
+
+/** Checks and copies the changes. */
+export function changeStyle(style: ParticleStyle, changes: EmitterValues, library: Library): ParticleStyle {
+  const names = Object.keys(changes) as (keyof EmitterValues)[];
+  if (names.length === 0) return style;
+  return { ...style, ...Object.fromEntries(names.map((name) => [name, resolveValue(name, changes[name], library)])) };
+}
