@@ -53,6 +53,8 @@ export type { Texture, TextureOptions } from './resources/textures/texture.js';
 export type { Camera, CameraOptions } from './scene/camera.js';
 export type { CameraMatrices } from './scene/camera-matrices.js';
 export type { Intrinsics } from './scene/camera-view.js';
+export type { Emitter } from './scene/effects/emitter.js';
+export type { EmitterOptions, EmitterValues, OverLife } from './scene/effects/emitter-options.js';
 export type { SceneOptions } from './scene/environment.js';
 export type {
   Group,

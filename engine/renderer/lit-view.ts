@@ -18,7 +18,8 @@ import type { AddGBuffer, GBuffer } from './passes/g-buffer/g-buffer.js';
 import { addGround, addGroundShadow } from './passes/ground/ground.js';
 import type { LightUses, ViewLights } from './passes/lighting/lighting.js';
 import { loadLighting } from './passes/lighting/lighting.js';
-import { loadRain } from './passes/rain/rain.js';
+import { addParticles } from './passes/particles/particles.js';
+import { loadRain } from './passes/particles/rain.js';
 import { loadReflections } from './passes/reflections/reflections.js';
 import { loadShadows } from './passes/shadow/shadow.js';
 import { loadSkyOcclusion } from './passes/sky-occlusion/sky-occlusion.js';
@@ -115,8 +116,10 @@ export async function loadLitView(compile: Compile) {
     context.meter?.(surfaces, blended?.color ?? composed, blended?.traits);
     const jittered = custom.after('lighting', blended?.color ?? composed);
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
-    const color = custom.afterAntiAliasing(smoothed?.color ?? jittered);
-    const traits = (smoothed ?? blended)?.traits;
+    const steady = { color: smoothed?.color ?? jittered, traits: (smoothed ?? blended)?.traits };
+    const isLast = context.sample === context.frame.samples - 1;
+    const { color: withParticles, traits } = isLast ? addParticles(context, surfaces, lights, blended?.cover, steady) : steady;
+    const color = custom.afterAntiAliasing(withParticles);
     return { context, custom, surfaces, color, traits, cover: blended?.cover, drawRain, lightsSeen };
   }
 

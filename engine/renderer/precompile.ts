@@ -14,6 +14,7 @@ import { forwardPasses } from './passes/forward/forward.js';
 import { materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
 import { groundPasses } from './passes/ground/ground.js';
 import { tintedLighting } from './passes/lighting/lighting.js';
+import { particlePasses } from './passes/particles/particles.js';
 import { computeRaster } from './passes/raster/rasterizer.js';
 import { refractionPasses } from './passes/refraction/refraction.js';
 import { casterPasses } from './passes/shadow/shadow.js';
@@ -72,6 +73,9 @@ function variantsIn(scene: Scene, library: Library): Map<number, Variant> {
   }
   if (scene.environment.ground)
     for (const meshPass of groundPasses) variants.set(variantKey(meshPass, undefined, 0), [meshPass, undefined, 0]);
+  if (scene.ticker.emitters.all.size > 0)
+    for (const meshPass of Object.values(particlePasses))
+      variants.set(variantKey(meshPass, undefined, 0), [meshPass, undefined, 0]);
   return variants;
 }
 

@@ -285,6 +285,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
       tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials, tick.library.hasTintingMaterials,
       workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, precision?.linear, precision?.encoded,
+      tick.particles?.capacity,
     ];
     for (let at = 0; at < this.views.length; at++) {
       const { setup: view, origin } = this.views[at];

@@ -3,6 +3,7 @@ import type { PendingFrame } from '../frame/app/pending-frame.js';
 import { pin } from '../gpu/pin.js';
 import type { DrawSource, LibraryFrame } from '../resources/library.js';
 import { type Animator, type CharacterTick, characterTickOf, chunksForInstances } from './characters.js';
+import { Emitters, type ParticleTick } from './effects/emitters.js';
 import type { Group } from './group.js';
 import type { GroupRows, GroupView } from './group-rows.js';
 import type { CullSource } from './jobs/culling.js';
@@ -46,6 +47,8 @@ export interface SceneTick {
   /** For the animator's job. Undefined if no instance has a new pose that moves an object. */
   animatedNodes: { chunks: number } | undefined;
   characters: CharacterTick | undefined;
+  /** Undefined if the scene has no emitters. */
+  particles: ParticleTick | undefined;
   /** The same list while the scene has the same systems. */
   systemShapes: readonly SystemShape[];
   /** Undefined for a system that takes no step. */
@@ -69,6 +72,7 @@ export class SceneTicker {
   /** Absent until the scene has an instance that can move or deform. */
   animator: Animator | undefined;
   readonly results: SystemResults;
+  readonly emitters: Emitters;
   /** How many frames the systems have seen. */
   private number = 0;
   /** The clock by which removed rows and cells rest. */
@@ -95,6 +99,7 @@ export class SceneTicker {
     private readonly tree: ObjectTree,
     private readonly groups: Set<Group>,
   ) {
+    this.emitters = new Emitters(tree, scene.library);
     this.results = new SystemResults(scene, groups);
   }
 
@@ -120,6 +125,7 @@ export class SceneTicker {
     const { editList, animator } = this;
     animator?.commit(version);
     this.tree.update();
+    const particles = this.emitters.all.size > 0 ? this.emitters.tick(clock.deltaTime) : undefined;
     if (world.isEdited) this.sealGroups(editList, version);
     const shared = library.seal(editList, frame);
     const instances = animator?.seal(editList);
@@ -157,6 +163,7 @@ export class SceneTicker {
         instances || this.hasAnimatedGroups
           ? characterTickOf(this.groupViews, instances, this.source.world.cellCount)
           : undefined,
+      particles,
       systemShapes: this.systemShapes,
       systems,
       groups: this.groupViews,

@@ -18,7 +18,7 @@ const DERIVATIVE = /\b(dFd[xy]|fwidth)/;
 export const MESH_PASS_FEATURES = ~(Feature.extended | Feature.transmissive);
 
 type Surface = PipelineKey['surface'];
-type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION' | 'PRECISE' | 'TINTS';
+type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION' | 'PRECISE' | 'TINTS' | 'EMITTED';
 
 /** One way of processing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
 export interface MeshPass {
@@ -84,6 +84,7 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     REFRACTION: own.includes('REFRACTION'),
     PRECISE: own.includes('PRECISE'),
     TINTS: own.includes('TINTS'),
+    EMITTED: own.includes('EMITTED'),
     DERIVATIVES: 'compute' in shaders && surface && DERIVATIVE.test(loadShaderSource(surface.url, { includes }).text),
     CUTOUT: features & CUTOUT,
     DETAILED: has('detailed'),
