@@ -1,5 +1,7 @@
 // The published types need those of Node, which a project may not list.
 /// <reference types="node" preserve="true" />
+import './common/refuse-bundling.js';
+
 export type { AnimationOptions, PlayOptions, WeightedClip } from './animation/clip-options.js';
 export type { Playback } from './animation/playback.js';
 export type { InstanceOptions, Model, ModelInstance } from './assets/model.js';

@@ -9,6 +9,7 @@ const subcommands = [
   { name: 'render', summary: 'render glTF files to pictures, or show one in a window', module: './render/main.js' },
   { name: 'city-night', summary: 'render a procedural city at night', module: '../../samples/city-night/main.js' },
   { name: 'beacon', summary: 'play a small game', module: '../../samples/beacon/main.js' },
+  { name: 'ship', summary: 'make a folder that runs your program with no npm', module: './ship/main.js' },
   { name: 'doctor', summary: 'list the adapters, and say what is missing and how to get it', module: './doctor.js' },
 ];
 

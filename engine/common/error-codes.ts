@@ -8,6 +8,8 @@ export const remedies = {
   BAD_GRAPH: "Correct the pass's declared reads and writes.",
   BAD_MODEL: 'Export the file again, or check it with the Khronos glTF Validator.',
   BAD_PACKET: 'Correct the command that the pass records.',
+  BUNDLED:
+    'Mark `frameplan` and `frameplan/*` as external in the bundler. `npx frameplan ship` makes a folder for players.',
   DESCRIPTOR_IN_FLIGHT: 'Rewrite a descriptor only after the fence that follows its last reader has completed.',
   DEVICE_LOST:
     'Dispose of the engine and create a new one. On Direct3D 12, first dispose of every engine on the adapter.',

@@ -1,5 +1,7 @@
 // The published types need those of Node, which a project may not list.
 /// <reference types="node" preserve="true" />
+import '../common/refuse-bundling.js';
+
 export type { BufferPart, CommandList, Commands, TexturePart } from './direct/commands.js';
 export { type FencePoint, type Gpu, type GpuFence, type GpuSubmission, openGpu } from './direct/open-gpu.js';
 export {

@@ -1,5 +1,7 @@
 // The published types need those of Node, which a project may not list.
 /// <reference types="node" preserve="true" />
+import '../common/refuse-bundling.js';
+
 export type { Click, Input } from './input.js';
 export {
   openWindow,

@@ -1,6 +1,7 @@
 // npm run test:package -- [tarball] [git] [windows]: installs the package as users do, and runs their first programs.
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -9,7 +10,8 @@ import { ask, findProgram, packageScript, run, runScript, SetupError, say } from
 import { root } from '../../scripts/setup/folders.js';
 import { thisPlatform } from '../../scripts/setup/prebuilds.js';
 import { prepare } from '../../scripts/setup/prepare.js';
-import { prepareRig } from '../windows/rig.js';
+import { ensureWindowsNode } from '../windows/downloads.js';
+import { prepareRig, prepareWineCommand } from '../windows/rig.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'frameplan-package-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
@@ -39,11 +41,10 @@ function commitWorkingTree() {
   return `git+${pathToFileURL(repository)}`;
 }
 
-/** A PATH with no compiler on it. */
-function nodeAndNpmAlone() {
-  const folder = join(scratch, 'bin');
-  mkdirSync(folder);
-  for (const name of ['node', 'npm', 'npx', 'sh']) symlinkSync(findProgram(name), join(folder, name));
+/** A PATH with these programs and no others. */
+function pathWith(...names) {
+  const folder = mkdtempSync(join(scratch, 'bin-'));
+  for (const name of names) symlinkSync(findProgram(name), join(folder, name));
   return folder;
 }
 
@@ -69,15 +70,17 @@ await runScript(async () => {
   const needsSoftwareDriver = !hasSystemAdapter();
   ensureAdapter();
   // It needs the npm packages, which a fresh clone has only now.
-  const { compileExample, createProject, runPrograms, userEnvironment } = await import('./project.js');
+  const { compileExample, createProject, runPrograms, shipAndPlay, userEnvironment } = await import('./project.js');
   const tarball = pack();
 
   const checks = {
     async tarball() {
-      const env = { ...userEnvironment, PATH: nodeAndNpmAlone() };
+      const env = { ...userEnvironment, PATH: pathWith('node', 'npm', 'npx', 'sh') };
       const project = createProject(join(scratch, 'from a tarball'), ['--ignore-scripts', tarball], env);
       compileExample(project);
       await runPrograms(project, onThisMachine(project, env));
+      const player = { cwd: '/', env: { ...userEnvironment, PATH: pathWith('dirname', 'readlink') } };
+      await shipAndPlay(project, [], (folder) => run(join(folder, 'play'), [], player));
       checkDoctor(project, userEnvironment, needsSoftwareDriver);
     },
     async git() {
@@ -87,7 +90,8 @@ await runScript(async () => {
       await runPrograms(project, onThisMachine(project, userEnvironment));
     },
     async windows() {
-      const runInWine = prepareRig();
+      const commandFor = prepareWineCommand();
+      const runInWine = prepareRig(commandFor);
       const options = ['--ignore-scripts', '--os=win32', '--cpu=x64'];
       const project = createProject(join(scratch, 'on Windows'), [...options, tarball]);
       const node = (script, args = []) =>
@@ -95,6 +99,10 @@ await runScript(async () => {
       const frameplan = (args) => node('node_modules/frameplan/dist/engine/cli/main.js', args);
       compileExample(project);
       await runPrograms(project, { node, frameplan });
+      await shipAndPlay(project, ['--node', ensureWindowsNode()], (folder) => {
+        const { program, args, env } = commandFor('', [], undefined, { host: join(folder, 'play.cmd') });
+        assert.equal(spawnSync(program, args, { env, stdio: 'inherit' }).status, 0, 'play.cmd runs');
+      });
     },
   };
 

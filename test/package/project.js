@@ -1,6 +1,6 @@
 // A user's project: an empty folder, into which the package is installed.
 import assert from 'node:assert/strict';
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { packageScript, run } from '../../scripts/setup/commands.js';
@@ -67,4 +67,22 @@ export async function runPrograms(project, { node, frameplan }) {
   await expectPicture(project, () => frameplan(CITY_NIGHT));
   writeFileSync(join(project, RENDER[1]), redSquare().glb());
   await expectPicture(project, () => frameplan(RENDER));
+}
+
+/** Ships a game, and has `play` run the folder from a place where the project's packages are out of reach. */
+export async function shipAndPlay(project, flags, play) {
+  cpSync(new URL('game.mjs', import.meta.url), join(project, 'my game/main.mjs'));
+  const ship = ['node_modules/frameplan/dist/engine/cli/main.js', 'ship', 'my game/main.mjs', RENDER[1], ...flags];
+  run(process.execPath, ship, { cwd: project });
+  const folder = `${project}, for a player`;
+  renameSync(join(project, 'shipped'), folder);
+
+  const files = readdirSync(folder, { recursive: true });
+  const onlyBuilds = /cmake|node-addon-api|@types|frameplan\/(native|engine|scripts|.*\.(ts|map)$)/i;
+  assert.deepEqual(
+    files.filter((file) => onlyBuilds.test(file) && !/node_modules\/(sharp|@img)\//.test(file)),
+    [],
+  );
+  assert.equal(files.filter((file) => file.endsWith('/frameplan.node')).length, 1, 'only one system has its addon');
+  await expectPicture(join(folder, 'app'), () => play(folder));
 }

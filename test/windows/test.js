@@ -16,6 +16,7 @@ const PORTABLE_TESTS = [
   'test/cli/flags.test.js',
   'test/drivers/{choices,other-adapters}.test.js',
   'test/graph/**',
+  'test/package/ship.test.js',
   'test/jobs/**',
   'test/diagnostics/{faults,gpu-clock,spike-detector,spikes,trace,validator-properties,validator-rules}.test.js',
   'test/frame/{jobs,two-copies,upload-ring}.test.js',
