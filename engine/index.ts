@@ -24,8 +24,9 @@ export type {
 export type { CustomDispatch, CustomPass, FrameGraph } from './frame/app/frame-graph.js';
 export type { Frame } from './frame/app/pending-frame.js';
 export type { Picture } from './frame/app/readback.js';
-export { type FrameTexture, type PassContext, type ResourceUse, use } from './frame/plan/declarations.js';
+export { type FrameTexture, type ResourceUse, use } from './frame/plan/declarations.js';
 export type { FrameReport } from './frame/plan/frame-report.js';
+export type { PassContext } from './frame/plan/pass-context.js';
 export type { CommandEncoder } from './gpu/command-encoder.js';
 export type { Pipeline } from './gpu/pipelines.js';
 export type { BufferRange, GpuBuffer, TextureView } from './gpu/resources.js';
@@ -58,7 +59,7 @@ export type {
   SightOptions,
   SystemOptions,
 } from './scene/group.js';
-export type { BulkValues, ColumnType, ObjectValues } from './scene/group-columns.js';
+export type { AnimationColumn, BuiltInColumn, BulkValues, ColumnType, ObjectValues } from './scene/group-columns.js';
 export type { Part } from './scene/group-parts.js';
 export type { SeenGroup } from './scene/jobs/sights.js';
 export type { SystemBatch } from './scene/jobs/system-job.js';

@@ -44,6 +44,9 @@ const animationLayout = {
   blend: columnTypes.float,
 } as const;
 
+export type BuiltInColumn = keyof typeof builtInLayout;
+export type AnimationColumn = keyof typeof animationLayout;
+
 const builtInDefaults: Readonly<Record<string, readonly number[]>> = {
   rotation: [0, 0, 0, 1],
   scale: [1, 1, 1],
@@ -56,7 +59,8 @@ const builtInDefaults: Readonly<Record<string, readonly number[]>> = {
   alive: [1],
 };
 
-export interface ObjectValues {
+/** The values of the columns that every group has. */
+export interface BuiltInValues {
   mesh?: Mesh | null;
   material?: Material | null;
   position?: Vec3;
@@ -77,14 +81,21 @@ export interface ObjectValues {
   visible?: boolean;
   /** A mask of 32 bits, and 1 by default. A view shows the object and its lights if their masks share a bit. */
   layers?: number;
-  /** Your own columns, and an animated group's, whose clips may be given by name. */
-  [column: string]: number | string | boolean | ArrayLike<number> | Mesh | Material | null | undefined;
 }
 
+type ColumnValue = number | string | boolean | ArrayLike<number> | Mesh | Material | null | undefined;
+
+/** One object's values. `Own` names your own columns, and an animated group's, whose clips may be given by name. */
+export type ObjectValues<Own extends string = string> = BuiltInValues & { [Name in Own]?: ColumnValue };
+
 /** For each column, one value for all the objects, or a flat array with a value for each. */
-export type BulkValues = Readonly<
-  Record<string, ObjectValues[string] | readonly Mesh[] | readonly Material[] | readonly string[]>
->;
+export type BulkValues<Own extends string = string> = {
+  readonly [Name in keyof BuiltInValues | Own]?:
+    | ColumnValue
+    | readonly Mesh[]
+    | readonly Material[]
+    | readonly string[];
+};
 
 /** Checked values: for each column, the numbers of one row or of every row. */
 export type RowNumbers = Record<string, ArrayLike<number>>;

@@ -1,6 +1,8 @@
 import { checkInteger, FrameplanError } from '../common/errors.js';
+import type { KnownName } from '../common/known-name.js';
 import { checkKeys, checkObject, type Keys } from '../common/options.js';
 import {
+  type BuiltInColumn,
   type BulkValues,
   type ColumnType,
   type GroupSchema,
@@ -18,17 +20,17 @@ import type { SystemSettings } from './system.js';
 import { System } from './system.js';
 import { SystemSight } from './system-sight.js';
 
-export interface GroupOptions {
+export interface GroupOptions<Own extends string = string> {
   name?: string;
   /** Columns of your own, for systems. They start as zeros. */
-  columns?: Readonly<Record<string, ColumnType>>;
+  columns?: Readonly<Record<Own, ColumnType>>;
   /** Every object of the group carries these. */
   lights?: readonly LightShape[];
   /** Every object of the group draws these, and not its own `mesh` and `material`. */
   parts?: readonly Part[];
 }
 
-export interface ModelGroupOptions extends Omit<GroupOptions, 'parts'> {
+export interface ModelGroupOptions<Own extends string = string> extends Omit<GroupOptions<Own>, 'parts'> {
   /** Each row plays the model's animations, by the columns `clip`, `clipTime`, `nextClip`, `nextClipOffset` and `blend`. */
   animated?: boolean;
 }
@@ -49,6 +51,26 @@ export interface SystemOptions<Params = unknown> extends SystemSettings<Params> 
   spawnsInto?: Group;
 }
 
+type ColumnNames<Names, Own extends string> = Names extends readonly string[]
+  ? readonly KnownName<Names[number], BuiltInColumn | Own>[]
+  : undefined;
+
+/** Holds the columns that a system's options name to those that its groups have. */
+type KnownColumns<Reads extends string, Writes extends string, Sees, Own extends string> = {
+  reads?: readonly KnownName<Reads, BuiltInColumn | Own>[];
+  writes?: readonly KnownName<Writes, Exclude<BuiltInColumn, 'alive'> | Own>[];
+  sees?: Sees & {
+    [Key in keyof Sees]: Sees[Key] extends { columns: infer Names }
+      ? {
+          columns: ColumnNames<
+            Names,
+            Sees[Key] extends { group: Group<infer Other> } ? Other : 'group' extends keyof Sees[Key] ? string : Own
+          >;
+        }
+      : unknown;
+  };
+};
+
 const systemKeys: Keys<SystemOptions> = {
   reads: 0,
   writes: 0,
@@ -64,13 +86,13 @@ export type GroupSnapshot<Name extends string> = Record<Name | 'alive', Column>;
 
 /**
  * Many objects that share columns, systems and lights, each known by its row. Objects that are spawned together should
- * stand near each other, because they are culled together.
+ * stand near each other, because they are culled together. `Own` names the columns that were added to it.
  *
  * @example
  * const sparks = scene.createGroup({ columns: { velocity: 'vec3' } });
  * sparks.spawnMany(1000, { mesh, material, position: positions, velocity: [0, 1, 0] });
  */
-export class Group {
+export class Group<Own extends string = string> {
   readonly name: string;
   /** @internal */
   readonly rows: GroupRows;
@@ -103,7 +125,7 @@ export class Group {
   }
 
   /** Returns the object's row, which systems see too. A removed object's row is given out again some frames later. */
-  spawn(values: ObjectValues = {}): number {
+  spawn(values: ObjectValues<Own> = {}): number {
     const rows = [0];
     this.checkUsable();
     this.rows.checkRoom(1);
@@ -112,7 +134,7 @@ export class Group {
   }
 
   /** Returns the objects' rows. */
-  spawnMany(count: number, values: BulkValues = {}): Uint32Array {
+  spawnMany(count: number, values: BulkValues<Own> = {}): Uint32Array {
     this.checkUsable();
     this.rows.checkRoom(checkInteger('the number of objects', count, 0, Number.MAX_SAFE_INTEGER));
     const rows = new Uint32Array(count);
@@ -121,11 +143,11 @@ export class Group {
   }
 
   /** Changes what is given, from the next frame on. */
-  set(row: number, values: ObjectValues): void {
+  set(row: number, values: ObjectValues<Own>): void {
     this.setMany([row], values);
   }
 
-  setMany(rows: ArrayLike<number>, values: BulkValues): void {
+  setMany(rows: ArrayLike<number>, values: BulkValues<Own>): void {
     this.checkRows(rows);
     this.rows.set(rows, toRowNumbers(this.schema, values, rows.length));
   }
@@ -152,6 +174,15 @@ export class Group {
    * @example
    * fleet.addSystem(new URL('drive.js', import.meta.url), { reads: ['velocity'], writes: ['position'], step: 1 / 120 });
    */
+  addSystem<
+    Params,
+    Reads extends string = string,
+    Writes extends string = string,
+    const Sees extends SystemOptions['sees'] = SystemOptions['sees'],
+  >(
+    module: URL | string,
+    options?: Omit<SystemOptions<Params>, 'reads' | 'writes' | 'sees'> & KnownColumns<Reads, Writes, Sees, Own>,
+  ): System<Params>;
   addSystem<Params>(module: URL | string, options: SystemOptions<Params> = {}): System<Params> {
     this.checkUsable();
     checkKeys('a system', options, systemKeys);
@@ -172,7 +203,9 @@ export class Group {
    * @example
    * const { position, alive } = await fleet.read(['position']);
    */
-  async read<Name extends string>(columns: readonly Name[]): Promise<GroupSnapshot<Name>> {
+  async read<Name extends string>(
+    columns: readonly KnownName<Name, BuiltInColumn | Own>[],
+  ): Promise<GroupSnapshot<Name>> {
     this.checkUsable();
     this.checkColumns(columns);
     const { layout, sealed } = this.rows;

@@ -6,6 +6,7 @@ import { Mesh } from '../resources/meshes/mesh.js';
 import { type Camera, type CameraOptions, createCamera } from './camera.js';
 import { changeEnvironment, defaultEnvironment, type Environment, type SceneOptions } from './environment.js';
 import { Group, type GroupOptions, type ModelGroupOptions } from './group.js';
+import type { AnimationColumn } from './group-columns.js';
 import type { GroupAnimation, Part } from './group-parts.js';
 import { checkLightType, Light, type LightOptions } from './light.js';
 import { ObjectTree } from './object-tree.js';
@@ -125,8 +126,11 @@ export class Scene {
    * @example
    * const fleet = scene.createGroup(await engine.loadModel('truck.glb'), { columns: { velocity: 'vec3' } });
    */
-  createGroup(options?: GroupOptions): Group;
-  createGroup(model: ModelParts, options?: ModelGroupOptions): Group;
+  createGroup<Own extends string = never>(options?: GroupOptions<Own>): Group<NoInfer<Own>>;
+  createGroup<Own extends string = never>(
+    model: ModelParts,
+    options?: ModelGroupOptions<Own>,
+  ): Group<NoInfer<Own> | AnimationColumn>;
   createGroup(first: GroupOptions | ModelParts = {}, second: ModelGroupOptions = {}): Group {
     this.core.checkUsable();
     const isModel = first instanceof Object && 'instantiate' in first;

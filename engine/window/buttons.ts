@@ -1,7 +1,10 @@
-const characters = (text: string, prefix: string) => Array.from(text, (each) => `${prefix}${each}`);
+type Character<Text> = Text extends `${infer First}${infer Rest}` ? First | Character<Rest> : never;
+
+const characters = <Text extends string, Prefix extends string>(text: Text, prefix: Prefix) =>
+  Array.from(text, (each) => `${prefix}${each}` as `${Prefix}${Character<Text>}`);
 
 /** Runs of consecutive GLFW key codes, keyed by the first code of each run. */
-const runs: Record<number, string[]> = {
+const runs = {
   0: ['MouseLeft', 'MouseRight', 'MouseMiddle', 'MouseBack', 'MouseForward'],
   32: ['Space'],
   39: ['Quote'],
@@ -18,9 +21,12 @@ const runs: Record<number, string[]> = {
   330: ['NumpadDecimal', 'NumpadDivide', 'NumpadMultiply', 'NumpadSubtract', 'NumpadAdd', 'NumpadEnter'],
   340: ['ShiftLeft', 'ControlLeft', 'AltLeft', 'MetaLeft', 'ShiftRight', 'ControlRight', 'AltRight', 'MetaRight'],
   348: ['ContextMenu'],
-};
+} as const;
+
+/** A key by its position, as in the web's `KeyboardEvent.code`, or a mouse button. */
+export type ButtonName = (typeof runs)[keyof typeof runs][number];
 
 /** Keyed by GLFW's number. Keys are named by physical position, as in the web's `KeyboardEvent.code`. */
-export const buttonNames: ReadonlyMap<number, string> = new Map(
+export const buttonNames: ReadonlyMap<number, ButtonName> = new Map(
   Object.entries(runs).flatMap(([first, names]) => names.map((name, index) => [Number(first) + index, name] as const)),
 );

@@ -2,6 +2,7 @@
 /// <reference types="node" preserve="true" />
 import '../common/refuse-bundling.js';
 
+export type { ButtonName } from './buttons.js';
 export type { Click, Input } from './input.js';
 export {
   openWindow,

@@ -1,9 +1,10 @@
 import { FrameplanError } from '../common/errors.js';
+import type { KnownName } from '../common/known-name.js';
 import type { Vec2 } from '../common/values.js';
 import type { WindowEvent } from './addon.js';
-import { buttonNames } from './buttons.js';
+import { type ButtonName, buttonNames } from './buttons.js';
 
-const known = new Set(buttonNames.values());
+const known = new Set<string>(buttonNames.values());
 
 function checked(name: string): string {
   if (known.has(name)) return name;
@@ -16,7 +17,7 @@ const plus = (sum: Vec2, x: number, y: number): Vec2 => [sum[0] + x, sum[1] + y]
 
 /** A mouse button that went down, and where the pointer was at that moment. */
 export interface Click {
-  button: string;
+  button: ButtonName;
   x: number;
   y: number;
 }
@@ -45,22 +46,22 @@ export class Input {
   private isLocked = false;
 
   /** Whether it is held, or was pressed since the previous frame, so that a quick tap is not lost. */
-  down(name: string): boolean {
+  down<Name extends string>(name: KnownName<Name, ButtonName>): boolean {
     return this.pressed(name) || this.held.has(name);
   }
 
   /** Whether it was pressed since the previous frame. Key repeat does not count. */
-  pressed(name: string): boolean {
+  pressed<Name extends string>(name: KnownName<Name, ButtonName>): boolean {
     return this.presses(name) > 0;
   }
 
   /** How many times it was pressed since the previous frame. */
-  presses(name: string): number {
+  presses<Name extends string>(name: KnownName<Name, ButtonName>): number {
     return this.pressCounts.get(checked(name)) ?? 0;
   }
 
   /** Whether it was released since the previous frame. Losing the focus releases everything. */
-  released(name: string): boolean {
+  released<Name extends string>(name: KnownName<Name, ButtonName>): boolean {
     return this.releases.has(checked(name));
   }
 
@@ -96,7 +97,7 @@ export class Input {
     }
   }
 
-  private setButton(name: string | undefined, isDown: boolean): void {
+  private setButton(name: ButtonName | undefined, isDown: boolean): void {
     if (!name) return;
     if (!isDown) {
       this.held.delete(name);

@@ -48,10 +48,10 @@ export function buildArena(engine: Engine) {
     columns: { speed: 'float' },
     lights: [{ color: [1, 0.1, 0.05], intensity: 8, range: 4 }],
   });
-  drones.addSystem<HomingParams>(new URL('homing.js', import.meta.url), {
+  drones.addSystem(new URL('homing.js', import.meta.url), {
     reads: ['alive', 'speed'],
     writes: ['position'],
-    params: { target: BEACON },
+    params: { target: BEACON } satisfies HomingParams,
     step: 1 / 120,
   });
 

@@ -9,7 +9,14 @@ export interface HomingParams {
   target: Vec3;
 }
 
-export default function home({ begin, end, deltaTime, params, columns, remove }: SystemBatch<HomingParams>): void {
+export default function home({
+  begin,
+  end,
+  deltaTime,
+  params,
+  columns,
+  remove,
+}: SystemBatch<HomingParams, 'alive' | 'speed' | 'position'>): void {
   const { position, speed, alive } = columns;
   const { target } = params;
   for (let row = begin; row < end; row++) {

@@ -30,7 +30,7 @@ try {
   });
   console.log(`Score: ${game.score}`);
 } catch (error) {
-  console.error((error as Error).message);
+  console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 } finally {
   await engine.dispose();

@@ -5,7 +5,13 @@ const GRAVITY = 9.8;
 /** In metres a second. */
 const SHRINKING = 0.3;
 
-export default function burnOut({ begin, end, deltaTime, columns, remove }: SystemBatch): void {
+export default function burnOut({
+  begin,
+  end,
+  deltaTime,
+  columns,
+  remove,
+}: SystemBatch<unknown, 'alive' | 'position' | 'velocity' | 'scale'>): void {
   const { position, velocity, scale, alive } = columns;
   for (let row = begin; row < end; row++) {
     if (!alive[row]) continue;

@@ -34,7 +34,13 @@ function blocksDriven(cycles: number): number {
  * A `lane` holds the coordinate where the vehicle's stretch of lane starts, its distance along that stretch when
  * queueing, its clock's offset in seconds, and its heading in quarter turns from +z.
  */
-export default function drive({ begin, end, time, columns, params }: SystemBatch<{ stretch: number }>): void {
+export default function drive({
+  begin,
+  end,
+  time,
+  columns,
+  params,
+}: SystemBatch<{ stretch: number }, 'lane' | 'position'>): void {
   const { position, lane } = columns;
   const { stretch } = params;
   for (let row = begin; row < end; row++) {

@@ -1,6 +1,6 @@
 // Two passes in a scene's frames: a dispatch that inks edges, and a draw that the workers record.
 import { createEngine, shapes, use } from 'frameplan';
-import type { MoteParams } from './motes.js';
+import type { MoteParams, MoteResources } from './motes.js';
 
 const beside = (file: string) => new URL(file, import.meta.url);
 
@@ -35,10 +35,10 @@ scene.addPass({
   name: 'motes',
   before: 'anti-aliasing',
   declare(graph) {
-    graph.addPass({
+    graph.addPass<MoteParams, MoteResources>({
       name: 'motes',
       module: beside('motes.js'),
-      params: { pipeline: motes, count: 48 } satisfies MoteParams,
+      params: { pipeline: motes, count: 48 },
       chunks: graph.workers,
       uses: { ...graph.view, color: use.color(graph.replaceColor()), depth: use.depthTest(graph.depth) },
     });

@@ -6,10 +6,16 @@ export interface MoteParams {
   count: number;
 }
 
-export default function recordMotes({ commands, resources, params, chunk, chunks }: PassContext<MoteParams>): void {
+export interface MoteResources {
+  color: TextureView;
+  depth: TextureView;
+}
+
+export default function recordMotes(context: PassContext<MoteParams, MoteResources>): void {
+  const { commands, resources, params, chunk, chunks } = context;
   commands.beginRendering({
-    colors: [{ view: resources.color as TextureView }],
-    depth: { view: resources.depth as TextureView, readOnly: true },
+    colors: [{ view: resources.color }],
+    depth: { view: resources.depth, readOnly: true },
   });
   commands.setPipeline(params.pipeline);
   commands.bind(resources);

@@ -1,7 +1,9 @@
 // Runs on the workers. Each call has rows `begin` to `end - 1` to itself.
 import type { SystemBatch } from 'frameplan';
 
-export default function fall({ begin, end, deltaTime, params, columns, remove }: SystemBatch<{ gravity: number }>) {
+type Batch = SystemBatch<{ gravity: number }, 'position' | 'velocity' | 'alive'>;
+
+export default function fall({ begin, end, deltaTime, params, columns, remove }: Batch) {
   const { position, velocity, alive } = columns;
   for (let row = begin; row < end; row++) {
     const y = row * 3 + 1;

@@ -8,6 +8,7 @@ import { listFiles, root } from '../setup/folders.js';
 // Inside the checkout, where `frameplan` names the package itself.
 const FOLDER = 'build-examples';
 const GIVEN = 'scripts/checks/examples-given.d.ts';
+const TYPE_TESTS = 'test/package/types.mts';
 const EXAMPLE = /^```(?:js|ts)\n(.*?)^```/gms;
 // Examples are JavaScript, so their parameters have no annotations.
 const compilerOptions = { strict: true, noImplicitAny: false, noEmit: true, module: 'nodenext', types: ['node'] };
@@ -29,7 +30,7 @@ export function checkExamples() {
     mkdirSync(dirname(join(cwd, file)), { recursive: true });
     writeFileSync(join(cwd, file), code);
   }
-  const files = [join(root, GIVEN), ...examples.map(({ file }) => file)];
+  const files = [join(root, GIVEN), join(root, TYPE_TESTS), ...examples.map(({ file }) => file)];
   writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
 
   const tsc = packageScript('typescript', 'tsc');

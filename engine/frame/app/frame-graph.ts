@@ -2,25 +2,41 @@ import { types } from 'node:util';
 import { FrameplanError } from '../../common/errors.js';
 import { checkAwaited, checkKeys, type Keys, sourceUrl } from '../../common/options.js';
 import type { TextureDesc } from '../../gpu/addon.js';
-import { enumerations, flagSets, formats } from '../../gpu/protocol.js';
-import { textureKeys } from '../../gpu/resources.js';
+import { enumerations, flagSets, formats, type QueueType } from '../../gpu/protocol.js';
+import { type Binding, textureKeys } from '../../gpu/resources.js';
 import { computePass, type Dispatch } from '../plan/compute-pass.js';
 import type {
   FrameBufferRange,
   FrameTexture,
   LastingTexture,
-  PassDeclaration,
+  ResourceUse,
   TransientTexture,
 } from '../plan/declarations.js';
 import type { GraphRecorder } from './graph-recorder.js';
 import type { Picture } from './readback.js';
 
-export type CustomPass = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'params' | 'chunks' | 'keep'> & {
+interface PassSettings {
+  name: string;
+  /** Keyed by the names that the pass's code and shaders use. */
+  uses: Readonly<Record<string, ResourceUse>>;
+  /** The graphics queue by default. */
+  queue?: QueueType;
+  /** Runs even if nothing reads its results. */
+  keep?: boolean;
+}
+
+/** `Params` and `Resources` are those of the module's `PassContext`. */
+export interface CustomPass<Params = unknown, Resources = unknown> extends PassSettings {
   /** An ES module whose default export takes a `PassContext`. It runs on the workers, once for each chunk. */
   module: URL | string;
-};
+  uses: PassSettings['uses'] & { readonly [Name in keyof Resources]: ResourceUse<Extract<Resources[Name], Binding>> };
+  /** Plain data. */
+  params?: Params;
+  /** How many lists it is recorded in, side by side. 1 by default. */
+  chunks?: number;
+}
 
-export type CustomDispatch = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'keep'> & Dispatch;
+export interface CustomDispatch extends PassSettings, Dispatch {}
 
 export type CustomTextureDesc = Omit<TextureDesc, 'graphicsQueueOnly'>;
 
@@ -29,7 +45,7 @@ export interface FrameGraph {
   /** How many workers there are to split a pass over. */
   readonly workers: number;
   /** Passes take effect in the order that they are added. One whose results nothing reads is left out. */
-  addPass(pass: CustomPass): void;
+  addPass<Params, Resources = unknown>(pass: CustomPass<Params, NoInfer<Resources>>): void;
   /** A pass that is one dispatch, and so needs no module. */
   addDispatch(pass: CustomDispatch): void;
   /** A texture for this frame. Its first use must write it. */

@@ -1,12 +1,20 @@
 // The interface between a frame and the code that fills it. The built-in passes use nothing else.
 
 import { FrameplanError } from '../../common/errors.js';
-import type { CommandEncoder } from '../../gpu/command-encoder.js';
 import type { QueueType } from '../../gpu/protocol.js';
-import type { Binding, BufferRange, GpuBuffer, GpuTexture, Subresources, TextureShape } from '../../gpu/resources.js';
+import type {
+  Binding,
+  BufferRange,
+  GpuBuffer,
+  GpuTexture,
+  Subresources,
+  TextureShape,
+  TextureView,
+} from '../../gpu/resources.js';
 import { subresourcesOf } from '../../gpu/resources.js';
 import type { Purpose, Use } from '../../graph/declarations.js';
 import { CONSTANT_BYTES_PER_BUCKET } from './bucket.js';
+import type { PassContext as CustomPassContext } from './pass-context.js';
 
 /** A texture that lives within one frame. It gets memory, perhaps shared, when the frame is prepared. */
 export interface TransientTexture extends TextureShape {
@@ -54,10 +62,17 @@ export interface LastingTexture {
   readonly isRenderTarget: boolean;
 }
 
+/** A resource and how a pass uses it, from `use`. The pass's module finds it in `resources`, as a `Bound`. */
+export interface ResourceUse<Bound extends Binding = Binding> {
+  /** For the compiler alone. */
+  readonly bound?: Bound;
+}
+
+/** @internal */
 export interface ResourceUse extends Use<FrameResource> {
   /** The part of a buffer that is bound. The graph tracks a buffer as a whole. */
   range?: FrameBufferRange;
-  /** @internal What `resource` belongs to. */
+  /** What `resource` belongs to. */
   owner?: LastingTexture;
 }
 
@@ -112,37 +127,34 @@ export interface PassDeclaration<Inputs = unknown> extends JobDeclaration<Inputs
   startsBatch?: boolean;
 }
 
-export interface JobContext<Params, Values = unknown> {
-  params: Params;
-  /** @internal */
+export interface JobContext<Params, Values = unknown>
+  extends Pick<CustomPassContext<Params>, 'params' | 'chunk' | 'chunks'> {
   values: Values;
-  /** @internal The bucket's constant buffer. */
+  /** The bucket's constant buffer. */
   constants: GpuBuffer;
-  chunk: number;
-  chunks: number;
-  /** @internal */
   imported?: (argument: unknown) => unknown;
-  /** @internal A copy of `data` that a pass of this frame on the copy queue can read. */
+  /** A copy of `data` that a pass of this frame on the copy queue can read. */
   stage(data: NodeJS.TypedArray): BufferRange;
 }
 
-export interface PassContext<Params, Values = unknown> extends JobContext<Params, Values> {
-  /** The chunk's own list. The GPU runs a pass's lists in chunk order, and none inherits state. */
-  commands: CommandEncoder;
-  resources: Readonly<Record<string, Binding>>;
-  /** @internal Memory that this pass can fill with `writeBuffer` and the GPU can read. It is reused after the fence. */
+export interface PassContext<Params, Values = unknown> extends JobContext<Params, Values>, CustomPassContext<Params> {
+  /** Memory that this pass can fill with `writeBuffer` and the GPU can read. It is reused after the fence. */
   allocate(size: number): BufferRange;
-  /** A copy of `data` that this frame's GPU work can read. */
-  upload(data: NodeJS.TypedArray): BufferRange;
 }
+
+/** Declares one use of a resource, or of some of a texture's mips and layers. */
+type Declare = <Target extends Usable>(
+  target: Target,
+  part?: Partial<Subresources>,
+) => ResourceUse<Target extends FrameTexture | LastingTexture ? TextureView : BufferRange>;
 
 type Usable = FrameResource | FrameBufferRange | LastingTexture;
 
 const ONE_PART = { mips: 1, layers: 1 };
 const EVERY_PART: Partial<Subresources> = {};
 
-function declare(purpose: Purpose, reads: boolean, writes: boolean) {
-  return (target: Usable, part = EVERY_PART): ResourceUse => {
+function declare(purpose: Purpose, reads: boolean, writes: boolean): Declare {
+  return (target: Usable, part = EVERY_PART): ResourceUse<never> => {
     const given = target as Partial<FrameBufferRange & LastingTexture> | undefined;
     const range = given?.buffer && (target as FrameBufferRange);
     const owner = given?.isRenderTarget === undefined ? undefined : (target as LastingTexture);

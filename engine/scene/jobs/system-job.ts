@@ -7,12 +7,15 @@ import { GroupSight, type SeenGroup, type Sight } from './sights.js';
 import { type Requests, requestRemoval, requestSpawn, type SpawnValues } from './system-requests.js';
 import { type TransformParams, transformWritten } from './transform-job.js';
 
-/** What a system is called with. It may touch rows `begin` to `end - 1`, while other workers have the rest. */
-export interface SystemBatch<Params = unknown> {
+/**
+ * What a system is called with. It may touch rows `begin` to `end - 1`, while other workers have the rest.
+ * `Declared` names the columns in its `reads` and `writes`.
+ */
+export interface SystemBatch<Params = unknown, Declared extends string = string> {
   begin: number;
   end: number;
   /** The columns that it declared. A row of a vector takes consecutive elements. Removed rows have `alive` 0. */
-  columns: Readonly<Record<string, Column>>;
+  columns: Readonly<Record<Declared, Column>>;
   /** The groups that it `sees`, of which it may read any row. */
   seen: Readonly<Record<string, SeenGroup>>;
   /** In seconds, at the start of the step. */

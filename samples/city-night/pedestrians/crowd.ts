@@ -17,11 +17,11 @@ const REACHES = [20, 70, 400];
 const MAX_PER_BLOCK = 400;
 
 function createPedestrian(engine: Engine, material: Material): Model {
-  const levelOf = (level: number): Mesh | null =>
-    level < REACHES.length
-      ? engine.createMesh({ ...bodyOf(level), lod: { beyond: REACHES[level], mesh: levelOf(level + 1) } })
-      : null;
-  const body = { name: 'body', mesh: levelOf(0) as Mesh, material, joints: jointNames };
+  const levelOf = (level: number): Mesh => {
+    const mesh = level + 1 < REACHES.length ? levelOf(level + 1) : null;
+    return engine.createMesh({ ...bodyOf(level), lod: { beyond: REACHES[level], mesh } });
+  };
+  const body = { name: 'body', mesh: levelOf(0), material, joints: jointNames };
   return engine.createModel({ name: 'pedestrian', nodes: [...skeleton, body], animations: styles.flatMap(clipsOf) });
 }
 
