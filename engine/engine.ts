@@ -94,11 +94,22 @@ export class Engine {
     return { frame: this.loop.latestReport, gpuMemoryBytes: this.loop.device.deviceMemoryBytes };
   }
 
-  /** Takes effect between two frames, and does not change the picture. */
+  /**
+   * Takes effect between two frames, and does not change the picture.
+   *
+   * @example
+   * await engine.setWorkers(engine.workers + 1);
+   */
   setWorkers(workers: number | 'auto'): Promise<void> {
     return this.loop.setWorkers(workers);
   }
 
+  /**
+   * An empty world. An engine may have several.
+   *
+   * @example
+   * const scene = engine.createScene({ sky: 'daylight', sun: { direction: [0.3, -1, 0.2] } });
+   */
   createScene(options: SceneOptions = {}): Scene {
     this.loop.checkRunning();
     return new Scene(this.loop, this.library, options);
@@ -129,7 +140,7 @@ export class Engine {
    * Streams an image to the GPU while frames go on. Materials show it once it has arrived, which `render` waits for.
    *
    * @example
-   * const baseColorMap = engine.createTexture(createImage({ width, height, pixels }), { wrapU: 'clamp' });
+   * const baseColorMap = engine.createTexture(image, { wrapU: 'clamp' });
    */
   createTexture(image: Image, options: TextureOptions = {}): Texture {
     this.loop.checkRunning();
@@ -162,6 +173,7 @@ export class Engine {
    *
    * @example
    * const mirror = engine.createRenderTarget({ width: 512, height: 256 });
+   * const rear = scene.addCamera({ lookAt: [0, 0, 10] });
    * await engine.frame({ scene, size, views: [{ camera: rear, target: mirror }, { camera }] });
    */
   createRenderTarget(options: RenderTargetOptions): RenderTarget {
@@ -169,7 +181,12 @@ export class Engine {
     return this.renderer.createRenderTarget(this.library, options);
   }
 
-  /** Pages of one size, for pictures that change often. Streaming one allocates nothing. */
+  /**
+   * Pages of one size, for pictures that change often. Streaming one allocates nothing.
+   *
+   * @example
+   * const posters = engine.createAtlas({ width: 256, height: 256, pages: 32 });
+   */
   createAtlas(options: AtlasOptions): Atlas {
     this.loop.checkRunning();
     return this.library.addAtlas(options);
@@ -190,7 +207,7 @@ export class Engine {
    * A model of your own meshes and materials, with a skeleton and animations. It serves wherever a loaded one does.
    *
    * @example
-   * const turn = { node: 'sails', property: 'rotation', times: [0, 1], values: [0, 0, 0, 1, 0, 0, 1, 0] };
+   * const turn = { node: 'sails', property: 'rotation', times: [0, 1], values: [0, 0, 0, 1, 0, 0, 1, 0] } as const;
    * const mill = engine.createModel({ nodes: [{ name: 'sails', mesh }], animations: [{ name: 'Turn', channels: [turn] }] });
    */
   createModel(description: ModelDescription): Model {
@@ -209,7 +226,12 @@ export class Engine {
     return this.models.loadEnvironment(file);
   }
 
-  /** Compiles a GLSL file that defines `void shadeSurface(SurfacePoint point, inout Surface surface)`. */
+  /**
+   * Compiles a GLSL file that defines `void shadeSurface(SurfacePoint point, inout Surface surface)`.
+   *
+   * @example
+   * material.set({ surface: await engine.loadSurface(new URL('peel.glsl', import.meta.url)) });
+   */
   async loadSurface(file: URL | string): Promise<Surface> {
     return loadSurface(this.loop, this.library, sourceUrl('a surface function', file));
   }
@@ -219,7 +241,7 @@ export class Engine {
    * on. Otherwise a frame waits for each when it first draws with it. Resolves to how many there were left to compile.
    *
    * @example
-   * model.instantiate(scene);
+   * fox.instantiate(scene);
    * await engine.precompile(scene);
    */
   async precompile(scene: Scene): Promise<number> {
@@ -307,6 +329,9 @@ export class Engine {
 
   /**
    * Compiles on a worker, for a custom pass. Shaders are named by file URL, and may include `<frameplan/pass.glsl>`.
+   *
+   * @example
+   * const blur = await engine.createPipeline({ name: 'blur', compute: new URL('blur.glsl', import.meta.url) });
    */
   async createPipeline(options: PipelineOptions): Promise<Pipeline> {
     const pipeline = await this.loop.createPipeline(describePipeline(options));
@@ -314,7 +339,12 @@ export class Engine {
     return pipeline;
   }
 
-  /** A buffer on the GPU that holds a copy of `data` from the next frame on. */
+  /**
+   * A buffer on the GPU that holds a copy of `data` from the next frame on.
+   *
+   * @example
+   * const corners = engine.createBuffer('corners', Float32Array.of(-1, -1, 3, -1, -1, 3));
+   */
   createBuffer(name: string, data: NodeJS.TypedArray): GpuBuffer {
     this.loop.checkRunning();
     if (!ArrayBuffer.isView(data))
@@ -325,7 +355,12 @@ export class Engine {
     return buffer;
   }
 
-  /** Frees it once the frames that were frozen so far have completed. */
+  /**
+   * Frees it once the frames that were frozen so far have completed.
+   *
+   * @example
+   * engine.destroy(pipeline);
+   */
   destroy(object: GpuBuffer | Pipeline): void {
     this.loop.checkRunning();
     if (object?.kind !== 'buffer' && object?.kind !== 'pipeline')
@@ -341,10 +376,11 @@ export class Engine {
    * Like `frame`, but the frame holds your own passes and no scene.
    *
    * @example
+   * const module = new URL('sprites.js', import.meta.url);
    * await engine.runPasses((graph) => {
    *   const target = graph.createTexture({ name: 'target', format: 'rgba8unorm', width, height, usage: ['target'] });
    *   graph.addPass({ name: 'sprites', module, chunks: graph.workers, uses: { target: use.clearedColor(target) } });
-   *   picture = graph.readTexture(target);
+   *   graph.readTexture(target).then(({ pixels }) => console.log(pixels));
    * });
    */
   async runPasses(declare: (graph: FrameGraph) => void): Promise<Frame> {
@@ -353,7 +389,12 @@ export class Engine {
     return this.renderer.passRunner.run((recorder) => declare(frameGraphOf(recorder)));
   }
 
-  /** Finishes the frames in flight and frees everything. It rejects with any error that nobody has seen. */
+  /**
+   * Finishes the frames in flight and frees everything. It rejects with any error that nobody has seen.
+   *
+   * @example
+   * await engine.dispose();
+   */
   async dispose(): Promise<void> {
     this.loop.checkNotFreezing('engine.dispose');
     if (this.disposal) return this.disposal.catch(() => {});

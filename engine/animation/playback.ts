@@ -86,7 +86,13 @@ export class Playback {
     this.owner.change();
   }
 
-  /** Lets what lies below it show again: the other clips, or the rest pose. Once it is replaced, this does nothing. */
+  /**
+   * Lets what lies below it show again: the other clips, or the rest pose. Once it is replaced, this does nothing.
+   *
+   * @example
+   * const wave = runner.play('Wave');
+   * wave.stop({ fade: 0.2 });
+   */
   stop(options: FadeOption = {}): void {
     checkKeys('stop', options, { fade: 0 });
     checkAmounts('fade', options.fade ?? 0, 1);

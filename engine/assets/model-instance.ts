@@ -44,8 +44,8 @@ export interface InstanceSource {
  * A model in a scene, with an animation of its own.
  *
  * @example
- * instance.root.set({ position: [0, 0, scene.time] });
- * instance.play('Walk', { fade: 0.25 });
+ * runner.root.set({ position: [0, 0, scene.time] });
+ * runner.play('Walk', { fade: 0.25 });
  */
 export class Instance<Model extends InstanceSource> {
   readonly lights: readonly Light[];
@@ -105,7 +105,7 @@ export class Instance<Model extends InstanceSource> {
    * Gives it the materials of one of the model's `variants`, by name or index. `null` gives back the default ones.
    *
    * @example
-   * sofa.setVariant('Navy');
+   * runner.setVariant('Winter');
    */
   setVariant(variant: string | number | null): void {
     this.checkUsable();
@@ -114,7 +114,12 @@ export class Instance<Model extends InstanceSource> {
       if (!object.isRemoved) object.set({ material: this.materialOf(primitive) });
   }
 
-  /** The first node with that name, to read, move, hide or hang objects from. */
+  /**
+   * The first node with that name, to read, move, hide or hang objects from.
+   *
+   * @example
+   * scene.add({ mesh, material, parent: runner.find('Hand') });
+   */
   find(name: string): SceneObject | undefined {
     return this.objects.find((object) => object.name === name);
   }
@@ -124,8 +129,8 @@ export class Instance<Model extends InstanceSource> {
    * mask. If it is looping already, and no `time` is given, it goes on with the new speed and weight.
    *
    * @example
-   * instance.play('Walk');
-   * await instance.play('Wave', { mask: 'Spine', fade: 0.2, loop: false }).finished;
+   * runner.play('Walk');
+   * await runner.play('Wave', { mask: 'Spine', fade: 0.2, loop: false }).finished;
    */
   play(animation: string | number, options: PlayOptions = {}): Playback {
     this.checkUsable();
@@ -140,7 +145,7 @@ export class Instance<Model extends InstanceSource> {
    * animation drove are reset.
    *
    * @example
-   * instance.animate(1.5, { animation: [{ name: 'Walk', weight: 0.3 }, { name: 'Run', weight: 0.7 }] });
+   * runner.animate(1.5, { animation: [{ name: 'Walk', weight: 0.3 }, { name: 'Run', weight: 0.7 }] });
    */
   animate(time: number, options: AnimationOptions = {}): void {
     this.checkUsable();
@@ -156,7 +161,7 @@ export class Instance<Model extends InstanceSource> {
    * Keeps what is given of a node's transform, whatever plays. `null` gives the node back to the animations.
    *
    * @example
-   * instance.override('Head', { rotation: towardsTarget });
+   * runner.override('Head', { rotation: [0, 0.38, 0, 0.92] });
    */
   override(name: string, values: Pick<Placement, 'position' | 'rotation' | 'scale'> | null): void {
     this.checkUsable();
@@ -167,7 +172,13 @@ export class Instance<Model extends InstanceSource> {
     this.character?.changeHolds(node, values ?? { position, rotation, scale }, values ? Hold.overridden : Hold.none);
   }
 
-  /** Makes the skinned meshes follow nodes that you have moved or hidden, now. The next frame does so anyway. */
+  /**
+   * Makes the skinned meshes follow nodes that you have moved or hidden, now. The next frame does so anyway.
+   *
+   * @example
+   * runner.find('Head')?.set({ rotation: [0, 0.38, 0, 0.92] });
+   * runner.updateSkins();
+   */
   updateSkins(): void {
     this.checkUsable();
     this.character?.updateSkins();
@@ -177,7 +188,7 @@ export class Instance<Model extends InstanceSource> {
    * One of the model's cameras, by name or index, at its current transform.
    *
    * @example
-   * const camera = scene.addCamera(instance.cameraOptions(0));
+   * const camera = scene.addCamera(runner.cameraOptions(0));
    */
   cameraOptions(camera: string | number): CameraOptions {
     this.character?.applyProperties();
@@ -193,7 +204,12 @@ export class Instance<Model extends InstanceSource> {
     return cameraOptionsOf(chosen, this.objects[chosen.node].worldMatrix, this.bounds);
   }
 
-  /** Removes it from its scene permanently. */
+  /**
+   * Removes it from its scene permanently.
+   *
+   * @example
+   * runner.remove();
+   */
   remove(): void {
     this.root.remove();
   }

@@ -121,7 +121,12 @@ export class Model {
     return { parts, animation: { rig: characterMeshes.rig, clips: clipNames.clips, cost } };
   }
 
-  /** Adds its nodes and lights to a scene's hierarchy, under a new root that `options` place. */
+  /**
+   * Adds its nodes and lights to a scene's hierarchy, under a new root that `options` place.
+   *
+   * @example
+   * const runner = fox.instantiate(scene, { position: [0, 0, 5] });
+   */
   instantiate(scene: Scene, options: InstanceOptions = {}): ModelInstance {
     this.checkUsable();
     if (scene?.owner !== this.loop) throw new FrameplanError('STALE_HANDLE', 'the scene was not made by this engine');
@@ -131,7 +136,13 @@ export class Model {
     return new Instance(this, scene, scene.add(placement), chosen);
   }
 
-  /** Frees what it loaded, which its instances then do not draw. They stay in their scenes until removed. */
+  /**
+   * Frees what it loaded, which its instances then do not draw. They stay in their scenes until removed.
+   *
+   * @example
+   * runner.remove();
+   * fox.dispose();
+   */
   dispose(): void {
     this.isLive = false;
     this.restParts = undefined;

@@ -39,7 +39,14 @@ export interface RenderFlags {
 
 const wholeNumber = (text: string) => (/^\d+$/.test(text) ? Number(text) : Number.NaN);
 
-/** A parser for commander, whose error names the range. */
+/**
+ * A parser for commander, whose error names the range.
+ *
+ * @example
+ * import { createRenderCommand, integerFlag } from 'frameplan/cli';
+ *
+ * createRenderCommand('forest', 'Grows a forest.').option('--trees <n>', 'how many', integerFlag(1, 10_000), 100);
+ */
 export function integerFlag(min: number, max: number): (text: string) => number {
   return (text) => {
     const value = wholeNumber(text);
@@ -87,7 +94,14 @@ export const faultFlag = new Option('--inject <fault>', 'break the frame in one 
 const switchFlag = (name: string, description: string) =>
   new Option(`${name} <on|off>`, description).choices(['on', 'off'] satisfies Switch[]).default('on');
 
-/** A command with the flags that city-night and `frameplan render` share, for `runRenderCommand`. */
+/**
+ * A command with the flags that city-night and `frameplan render` share, for `runRenderCommand`.
+ *
+ * @example
+ * import { createRenderCommand } from 'frameplan/cli';
+ *
+ * const command = createRenderCommand('forest', 'Grows a forest.').option('--night', 'after dark');
+ */
 export function createRenderCommand(name: string, description: string): Command {
   return commandWithOut(
     name,

@@ -110,7 +110,17 @@ async function runShow(name: string, flags: RenderFlags, build: BuildShow): Prom
   }
 }
 
-/** Parses the process's arguments for a command from `createRenderCommand`, runs it, and sets the exit code. */
+/**
+ * Parses the process's arguments for a command from `createRenderCommand`, runs it, and sets the exit code.
+ *
+ * @example
+ * import { createRenderCommand, runRenderCommand } from 'frameplan/cli';
+ *
+ * await runRenderCommand(createRenderCommand('empty', 'Shows a studio.'), async (engine) => {
+ *   const scene = engine.createScene({ environment: 'studio' });
+ *   return { scene, camera: scene.addCamera(), update() {}, size: [640, 360], frames: 60 };
+ * });
+ */
 export function runRenderCommand(command: Command, build: BuildShow): Promise<void> {
   return runProgram(() => runShow(command.name(), command.parse().opts<RenderFlags>(), build));
 }

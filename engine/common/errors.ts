@@ -10,6 +10,14 @@ export class FrameplanError extends Error {
   /** The evidence, if the validator raised the error. */
   readonly diagnosis: Diagnosis | undefined;
 
+  /**
+   * Without a `remedy`, it gets the usual one for its code.
+   *
+   * @example
+   * import { FrameplanError } from 'frameplan';
+   *
+   * throw new FrameplanError('READ_FAILED', 'there is no level 7', { remedy: 'Choose one from 1 to 6.' });
+   */
   constructor(
     readonly code: ErrorCode,
     readonly detail: string,

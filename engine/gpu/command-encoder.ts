@@ -104,7 +104,12 @@ export class CommandEncoder {
     }
   }
 
-  /** The viewport starts as the whole of the targets. */
+  /**
+   * The viewport starts as the whole of the targets.
+   *
+   * @example
+   * commands.beginRendering({ colors: [{ view: resources.color, clear: [0, 0, 0, 1] }] });
+   */
   beginRendering({ colors = [], depth }: Targets): void {
     for (const { view, clear } of colors) {
       const color = (clear ?? [0, 0, 0, 0]).map(bitsOf);
@@ -119,20 +124,45 @@ export class CommandEncoder {
     this.write(opcodes.beginRendering);
   }
 
+  /**
+   * Ends drawing to the targets. Dispatches and copies come outside it.
+   *
+   * @example
+   * commands.draw(3);
+   * commands.endRendering();
+   */
   endRendering(): void {
     this.write(opcodes.endRendering);
   }
 
+  /**
+   * In pixels, from the top left.
+   *
+   * @example
+   * commands.setViewport(0, 0, width / 2, height);
+   */
   setViewport(x: number, y: number, width: number, height: number): void {
     this.write(opcodes.viewport, x, y, width, height);
   }
 
+  /**
+   * Call `bind` and `setConstants` after it.
+   *
+   * @example
+   * commands.setPipeline(pipeline);
+   */
   setPipeline(pipeline: Pipeline): void {
     this.pipeline = pipeline;
     this.words[this.begin(opcodes.pipeline, 1)] = pipeline.handle;
   }
 
-  /** Binds the resources that the current pipeline's shaders use, by name, and ignores the others. */
+  /**
+   * Binds the resources that the current pipeline's shaders use, by name, and ignores the others.
+   *
+   * @example
+   * commands.setPipeline(pipeline);
+   * commands.bind(resources);
+   */
   bind(resources: Readonly<Record<string, Binding | undefined>>): void {
     const pipeline = this.currentPipeline();
     for (const { name, binding, dimension, writable } of pipeline.bindings) {
@@ -155,7 +185,12 @@ export class CommandEncoder {
     this.write(opcodes.bindTable, this.host.nextTable());
   }
 
-  /** Sets members of the current pipeline's push constant block, by their names. */
+  /**
+   * Sets members of the current pipeline's push constant block, by their names.
+   *
+   * @example
+   * commands.setConstants({ strength: 0.5, tint: [1, 0.8, 0.6] });
+   */
   setConstants(values: Constants): void {
     const pipeline = this.currentPipeline();
     for (const name in values) {
@@ -179,15 +214,32 @@ export class CommandEncoder {
     this.words[at + 1] = bits;
   }
 
+  /**
+   * `stream` is an index into the pipeline's `streams`.
+   *
+   * @example
+   * commands.setVertexBuffer(0, resources.vertices);
+   */
   setVertexBuffer(stream: number, range: BufferRange): void {
     this.write(opcodes.vertexBuffer, stream, this.buffer(range, 'geometry'), range.offset, range.size);
   }
 
-  /** Indices are 32 bits wide. */
+  /**
+   * Indices are 32 bits wide.
+   *
+   * @example
+   * commands.setIndexBuffer(resources.indices);
+   */
   setIndexBuffer(range: BufferRange): void {
     this.write(opcodes.indexBuffer, this.buffer(range, 'geometry'), range.offset, range.size);
   }
 
+  /**
+   * Between `beginRendering` and `endRendering`.
+   *
+   * @example
+   * commands.draw(6, 1000); // A thousand quads.
+   */
   draw(vertexCount: number, instanceCount = 1, firstVertex = 0, firstInstance = 0): void {
     const at = this.begin(opcodes.draw, 4);
     const words = this.words;
@@ -198,6 +250,12 @@ export class CommandEncoder {
     this.draws++;
   }
 
+  /**
+   * As `draw`, through the index buffer.
+   *
+   * @example
+   * commands.drawIndexed(resources.indices.size / 4);
+   */
   drawIndexed(indexCount: number, instanceCount = 1, firstIndex = 0, baseVertex = 0, firstInstance = 0): void {
     const at = this.begin(opcodes.drawIndexed, 5);
     const words = this.words;
@@ -209,34 +267,66 @@ export class CommandEncoder {
     this.draws++;
   }
 
-  /** The range starts with the four arguments of `draw`. */
+  /**
+   * The range starts with the four arguments of `draw`.
+   *
+   * @example
+   * commands.drawIndirect(resources.counts);
+   */
   drawIndirect(range: BufferRange): void {
     this.write(opcodes.drawIndirect, this.buffer(range, 'indirect'), range.offset);
     this.draws++;
   }
 
+  /**
+   * Counts groups of threads.
+   *
+   * @example
+   * commands.dispatch(Math.ceil(width / 8), Math.ceil(height / 8));
+   */
   dispatch(x: number, y = 1, z = 1): void {
     this.write(opcodes.dispatch, x, y, z);
   }
 
-  /** The range starts with the three arguments of `dispatch`. */
+  /**
+   * The range starts with the three arguments of `dispatch`.
+   *
+   * @example
+   * commands.dispatchIndirect(resources.counts);
+   */
   dispatchIndirect(range: BufferRange): void {
     this.write(opcodes.dispatchIndirect, this.buffer(range, 'indirect'), range.offset);
   }
 
-  /** Dispatches enough groups of the current pipeline to cover this many threads. */
+  /**
+   * Dispatches enough groups of the current pipeline to cover this many threads.
+   *
+   * @example
+   * commands.dispatchThreads(width, height);
+   */
   dispatchThreads(x: number, y = 1, z = 1): void {
     const [groupX, groupY, groupZ] = this.currentPipeline().groupSize;
     this.dispatch(Math.ceil(x / groupX), Math.ceil(y / groupY), Math.ceil(z / groupZ));
   }
 
+  /**
+   * Copies all of `source`.
+   *
+   * @example
+   * commands.copyBuffer(context.upload(Uint32Array.of(3, 1, 0, 0)), resources.counts);
+   */
   copyBuffer(source: BufferRange, destination: BufferRange): void {
     const from = this.buffer(source, 'copySource');
     const to = this.buffer(destination, 'copyDest');
     this.write(opcodes.copyBuffer, from, source.offset, to, destination.offset, source.size);
   }
 
-  /** Copies rows of the view's first subresource, by default all of them. Depth is copied whole, by the graphics queue. */
+  /**
+   * Copies rows of the view's first subresource, by default all of them. Depth is copied whole, by the graphics queue.
+   *
+   * @example
+   * commands.copyToTexture(context.upload(new Uint8Array(256 * 64)), 256, resources.color);
+   */
   copyToTexture(
     source: BufferRange,
     rowPitch: number,
@@ -258,6 +348,12 @@ export class CommandEncoder {
     );
   }
 
+  /**
+   * The reverse of `copyToTexture`. `rowPitch` is in bytes, and a multiple of 256.
+   *
+   * @example
+   * commands.copyFromTexture(resources.color, resources.texels, 256);
+   */
   copyFromTexture(
     view: TextureView,
     destination: BufferRange,

@@ -14,12 +14,15 @@ export type PipelineDesc = { name: string } & SourceOptions &
   ({ compute: string } | ({ vertex: string; fragment?: string } & RasterState));
 
 /** Plain data, valid on every thread. */
-export interface Pipeline extends Readonly<ShaderLayout> {
+export interface Pipeline {
   readonly kind: 'pipeline';
   /** @internal */
   readonly handle: Handle<'pipeline'>;
   readonly name: string;
 }
+
+/** @internal */
+export interface Pipeline extends Readonly<ShaderLayout> {}
 
 /** What a thread needs to make pipelines for a device. */
 export interface PipelineTarget {

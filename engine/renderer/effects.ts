@@ -52,7 +52,7 @@ interface Settings {
  * Every effect is on unless it is `false`. `quality` chooses the settings that are not given.
  *
  * @example
- * effects: { reflections: false, bloom: { strength: 0.2 }, toneMap: { curve: 'agx' } }
+ * await engine.frame({ scene, camera, size, effects: { reflections: false, bloom: { strength: 0.2 }, toneMap: { curve: 'agx' } } });
  */
 export type Effects = { [Name in keyof Settings]?: boolean | Partial<Settings[Name]> };
 

@@ -28,6 +28,7 @@ export interface RenderTargetOptions {
  * @example
  * const mirror = engine.createRenderTarget({ width: 512, height: 256 });
  * scene.add({ mesh, material: engine.createMaterial({ baseColorMap: mirror, unlit: true }) });
+ * const rear = scene.addCamera({ lookAt: [0, 0, 10] });
  * await engine.frame({ scene, size, views: [{ camera: rear, target: mirror }, { camera }] });
  */
 export class RenderTarget extends Texture {
@@ -49,7 +50,14 @@ export class RenderTarget extends Texture {
     this.arrive();
   }
 
-  /** The target's contents after the frames so far, as 8-bit sRGB. It arrives by fence, with no flush. */
+  /**
+   * The target's contents after the frames so far, as 8-bit sRGB. It arrives by fence, with no flush.
+   *
+   * @example
+   * const mirror = engine.createRenderTarget({ width: 512, height: 256 });
+   * await engine.frame({ scene, views: [{ camera, target: mirror }] });
+   * await (await mirror.read()).save('mirror.png');
+   */
   async read(): Promise<Still> {
     this.checkFilterable('read');
     return new Still(await this.readPicture(this));

@@ -28,7 +28,12 @@ export class Still implements Picture {
     this.pixels = pixels;
   }
 
-  /** The bytes of a PNG file, which has alpha unless the picture is opaque. */
+  /**
+   * The bytes of a PNG file, which has alpha unless the picture is opaque.
+   *
+   * @example
+   * const bytes = await (await engine.render({ scene, camera, size })).toPng();
+   */
   async toPng(): Promise<Uint8Array> {
     const { width, height, pixels } = this;
     // Loaded here, since it is large and most programs write no picture.
@@ -37,7 +42,13 @@ export class Still implements Picture {
     return (isOpaque(pixels) ? image.removeAlpha() : image).png().toBuffer();
   }
 
-  /** Writes a PNG file. If that fails, a file that was there stays whole. */
+  /**
+   * Writes a PNG file. If that fails, a file that was there stays whole.
+   *
+   * @example
+   * const still = await engine.render({ scene, camera, size });
+   * await still.save('picture.png');
+   */
   async save(path: string | URL): Promise<void> {
     if (namesOtherFormat(String(path)))
       throw new FrameplanError('BAD_ARGUMENT', `save writes PNG, so it cannot write ${path}`, {

@@ -90,7 +90,7 @@ export type GroupSnapshot<Name extends string> = Record<Name | 'alive', Column>;
  *
  * @example
  * const sparks = scene.createGroup({ columns: { velocity: 'vec3' } });
- * sparks.spawnMany(1000, { mesh, material, position: positions, velocity: [0, 1, 0] });
+ * sparks.spawnMany(1000, { mesh, material, position: [0, 2, 0], velocity: [0, 1, 0] });
  */
 export class Group<Own extends string = string> {
   readonly name: string;
@@ -120,11 +120,22 @@ export class Group<Own extends string = string> {
     return this.rows.count;
   }
 
+  /**
+   * Whether an object is in that row.
+   *
+   * @example
+   * if (fleet.has(row)) fleet.remove(row);
+   */
   has(row: number): boolean {
     return this.rows.has(row);
   }
 
-  /** Returns the object's row, which systems see too. A removed object's row is given out again some frames later. */
+  /**
+   * Returns the object's row, which systems see too. A removed object's row is given out again some frames later.
+   *
+   * @example
+   * const row = fleet.spawn({ mesh, material, position: [0, 1, 0] });
+   */
   spawn(values: ObjectValues<Own> = {}): number {
     const rows = [0];
     this.checkUsable();
@@ -133,7 +144,12 @@ export class Group<Own extends string = string> {
     return rows[0];
   }
 
-  /** Returns the objects' rows. */
+  /**
+   * Returns the objects' rows.
+   *
+   * @example
+   * const rows = fleet.spawnMany(2, { mesh, material, position: [0, 0, 0, 5, 0, 0] });
+   */
   spawnMany(count: number, values: BulkValues<Own> = {}): Uint32Array {
     this.checkUsable();
     this.rows.checkRoom(checkInteger('the number of objects', count, 0, Number.MAX_SAFE_INTEGER));
@@ -142,26 +158,54 @@ export class Group<Own extends string = string> {
     return rows;
   }
 
-  /** Changes what is given, from the next frame on. */
+  /**
+   * Changes what is given, from the next frame on.
+   *
+   * @example
+   * fleet.set(row, { tint: [1, 0, 0] });
+   */
   set(row: number, values: ObjectValues<Own>): void {
     this.setMany([row], values);
   }
 
+  /**
+   * As `set`. A value is one for all the rows, or a flat array of them all.
+   *
+   * @example
+   * fleet.setMany([0, 1], { visible: true, position: [0, 0, 0, 5, 0, 0] });
+   */
   setMany(rows: ArrayLike<number>, values: BulkValues<Own>): void {
     this.checkRows(rows);
     this.rows.set(rows, toRowNumbers(this.schema, values, rows.length));
   }
 
+  /**
+   * From the next frame on.
+   *
+   * @example
+   * fleet.remove(row);
+   */
   remove(row: number): void {
     this.removeMany([row]);
   }
 
+  /**
+   * Removes none unless every row has an object.
+   *
+   * @example
+   * fleet.removeMany([0, 1, 2]);
+   */
   removeMany(rows: ArrayLike<number>): void {
     this.checkRows(rows);
     for (let index = 0; index < rows.length; index++) this.rows.remove(rows[index]);
   }
 
-  /** Removes every object, and keeps the systems. */
+  /**
+   * Removes every object, and keeps the systems.
+   *
+   * @example
+   * fleet.clear();
+   */
   clear(): void {
     this.checkUsable();
     this.rows.removeAll();
@@ -213,7 +257,12 @@ export class Group<Own extends string = string> {
     return this.scene.loop.afterLatestJobs(() => Object.fromEntries([...columns, 'alive'].map(copyOf)));
   }
 
-  /** Removes the group from its scene, with its objects and systems. */
+  /**
+   * Removes the group from its scene, with its objects and systems.
+   *
+   * @example
+   * fleet.dispose();
+   */
   dispose(): void {
     if (this.isDisposed) return;
     this.isDisposed = true;

@@ -56,7 +56,7 @@ export function checkLightType(type: LightType): void {
  * A light in the hierarchy. It turns with its parent, but is not scaled.
  *
  * @example
- * const torch = scene.addLight({ type: 'spot', parent: hand, intensity: 800, cone: [15, 25], direction: [0, 0, -1] });
+ * const torch = scene.addLight({ type: 'spot', parent: truck, intensity: 800, cone: [15, 25], direction: [0, 0, -1] });
  */
 export class Light extends SceneObject {
   private emission: Emission = {
@@ -84,6 +84,13 @@ export class Light extends SceneObject {
     return [...this.emission.color];
   }
 
+  /**
+   * Changes what is given, from the next frame on.
+   *
+   * @example
+   * const lamp = scene.addLight({ type: 'point', intensity: 100, range: 10 });
+   * lamp.set({ color: [1, 0.6, 0.3], position: [0, 2, 0] });
+   */
   override set(options: LightValues & ObjectOptions): void {
     if (options?.constructor !== Object) checkObject('a light', options);
     if (hasEmission(options)) this.setWithEmission(options);

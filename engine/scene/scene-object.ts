@@ -88,8 +88,8 @@ function numbersAt(numbers: ArrayLike<number>, first: number, count: number): nu
  * One object of a scene's hierarchy. What it returns is frozen: change it with `set`.
  *
  * @example
- * const arm = scene.add({ parent: body, mesh, material, position: [0, 1, 0] });
- * arm.set({ rotation: [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)] });
+ * const arm = scene.add({ parent: truck, mesh, material, position: [0, 1, 0] });
+ * arm.set({ rotation: [0, Math.sin(scene.time), 0, Math.cos(scene.time)] });
  */
 export class SceneObject {
   /** @internal Its row in the tree's tables, which hold all its numbers. */
@@ -174,7 +174,12 @@ export class SceneObject {
     return this.snapshot !== undefined;
   }
 
-  /** Changes what is given, from the next frame on. A new parent keeps the object's own position, not its world one. */
+  /**
+   * Changes what is given, from the next frame on. A new parent keeps the object's own position, not its world one.
+   *
+   * @example
+   * truck.set({ position: [0, 0, scene.time], tint: [1, 0, 0] });
+   */
   set(changes: ObjectOptions): void {
     // A plain object passes that check, which builds a string.
     if (changes?.constructor !== Object) checkObject('an object of a scene', changes);
@@ -191,7 +196,12 @@ export class SceneObject {
     nodes.driverOf(this.node)?.noteEdit(this.node, changes);
   }
 
-  /** Takes it out of the scene for good, with its children. */
+  /**
+   * Takes it out of the scene for good, with its children.
+   *
+   * @example
+   * truck.remove();
+   */
   remove(): void {
     if (this.snapshot) return;
     this.tree.remove(this.node);

@@ -31,9 +31,21 @@ export interface SceneGraph extends FrameGraph {
   readonly depth: FrameTexture;
   /** The picture so far, to read: exposed linear colour after the lighting, and sRGB after the tone map. */
   readonly color: FrameTexture;
-  /** A new `rgba16float` texture, to store or draw to, that becomes `color`. It starts as a copy of the old one. */
+
+  /**
+   * A new `rgba16float` texture, to store or draw to, that becomes `color`. It starts as a copy of the old one.
+   *
+   * @example
+   * const uses = { color: use.read(graph.color), result: use.write(graph.replaceColor()) };
+   */
   replaceColor(): FrameTexture;
-  /** A texture that this view keeps under its name from frame to frame. It is zeros when the view's history starts. */
+
+  /**
+   * A texture that this view keeps under its name from frame to frame. It is zeros when the view's history starts.
+   *
+   * @example
+   * const peak = graph.keepTexture({ name: 'peak', format: 'r32float', width, height, usage: ['storage'] });
+   */
   keepTexture(desc: Omit<CustomTextureDesc, 'depth'>): FrameTexture;
 }
 
@@ -76,7 +88,13 @@ export class ScenePass {
     passes.add(this);
   }
 
-  /** Removes the pass from later frames. */
+  /**
+   * Removes the pass from later frames.
+   *
+   * @example
+   * const pass = scene.addPass({ name: 'probe', after: 'lighting', declare: (graph) => console.log(graph.size) });
+   * pass.remove();
+   */
   remove(): void {
     this.passes.delete(this);
   }

@@ -97,6 +97,12 @@ export class Scene {
     this.environment = changeEnvironment(this.environment, options, this.owner);
   }
 
+  /**
+   * A scene may have any number. Each frame or view names the one that it uses.
+   *
+   * @example
+   * const camera = scene.addCamera({ position: [2, 1.5, 3], lookAt: [0, 0, 0], fov: 45 });
+   */
   addCamera(options: CameraOptions = {}): Camera {
     this.core.checkNotDisposed();
     return createCamera(options, this.core);
@@ -114,6 +120,12 @@ export class Scene {
     return initialized(new SceneObject(this.tree), options);
   }
 
+  /**
+   * A light is an object too, so it can have a parent and be removed.
+   *
+   * @example
+   * const lamp = scene.addLight({ type: 'point', position: [0, 2, 0], intensity: 100, range: 10 });
+   */
   addLight(options: LightOptions): Light {
     checkObject('a light', options);
     const { type, ...values } = options;
@@ -160,7 +172,12 @@ export class Scene {
     return new ScenePass(this.passes, options);
   }
 
-  /** Frees the scene's objects. Frames already frozen still show them. Meshes and materials stay with the engine. */
+  /**
+   * Frees the scene's objects. Frames already frozen still show them. Meshes and materials stay with the engine.
+   *
+   * @example
+   * scene.dispose();
+   */
   dispose(): void {
     if (this.core.isDisposed) return;
     this.core.isDisposed = true;

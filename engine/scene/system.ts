@@ -103,7 +103,13 @@ export class System<Params = unknown> {
     this.maxSpawns = checkInteger("a system's maxSpawns", maxSpawns, 0, MAX_SPAWNS);
   }
 
-  /** Removes the system from later frames. */
+  /**
+   * Removes the system from later frames.
+   *
+   * @example
+   * const drive = fleet.addSystem(new URL('drive.js', import.meta.url), { writes: ['position'] });
+   * drive.remove();
+   */
   remove(): void {
     this.group.systems.delete(this);
     this.group.scene.world.isEdited = true;

@@ -45,22 +45,42 @@ export class Input {
   private lastPlace: Vec2 | undefined;
   private isLocked = false;
 
-  /** Whether it is held, or was pressed since the previous frame, so that a quick tap is not lost. */
+  /**
+   * Whether it is held, or was pressed since the previous frame, so that a quick tap is not lost.
+   *
+   * @example
+   * const speed = input.down('ShiftLeft') ? 8 : 3;
+   */
   down<Name extends string>(name: KnownName<Name, ButtonName>): boolean {
     return this.pressed(name) || this.held.has(name);
   }
 
-  /** Whether it was pressed since the previous frame. Key repeat does not count. */
+  /**
+   * Whether it was pressed since the previous frame. Key repeat does not count.
+   *
+   * @example
+   * if (input.pressed('Space')) runner.play('Jump', { loop: false });
+   */
   pressed<Name extends string>(name: KnownName<Name, ButtonName>): boolean {
     return this.presses(name) > 0;
   }
 
-  /** How many times it was pressed since the previous frame. */
+  /**
+   * How many times it was pressed since the previous frame.
+   *
+   * @example
+   * const steps = input.presses('ArrowUp') - input.presses('ArrowDown');
+   */
   presses<Name extends string>(name: KnownName<Name, ButtonName>): number {
     return this.pressCounts.get(checked(name)) ?? 0;
   }
 
-  /** Whether it was released since the previous frame. Losing the focus releases everything. */
+  /**
+   * Whether it was released since the previous frame. Losing the focus releases everything.
+   *
+   * @example
+   * if (input.released('MouseLeft')) runner.play('Throw', { loop: false });
+   */
   released<Name extends string>(name: KnownName<Name, ButtonName>): boolean {
     return this.releases.has(checked(name));
   }

@@ -144,6 +144,10 @@ export class Window {
   /**
    * Projects a world-space point to a pixel with the run's current camera. Undefined if it is behind the camera.
    * If `view` is given, the pixel is relative to that view.
+   *
+   * @example
+   * const at = window.project(truck.worldPosition);
+   * if (at) overlay.text('Truck', at[0], at[1]);
    */
   project(point: Vec3, view?: number): Vec2 | undefined {
     const { running, size } = this;
@@ -177,12 +181,22 @@ export class Window {
     }
   }
 
-  /** Does what the close button does: the next frame to be rendered is the run's last. */
+  /**
+   * Does what the close button does: the next frame to be rendered is the run's last.
+   *
+   * @example
+   * if (input.pressed('KeyQ')) window.close();
+   */
   close(): void {
     this.closeRequested = true;
   }
 
-  /** Destroys the window without rendering another frame. The end of a run and the engine's `dispose` call this. */
+  /**
+   * Destroys the window without rendering another frame. The end of a run and the engine's `dispose` call this.
+   *
+   * @example
+   * await window.dispose();
+   */
   dispose(): Promise<void> {
     this.disposal ??= this.swapChain
       .destroy()

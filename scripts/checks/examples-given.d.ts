@@ -1,5 +1,7 @@
-// What an example in the manual may use without showing where it came from.
+// What an example in the manual or in a TSDoc comment may use without showing where it came from.
 import type * as frameplan from 'frameplan';
+import type { Allocator, Gpu, GpuFence, GpuTexture } from 'frameplan/gpu';
+import type { Input, Window } from 'frameplan/window';
 
 declare global {
   const engine: frameplan.Engine;
@@ -17,5 +19,34 @@ declare global {
   const width: number;
   const height: number;
   const use: typeof frameplan.use;
+  const createEngine: typeof frameplan.createEngine;
+  const createImage: typeof frameplan.createImage;
+  const openWindow: typeof import('frameplan/window').openWindow;
+  const openGpu: typeof import('frameplan/gpu').openGpu;
+  const attachGpu: typeof import('frameplan/gpu').attachGpu;
+  const truck: frameplan.SceneObject;
+  const row: number;
+  const texture: frameplan.Texture;
+  const atlas: frameplan.Atlas;
+  const overlay: frameplan.Overlay;
+  const window: Window;
+  const input: Input;
   function simulate(): void;
+
+  // In a system, a pass's `declare`, and a pass's module.
+  const batch: frameplan.SystemBatch;
+  const graph: frameplan.SceneGraph;
+  const pipeline: frameplan.Pipeline;
+  const buffer: frameplan.GpuBuffer;
+  const context: frameplan.PassContext<unknown>;
+  const commands: frameplan.CommandEncoder;
+  const resources: Record<'color', frameplan.TextureView> &
+    Record<'vertices' | 'indices' | 'counts' | 'texels', frameplan.BufferRange>;
+
+  // With `frameplan/gpu`.
+  const gpu: Gpu;
+  const allocator: Allocator;
+  const fence: GpuFence;
+  const staging: frameplan.GpuBuffer;
+  const gpuTexture: GpuTexture;
 }

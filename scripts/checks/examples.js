@@ -11,7 +11,14 @@ const GIVEN = 'scripts/checks/examples-given.d.ts';
 const TYPE_TESTS = 'test/package/types.mts';
 const EXAMPLE = /^```(?:js|ts)\n(.*?)^```/gms;
 // Examples are JavaScript, so their parameters have no annotations.
-const compilerOptions = { strict: true, noImplicitAny: false, noEmit: true, module: 'nodenext', types: ['node'] };
+const compilerOptions = {
+  strict: true,
+  noImplicitAny: false,
+  noEmit: true,
+  module: 'nodenext',
+  lib: ['esnext'],
+  types: ['node'],
+};
 
 /** Each example of a page as a module. It keeps its line numbers, so that errors point into the page. */
 function examplesOf(page, text) {

@@ -44,15 +44,47 @@ export type CustomTextureDesc = Omit<TextureDesc, 'graphicsQueueOnly'>;
 export interface FrameGraph {
   /** How many workers there are to split a pass over. */
   readonly workers: number;
-  /** Passes take effect in the order that they are added. One whose results nothing reads is left out. */
+
+  /**
+   * Passes take effect in the order that they are added. One whose results nothing reads is left out.
+   *
+   * @example
+   * const uses = { color: use.color(graph.replaceColor()) };
+   * graph.addPass({ name: 'motes', module: new URL('motes.js', import.meta.url), params: { pipeline }, uses });
+   */
   addPass<Params, Resources = unknown>(pass: CustomPass<Params, NoInfer<Resources>>): void;
-  /** A pass that is one dispatch, and so needs no module. */
+
+  /**
+   * A pass that is one dispatch, and so needs no module.
+   *
+   * @example
+   * const uses = { color: use.read(graph.color), result: use.write(graph.replaceColor()) };
+   * graph.addDispatch({ name: 'blur', pipeline, threads: graph.size, constants: { radius: 2 }, uses });
+   */
   addDispatch(pass: CustomDispatch): void;
-  /** A texture for this frame. Its first use must write it. */
+
+  /**
+   * A texture for this frame. Its first use must write it.
+   *
+   * @example
+   * const mask = graph.createTexture({ name: 'mask', format: 'r32float', width, height, usage: ['storage', 'sampled'] });
+   */
   createTexture(desc: CustomTextureDesc): TransientTexture;
-  /** A copy of `data` that a pass can read as a uniform block. */
+
+  /**
+   * A copy of `data` that a pass can read as a uniform block.
+   *
+   * @example
+   * const uses = { wind: use.read(graph.addConstants(Float32Array.of(1, 0, 0, 0.4))) };
+   */
   addConstants(data: NodeJS.TypedArray): FrameBufferRange;
-  /** The texture's first mip and layer, as the passes so far leave it. It arrives by fence, with no flush. */
+
+  /**
+   * The texture's first mip and layer, as the passes so far leave it. It arrives by fence, with no flush.
+   *
+   * @example
+   * graph.readTexture(graph.color).then(({ pixels }) => console.log(pixels.length));
+   */
   readTexture(texture: FrameTexture | LastingTexture): Promise<Picture>;
 }
 

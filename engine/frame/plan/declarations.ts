@@ -173,23 +173,107 @@ function declare(purpose: Purpose, reads: boolean, writes: boolean): Declare {
  * How a pass uses a resource, or some of its mips and layers.
  *
  * @example
- * uses: { source: use.read(bloom, { mip: 1 }), result: use.write(bloom, { mip: 2 }) }
+ * const usage = ['sampled', 'storage'] as const;
+ * const bloom = graph.createTexture({ name: 'bloom', format: 'rgba16float', width, height, mips: 3, usage });
+ * const uses = { source: use.read(bloom, { mip: 1 }), result: use.write(bloom, { mip: 2 }) };
  */
 export const use = {
-  /** A shader samples or loads it. */
+  /**
+   * A shader samples or loads it.
+   *
+   * @example
+   * const uses = { color: use.read(graph.color) };
+   */
   read: declare('sampled', true, false),
-  /** A shader stores to it, and the old contents do not matter. */
+
+  /**
+   * A shader stores to it, and the old contents do not matter.
+   *
+   * @example
+   * const uses = { result: use.write(graph.replaceColor()) };
+   */
   write: declare('storage', false, true),
-  /** A shader stores to it, and the old contents matter. */
+
+  /**
+   * A shader stores to it, and the old contents matter.
+   *
+   * @example
+   * const uses = { counts: use.modify(buffer) };
+   */
   modify: declare('storage', true, true),
+
+  /**
+   * The pass clears it and draws to it.
+   *
+   * @example
+   * const uses = { color: use.clearedColor(graph.replaceColor()) };
+   */
   clearedColor: declare('colorTarget', false, true),
+
+  /**
+   * The pass draws over what it holds.
+   *
+   * @example
+   * const uses = { color: use.color(graph.replaceColor()) };
+   */
   color: declare('colorTarget', true, true),
+
+  /**
+   * The pass clears it, and tests and writes depth there.
+   *
+   * @example
+   * const depth = graph.createTexture({ name: 'depth', format: 'depth32float', width, height, usage: ['target'] });
+   * const uses = { depth: use.clearedDepth(depth) };
+   */
   clearedDepth: declare('depthTarget', false, true),
+
+  /**
+   * The pass tests and writes depth over what it holds.
+   *
+   * @example
+   * const depth = graph.keepTexture({ name: 'dents', format: 'depth32float', width, height, usage: ['target'] });
+   * const uses = { depth: use.depth(depth) };
+   */
   depth: declare('depthTarget', true, true),
+
+  /**
+   * The pass tests against it, and writes no depth.
+   *
+   * @example
+   * const uses = { depth: use.depthTest(graph.depth) };
+   */
   depthTest: declare('depthTest', true, false),
+
+  /**
+   * It holds vertices or indices.
+   *
+   * @example
+   * const uses = { vertices: use.geometry(buffer) };
+   */
   geometry: declare('geometry', true, false),
+
+  /**
+   * It holds the arguments of a draw or a dispatch.
+   *
+   * @example
+   * const uses = { counts: use.indirect(buffer) };
+   */
   indirect: declare('indirect', true, false),
+
+  /**
+   * The pass copies from it.
+   *
+   * @example
+   * const uses = { texels: use.copySource(buffer) };
+   */
   copySource: declare('copySource', true, false),
+
+  /**
+   * The pass copies to it, and the old contents do not matter.
+   *
+   * @example
+   * const uses = { counts: use.copyDest(buffer) };
+   */
   copyDest: declare('copyDest', false, true),
 };
 

@@ -25,6 +25,12 @@ export interface PassContext<Params, Resources = Record<string, Binding>> {
   commands: CommandEncoder;
   /** The pass's `uses`, by name: a `TextureView` for a texture, and a `BufferRange` for a buffer. */
   resources: Readonly<Resources>;
-  /** A copy of `data` that this frame's GPU work can read. */
+
+  /**
+   * A copy of `data` that this frame's GPU work can read.
+   *
+   * @example
+   * commands.setVertexBuffer(0, context.upload(Float32Array.of(-1, -1, 3, -1, -1, 3)));
+   */
   upload(data: NodeJS.TypedArray): BufferRange;
 }

@@ -39,27 +39,110 @@ export interface Commands
   /**
    * A texture starts `undefined`, and never returns to it. A buffer in device memory starts each submission
    * `common`. From `storage` to `storage`, it orders two dispatches.
+   *
+   * @example
+   * allocator.record('start', (commands) => commands.transition(gpuTexture, 'undefined', 'renderTarget'));
    */
   transition(resource: GpuBuffer | TexturePart, before: ResourceState | 'undefined', after: ResourceState): void;
-  /** Colours are in the state `renderTarget`, and depth in `depthWrite`, or in `depthRead` if it is read-only. */
+
+  /**
+   * Colours are in the state `renderTarget`, and depth in `depthWrite`, or in `depthRead` if it is read-only.
+   *
+   * @example
+   * allocator.record('clear', (commands) => {
+   *   commands.beginRendering({ colors: [{ texture: gpuTexture, clear: [0, 0, 1, 1] }] });
+   *   commands.endRendering();
+   * });
+   */
   beginRendering(targets: {
     colors?: readonly Target<readonly [number, number, number, number]>[];
     depth?: Target<number> & { readOnly?: boolean };
   }): void;
-  /** Binds what the current pipeline's shaders use, by their names. */
+
+  /**
+   * Binds what the current pipeline's shaders use, by their names.
+   *
+   * @example
+   * allocator.record('blur', (commands) => {
+   *   commands.setPipeline(pipeline);
+   *   commands.bind({ weights: buffer, result: { texture: gpuTexture, mip: 1 } });
+   * });
+   */
   bind(resources: Readonly<Record<string, BufferPart | TexturePart>>): void;
-  /** Sets members of the current pipeline's push constant block, by their names. */
+
+  /**
+   * Sets members of the current pipeline's push constant block, by their names.
+   *
+   * @example
+   * allocator.record('blur', (commands) => {
+   *   commands.setPipeline(pipeline);
+   *   commands.setConstants({ radius: 2 });
+   * });
+   */
   setConstants(values: Constants): void;
+
+  /**
+   * `stream` is an index into the pipeline's `streams`.
+   *
+   * @example
+   * allocator.record('boxes', (commands) => commands.setVertexBuffer(0, buffer));
+   */
   setVertexBuffer(stream: number, buffer: BufferPart): void;
-  /** Indices are 32 bits wide. */
+
+  /**
+   * Indices are 32 bits wide.
+   *
+   * @example
+   * allocator.record('boxes', (commands) => commands.setIndexBuffer({ buffer, offset: 256, size: 144 }));
+   */
   setIndexBuffer(buffer: BufferPart): void;
-  /** These two read the arguments of `draw` and of `dispatch`, from the state `indirect`. */
+
+  /**
+   * Reads the arguments of `draw`, from the state `indirect`.
+   *
+   * @example
+   * allocator.record('boxes', (commands) => {
+   *   commands.beginRendering({ colors: [{ texture: gpuTexture }] });
+   *   commands.setPipeline(pipeline);
+   *   commands.drawIndirect(buffer);
+   *   commands.endRendering();
+   * });
+   */
   drawIndirect(buffer: BufferPart): void;
+
+  /**
+   * Reads the arguments of `dispatch`, from the state `indirect`.
+   *
+   * @example
+   * allocator.record('sort', (commands) => {
+   *   commands.setPipeline(pipeline);
+   *   commands.dispatchIndirect(buffer);
+   * });
+   */
   dispatchIndirect(buffer: BufferPart): void;
-  /** Copies all of `source`. */
+
+  /**
+   * Copies all of `source`.
+   *
+   * @example
+   * allocator.record('upload', (commands) => commands.copyBuffer(staging, { buffer, offset: 256 }));
+   */
   copyBuffer(source: BufferPart, destination: BufferPart): void;
-  /** `rowPitch` is in bytes, and a multiple of 256. */
+
+  /**
+   * `rowPitch` is in bytes, and a multiple of 256.
+   *
+   * @example
+   * allocator.record('upload', (commands) => commands.copyToTexture(staging, 256, gpuTexture));
+   */
   copyToTexture(buffer: BufferPart, rowPitch: number, texture: TexturePart): void;
+
+  /**
+   * The reverse of `copyToTexture`.
+   *
+   * @example
+   * allocator.record('read back', (commands) => commands.copyFromTexture(gpuTexture, buffer, 256));
+   */
   copyFromTexture(texture: TexturePart, buffer: BufferPart, rowPitch: number): void;
 }
 

@@ -24,11 +24,30 @@ export interface GpuFence {
   /** @internal */
   readonly handle: Handle<'fence'>;
   readonly completedValue: number;
-  /** Blocks the thread until the fence reaches `value`. False if `timeoutMs` passes first. */
+
+  /**
+   * Blocks the thread until the fence reaches `value`. False if `timeoutMs` passes first.
+   *
+   * @example
+   * if (!fence.wait(1, 5000)) console.log('The GPU is still busy.');
+   */
   wait(value: number, timeoutMs?: number): boolean;
-  /** Resolves when the fence reaches `value`. It rejects if the device is lost or disposed of first. */
+
+  /**
+   * Resolves when the fence reaches `value`. It rejects if the device is lost or disposed of first.
+   *
+   * @example
+   * await fence.reached(1);
+   */
   reached(value: number): Promise<void>;
-  /** From the CPU, once the queues have made their own signals of this fence. */
+
+  /**
+   * From the CPU, once the queues have made their own signals of this fence.
+   *
+   * @example
+   * gpu.submit('graphics', { waits: [{ fence, value: 1 }] });
+   * fence.signal(1);
+   */
   signal(value: number): void;
 }
 
@@ -46,17 +65,57 @@ export interface GpuSubmission {
 
 /** For the thread that opened it. The caller is responsible for barriers, and for the order of queues. */
 export interface Gpu extends GpuRecorder {
-  readonly adapter: Pick<Adapter, 'name' | 'kind' | 'backend'>;
+  readonly adapter: { name: string; kind: Adapter['kind']; backend: Adapter['backend'] };
   /** For `attachGpu`, in a worker thread. */
   readonly shared: SharedGpu;
+
+  /**
+   * In `device` memory by default. The CPU writes `upload` memory, and reads `readback` memory.
+   *
+   * @example
+   * const staging = gpu.createBuffer({ name: 'staging', size: 65_536, memory: 'upload' });
+   */
   createBuffer(desc: BufferDesc): GpuBuffer;
+
+  /**
+   * It starts in the state `undefined`.
+   *
+   * @example
+   * const sky = gpu.createTexture({ name: 'sky', format: 'rgba8unorm', width, height, usage: ['target'] });
+   */
   createTexture(desc: TextureDesc): GpuTexture;
+
+  /**
+   * It starts at 0.
+   *
+   * @example
+   * const fence = gpu.createFence('frames');
+   */
   createFence(name: string): GpuFence;
-  /** Throws the validation layer's errors so far, and then submits. */
+
+  /**
+   * Throws the validation layer's errors so far, and then submits.
+   *
+   * @example
+   * const list = allocator.record('upload', (commands) => commands.copyBuffer(staging, buffer));
+   * gpu.submit('copy', { lists: [list], signals: [{ fence, value: 1 }] });
+   */
   submit(queue: QueueType, submission: GpuSubmission): void;
-  /** No later submission may use the object. Its memory is freed once the earlier ones have finished. */
+
+  /**
+   * No later submission may use the object. Its memory is freed once the earlier ones have finished.
+   *
+   * @example
+   * gpu.destroy(staging);
+   */
   destroy(object: GpuBuffer | GpuTexture | Pipeline | GpuFence): void;
-  /** Waits for the GPU and destroys everything. Then it throws whatever the validation layer found. */
+
+  /**
+   * Waits for the GPU and destroys everything. Then it throws whatever the validation layer found.
+   *
+   * @example
+   * gpu.dispose();
+   */
   dispose(): void;
 }
 
@@ -80,7 +139,7 @@ const publicFence = (fence: Fence, values: FenceValues): GpuFence => ({
  * @example
  * const gpu = openGpu();
  * const fence = gpu.createFence('frame');
- * gpu.submit('graphics', { lists: [list], signals: [{ fence, value: 1 }] });
+ * gpu.submit('graphics', { signals: [{ fence, value: 1 }] });
  * await fence.reached(1);
  */
 export function openGpu(options: DeviceOptions = {}): Gpu {

@@ -30,20 +30,67 @@ export type GpuPipelineDesc = { name: string; defines?: Readonly<Record<string, 
 
 /** The memory of command lists, and of what they bind. Only the thread that created it may use it. */
 export interface Allocator {
+  /**
+   * Opens a list, has `write` fill it, and closes it.
+   *
+   * @example
+   * const list = allocator.record('upload', (commands) => commands.copyBuffer(staging, buffer));
+   */
   record(name: string, write: (commands: Commands) => void): CommandList;
-  /** Throws ALLOCATOR_IN_FLIGHT unless a fence that follows its last list has completed. */
+
+  /**
+   * Throws ALLOCATOR_IN_FLIGHT unless a fence that follows its last list has completed.
+   *
+   * @example
+   * await fence.reached(1);
+   * allocator.reset();
+   */
   reset(): void;
-  /** Resets it, and frees it. */
+
+  /**
+   * Resets it, and frees it.
+   *
+   * @example
+   * await fence.reached(1);
+   * allocator.destroy();
+   */
   destroy(): void;
 }
 
 /** One thread's means to record for a device. */
 export interface GpuRecorder {
+  /**
+   * Its lists are for that queue alone. Make one for each thread and frame in flight.
+   *
+   * @example
+   * const allocator = gpu.createAllocator('graphics', 'shadows');
+   */
   createAllocator(queue: QueueType, name: string): Allocator;
+
+  /**
+   * Blocks the thread while it compiles.
+   *
+   * @example
+   * const blur = gpu.createPipeline({ name: 'blur', compute: new URL('blur.glsl', import.meta.url) });
+   */
   createPipeline(desc: GpuPipelineDesc): Pipeline;
-  /** Into `upload` memory that no list in flight reads. */
+
+  /**
+   * Into `upload` memory that no list in flight reads.
+   *
+   * @example
+   * gpu.writeBuffer(staging, 0, Float32Array.of(1, 2, 3));
+   */
   writeBuffer(buffer: GpuBuffer, offset: number, source: NodeJS.TypedArray): void;
-  /** From `readback` memory, after the fence that follows the copy. */
+
+  /**
+   * From `readback` memory, after the fence that follows the copy.
+   *
+   * @example
+   * const pixels = new Uint8Array(buffer.size);
+   * await fence.reached(1);
+   * gpu.readBuffer(buffer, 0, pixels);
+   */
   readBuffer(buffer: GpuBuffer, offset: number, destination: NodeJS.TypedArray): void;
 }
 
@@ -95,6 +142,8 @@ function createAllocator({ target, takenBlocks }: SharedGpu, queue: QueueType, n
  * which threads post to each other.
  *
  * @example
+ * import { workerData } from 'node:worker_threads';
+ *
  * const allocator = attachGpu(workerData.gpu).createAllocator('graphics', 'shadows');
  */
 export function attachGpu(shared: SharedGpu): GpuRecorder {

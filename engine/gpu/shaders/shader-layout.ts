@@ -25,11 +25,8 @@ export interface ShaderConstant {
 }
 
 export interface ShaderLayout {
-  /** @internal */
   bindings: ShaderBinding[];
-  /** @internal */
   constants: ShaderConstant[];
-  /** @internal */
   groupSize: number[];
 }
 

@@ -69,7 +69,13 @@ export class EnvironmentMap {
     return map;
   }
 
-  /** Frees it after the frames in flight. A scene that still has it needs another before it is rendered again. */
+  /**
+   * Frees it after the frames in flight. A scene that still has it needs another before it is rendered again.
+   *
+   * @example
+   * const harbour = await engine.loadEnvironment('harbour.hdr');
+   * harbour.dispose();
+   */
   dispose(): void {
     if (this.isDisposed) return;
     this.isDisposed = true;

@@ -109,7 +109,12 @@ export class Material {
     this.assign(resolveOptions(options, this.owner));
   }
 
-  /** Objects that still have it draw nothing. Its textures live on. Frames that are already frozen still show it. */
+  /**
+   * Objects that still have it draw nothing. Its textures live on. Frames that are already frozen still show it.
+   *
+   * @example
+   * material.dispose();
+   */
   dispose(): void {
     if (!this.isLive) return;
     this.isLive = false;

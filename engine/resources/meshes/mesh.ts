@@ -59,7 +59,7 @@ export class Mesh {
    * Shadows, motion vectors and bounds follow.
    *
    * @example
-   * water.update({ positions, normals });
+   * mesh.update({ positions: Float32Array.of(-1, 0, 0, 1, 0, 0, 0, 2, 0) });
    */
   update(values: VertexAttributes, first = 0): void {
     const { owner, index } = this;
@@ -95,7 +95,12 @@ export class Mesh {
     return new PosedMesh(this.owner, this.geometryToPose());
   }
 
-  /** Frees it and its poses. Objects that still have it draw nothing. Frames that are already frozen still show it. */
+  /**
+   * Frees it and its poses. Objects that still have it draw nothing. Frames that are already frozen still show it.
+   *
+   * @example
+   * mesh.dispose();
+   */
   dispose(): void {
     const { geometry } = this;
     if (!geometry) return;
@@ -164,7 +169,13 @@ export class PosedMesh extends Mesh {
     geometry.poses.add(this);
   }
 
-  /** Takes effect from the next frame on, in every object that shows it. */
+  /**
+   * Takes effect from the next frame on, in every object that shows it.
+   *
+   * @example
+   * const posed = mesh.createPose();
+   * posed.setPose({ jointMatrices });
+   */
   setPose(values: PoseValues): void {
     this.checkedGeometry('pose');
     checkKeys('a pose', values, { jointMatrices: 0, morphWeights: 0 });
@@ -173,7 +184,13 @@ export class PosedMesh extends Mesh {
     this.owner.invalidate(this.index);
   }
 
-  /** Frees the pose alone. */
+  /**
+   * Frees the pose alone.
+   *
+   * @example
+   * const posed = mesh.createPose();
+   * posed.dispose();
+   */
   override dispose(): void {
     if (!this.geometry) return;
     this.geometry.poses.delete(this);

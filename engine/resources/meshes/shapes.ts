@@ -57,7 +57,12 @@ const face = (size: Vec3, normal: Vec3, right: Vec3, up: Vec3): Patch => ({
  * const ball = engine.createMesh(shapes.sphere({ radius: 2 }));
  */
 export const shapes = {
-  /** Each face shows the whole of a texture. The default is a cube of 1 m. */
+  /**
+   * Each face shows the whole of a texture. The default is a cube of 1 m.
+   *
+   * @example
+   * const crate = engine.createMesh(shapes.box({ size: [2, 1, 1] }));
+   */
   box(options: { size?: Vec3 } = {}): Shape {
     checkKeys('shapes.box', options, { size: 0 });
     const { size = [1, 1, 1] } = options;
@@ -72,7 +77,12 @@ export const shapes = {
     ]);
   },
 
-  /** `segments` go round the equator. The default is 1 m across. */
+  /**
+   * `segments` go round the equator. The default is 1 m across.
+   *
+   * @example
+   * const ball = engine.createMesh(shapes.sphere({ radius: 0.1, segments: 16 }));
+   */
   sphere(options: { radius?: number; segments?: number } = {}): Shape {
     checkKeys('shapes.sphere', options, { radius: 0, segments: 0 });
     const { radius = 0.5, segments = 48 } = options;
@@ -86,7 +96,12 @@ export const shapes = {
     return tessellate([{ columns: segments, rows: Math.ceil(segments / 2), at }]);
   },
 
-  /** Level and facing up, with `size` along x and z. The default is 1 m square. */
+  /**
+   * Level and facing up, with `size` along x and z. The default is 1 m square.
+   *
+   * @example
+   * const floor = engine.createMesh(shapes.plane({ size: [20, 20] }));
+   */
   plane(options: { size?: Vec2 } = {}): Shape {
     checkKeys('shapes.plane', options, { size: 0 });
     const { size = [1, 1] } = options;

@@ -55,7 +55,13 @@ export class Atlas {
     return !this.isLive;
   }
 
-  /** Starts uploading the image. Returns `undefined` if no page is free, which depends only on the frame number. */
+  /**
+   * Starts uploading the image. Returns `undefined` if no page is free, which depends only on the frame number.
+   *
+   * @example
+   * const page = atlas.stream(image);
+   * if (page) material.set({ texture: page });
+   */
   stream(image: Image): AtlasPage | undefined {
     this.loop.checkNotDisposed();
     if (!this.isLive) throw new FrameplanError('STALE_HANDLE', 'the atlas has been disposed of');
@@ -77,7 +83,12 @@ export class Atlas {
     return page;
   }
 
-  /** Frees the atlas after the frames that are already frozen. Materials that still have a page draw without it. */
+  /**
+   * Frees the atlas after the frames that are already frozen. Materials that still have a page draw without it.
+   *
+   * @example
+   * atlas.dispose();
+   */
   dispose(): void {
     if (!this.isLive) return;
     this.isLive = false;

@@ -68,7 +68,7 @@ export class Texture extends SampledImage implements LastingTexture {
    * The GPU makes the mips, if it has any.
    *
    * @example
-   * screen.update(decodedFrame);
+   * texture.update(new Uint8Array(texture.width * texture.height * 4).fill(255));
    */
   update(pixels: Uint8Array | Uint8ClampedArray): void {
     const { width, height, materials } = this;
@@ -98,7 +98,12 @@ export class Texture extends SampledImage implements LastingTexture {
       throw new FrameplanError('BAD_ARGUMENT', `${user} cannot show a render target of integers`);
   }
 
-  /** Frees it after the frames that are already frozen. Materials that still use it render without that map. */
+  /**
+   * Frees it after the frames that are already frozen. Materials that still use it render without that map.
+   *
+   * @example
+   * texture.dispose();
+   */
   dispose(): void {
     if (this.isDisposed) return;
     this.leave();

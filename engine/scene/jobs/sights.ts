@@ -36,9 +36,14 @@ export interface SeenGroup {
   count: number;
   /** Those that the system asked for, with `alive`, and with `position` if it has a grid. */
   columns: Readonly<Record<string, Column>>;
+
   /**
    * Fills `found` with the live rows within `radius` of a point, nearest first, as many as fit. Returns their number.
    * It is fastest for a radius of up to half of the grid's cell.
+   *
+   * @example
+   * const found = new Uint32Array(8);
+   * const count = batch.seen.cars.near(0, 0, 0, 2, found);
    */
   near(x: number, y: number, z: number, radius: number, found: Uint32Array): number;
 }

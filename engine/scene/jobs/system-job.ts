@@ -24,8 +24,21 @@ export interface SystemBatch<Params = unknown, Declared extends string = string>
   /** How many frames of the scene came before. */
   frame: number;
   params: Params;
-  /** Spawns and removals take effect when this frame's `frame()` resolves, in the order of the batches. */
+
+  /**
+   * Spawns and removals take effect when this frame's `frame()` resolves, in the order of the batches.
+   *
+   * @example
+   * batch.spawn({ mesh: batch.columns.mesh[row], position: [0, 5, 0] });
+   */
   spawn(values: SpawnValues): void;
+
+  /**
+   * Takes effect as `spawn` does.
+   *
+   * @example
+   * if (batch.columns.position[row * 3 + 1] < 0) batch.remove(row);
+   */
   remove(row: number): void;
 }
 

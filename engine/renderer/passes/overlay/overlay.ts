@@ -96,11 +96,23 @@ export class Overlay {
     private readonly typesetter: Typesetter,
   ) {}
 
+  /**
+   * Removes all that has been drawn, which otherwise stays from frame to frame.
+   *
+   * @example
+   * overlay.clear();
+   * overlay.text(`${scene.objectCount} objects`, 8, 8);
+   */
   clear(): void {
     this.patches.length = this.lines.length = 0;
   }
 
-  /** Frames that are already frozen still show it. */
+  /**
+   * Frames that are already frozen still show it.
+   *
+   * @example
+   * overlay.dispose();
+   */
   dispose(): void {
     if (this.isDisposed) return;
     this.isDisposed = true;
@@ -111,7 +123,7 @@ export class Overlay {
    * Plain text, with the top of its first line at `y`. It breaks only at a newline.
    *
    * @example
-   * overlay.text(`Score ${score}`, 12, 8, { size: 24, color: [1, 0.8, 0] });
+   * overlay.text('Score 120', 12, 8, { size: 24, color: [1, 0.8, 0] });
    */
   text(text: string, x: number, y: number, style: TextStyle = {}): void {
     this.owner.checkNotDisposed();
@@ -136,7 +148,12 @@ export class Overlay {
     }
   }
 
-  /** The width and height in pixels that `text` would take. */
+  /**
+   * The width and height in pixels that `text` would take.
+   *
+   * @example
+   * const [textWidth, textHeight] = overlay.measure('Paused', { size: 32 });
+   */
   measure(text: string, style: TextStyle = {}): Vec2 {
     checkKeys('the style of a text', style, textKeys);
     const { size = 16 } = style;
@@ -160,7 +177,7 @@ export class Overlay {
    * left out.
    *
    * @example
-   * overlay.image(minimap, 8, 8, 128, 128);
+   * overlay.image(texture, 8, 8, 128, 128);
    */
   image(
     texture: Texture,
@@ -195,7 +212,12 @@ export class Overlay {
     this.lines.push({ from: [...from], to: [...to], color: colorOf(style), width, depthTest });
   }
 
-  /** The twelve edges of a box that lies along the world's axes. */
+  /**
+   * The twelve edges of a box that lies along the world's axes.
+   *
+   * @example
+   * overlay.box(runner.bounds.min, runner.bounds.max, { color: [0, 1, 0] });
+   */
   box(min: Vec3, max: Vec3, style: LineStyle = {}): void {
     for (const corner of [min, max]) checkNumbers('a corner of the box', corner, 3);
     const cornerAt = (bits: number): Vec3 => [
