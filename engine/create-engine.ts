@@ -25,6 +25,7 @@ const engineKeys: Keys<Omit<EngineOptions, 'fault' | 'listener' | 'instruments'>
   asyncCompute: 0,
   aliasing: 0,
   occlusion: 0,
+  watch: 0,
 };
 
 /**

@@ -334,7 +334,7 @@ export class Engine {
    * const blur = await engine.createPipeline({ name: 'blur', compute: new URL('blur.glsl', import.meta.url) });
    */
   async createPipeline(options: PipelineOptions): Promise<Pipeline> {
-    const pipeline = await this.loop.createPipeline(describePipeline(options));
+    const pipeline = await (this.loop.reloader ?? this.loop).createPipeline(describePipeline(options));
     this.made.add(pipeline);
     return pipeline;
   }
@@ -370,6 +370,7 @@ export class Engine {
     if (!this.made.has(object))
       throw new FrameplanError('STALE_HANDLE', `"${object.name}" was not made by this engine`);
     this.loop.destroy(object);
+    if (object.kind === 'pipeline') this.loop.reloader?.forget(object);
   }
 
   /**

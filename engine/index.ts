@@ -24,6 +24,7 @@ export type {
 export type { CustomDispatch, CustomPass, FrameGraph } from './frame/app/frame-graph.js';
 export type { Frame } from './frame/app/pending-frame.js';
 export type { Picture } from './frame/app/readback.js';
+export type { WatchOptions } from './frame/app/watch/source-watcher.js';
 export { type FrameTexture, type ResourceUse, use } from './frame/plan/declarations.js';
 export type { FrameReport } from './frame/plan/frame-report.js';
 export type { PassContext } from './frame/plan/pass-context.js';

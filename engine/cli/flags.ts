@@ -33,6 +33,7 @@ export interface RenderFlags {
   report?: string;
   diagnose?: boolean;
   validate?: boolean;
+  watch?: boolean;
   /** From `faultFlag`. */
   inject?: Fault;
 }
@@ -141,5 +142,6 @@ export function commandWithOut(name: string, description: string, outFlag: Optio
     .option('--trace <file.json>', 'write a timeline for Perfetto', outputFile)
     .option('--report <file.html>', 'write a page with the timeline, passes, ownership and diagnoses', outputFile)
     .option('--diagnose', 'name the cause of each slow frame')
+    .option('--watch', 'reload surfaces, pipelines, systems and pass modules when their files change')
     .option('--validate', "run the contract validator and the API's validation layer; any finding fails the run");
 }

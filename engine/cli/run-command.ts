@@ -31,6 +31,7 @@ async function runOnce(
     backend,
     adapter,
     validate,
+    watch: flags.watch,
     workers,
     framesInFlight,
     uploadRingMiB: uploadRing,

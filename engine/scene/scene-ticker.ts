@@ -148,7 +148,7 @@ export class SceneTicker {
         instances || this.hasAnimatedGroups
           ? characterTickOf(this.groupViews, instances, this.source.world.cellCount)
           : undefined,
-      systemShapes: this.systemShapes,
+      systemShapes: this.scene.loop.reloader?.currentSystems(this.systemShapes) ?? this.systemShapes,
       systems,
       groups: this.groupViews,
       groupVersions,

@@ -149,7 +149,8 @@ export const frameGraphOf = (recorder: GraphRecorder): FrameGraph => ({
   workers: recorder.frame.workers,
   addPass(pass) {
     checkPass(pass, passKeys);
-    recorder.addPass({ ...pass, module: sourceUrl(`the module of pass "${pass.name}"`, pass.module) });
+    const { module, ...declaration } = pass;
+    recorder.addUsersPass(declaration, sourceUrl(`the module of pass "${pass.name}"`, module));
   },
   addDispatch(pass) {
     checkPass(pass, dispatchKeys);

@@ -28,6 +28,8 @@ import { ResourcePool } from './resource-pool.js';
 import { SubmitThread } from './submit-thread.js';
 import { TransientTargets } from './transient-targets.js';
 import { UnreportedErrors } from './unreported-errors.js';
+import { checkWatch, Reloader } from './watch/reloader.js';
+import type { WatchOptions } from './watch/source-watcher.js';
 
 export const MAX_UPLOAD_RING_MIB = 1024;
 /** Steady frames trim the pools this often. Every other frame trims them. */
@@ -55,6 +57,8 @@ export interface FrameLoopOptions {
   aliasing?: boolean;
   /** A pass or system that runs this long fails its frame with `JOB_TIMED_OUT`. 30,000 by default. */
   jobTimeoutMs?: number;
+  /** Reloads surfaces, pipelines, systems and pass modules when their files change. */
+  watch?: boolean | WatchOptions;
   /** @internal */
   listener?: FrameListener;
   /** @internal */
@@ -74,6 +78,7 @@ export class FrameLoop {
   onFreeze: ((frame: PendingFrame) => void) | undefined;
   readonly bindless: BindlessSlots;
   readonly objects: LiveObjects;
+  readonly reloader: Reloader | undefined;
   /** The scratch pool's contents are discarded between uses. The history pool keeps what views drew before. */
   readonly scratchPool = new ResourcePool(this);
   readonly historyPool = new ResourcePool(this);
@@ -119,6 +124,7 @@ export class FrameLoop {
       uploadRingMiB = 64,
       aliasing = true,
       jobTimeoutMs = 30_000,
+      watch,
       listener,
       instruments,
     }: FrameLoopOptions,
@@ -127,6 +133,7 @@ export class FrameLoop {
     this.framesInFlight = checkInteger('framesInFlight', framesInFlight, 1, MAX_FRAMES_IN_FLIGHT);
     const ringBytes = checkInteger('uploadRingMiB', uploadRingMiB, 1, MAX_UPLOAD_RING_MIB) * 2 ** 20;
     this.jobTimeoutMs = checkInteger('jobTimeoutMs', jobTimeoutMs, 1, MAX_JOB_TIMEOUT_MS);
+    const watchOptions = checkWatch(watch);
     this.listener = listener;
     this.monitor = instruments?.monitor;
 
@@ -140,6 +147,8 @@ export class FrameLoop {
     this.bindless = new BindlessSlots(device, (action) => this.afterFramesInFlight(action));
     device.onOutOfMemory = () => this.scratchPool.evictOldest() || this.historyPool.evictOldest();
 
+    this.reloader = watchOptions && new Reloader(this, watchOptions);
+    this.shared.watch = this.reloader?.settings;
     this.pool = this.recordingPool = this.createPool(workerCount);
     this.submitThread = new SubmitThread(this.shared, (error) => this.stop(error));
     const transients = new TransientTargets(device, aliasing, this.scratchPool, (texture) => this.retire(texture));
@@ -254,12 +263,14 @@ export class FrameLoop {
   /** Finishes the frames in flight and ends the threads. Then it throws any error that nobody has seen. */
   async dispose(): Promise<void> {
     this.isDisposed = true;
+    this.reloader?.files.close();
     this.stopped ??= disposal();
     await this.flush();
     this.monitor?.close();
     const pools = [this.pool, ...this.leavingPools];
     this.leavingPools.clear();
     await Promise.all([...pools.map((pool) => pool.destroy()), this.submitThread.stop()]);
+    this.reloader?.close();
     this.unreported.throwFirst();
   }
 

@@ -94,7 +94,9 @@ export class GraphRecorder {
       uses: named.map((each) => this.record(user, each)),
     };
     this.loop.objects.checkWithin(user, params);
-    this.inputs.params.push(copyPlainData(params));
+    const { reloader } = this.loop;
+    const copy = copyPlainData(params);
+    this.inputs.params.push(reloader ? reloader.currentParams(user, module, copy) : copy);
     this.shape.passes.push(pass);
 
     // Materials sample their textures with no barrier, so transition those textures straight back to shader read.
@@ -102,6 +104,11 @@ export class GraphRecorder {
       owner && !owner.isRenderTarget && (queue !== 'graphics' || purpose !== 'sampled');
     const moved = named.filter(isMoved).map(({ resource }, index) => [`texture ${index}`, use.read(resource)]);
     if (moved.length > 0) this.addPass({ name: 'hand-over', uses: Object.fromEntries(moved), keep: true });
+  }
+
+  /** As `addPass`, for a module that the user wrote. */
+  addUsersPass(pass: PassDeclaration, module: string): void {
+    this.addPass({ ...pass, module: this.loop.reloader?.currentModule(module) ?? module });
   }
 
   createTexture(desc: TextureDesc): TransientTexture {

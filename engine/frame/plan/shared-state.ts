@@ -9,6 +9,7 @@ import { JobTable, type JobTableMemory } from '../../jobs/job-table.js';
 import { UploadRing } from '../upload/upload-ring.js';
 import type { BucketMemory } from './bucket.js';
 import { createBucketMemory, MAX_OVERFLOW_BYTES } from './bucket.js';
+import type { WatchSettings } from './reloads.js';
 
 /** Room for the instance streams of a million objects in two views, four frames deep. */
 const SCRATCH_BYTES = 32 * 2 ** 20;
@@ -34,6 +35,8 @@ export interface SharedState extends PipelineTarget {
   instruments?: { module: string; fault?: string };
   /** There is a FrameListener. */
   keepsLog?: boolean;
+  /** Users' code is reloaded when it changes. */
+  watch?: WatchSettings;
 }
 
 export function createSharedState(device: Device, uploadRingBytes: number, framesInFlight: number): SharedState {

@@ -15,6 +15,7 @@ import { describeTask, type PlannedTask } from '../plan/frame-plan.js';
 import type { PlanMessage } from '../plan/plan-encoding.js';
 import { FrameValues, readPlan } from '../plan/plan-encoding.js';
 import type { CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '../plan/pool-tasks.js';
+import { Fallbacks, type JobCode } from './fallbacks.js';
 import type { WorkerState } from './pass-recorder.js';
 import { PassRecorder } from './pass-recorder.js';
 
@@ -45,6 +46,7 @@ export class FrameWorker {
   private readonly recorder: PassRecorder;
   private readonly standby: Standby;
   private readonly channel: BroadcastChannel;
+  private readonly fallbacks: Fallbacks | undefined;
 
   constructor(
     private readonly shared: WorkerState,
@@ -56,6 +58,7 @@ export class FrameWorker {
     this.watch = new JobWatch(settings.jobWatch);
     this.doorbell = new Doorbell(shared.doorbell);
     this.recorder = new PassRecorder(shared);
+    this.fallbacks = shared.watch && new Fallbacks(shared.watch);
   }
 
   compile(desc: PipelineDesc): CompileResult {
@@ -103,7 +106,8 @@ export class FrameWorker {
 
   private async load(url: string, workerIndex: number, task: number): Promise<void> {
     this.watch.enter(workerIndex, task);
-    this.functions.set(url, await importJob(url));
+    for (const each of [url, ...(this.fallbacks?.earlierModules(url) ?? [])])
+      this.functions.set(each, await importJob(each));
     this.watch.leave(workerIndex);
   }
 
@@ -127,7 +131,8 @@ export class FrameWorker {
       let succeeded = task.outline.essential || !table.failed;
       this.watch.enter(workerIndex, claimed);
       try {
-        if (succeeded) this.runJob(task, values, workerIndex);
+        if (succeeded && this.fallbacks) this.runWatchedJob(this.fallbacks, task, values, workerIndex);
+        else if (succeeded) this.runJob(task, values, workerIndex);
       } catch (error) {
         firstError ??= toPortable(error, describeTask(task), 'JOB_FAILED');
         succeeded = false;
@@ -138,12 +143,24 @@ export class FrameWorker {
     }
   }
 
-  private runJob(task: PlannedTask, frameValues: FrameValues, workerIndex: number): void {
+  private runWatchedJob(fallbacks: Fallbacks, task: PlannedTask, values: FrameValues, workerIndex: number): void {
+    try {
+      this.runJob(task, values, workerIndex);
+    } catch (error) {
+      const { module, imports, params, paramsIndex } = task.outline;
+      const code = { module, imports, params: paramsIndex === undefined ? params : values.at(paramsIndex) };
+      const run = (earlier: JobCode) => this.runJob(task, values, workerIndex, earlier);
+      if (!fallbacks.retry(code, toPortable(error, describeTask(task), 'JOB_FAILED'), run)) throw error;
+    }
+  }
+
+  private runJob(task: PlannedTask, frameValues: FrameValues, workerIndex: number, code?: JobCode): void {
     const start = now();
     const { recorder } = this;
-    const { module, imports, params, paramsIndex, valuesIndex } = task.outline;
+    const { paramsIndex, valuesIndex } = task.outline;
+    const { module, imports, params } = code ?? task.outline;
     const job: JobContext<unknown> = {
-      params: paramsIndex === undefined ? params : frameValues.at(paramsIndex),
+      params: code || paramsIndex === undefined ? params : frameValues.at(paramsIndex),
       values: valuesIndex === undefined ? undefined : frameValues.at(valuesIndex),
       constants: recorder.bucket.constants,
       chunk: this.table.claimedChunk,
