@@ -151,7 +151,12 @@ export class Model {
     return { parts, animation: { rig, clips: clipNames.clips, cost }, paletteOf: rowPalettesOf(rig) };
   }
 
-  /** Adds its nodes and lights to a scene's hierarchy, under a new root that `options` place. */
+  /**
+   * Adds its nodes and lights to a scene's hierarchy, under a new root that `options` place.
+   *
+   * @example
+   * const runner = fox.instantiate(scene, { position: [0, 0, 5] });
+   */
   instantiate(scene: Scene, options: InstanceOptions = {}): ModelInstance {
     this.checkUsable();
     if (scene?.owner !== this.loop) throw new FrameplanError('STALE_HANDLE', 'the scene was not made by this engine');
@@ -161,7 +166,13 @@ export class Model {
     return new Instance(this, scene, scene.add(placement), chosen);
   }
 
-  /** Frees what it loaded, which its instances then do not draw. They stay in their scenes until removed. */
+  /**
+   * Frees what it loaded, which its instances then do not draw. They stay in their scenes until removed.
+   *
+   * @example
+   * runner.remove();
+   * fox.dispose();
+   */
   dispose(): void {
     this.isLive = false;
     this.restParts = undefined;

@@ -33,13 +33,21 @@ export interface RenderFlags {
   report?: string;
   diagnose?: boolean;
   validate?: boolean;
+  watch?: boolean;
   /** From `faultFlag`. */
   inject?: Fault;
 }
 
 const wholeNumber = (text: string) => (/^\d+$/.test(text) ? Number(text) : Number.NaN);
 
-/** A parser for commander, whose error names the range. */
+/**
+ * A parser for commander, whose error names the range.
+ *
+ * @example
+ * import { createRenderCommand, integerFlag } from 'frameplan/cli';
+ *
+ * createRenderCommand('forest', 'Grows a forest.').option('--trees <n>', 'how many', integerFlag(1, 10_000), 100);
+ */
 export function integerFlag(min: number, max: number): (text: string) => number {
   return (text) => {
     const value = wholeNumber(text);
@@ -93,7 +101,14 @@ export const faultFlag = new Option('--inject <fault>', 'break the frame in one 
 const switchFlag = (name: string, description: string) =>
   new Option(`${name} <on|off>`, description).choices(['on', 'off'] satisfies Switch[]).default('on');
 
-/** A command with the flags that city-night and `frameplan render` share, for `runRenderCommand`. */
+/**
+ * A command with the flags that city-night and `frameplan render` share, for `runRenderCommand`.
+ *
+ * @example
+ * import { createRenderCommand } from 'frameplan/cli';
+ *
+ * const command = createRenderCommand('forest', 'Grows a forest.').option('--night', 'after dark');
+ */
 export function createRenderCommand(name: string, description: string): Command {
   return commandWithOut(
     name,
@@ -133,5 +148,6 @@ export function commandWithOut(name: string, description: string, outFlag: Optio
     .option('--trace <file.json>', 'write a timeline for Perfetto', outputFile)
     .option('--report <file.html>', 'write a page with the timeline, passes, ownership and diagnoses', outputFile)
     .option('--diagnose', 'name the cause of each slow frame')
+    .option('--watch', 'reload surfaces, pipelines, systems and pass modules when their files change')
     .option('--validate', "run the contract validator and the API's validation layer; any finding fails the run");
 }

@@ -73,7 +73,12 @@ export class Still implements Picture {
     );
   }
 
-  /** The same as `encode('png')`. */
+  /**
+   * The same as `encode('png')`.
+   *
+   * @example
+   * const bytes = await still.toPng();
+   */
   toPng(): Promise<Uint8Array> {
     return this.encode('png');
   }

@@ -164,7 +164,7 @@ export class SceneTicker {
           ? characterTickOf(this.groupViews, instances, this.source.world.cellCount)
           : undefined,
       particles,
-      systemShapes: this.systemShapes,
+      systemShapes: this.scene.loop.reloader?.currentSystems(this.systemShapes) ?? this.systemShapes,
       systems,
       groups: this.groupViews,
       groupVersions,

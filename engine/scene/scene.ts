@@ -10,6 +10,7 @@ import type { Emitter } from './effects/emitter.js';
 import type { EmitterOptions } from './effects/emitter-options.js';
 import { changeEnvironment, defaultEnvironment, type Environment, type SceneOptions } from './environment.js';
 import { Group, type GroupOptions, type ModelGroupOptions } from './group.js';
+import type { AnimationColumn } from './group-columns.js';
 import type { AnimatedParts, Part } from './group-parts.js';
 import { checkLightType, Light, type LightOptions } from './light.js';
 import { ObjectTree } from './object-tree.js';
@@ -140,6 +141,12 @@ export class Scene {
     this.environment = changeEnvironment(this.environment, options, this.owner);
   }
 
+  /**
+   * A scene may have any number. Each frame or view names the one that it uses.
+   *
+   * @example
+   * const camera = scene.addCamera({ position: [2, 1.5, 3], lookAt: [0, 0, 0], fov: 45 });
+   */
   addCamera(options: CameraOptions = {}): Camera {
     this.core.checkNotDisposed();
     return createCamera(options, this.core);
@@ -157,6 +164,12 @@ export class Scene {
     return initialized(new SceneObject(this.tree), options);
   }
 
+  /**
+   * A light is an object too, so it can have a parent and be removed.
+   *
+   * @example
+   * const lamp = scene.addLight({ type: 'point', position: [0, 2, 0], intensity: 100, range: 10 });
+   */
   addLight(options: LightOptions): Light {
     checkObject('a light', options);
     const { type, ...values } = options;
@@ -183,8 +196,11 @@ export class Scene {
    * @example
    * const fleet = scene.createGroup(await engine.loadModel('truck.glb'), { columns: { velocity: 'vec3' } });
    */
-  createGroup(options?: GroupOptions): Group;
-  createGroup(model: ModelParts, options?: ModelGroupOptions): Group;
+  createGroup<Own extends string = never>(options?: GroupOptions<Own>): Group<NoInfer<Own>>;
+  createGroup<Own extends string = never>(
+    model: ModelParts,
+    options?: ModelGroupOptions<Own>,
+  ): Group<NoInfer<Own> | AnimationColumn>;
   createGroup(first: GroupOptions | ModelParts = {}, second: ModelGroupOptions = {}): Group {
     this.core.checkUsable();
     const isModel = first instanceof Object && 'instantiate' in first;
@@ -214,7 +230,12 @@ export class Scene {
     return new ScenePass(this.passes, options);
   }
 
-  /** Frees the scene's objects. Frames already frozen still show them. Meshes and materials stay with the engine. */
+  /**
+   * Frees the scene's objects. Frames already frozen still show them. Meshes and materials stay with the engine.
+   *
+   * @example
+   * scene.dispose();
+   */
   dispose(): void {
     if (this.core.isDisposed) return;
     this.core.isDisposed = true;

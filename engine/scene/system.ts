@@ -111,7 +111,13 @@ export class System<Params = unknown> {
     for (const name of writes) group.rows.systemColumns.add(name);
   }
 
-  /** Removes the system from later frames. */
+  /**
+   * Removes the system from later frames.
+   *
+   * @example
+   * const drive = fleet.addSystem(new URL('drive.js', import.meta.url), { writes: ['position'] });
+   * drive.remove();
+   */
   remove(): void {
     this.group.systems.delete(this);
     this.group.scene.systems.delete(this);

@@ -1,5 +1,8 @@
 // The published types need those of Node, which a project may not list.
 /// <reference types="node" preserve="true" />
+import '../common/refuse-bundling.js';
+
+export type { ButtonName } from './buttons.js';
 export { FlyControls, type FlyOptions } from './fly-controls.js';
 export type { Gamepad, GamepadButton } from './gamepad.js';
 export type { Click, Input } from './input.js';

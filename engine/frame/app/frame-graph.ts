@@ -2,25 +2,41 @@ import { types } from 'node:util';
 import { FrameplanError } from '../../common/errors.js';
 import { checkAwaited, checkKeys, type Keys, sourceUrl } from '../../common/options.js';
 import type { TextureDesc } from '../../gpu/addon.js';
-import { enumerations, flagSets, formats } from '../../gpu/protocol.js';
-import { textureKeys } from '../../gpu/resources.js';
+import { enumerations, flagSets, formats, type QueueType } from '../../gpu/protocol.js';
+import { type Binding, textureKeys } from '../../gpu/resources.js';
 import { computePass, type Dispatch } from '../plan/compute-pass.js';
 import type {
   FrameBufferRange,
   FrameTexture,
   LastingTexture,
-  PassDeclaration,
+  ResourceUse,
   TransientTexture,
 } from '../plan/declarations.js';
 import type { GraphRecorder } from './graph-recorder.js';
 import type { Picture } from './readback.js';
 
-export type CustomPass = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'params' | 'chunks' | 'keep'> & {
+interface PassSettings {
+  name: string;
+  /** Keyed by the names that the pass's code and shaders use. */
+  uses: Readonly<Record<string, ResourceUse>>;
+  /** The graphics queue by default. */
+  queue?: QueueType;
+  /** Runs even if nothing reads its results. */
+  keep?: boolean;
+}
+
+/** `Params` and `Resources` are those of the module's `PassContext`. */
+export interface CustomPass<Params = unknown, Resources = unknown> extends PassSettings {
   /** An ES module whose default export takes a `PassContext`. It runs on the workers, once for each chunk. */
   module: URL | string;
-};
+  uses: PassSettings['uses'] & { readonly [Name in keyof Resources]: ResourceUse<Extract<Resources[Name], Binding>> };
+  /** Plain data. */
+  params?: Params;
+  /** How many lists it is recorded in, side by side. 1 by default. */
+  chunks?: number;
+}
 
-export type CustomDispatch = Pick<PassDeclaration, 'name' | 'queue' | 'uses' | 'keep'> & Dispatch;
+export interface CustomDispatch extends PassSettings, Dispatch {}
 
 export type CustomTextureDesc = Omit<TextureDesc, 'graphicsQueueOnly'>;
 
@@ -28,15 +44,47 @@ export type CustomTextureDesc = Omit<TextureDesc, 'graphicsQueueOnly'>;
 export interface FrameGraph {
   /** How many workers there are to split a pass over. */
   readonly workers: number;
-  /** Passes take effect in the order that they are added. One whose results nothing reads is left out. */
-  addPass(pass: CustomPass): void;
-  /** A pass that is one dispatch, and so needs no module. */
+
+  /**
+   * Passes take effect in the order that they are added. One whose results nothing reads is left out.
+   *
+   * @example
+   * const uses = { color: use.color(graph.replaceColor()) };
+   * graph.addPass({ name: 'motes', module: new URL('motes.js', import.meta.url), params: { pipeline }, uses });
+   */
+  addPass<Params, Resources = unknown>(pass: CustomPass<Params, NoInfer<Resources>>): void;
+
+  /**
+   * A pass that is one dispatch, and so needs no module.
+   *
+   * @example
+   * const uses = { color: use.read(graph.color), result: use.write(graph.replaceColor()) };
+   * graph.addDispatch({ name: 'blur', pipeline, threads: graph.size, constants: { radius: 2 }, uses });
+   */
   addDispatch(pass: CustomDispatch): void;
-  /** A texture for this frame. Its first use must write it. */
+
+  /**
+   * A texture for this frame. Its first use must write it.
+   *
+   * @example
+   * const mask = graph.createTexture({ name: 'mask', format: 'r32float', width, height, usage: ['storage', 'sampled'] });
+   */
   createTexture(desc: CustomTextureDesc): TransientTexture;
-  /** A copy of `data` that a pass can read as a uniform block. */
+
+  /**
+   * A copy of `data` that a pass can read as a uniform block.
+   *
+   * @example
+   * const uses = { wind: use.read(graph.addConstants(Float32Array.of(1, 0, 0, 0.4))) };
+   */
   addConstants(data: NodeJS.TypedArray): FrameBufferRange;
-  /** The texture's first mip and layer, as the passes so far leave it. It arrives by fence, with no flush. */
+
+  /**
+   * The texture's first mip and layer, as the passes so far leave it. It arrives by fence, with no flush.
+   *
+   * @example
+   * graph.readTexture(graph.color).then(({ pixels }) => console.log(pixels.length));
+   */
   readTexture(texture: FrameTexture | LastingTexture): Promise<Picture>;
 }
 
@@ -101,7 +149,8 @@ export const frameGraphOf = (recorder: GraphRecorder): FrameGraph => ({
   workers: recorder.frame.workers,
   addPass(pass) {
     checkPass(pass, passKeys);
-    recorder.addPass({ ...pass, module: sourceUrl(`the module of pass "${pass.name}"`, pass.module) });
+    const { module, ...declaration } = pass;
+    recorder.addUsersPass(declaration, sourceUrl(`the module of pass "${pass.name}"`, module));
   },
   addDispatch(pass) {
     checkPass(pass, dispatchKeys);

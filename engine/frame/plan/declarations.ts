@@ -1,12 +1,20 @@
 // The interface between a frame and the code that fills it. The built-in passes use nothing else.
 
 import { FrameplanError } from '../../common/errors.js';
-import type { CommandEncoder } from '../../gpu/command-encoder.js';
 import type { QueueType } from '../../gpu/protocol.js';
-import type { Binding, BufferRange, GpuBuffer, GpuTexture, Subresources, TextureShape } from '../../gpu/resources.js';
+import type {
+  Binding,
+  BufferRange,
+  GpuBuffer,
+  GpuTexture,
+  Subresources,
+  TextureShape,
+  TextureView,
+} from '../../gpu/resources.js';
 import { subresourcesOf } from '../../gpu/resources.js';
 import type { Purpose, Use } from '../../graph/declarations.js';
 import { CONSTANT_BYTES_PER_BUCKET } from './bucket.js';
+import type { PassContext as CustomPassContext } from './pass-context.js';
 
 /** A texture that lives within one frame. It gets memory, perhaps shared, when the frame is prepared. */
 export interface TransientTexture extends TextureShape {
@@ -54,10 +62,17 @@ export interface LastingTexture {
   readonly isRenderTarget: boolean;
 }
 
+/** A resource and how a pass uses it, from `use`. The pass's module finds it in `resources`, as a `Bound`. */
+export interface ResourceUse<Bound extends Binding = Binding> {
+  /** For the compiler alone. */
+  readonly bound?: Bound;
+}
+
+/** @internal */
 export interface ResourceUse extends Use<FrameResource> {
   /** The part of a buffer that is bound. The graph tracks a buffer as a whole. */
   range?: FrameBufferRange;
-  /** @internal What `resource` belongs to. */
+  /** What `resource` belongs to. */
   owner?: LastingTexture;
 }
 
@@ -112,37 +127,34 @@ export interface PassDeclaration<Inputs = unknown> extends JobDeclaration<Inputs
   startsBatch?: boolean;
 }
 
-export interface JobContext<Params, Values = unknown> {
-  params: Params;
-  /** @internal */
+export interface JobContext<Params, Values = unknown>
+  extends Pick<CustomPassContext<Params>, 'params' | 'chunk' | 'chunks'> {
   values: Values;
-  /** @internal The bucket's constant buffer. */
+  /** The bucket's constant buffer. */
   constants: GpuBuffer;
-  chunk: number;
-  chunks: number;
-  /** @internal */
   imported?: (argument: unknown) => unknown;
-  /** @internal A copy of `data` that a pass of this frame on the copy queue can read. */
+  /** A copy of `data` that a pass of this frame on the copy queue can read. */
   stage(data: NodeJS.TypedArray): BufferRange;
 }
 
-export interface PassContext<Params, Values = unknown> extends JobContext<Params, Values> {
-  /** The chunk's own list. The GPU runs a pass's lists in chunk order, and none inherits state. */
-  commands: CommandEncoder;
-  resources: Readonly<Record<string, Binding>>;
-  /** @internal Memory that this pass can fill with `writeBuffer` and the GPU can read. It is reused after the fence. */
+export interface PassContext<Params, Values = unknown> extends JobContext<Params, Values>, CustomPassContext<Params> {
+  /** Memory that this pass can fill with `writeBuffer` and the GPU can read. It is reused after the fence. */
   allocate(size: number): BufferRange;
-  /** A copy of `data` that this frame's GPU work can read. */
-  upload(data: NodeJS.TypedArray): BufferRange;
 }
+
+/** Declares one use of a resource, or of some of a texture's mips and layers. */
+type Declare = <Target extends Usable>(
+  target: Target,
+  part?: Partial<Subresources>,
+) => ResourceUse<Target extends FrameTexture | LastingTexture ? TextureView : BufferRange>;
 
 type Usable = FrameResource | FrameBufferRange | LastingTexture;
 
 const ONE_PART = { mips: 1, layers: 1 };
 const EVERY_PART: Partial<Subresources> = {};
 
-function declare(purpose: Purpose, reads: boolean, writes: boolean) {
-  return (target: Usable, part = EVERY_PART): ResourceUse => {
+function declare(purpose: Purpose, reads: boolean, writes: boolean): Declare {
+  return (target: Usable, part = EVERY_PART): ResourceUse<never> => {
     const given = target as Partial<FrameBufferRange & LastingTexture> | undefined;
     const range = given?.buffer && (target as FrameBufferRange);
     const owner = given?.isRenderTarget === undefined ? undefined : (target as LastingTexture);
@@ -161,23 +173,107 @@ function declare(purpose: Purpose, reads: boolean, writes: boolean) {
  * How a pass uses a resource, or some of its mips and layers.
  *
  * @example
- * uses: { source: use.read(bloom, { mip: 1 }), result: use.write(bloom, { mip: 2 }) }
+ * const usage = ['sampled', 'storage'] as const;
+ * const bloom = graph.createTexture({ name: 'bloom', format: 'rgba16float', width, height, mips: 3, usage });
+ * const uses = { source: use.read(bloom, { mip: 1 }), result: use.write(bloom, { mip: 2 }) };
  */
 export const use = {
-  /** A shader samples or loads it. */
+  /**
+   * A shader samples or loads it.
+   *
+   * @example
+   * const uses = { color: use.read(graph.color) };
+   */
   read: declare('sampled', true, false),
-  /** A shader stores to it, and the old contents do not matter. */
+
+  /**
+   * A shader stores to it, and the old contents do not matter.
+   *
+   * @example
+   * const uses = { result: use.write(graph.replaceColor()) };
+   */
   write: declare('storage', false, true),
-  /** A shader stores to it, and the old contents matter. */
+
+  /**
+   * A shader stores to it, and the old contents matter.
+   *
+   * @example
+   * const uses = { counts: use.modify(buffer) };
+   */
   modify: declare('storage', true, true),
+
+  /**
+   * The pass clears it and draws to it.
+   *
+   * @example
+   * const uses = { color: use.clearedColor(graph.replaceColor()) };
+   */
   clearedColor: declare('colorTarget', false, true),
+
+  /**
+   * The pass draws over what it holds.
+   *
+   * @example
+   * const uses = { color: use.color(graph.replaceColor()) };
+   */
   color: declare('colorTarget', true, true),
+
+  /**
+   * The pass clears it, and tests and writes depth there.
+   *
+   * @example
+   * const depth = graph.createTexture({ name: 'depth', format: 'depth32float', width, height, usage: ['target'] });
+   * const uses = { depth: use.clearedDepth(depth) };
+   */
   clearedDepth: declare('depthTarget', false, true),
+
+  /**
+   * The pass tests and writes depth over what it holds.
+   *
+   * @example
+   * const depth = graph.keepTexture({ name: 'dents', format: 'depth32float', width, height, usage: ['target'] });
+   * const uses = { depth: use.depth(depth) };
+   */
   depth: declare('depthTarget', true, true),
+
+  /**
+   * The pass tests against it, and writes no depth.
+   *
+   * @example
+   * const uses = { depth: use.depthTest(graph.depth) };
+   */
   depthTest: declare('depthTest', true, false),
+
+  /**
+   * It holds vertices or indices.
+   *
+   * @example
+   * const uses = { vertices: use.geometry(buffer) };
+   */
   geometry: declare('geometry', true, false),
+
+  /**
+   * It holds the arguments of a draw or a dispatch.
+   *
+   * @example
+   * const uses = { counts: use.indirect(buffer) };
+   */
   indirect: declare('indirect', true, false),
+
+  /**
+   * The pass copies from it.
+   *
+   * @example
+   * const uses = { texels: use.copySource(buffer) };
+   */
   copySource: declare('copySource', true, false),
+
+  /**
+   * The pass copies to it, and the old contents do not matter.
+   *
+   * @example
+   * const uses = { counts: use.copyDest(buffer) };
+   */
   copyDest: declare('copyDest', false, true),
 };
 
