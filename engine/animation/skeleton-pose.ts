@@ -112,7 +112,7 @@ export class SkeletonPose {
   }
 
   /** The bounds of everything drawn, transformed by `outer`. `meshes` are the primitives', and may have been updated. */
-  bounds(meshes: readonly Mesh[], outer: Float64Array = mat4d.identity()): Bounds {
+  bounds(outer: Float64Array = mat4d.identity(), meshes: readonly Mesh[] = []): Bounds {
     const builder = new BoundsBuilder();
     for (const piece of piecesOf(this.skeleton)) {
       if (!this.shows(piece)) continue;

@@ -92,7 +92,7 @@ export class Instance<Model extends InstanceSource> {
 
   /** The world-space bounds of everything that it draws, in its current pose. */
   get bounds(): Bounds {
-    return this.pose.bounds(this.root.worldMatrix);
+    return this.pose.bounds(this.root.worldMatrix, this.model.resources.meshes);
   }
 
   /** @internal A snapshot of its nodes and morph weights. */

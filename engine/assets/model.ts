@@ -109,7 +109,7 @@ export class Model {
     const { meshes } = this.resources;
     const revision = meshes.reduce((latest, mesh) => Math.max(latest, mesh.revision), 0);
     if (this.restBounds?.revision !== revision)
-      this.restBounds = { bounds: new SkeletonPose(this.data).bounds(meshes), revision };
+      this.restBounds = { bounds: new SkeletonPose(this.data).bounds(undefined, meshes), revision };
     return this.restBounds.bounds;
   }
 

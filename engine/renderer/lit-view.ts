@@ -1,4 +1,4 @@
-import type { FrameBufferRange, FrameTexture, ResourceUse, Uses } from '../frame/plan/declarations.js';
+import type { FrameBufferRange, FrameTexture, ResourceUse } from '../frame/plan/declarations.js';
 import { use } from '../frame/plan/declarations.js';
 import { LIGHT_WORDS } from '../scene/storage/world.js';
 import { LIGHT_HEADER_WORDS } from './jobs/light-upload.js';
@@ -24,7 +24,7 @@ import { loadReflections } from './passes/reflections/reflections.js';
 import { loadShadows } from './passes/shadow/shadow.js';
 import { loadSkyOcclusion } from './passes/sky-occlusion/sky-occlusion.js';
 import { loadToneMap } from './passes/tone-map/tone-map.js';
-import type { Compile, RenderContext } from './render-context.js';
+import type { Compile, RenderContext, Uses } from './render-context.js';
 import { beside } from './render-context.js';
 import { addTally } from './tally.js';
 
@@ -118,7 +118,9 @@ export async function loadLitView(compile: Compile) {
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
     const steady = { color: smoothed?.color ?? jittered, traits: (smoothed ?? blended)?.traits };
     const isLast = context.sample === context.frame.samples - 1;
-    const { color: withParticles, traits } = isLast ? addParticles(context, surfaces, lights, blended?.cover, steady) : steady;
+    const { color: withParticles, traits } = isLast
+      ? addParticles(context, surfaces, lights, blended?.cover, steady)
+      : steady;
     const color = custom.afterAntiAliasing(withParticles);
     return { context, custom, surfaces, color, traits, cover: blended?.cover, drawRain, lightsSeen };
   }

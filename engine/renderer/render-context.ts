@@ -37,7 +37,7 @@ export interface RenderContext extends PassOptions {
   /** Declares the start of the next sample, if the frame has one. */
   nextSample(): RenderContext | undefined;
   /** What the view's first sample declared, and the others wait for. */
-  sharedTasks: { camera?: TaskId; blended?: TaskId; table?: { built: TaskId; uploaded: TaskId } };
+  sharedTasks: { camera?: TaskId; blended?: TaskId; tints?: TaskId; table?: { built: TaskId; uploaded: TaskId } };
   scene: PlacedScene;
   /** The job that poses the characters, if there are any. It waits for all culling. */
   posing: TaskId | undefined;

@@ -104,7 +104,8 @@ export class Ray {
     const u = (acX * crossX + acY * crossY + acZ * crossZ) / facing;
     const v = -(abX * crossX + abY * crossY + abZ * crossZ) / facing;
     if (!(u >= -EDGE_TOLERANCE && v >= -EDGE_TOLERANCE && u + v <= 1 + EDGE_TOLERANCE)) return false;
-    const sizes = (abX * abX + abY * abY + abZ * abZ) * (acX * acX + acY * acY + acZ * acZ) * (dx * dx + dy * dy + dz * dz);
+    const sizes =
+      (abX * abX + abY * abY + abZ * abZ) * (acX * acX + acY * acY + acZ * acZ) * (dx * dx + dy * dy + dz * dz);
     if (facing * facing < LEAST_SINE * LEAST_SINE * sizes) return false;
 
     const side = Math.sign(facing);
