@@ -1,4 +1,5 @@
-// npm run lint -- [--fix] [CHECK...]: runs the named checks, or all of them. --fix formats instead.
+// npm run lint -- [--fix] [CHECK...]: runs the named checks, or all of them. --fix formats instead, and records
+// the API.
 import { clangFormat, clangTidy } from './checks/clang.js';
 import { checkExamples } from './checks/examples.js';
 import { findWrongImports } from './checks/import-direction.js';
@@ -18,6 +19,13 @@ const checks = {
     run(process.execPath, [packageScript('@biomejs/biome', 'biome'), 'check', ...options]);
   },
   tsc: () => run(process.execPath, [packageScript('typescript', 'tsc'), '--noEmit']),
+  async api() {
+    buildTypeScript();
+    // It needs the npm packages, which a fresh clone has only now.
+    const { checkApi } = await import('./checks/api/check.js');
+    const faults = checkApi(root, fix);
+    if (faults.length > 0) throw new SetupError(faults.join('\n'));
+  },
   examples() {
     buildTypeScript();
     checkExamples();
@@ -40,7 +48,7 @@ await runScript(async () => {
   ensureSystemPackages('lint');
   ensureNpmPackages();
 
-  const byDefault = fix ? ['biome', 'clang-format'] : all;
+  const byDefault = fix ? ['biome', 'clang-format', 'api'] : all;
   for (const name of named.length > 0 ? named : byDefault) {
     say(`checking with ${name}`);
     // A failed check sets the exit code, and the others still run.

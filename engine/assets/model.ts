@@ -133,8 +133,7 @@ export class Model {
    * The triangles of all its `parts` as one mesh, in the model's frame.
    *
    * @example
-   * const { positions, indices } = level.readGeometry();
-   * world.createCollider(RAPIER.ColliderDesc.trimesh(positions, indices));
+   * const { positions, indices } = model.readGeometry(); // For a physics library's triangle mesh.
    */
   readGeometry(): MeshGeometry {
     return mergeParts(this.parts);

@@ -6,7 +6,12 @@ import type { RunStats } from './stats.js';
 /** What a command renders. */
 export interface Show extends Pick<FrameOptions, 'scene' | 'quality' | 'effects'> {
   camera: Camera;
-  /** Called before each frame. */
+  /**
+   * Called before each frame.
+   *
+   * @example
+   * const update = (frame, time) => truck.set({ position: [0, 0, time] });
+   */
   update(frame: number, time: number): void;
   /** `size` and `frames` are the defaults for `--size` and `--frames`. */
   size: readonly [number, number];

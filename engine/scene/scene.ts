@@ -120,8 +120,8 @@ export class Scene {
    * whose `frame()` has resolved.
    *
    * @example
-   * const ground = scene.raycast({ origin: [x, 100, z], direction: [0, -1, 0], layers: TERRAIN });
-   * if (ground) player.set({ position: ground.position });
+   * const ground = scene.raycast({ origin: [3, 100, 4], direction: [0, -1, 0], layers: 0b10 });
+   * if (ground) truck.set({ position: ground.position });
    */
   raycast(options: RaycastOptions): RayHit | undefined {
     this.core.checkNotDisposed();
@@ -182,7 +182,7 @@ export class Scene {
    * Adds a source of particles, which the GPU moves, lights and sorts.
    *
    * @example
-   * const smoke = scene.addEmitter({ parent: chimney, rate: 20, lifetime: 5, size: [0.3, 2], opacity: [0, 0.4, 0] });
+   * const smoke = scene.addEmitter({ parent: truck, rate: 20, lifetime: 5, size: [0.3, 2], opacity: [0, 0.4, 0] });
    */
   addEmitter(options: EmitterOptions = {}): Emitter {
     this.core.checkUsable();

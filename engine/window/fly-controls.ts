@@ -17,15 +17,16 @@ export interface FlyOptions {
 /**
  * Flies a camera, with y up. W, A, S and D move, E and Q go up and down, Shift speeds up, and a mouse drag looks
  * around. It keeps no pose of its own, so the program may move the camera too.
- *
- * @example
- * import { FlyControls, openWindow } from 'frameplan/window';
- * const controls = new FlyControls(camera, { speed: 4 });
- * await (await openWindow(engine)).run({ scene, camera }, (frame) => controls.update(frame));
  */
 export class FlyControls {
   private readonly speed: number | undefined;
 
+  /**
+   * @example
+   * import { FlyControls } from 'frameplan/window';
+   *
+   * const controls = new FlyControls(camera, { speed: 4 });
+   */
   constructor(
     private readonly camera: Camera,
     options: FlyOptions = {},
@@ -36,7 +37,15 @@ export class FlyControls {
     this.speed = options.speed;
   }
 
-  /** Call it in each frame of a window's run. Returns whether it moved the camera. */
+  /**
+   * Call it in each frame of a window's run. Returns whether it moved the camera.
+   *
+   * @example
+   * import { FlyControls } from 'frameplan/window';
+   *
+   * const controls = new FlyControls(camera);
+   * await window.run({ scene, camera }, (frame) => controls.update(frame));
+   */
   update(frame: WindowFrame): boolean {
     checkFrame(frame);
     const { camera, speed = camera.far / SECONDS_TO_FAR_PLANE } = this;

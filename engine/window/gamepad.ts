@@ -62,15 +62,32 @@ export class Gamepad {
     this.heldBefore = before?.held ?? 0;
   }
 
+  /**
+   * Whether it is held.
+   *
+   * @example
+   * const speed = gamepad.down('A') ? 6 : 2;
+   */
   down(name: GamepadButton): boolean {
     return (this.held & bitOf(name)) !== 0;
   }
 
-  /** Whether it is down, and was not in the previous frame. */
+  /**
+   * Whether it is down, and was not in the previous frame.
+   *
+   * @example
+   * if (gamepad.pressed('A')) runner.play('Jump', { loop: false });
+   */
   pressed(name: GamepadButton): boolean {
     return (this.held & ~this.heldBefore & bitOf(name)) !== 0;
   }
 
+  /**
+   * Whether it is up, and was down in the previous frame.
+   *
+   * @example
+   * if (gamepad.released('B')) emitter.burst(40);
+   */
   released(name: GamepadButton): boolean {
     return (~this.held & this.heldBefore & bitOf(name)) !== 0;
   }

@@ -17,15 +17,16 @@ export interface OrbitOptions {
 /**
  * Moves a camera about its `lookAt`, with y up. A drag orbits, a drag with the right or middle button or with Shift
  * pans, and the wheel zooms. It keeps no pose of its own, so the program may move the camera too.
- *
- * @example
- * import { OrbitControls, openWindow } from 'frameplan/window';
- * const controls = new OrbitControls(camera, { maxDistance: 20 });
- * await (await openWindow(engine)).run({ scene, camera }, (frame) => controls.update(frame));
  */
 export class OrbitControls {
   private readonly limits: OrbitOptions;
 
+  /**
+   * @example
+   * import { OrbitControls } from 'frameplan/window';
+   *
+   * const controls = new OrbitControls(camera, { maxDistance: 20 });
+   */
   constructor(
     private readonly camera: Camera,
     options: OrbitOptions = {},
@@ -39,7 +40,15 @@ export class OrbitControls {
       throw new FrameplanError('BAD_ARGUMENT', 'OrbitControls needs 0 < minDistance <= maxDistance');
   }
 
-  /** Call it in each frame of a window's run. Returns whether it moved the camera. */
+  /**
+   * Call it in each frame of a window's run. Returns whether it moved the camera.
+   *
+   * @example
+   * import { OrbitControls } from 'frameplan/window';
+   *
+   * const controls = new OrbitControls(camera);
+   * await window.run({ scene, camera }, (frame) => controls.update(frame));
+   */
   update(frame: WindowFrame): boolean {
     checkFrame(frame);
     const { camera } = this;

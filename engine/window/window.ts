@@ -50,7 +50,12 @@ function frameOptionsOf({ timeScale: _, onReport: __, ...options }: AnyRunOption
 interface RunOptions {
   /** How fast the scene's time runs: 1 by default, and 0 for a pause. */
   timeScale?: number;
-  /** Called for each frame that the GPU has finished. `frameMs` is the time from its start to the next frame's. */
+  /**
+   * Called for each frame that the GPU has finished. `frameMs` is the time from its start to the next frame's.
+   *
+   * @example
+   * await window.run({ scene, camera, onReport: (report, frameMs) => console.log(report.cpuMs, frameMs) }, simulate);
+   */
   onReport?(report: FrameReport, frameMs: number): void;
 }
 

@@ -1,7 +1,7 @@
 // What an example in the manual or in a TSDoc comment may use without showing where it came from.
 import type * as frameplan from 'frameplan';
 import type { Allocator, Gpu, GpuFence, GpuTexture } from 'frameplan/gpu';
-import type { Input, Window } from 'frameplan/window';
+import type { Gamepad, Input, Window } from 'frameplan/window';
 
 declare global {
   const engine: frameplan.Engine;
@@ -11,6 +11,9 @@ declare global {
   const material: frameplan.Material;
   const fleet: frameplan.Group;
   const fox: frameplan.Model;
+  const model: frameplan.Model;
+  const emitter: frameplan.Emitter;
+  const still: frameplan.Still;
   const runner: frameplan.ModelInstance;
   const image: frameplan.Image;
   const shapes: typeof frameplan.shapes;
@@ -31,6 +34,7 @@ declare global {
   const overlay: frameplan.Overlay;
   const window: Window;
   const input: Input;
+  const gamepad: Gamepad;
   function simulate(): void;
 
   // In a system, a pass's `declare`, and a pass's module.

@@ -9,7 +9,7 @@ import { listFiles, root } from '../setup/folders.js';
 const FOLDER = 'build-examples';
 const GIVEN = 'scripts/checks/examples-given.d.ts';
 const TYPE_TESTS = 'test/package/types.mts';
-const EXAMPLE = /^```(?:js|ts)\n(.*?)^```/gms;
+const EXAMPLE = /^ *```(?:js|ts)\n(.*?)^ *```/gms;
 // Examples are JavaScript, so their parameters have no annotations.
 const compilerOptions = {
   strict: true,

@@ -256,7 +256,8 @@ export class Materials {
       set.delete(material);
   }
 
-  removeSurface({ id }: Surface): void {
+  removeSurface(surface: Surface): void {
+    const { id } = surface;
     const { loop, pipelines } = this;
     this.pipelineKeys = this.pipelineKeys.map((key) => (key.surface?.id === id ? VACANT_KEY : key));
     loop.afterFramesInFlight(() => {

@@ -32,8 +32,8 @@ export class Surface {
    * Frees its pipelines after the frames that are already frozen. Materials that still have it draw without it.
    *
    * @example
-   * material.set({ surface: await engine.loadSurface(url) });
-   * previous.dispose();
+   * const surface = await engine.loadSurface('peel.glsl');
+   * surface.dispose();
    */
   dispose(): void {
     if (!this.isLive) return;

@@ -15,7 +15,8 @@ export interface MeshGeometry {
   topology: NonNullable<VertexData['topology']>;
 }
 
-export function topologyOf({ features }: PreparedMesh): MeshGeometry['topology'] {
+export function topologyOf(shape: PreparedMesh): MeshGeometry['topology'] {
+  const { features } = shape;
   if (features & Feature.lines) return 'lines';
   return features & Feature.points ? 'points' : 'triangles';
 }

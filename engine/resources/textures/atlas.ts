@@ -30,7 +30,7 @@ export class AtlasPage extends SampledImage {
    * Gives it back to its atlas, as for a page that no material ever got. Materials that still have it draw without it.
    *
    * @example
-   * if (request.isCancelled) page.dispose();
+   * atlas.stream(image)?.dispose();
    */
   dispose(): void {
     if (this.isDisposed) return;

@@ -51,7 +51,7 @@ export class Emitter extends SceneObject {
    * Changes what is given, from the next frame on. Living particles keep the values that they were born with.
    *
    * @example
-   * smoke.set({ rate: 0 });
+   * emitter.set({ rate: 0 });
    */
   override set(options: EmitterValues & Placement): void {
     this.checkUsable();
@@ -68,8 +68,8 @@ export class Emitter extends SceneObject {
    * Emits particles at once, from where the emitter is now. So one emitter can burst in several places in a frame.
    *
    * @example
-   * sparks.set({ position: hit.position });
-   * sparks.burst(40);
+   * emitter.set({ position: truck.worldPosition });
+   * emitter.burst(40);
    */
   burst(count: number): void {
     this.checkUsable();

@@ -6,9 +6,19 @@ import { type Language, readSources, type Sources } from './source-files.js';
 const POLL_MS = 150;
 
 export interface WatchOptions {
-  /** Called with the path of the file that changed, once the next frame will use it. By default it is printed. */
+  /**
+   * Called with the path of the file that changed, once the next frame will use it. By default it is printed.
+   *
+   * @example
+   * await createEngine({ watch: { onReload: (file) => console.log(`${file} is live`) } });
+   */
   onReload?(file: string): void;
-  /** Called with a mistake, while the last good version keeps running. By default it is printed. */
+  /**
+   * Called with a mistake, while the last good version keeps running. By default it is printed.
+   *
+   * @example
+   * await createEngine({ watch: { onError: (error) => overlay.text(error.message, 8, 8) } });
+   */
   onError?(error: Error): void;
 }
 
