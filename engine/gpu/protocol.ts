@@ -96,8 +96,9 @@ export const limits = {
   dispatchGroups: 65535,
   bindlessTextures: 16384,
   samplers: 64,
-  tables: 16384,
-  timestamps: 32768,
+  /** With the bindless textures, they nearly fill the largest descriptor heap that D3D12 promises. */
+  tables: 28672,
+  timestamps: 65536,
   bufferBindingAlignment: 256,
   rowPitchAlignment: 256,
   texturePlacementAlignment: 512,

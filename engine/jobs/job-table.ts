@@ -1,6 +1,6 @@
 // The jobs of one frame, in shared memory. A task is a group of jobs that differ only in their chunk number.
 
-export const MAX_TASKS = 16384;
+export const MAX_TASKS = 32768;
 export const MAX_JOBS = 2 ** 19;
 export const MAX_WORKERS = 64;
 

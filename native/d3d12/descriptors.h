@@ -46,6 +46,7 @@ class Descriptors {
 
  private:
   static constexpr uint32_t kFirstBindless = (kEmptyTable + 1) * table::kSize;
+  static_assert(kFirstBindless + limits::kBindlessTextures <= 1'000'000, "binding tier 2 promises no larger heap");
 
   ID3D12Device& device_;
   DescriptorHeap views_;

@@ -68,13 +68,13 @@ test('when one chunk throws, the GPU runs none of the pass', async () => {
   expect(await read()).toBe(1);
 });
 
-test('a frame takes 4,096 passes and 4,096 binds, and one more of either is refused by name', async () => {
+test('a frame takes 8,192 passes and 7,168 binds, and one more of either is refused by name', async () => {
   const { run, read } = await startCounting();
-  await expect(run({ passes: 4097 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /4096 passes/));
-  await expect(run({ binds: 4097 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /4096 times/));
-  await run({ binds: 4096 });
+  await expect(run({ passes: 8193 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /8192 passes/));
+  await expect(run({ binds: 7169 })).rejects.toEqual(failure('LIMIT_EXCEEDED', /7168 times/));
+  await run({ binds: 7168 });
   expect(await read()).toBe(1);
-  expect(await (await run({ passes: 4096, binds: 0 })).done).toHaveProperty('passMs.count');
+  expect(await (await run({ passes: 8192, binds: 0 })).done).toHaveProperty('passMs.count');
 });
 
 test('pipelines that are being compiled outlast a change of workers, and end with the engine', async () => {

@@ -141,10 +141,10 @@ test('binds are limited only among the lists that have not been reset, and mista
       commands.setPipeline(pipeline);
       for (let at = 0; at < count; at++) commands.bind(resources);
     });
-  bind(9000);
-  expect(() => bind(9000)).toThrow(failure('LIMIT_EXCEEDED', /16384 binds/));
+  bind(15_000);
+  expect(() => bind(15_000)).toThrow(failure('LIMIT_EXCEEDED', /28672 binds/));
   allocator.reset();
-  bind(9000);
+  bind(15_000);
   expect(() => bind(1, {})).toThrow(failure('BAD_ARGUMENT', /needs "numbers"/));
   expect(() => bind(1, { numbers: 7 })).toThrow(failure('BAD_ARGUMENT', /7 is not a buffer/));
   const refused = (write, cause) =>

@@ -25,7 +25,8 @@ import { FRAME_CONSTANTS, FrameValue, isMapped, use } from '../plan/declarations
 import type { PassOutline, Presentation, SlotUse, Tally, TaskOutline } from '../plan/plan-outline.js';
 import type { Plan, ResolveResource, ScratchSize } from './plan.js';
 
-export const MAX_PASSES = 4096;
+/** A view with every effect takes about a hundred, and a frame may have 64 views. */
+export const MAX_PASSES = 8192;
 /** The rest of the job table is for a frame's prologue and its hand-overs. */
 const [MAX_PLAN_TASKS, MAX_PLAN_JOBS] = [MAX_TASKS / 2, (MAX_JOBS * 3) / 4];
 /** Each chunk of a pass is a command list, which takes a handle. One Execute takes 16,384 of them. */

@@ -11,7 +11,7 @@ import { MAX_FIGURES } from './report-encoding.js';
 export const MAX_FRAMES_IN_FLIGHT = 4;
 export const TABLES_PER_BUCKET = limits.tables / MAX_FRAMES_IN_FLIGHT;
 /** The share of them that making textures' mips again may take. */
-export const TRANSFER_TABLES = TABLES_PER_BUCKET / 2;
+export const TRANSFER_TABLES = 2048;
 export const TABLES_PER_RANGE = 8;
 export const TIMESTAMPS_PER_BUCKET = limits.timestamps / MAX_FRAMES_IN_FLIGHT;
 export const CONSTANT_BYTES_PER_BUCKET = 512 * 1024;

@@ -19,6 +19,7 @@ function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight
     throw new FrameplanError(
       'LIMIT_EXCEEDED',
       `a scene may show ${MAX_DIRECTIONALS} directional lights, its sun among them, but shows ${shining.length}`,
+      { remedy: 'Remove or hide some, or keep them out of the view with layers.' },
     );
   }
   return shining.sort((a, b) => Number(casts(b)) - Number(casts(a)));
