@@ -41,6 +41,10 @@ export function createFixture() {
     image: texture(['storage', 'sampled']),
     layered: texture(['target', 'sampled', 'storage'], { format: 'rgba16float', width: 37, layers: 3, mips: 4 }),
     volume: texture(['sampled', 'storage'], { depth: 4 }),
+    // Its mips have sides that are no multiple of a block's, down to less than one block.
+    blocks: texture(['sampled'], { format: 'bc7srgb', width: 36, height: 68, layers: 2, mips: 7 }),
+    halfBlocks: texture(['sampled'], { format: 'bc1unorm', mips: 2 }),
+    exclusive: texture(['target', 'sampled'], { graphicsQueueOnly: true }),
     quad: pipeline({ ...quadDesc, depthFormat: 'depth32float' }),
     copy: compute('copy'),
     scale: compute('scale'),
@@ -53,6 +57,7 @@ export function createFixture() {
 /** Runs of valid packets, which between them use every opcode. A packet is an array of words. */
 export function validRuns(objects, table) {
   const { upload, indirect, storage, readback, color, depth, image, layered, quad, copy, scale } = objects;
+  const { blocks, halfBlocks, exclusive } = objects;
   const binding = ({ bindings }, wanted) => bindings.find(({ name }) => name === wanted).binding;
   const enter = (resource, state) => ['barrier', resource, stateCodes.common, stateCodes[state], 1, 0, 1, 0, 1];
   const runs = [
@@ -97,6 +102,21 @@ export function validRuns(objects, table) {
       ['copyToTexture', upload, 0, 512, layered, 0, 2, 0, SIZE],
       ['copyToTexture', upload, 0, 256, depth, 0, 0, 0, SIZE],
       ['copyFromTexture', readback, 512, 256, color, 0, 0, 16, 16],
+      ['copyFromTexture', readback, 8192, 256, exclusive, 0, 0, 0, SIZE],
+    ],
+    [
+      // Rows are those of blocks.
+      ['copyToTexture', upload, 0, 256, blocks, 0, 1, 0, 16],
+      ['copyToTexture', upload, 512, 256, blocks, 0, 1, 16, 1],
+      ['copyToTexture', upload, 0, 256, blocks, 6, 0, 0, 1],
+      ['copyToTexture', upload, 0, 256, halfBlocks, 1, 0, 0, 4],
+      ['copyFromTexture', readback, 0, 256, blocks, 2, 0, 0, 5],
+      enter(image, 'storage'),
+      ['pipeline', copy],
+      ['tableTexture', binding(copy, 'source'), blocks, dimensionCodes.plane, 3, 4, 1, 1],
+      ['tableTexture', binding(copy, 'picture'), image, dimensionCodes.plane, 0, 1, 0, 1],
+      ['bindTable', table + 2],
+      ['dispatch', 4, 4, 1],
     ],
   ];
   return runs.map((run) => run.map(([name, ...fields]) => [opcodes[name], ...fields.map((it) => it.handle ?? it)]));

@@ -28,7 +28,7 @@ function damagedPackets() {
   for (let left = 1 + random.below(3); left > 0; left--) {
     const at = random.below(packets.length);
     if (random.oneIn(8)) packets.splice(at, 1);
-    else if (random.oneIn(4)) packets.splice(at, 0, random.pick(validRuns(objects, 2).flat()));
+    else if (random.oneIn(4)) packets.splice(at, 0, random.pick(validRuns(objects, 3).flat()));
     else damageField(packets[at]);
   }
   return packets;
@@ -51,6 +51,13 @@ function record(list, packets) {
     addon.record(list, array);
   }
   addon.closeList(list);
+}
+
+// Damage to a run that is refused anyway would find nothing.
+for (const packets of validRuns(objects, 0)) {
+  const [, allocator] = allocators[0];
+  record(addon.openList(allocator, 'undamaged'), packets);
+  addon.resetAllocator(allocator);
 }
 
 const executedOpcodes = new Set();

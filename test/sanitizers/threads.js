@@ -19,7 +19,7 @@ function recorder({ device, objects, heap, doorbell, shared, position }, random)
     const list = addon.openList(allocator, 'list');
     const storage = random.oneIn(2) ? objects.storage : Atomics.load(shared, RECORDERS);
     // Now and then, the tables are those of another recorder.
-    const table = 2 * (random.oneIn(4) ? random.below(RECORDERS) : position);
+    const table = 3 * (random.oneIn(4) ? random.below(RECORDERS) : position);
     addon.record(list, Uint32Array.from(validRuns({ ...objects, storage }, table).flat(2)));
     addon.closeList(list);
     Atomics.store(shared, position, list);

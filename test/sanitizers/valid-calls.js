@@ -1,6 +1,6 @@
 // Valid arguments for the addon's calls. Damage to one argument then gets past the checks of the others.
 import { addon } from '../../dist/engine/gpu/addon.js';
-import { enumerations, formats } from '../../dist/engine/gpu/protocol.js';
+import { blockSideOf, enumerations, formats } from '../../dist/engine/gpu/protocol.js';
 import { quadDesc } from '../support/shapes.js';
 import { validRuns } from './fixture.js';
 
@@ -32,12 +32,12 @@ export function validCalls({ device: { handle: device }, objects }, random, made
   const cacheData = () => new Trusted(random.pick(random.oneIn(8) ? [new Uint8Array(), name, 1] : [given, undefined]));
   const timeout = () => new Trusted(random.pick([0, 0, 0, -1, 2 ** 31, Number.NaN, undefined]));
   const buffer = () => ({ name, size: 1024, memory: any('MemoryKind') });
-  const texture = () => ({
-    name,
-    format: random.pick(Object.keys(formats)),
-    ...{ width: 16, height: 16, depth: random.pick([1, 1, 4]), layers: 1, mips: 2 },
-    usage: ['sampled', random.pick(['sampled', 'storage', 'target'])],
-  });
+  function texture(format = random.pick(Object.keys(formats))) {
+    const plain = { name, format, width: 16, height: 16, depth: 1, layers: 1, mips: 2, usage: ['sampled'] };
+    if (blockSideOf(format) > 1) return plain;
+    const usage = ['sampled', random.pick(['sampled', 'storage', 'target'])];
+    return { ...plain, depth: random.pick([1, 1, 4]), usage, graphicsQueueOnly: random.oneIn(4) };
+  }
   const [filter, wrap] = [() => any('Filter'), () => any('Wrap')];
   const sampler = () => ({ magnify: filter(), minify: filter(), mip: filter(), wrapU: wrap(), wrapV: wrap() });
   const graphics = () => ({
