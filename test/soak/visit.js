@@ -1,12 +1,21 @@
 // A request such as a server gets: it makes one of everything, draws with it all, and disposes of it.
 import assert from 'node:assert/strict';
 import { createImage, shapes, use } from 'frameplan';
+import { GltfFile } from '../assets/gltf-file.js';
+import { ktx2Of } from '../assets/ktx2-file.js';
 import { radianceFile } from '../support/radiance-file.js';
 
 const beside = (path) => new URL(path, import.meta.url);
 const SKY = radianceFile(64, 32, (x) => [1, x, 1]);
 const IMAGE = createImage({ width: 4, height: 4, pixels: new Uint8Array(64).fill(200) });
+const BLOCKS = ktx2Of('BC1_RGBA_SRGB_BLOCK', 8, 8, [new Uint8Array(32).fill(99)]);
 const TURN = { node: 'sails', property: 'rotation', times: [0, 1], values: [0, 0, 0, 1, 0, 0, 1, 0] };
+
+function squareFile() {
+  const file = new GltfFile();
+  file.root({ mesh: file.colored([1, 0, 0]) });
+  return file.glb();
+}
 
 export async function visit(engine) {
   const made = [];
@@ -32,13 +41,24 @@ export async function visit(engine) {
   own(engine.createModel({ nodes: [{ name: 'sails', mesh }], animations }))
     .instantiate(scene)
     .play('Turn');
+  const loaded = own(await engine.loadModel(squareFile()));
+  own(scene.createGroup(loaded)).spawn();
+  const box = shapes.box();
+  const morphing = own(await engine.loadMesh({ ...box, morphTargets: [{ positions: box.normals }] }));
+  mesh.update({ positions: box.positions });
+  const posed = own(morphing.createPose());
+  posed.setPose({ morphWeights: [0.1] });
+  const baseColorMap = own(await engine.loadTexture(BLOCKS));
+  scene.add({ mesh: posed, material: own(engine.createMaterial({ baseColorMap })) });
+  scene.addEmitter({ texture: video }).burst(10);
   const group = own(scene.createGroup());
   group.spawnMany(10, { mesh });
   group.addSystem(beside('wander.js'), { writes: ['position'], sees: { own: { grid: 1 } } });
 
   const shot = { scene, size: [16, 16], view: 'albedo', overlay, views: [{ camera, target }, { camera }] };
   await engine.frame(shot);
-  await engine.render(shot);
+  await (await engine.render(shot)).encode('jpeg');
+  assert.ok(scene.raycast({ origin: [0, 0, 4], direction: [0, 0, -1] }), 'a ray finds the visitor');
   assert.ok(await engine.pick(8, 8), 'the visitor is drawn');
   await engine.runPasses((graph) => {
     const uses = { numbers: use.modify(buffer) };
