@@ -120,3 +120,5 @@ export async function looseCode(
   ['KeyW', 'KeyS'].some((key) => input.down(key));
   graph.addPass({ name, module: url, uses: Object.fromEntries([[name, use.read(graph.addConstants(jointMatrices))]]) });
 }
+
+scene.addEmitter({ velocity: new Float32Array(3), color: [new Float32Array(3), [1, 0, 0]] });

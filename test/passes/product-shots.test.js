@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shapes } from 'frameplan';
+import { createImage, shapes } from 'frameplan';
 import parseExr from 'parse-exr';
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
@@ -132,6 +132,7 @@ describe('a ground', () => {
 test('`await using` disposes of an engine and of all that it makes', async () => {
   const { engine } = shared;
   const scene = engine.createScene();
+  const atlas = engine.createAtlas({ width: 1, height: 1, pages: 1 });
   const made = [
     scene.createGroup(),
     scene,
@@ -139,7 +140,9 @@ test('`await using` disposes of an engine and of all that it makes', async () =>
     engine.createMaterial(),
     engine.createModel({ nodes: [{}] }),
     engine.createRenderTarget({ width: 1, height: 1 }),
-    engine.createAtlas({ width: 4, height: 4, pages: 1 }),
+    atlas.stream(createImage({ width: 1, height: 1, pixels: new Uint8Array(4) })),
+    atlas,
+    await engine.loadSurface(new URL('../support/shaders/upper-half.glsl', import.meta.url)),
     await engine.createOverlay(),
     engine,
   ];

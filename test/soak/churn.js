@@ -43,7 +43,10 @@ export function createChurn(engine) {
     };
   }
 
-  const mill = engine.createModel({ nodes: [{ name: 'sails', mesh }], animations: [{ name: 'Turn', channels: [TURN] }] });
+  const mill = engine.createModel({
+    nodes: [{ name: 'sails', mesh }],
+    animations: [{ name: 'Turn', channels: [TURN] }],
+  });
 
   /** What is removed from a scene that lives on, and so is not freed with it. */
   function addGuests() {

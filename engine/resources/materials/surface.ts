@@ -41,4 +41,8 @@ export class Surface {
     for (const material of this.users) material.refresh();
     this.owner.removeSurface(this);
   }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
 }

@@ -37,6 +37,10 @@ export class AtlasPage extends SampledImage {
     this.leave();
     this.onDispose();
   }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
 }
 
 /** Pages of one size that stream through the copy queue while frames go on. */

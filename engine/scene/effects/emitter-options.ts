@@ -1,5 +1,13 @@
 import { FrameplanError, shown } from '../../common/errors.js';
-import { checkAmounts, checkChoice, checkNumbers, type Vec2, type Vec3 } from '../../common/values.js';
+import {
+  checkAmounts,
+  checkChoice,
+  checkNumbers,
+  type Vec2,
+  type Vec2Like,
+  type Vec3,
+  type Vec3Like,
+} from '../../common/values.js';
 import type { Library } from '../../resources/library.js';
 import { checkFrames } from '../../resources/textures/sprite-sheet.js';
 import type { Texture } from '../../resources/textures/texture.js';
@@ -16,15 +24,15 @@ export interface EmitterValues {
   /** In seconds, and 1 by default. */
   lifetime?: number;
   /** In metres, of the ball in which particles are born, or of an ellipsoid in the emitter's frame. */
-  radius?: number | Vec3;
+  radius?: number | Vec3Like;
   /** In metres a second, in the emitter's frame. The default is `[0, 1, 0]`. */
-  velocity?: Vec3;
+  velocity?: Vec3Like;
   /** In degrees: the half angle of the cone about `velocity`. 180 is every direction. */
   spread?: number;
   /** Each particle's lifetime, speed and size are less by up to this share, at random. The default is 0.3. */
   variation?: number;
   /** A steady acceleration in the world, such as `[0, -9.8, 0]`, buoyancy or wind. There is none by default. */
-  gravity?: Vec3;
+  gravity?: Vec3Like;
   /** Velocity decays by a factor of e in `1 / drag` seconds. */
   drag?: number;
   /** In metres a second: how fast eddies carry particles off their path. */
@@ -34,7 +42,7 @@ export interface EmitterValues {
   /** In metres across, and 0.1 by default. */
   size?: OverLife<number>;
   /** Linear, from 0 to 1. */
-  color?: OverLife<Vec3>;
+  color?: OverLife<Vec3Like>;
   opacity?: OverLife<number>;
   /** In nits. Above 0, particles glow with their colour times this. At 0, the default, the scene lights them. */
   emissive?: number;
@@ -43,7 +51,7 @@ export interface EmitterValues {
   /** Multiplies the colour and the opacity. With none, a particle is a soft disc. */
   texture?: Texture | null;
   /** The columns and rows of a sprite sheet, which a particle plays once over its life. */
-  frames?: Vec2;
+  frames?: Vec2Like;
   /** In radians a second, at most, either way. Above 0, particles also start at random angles. */
   spin?: number;
   /** In seconds. A particle is drawn as a streak from where it was that long ago. */
@@ -60,6 +68,9 @@ export interface EmitterOptions extends EmitterValues, Placement {
 /** Checked values. They never change, since living particles refer to them. */
 export interface ParticleStyle extends Required<EmitterValues> {
   radius: Vec3;
+  velocity: Vec3;
+  gravity: Vec3;
+  frames: Vec2;
   size: readonly number[];
   color: readonly Vec3[];
   opacity: readonly number[];
