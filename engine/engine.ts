@@ -31,6 +31,7 @@ import type { MaterialOptions } from './resources/materials/material-options.js'
 import type { Material } from './resources/materials/materials.js';
 import type { Surface } from './resources/materials/surface.js';
 import { addMesh, type Mesh, type MeshData } from './resources/meshes/mesh.js';
+import { prepareSprite, type SpriteOptions } from './resources/meshes/sprite.js';
 import type { Atlas, AtlasOptions } from './resources/textures/atlas.js';
 import type { Image } from './resources/textures/image.js';
 import { createTexture, type Texture, type TextureOptions } from './resources/textures/texture.js';
@@ -126,6 +127,19 @@ export class Engine {
   createMesh(data: MeshData): Mesh {
     this.loop.checkRunning();
     return addMesh(this.library.meshes, data);
+  }
+
+  /**
+   * A quad that faces the camera of each view, for any object or row of a group, with any material. It ignores their
+   * rotation. Their `data` is its frame, and its angle in radians, counter-clockwise.
+   *
+   * @example
+   * const coin = engine.createSprite({ size: [0.4, 0.4], frames: [8, 1] });
+   * fleet.spawn({ mesh: coin, material, position: [0, 1, 0], data: [3, 0] });
+   */
+  createSprite(options: SpriteOptions = {}): Mesh {
+    this.loop.checkRunning();
+    return addMesh(this.library.meshes, prepareSprite(options));
   }
 
   /**

@@ -51,12 +51,15 @@ export type { MorphTarget, VertexAttributes } from './resources/meshes/mesh-data
 export type { MeshGeometry } from './resources/meshes/mesh-geometry.js';
 export type { PoseValues } from './resources/meshes/poses.js';
 export { shapes } from './resources/meshes/shapes.js';
+export type { SpriteOptions } from './resources/meshes/sprite.js';
 export type { Atlas, AtlasOptions, AtlasPage } from './resources/textures/atlas.js';
 export { createImage, type Image, type ImageOptions } from './resources/textures/image.js';
 export type { Texture, TextureOptions } from './resources/textures/texture.js';
 export type { Camera, CameraOptions } from './scene/camera.js';
 export type { CameraMatrices } from './scene/camera-matrices.js';
 export type { Intrinsics } from './scene/camera-view.js';
+export type { Decal } from './scene/effects/decal.js';
+export type { DecalOptions, DecalValues } from './scene/effects/decal-options.js';
 export type { Emitter } from './scene/effects/emitter.js';
 export type { EmitterOptions, EmitterValues, OverLife } from './scene/effects/emitter-options.js';
 export type { SceneOptions } from './scene/environment.js';

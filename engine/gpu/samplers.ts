@@ -40,3 +40,6 @@ export const samplerSlotOf = ({ wrapU, wrapV, magnify, minify }: Omit<SamplerDes
   allSamplers.findLastIndex(
     (each) => each.wrapU === wrapU && each.wrapV === wrapV && each.magnify === magnify && each.minify === minify,
   );
+
+/** By slot: the sampler that filters alike and clamps, for a picture that is shown once and not tiled. */
+export const clampedSlots = allSamplers.map((each) => samplerSlotOf({ ...each, wrapU: 'clamp', wrapV: 'clamp' }));

@@ -16,6 +16,7 @@ import type { FrameInputs, FrameShape, ViewInputs } from './frame-shape.js';
 import { loadLitView } from './lit-view.js';
 import { loadBlits } from './passes/blit/blit.js';
 import { loadDebugView } from './passes/debug-view/debug-view.js';
+import { addDecalUpload, withDecals } from './passes/decals/decals.js';
 import { loadExposure } from './passes/exposure/exposure.js';
 import { loadGBuffer } from './passes/g-buffer/g-buffer.js';
 import { loadObjectRecords } from './passes/object-records/object-records.js';
@@ -101,7 +102,7 @@ const tasksSince = (first: TaskId, plan: PlanBuilder<FrameInputs>) =>
 
 export async function loadFramePasses(compile: Compile, options: PassOptions) {
   const [addGBuffer, addLitView, addDebugView, blits, addExpansion, addSkinning, addExposure] = await Promise.all([
-    loadGBuffer(compile),
+    loadGBuffer(compile).then(withDecals),
     loadLitView(compile),
     loadDebugView(compile),
     loadBlits(compile),
@@ -139,6 +140,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
     };
     let characters = addObjects(0);
     const particles = addParticleSimulation(plan, frame);
+    const decals = addDecalUpload(plan, frame);
     const viewports = new ViewportQueue(frame.views);
     let isPictureBlank = frame.views.every(({ output }) => output !== 'picture');
     const clearPicture = () => {
@@ -157,7 +159,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
       const { index, width, height, output } = shape;
       const pickMap = plan.importTexture(pickMapDesc(width, height), ({ views }) => views[position].pickMap);
       const { posing, skinCache } = characters;
-      const common = { ...shared, shape, width, height, scene, posing, particles, pickMap, sharedTasks: {} };
+      const common = { ...shared, shape, width, height, scene, posing, particles, decals, pickMap, sharedTasks: {} };
       const startSample = (sample: number): RenderContext => {
         const viewOf = ({ views }: FrameInputs) => sampleOf(views[position], sample);
         const own = { viewOf, values: values[position][sample] };

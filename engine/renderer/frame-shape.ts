@@ -80,6 +80,7 @@ export interface FrameShape {
   hasTransmissive: boolean;
   hasExtended: boolean;
   hasCharacters: boolean;
+  hasDecals: boolean;
   particles: ParticleCapacity | undefined;
   environmentMips: number;
   /** How many render targets its materials and overlays sample. */

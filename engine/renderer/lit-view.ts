@@ -117,7 +117,8 @@ export async function loadLitView(compile: Compile) {
     const jittered = custom.after('lighting', blended?.color ?? composed);
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
     const steady = { color: smoothed?.color ?? jittered, traits: (smoothed ?? blended)?.traits };
-    const isLast = context.sample === context.frame.samples - 1;
+    // Particles are in no mean, so only the sample that makes the picture draws them.
+    const isLast = context.sample === context.frame.samples - 1 && context.shape.output !== 'none';
     const { color: withParticles, traits } = isLast
       ? addParticles(context, surfaces, lights, blended?.cover, steady)
       : steady;

@@ -2,11 +2,12 @@
 
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { checkRoomForPipeline, findPipeline, publishPipeline } from '../gpu/shaders/shared-pipelines.js';
-import { Feature, UNSIDED } from '../resources/draw-features.js';
+import { Feature, VIEW_ONLY } from '../resources/draw-features.js';
 import type { Library } from '../resources/library.js';
 import { NO_KEY, type PipelineKey } from '../resources/materials/materials.js';
 import type { Scene } from '../scene/scene.js';
 import { rowOf } from '../scene/storage/rows.js';
+import { decalPass } from './passes/decals/decals.js';
 import { describeVariant, type MeshPass, variantKey } from './passes/draws/mesh-pass.js';
 import { extendedLighting } from './passes/extended/extended.js';
 import { extendedVariantOf } from './passes/extended/record-extended.js';
@@ -47,7 +48,7 @@ function featuresByMaterial({ tree, groups }: Scene, { meshes }: Library): Map<n
 
 /** Any object may be mirrored later. The forward pass draws a double-sided triangle as two one-sided ones. */
 function* variantsOf(column: keyof typeof passesByKey, { surface }: PipelineKey, features: number): Generator<Variant> {
-  if ((column === 'depthKey' || column === 'tintKey') && features & UNSIDED) return;
+  if ((column === 'depthKey' || column === 'tintKey') && features & VIEW_ONLY) return;
   const drawn = column === 'blendedKey' ? features & ~Feature.doubleSided : features;
   for (const meshPass of passesByKey[column])
     for (const mirrored of [0, Feature.mirrored]) yield [meshPass, surface, drawn | mirrored];
@@ -71,11 +72,13 @@ function variantsIn(scene: Scene, library: Library): Map<number, Variant> {
           variants.set(variantKey(...variant), variant);
     }
   }
-  if (scene.environment.ground)
-    for (const meshPass of groundPasses) variants.set(variantKey(meshPass, undefined, 0), [meshPass, undefined, 0]);
-  if (scene.ticker.emitters.all.size > 0)
-    for (const meshPass of Object.values(particlePasses))
-      variants.set(variantKey(meshPass, undefined, 0), [meshPass, undefined, 0]);
+  const { emitters, decals } = scene.ticker;
+  const plain = [
+    ...(scene.environment.ground ? groundPasses : []),
+    ...(emitters.all.size > 0 ? Object.values(particlePasses) : []),
+    ...(decals.all.size > 0 ? [decalPass] : []),
+  ];
+  for (const meshPass of plain) variants.set(variantKey(meshPass, undefined, 0), [meshPass, undefined, 0]);
   return variants;
 }
 

@@ -51,6 +51,8 @@ export interface RenderContext extends PassOptions {
   meshUses: Uses;
   /** The tick's particles and their styles, if the scene has emitters. */
   particles: Record<'particles' | 'styles', ResourceUse> | undefined;
+  /** The tick's decals, if the scene has any. */
+  decals: ResourceUse | undefined;
   /** For every pass that samples through bindless descriptors. */
   shownTargets: readonly ResourceUse[];
   /** A placeholder for the bindings of disabled effects, since every binding must be filled. No shader reads it. */

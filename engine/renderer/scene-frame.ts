@@ -256,6 +256,9 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
         this.parts.loop.uploads.expedite(texture.resource);
         if (texture.isRenderTarget) targets.push(texture);
       }
+      const { alphaImages } = setup.config.scene.core.library.materials;
+      alphaImages.drawMore();
+      overlay.chooseImages(alphaImages);
     }
     return targets;
   }
@@ -285,7 +288,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
       tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials, tick.library.hasTintingMaterials,
       workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, precision?.linear, precision?.encoded,
-      tick.particles?.capacity,
+      tick.particles?.capacity, !tick.decals,
     ];
     for (let at = 0; at < this.views.length; at++) {
       const { setup: view, origin } = this.views[at];

@@ -92,6 +92,7 @@ export function shapeOfFrame(
     hasTransmissive: tick.library.hasTransmissiveMaterials,
     hasExtended: tick.library.hasExtendedMaterials,
     hasCharacters: tick.characters !== undefined,
+    hasDecals: tick.decals !== undefined,
     particles: tick.particles?.capacity,
     picture: size && !isDraft ? { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay } : undefined,
     views: views.map((view) => shapeOfView(view, setup.environment, tick, output, precision)),

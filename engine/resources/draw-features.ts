@@ -22,12 +22,16 @@ export const Feature = {
   extended: 1024,
   /** One of them is transmission. */
   transmissive: 2048,
+  /** Its mesh turns towards the camera. Also in draws/sprite.glsl. */
+  sprite: 4096,
 } as const;
 
-export const FEATURE_SETS = 4096;
+export const FEATURE_SETS = 8192;
 /** What the forward pass draws. */
 export const FORWARD = Feature.blended | Feature.transmissive;
 /** What needs an alpha test where it is drawn as opaque. */
 export const CUTOUT = Feature.masked | Feature.blended;
 /** The topologies that have no front or back face. */
 export const UNSIDED = Feature.lines | Feature.points;
+/** What has no area, or no place without a camera. It is in no shadow map, and no ray hits it. */
+export const VIEW_ONLY = UNSIDED | Feature.sprite;

@@ -240,6 +240,10 @@ export class SceneObject {
     this.tree.remove(this.node);
   }
 
+  [Symbol.dispose](): void {
+    this.remove();
+  }
+
   /** @internal Throws unless `set` may be called. */
   checkUsable(): void {
     this.tree.scene.checkUsable();

@@ -3,6 +3,7 @@ import type { PendingFrame } from '../frame/app/pending-frame.js';
 import { pin } from '../gpu/pin.js';
 import type { DrawSource, LibraryFrame } from '../resources/library.js';
 import { type Animator, type CharacterTick, characterTickOf, chunksForInstances } from './characters.js';
+import { Decals } from './effects/decals.js';
 import { Emitters, type ParticleTick } from './effects/emitters.js';
 import type { Group } from './group.js';
 import type { GroupRows, GroupView } from './group-rows.js';
@@ -49,6 +50,8 @@ export interface SceneTick {
   characters: CharacterTick | undefined;
   /** Undefined if the scene has no emitters. */
   particles: ParticleTick | undefined;
+  /** The records of the decals that show. Undefined if the scene has no decals. */
+  decals: Float32Array | undefined;
   /** The same list while the scene has the same systems. */
   systemShapes: readonly SystemShape[];
   /** Undefined for a system that takes no step. */
@@ -73,6 +76,7 @@ export class SceneTicker {
   animator: Animator | undefined;
   readonly results: SystemResults;
   readonly emitters: Emitters;
+  readonly decals: Decals;
   /** How many frames the systems have seen. */
   private number = 0;
   /** The clock by which removed rows and cells rest. */
@@ -100,6 +104,7 @@ export class SceneTicker {
     private readonly groups: Set<Group>,
   ) {
     this.emitters = new Emitters(tree, scene.library);
+    this.decals = new Decals(tree, scene.library);
     this.results = new SystemResults(scene, groups);
   }
 
@@ -126,6 +131,7 @@ export class SceneTicker {
     animator?.commit(version);
     this.tree.update();
     const particles = this.emitters.all.size > 0 ? this.emitters.tick(clock.deltaTime) : undefined;
+    const decals = this.decals.all.size > 0 ? this.decals.tick() : undefined;
     if (world.isEdited) this.sealGroups(editList, version);
     const shared = library.seal(editList, frame);
     const instances = animator?.seal(editList);
@@ -164,6 +170,7 @@ export class SceneTicker {
           ? characterTickOf(this.groupViews, instances, this.source.world.cellCount)
           : undefined,
       particles,
+      decals,
       systemShapes: this.scene.loop.reloader?.currentSystems(this.systemShapes) ?? this.systemShapes,
       systems,
       groups: this.groupViews,

@@ -6,6 +6,8 @@ import type { FrameLoop } from '../frame/app/frame-loop.js';
 import type { Library } from '../resources/library.js';
 import { Mesh } from '../resources/meshes/mesh.js';
 import { type Camera, type CameraOptions, createCamera } from './camera.js';
+import type { Decal } from './effects/decal.js';
+import type { DecalOptions } from './effects/decal-options.js';
 import type { Emitter } from './effects/emitter.js';
 import type { EmitterOptions } from './effects/emitter-options.js';
 import { changeEnvironment, defaultEnvironment, type Environment, type SceneOptions } from './environment.js';
@@ -190,6 +192,17 @@ export class Scene {
     const { prewarm = false, ...values } = options;
     checkChoice('prewarm', prewarm, [true, false]);
     return initialized(this.ticker.emitters.add(prewarm), values);
+  }
+
+  /**
+   * Projects a picture onto the opaque surfaces in a box.
+   *
+   * @example
+   * scene.addDecal({ position: hit.position, direction: hit.normal.map((part) => -part), baseColorMap: hole });
+   */
+  addDecal(options: DecalOptions = {}): Decal {
+    this.core.checkUsable();
+    return initialized(this.ticker.decals.add(), options);
   }
 
   /**

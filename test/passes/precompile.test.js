@@ -14,6 +14,9 @@ test('after precompile no frame compiles a pipeline, whatever comes into view', 
     add(square(), { surface, alphaMode: 'mask' }),
     add(square(), { alphaMode: 'blend', doubleSided: true }),
     add(square({ lod: { beyond: 1, mesh: lines } })),
+    add(engine.createSprite(), { alphaMode: 'mask' }),
+    scene.addEmitter({ rate: 60, prewarm: true }),
+    scene.addDecal(),
   ];
   for (const object of hidden) object.set({ visible: false });
   const far = scene.createGroup({ parts: [{ mesh: engine.createMesh(shapes.box()) }] });

@@ -101,6 +101,7 @@ export class Mesh {
   update(values: VertexAttributes, first = 0): void {
     const { owner, index } = this;
     const { shape, poses } = this.checkedGeometry('mesh');
+    if (shape.features & Feature.sprite) throw new FrameplanError('BAD_ARGUMENT', 'a sprite cannot be updated');
     const vertices = vertexCountOf(shape);
     const count = checkMeshUpdate(values, vertices - checkInteger('the first vertex', first, 0, vertices - 1));
     if (shape.features & Feature.skinned || shape.morphs.reaches.length > 0 || poses.size > 0)
@@ -161,7 +162,9 @@ export class Mesh {
   /** @internal */
   geometryToPose(): Geometry {
     if (this.replaced) throw new FrameplanError('BAD_ARGUMENT', 'a mesh that has been updated cannot be posed');
-    return this.checkedGeometry('mesh');
+    const geometry = this.checkedGeometry('mesh');
+    if (geometry.shape.features & Feature.sprite) throw new FrameplanError('BAD_ARGUMENT', 'a sprite cannot be posed');
+    return geometry;
   }
 
   /** @internal */

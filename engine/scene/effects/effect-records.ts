@@ -2,6 +2,7 @@
 
 import { FrameplanError } from '../../common/errors.js';
 import { checkOwner } from '../../common/values.js';
+import { clampedSlots } from '../../gpu/samplers.js';
 import type { Library } from '../../resources/library.js';
 import { Texture } from '../../resources/textures/texture.js';
 import { SHOWN, TRANSLATION, WORLD_LAYERS } from '../hierarchy/world-transforms.js';
@@ -34,12 +35,14 @@ export function checkTexture(name: string, texture: Texture | null, { materials 
   checkOwner(name, texture, materials);
 }
 
-export const isArriving = (texture: Texture | null): boolean => texture?.phase === 'arriving';
+/** Its premultiplied image counts too. */
+export const isArriving = (texture: Texture | null, { materials }: Library): boolean =>
+  texture !== null && (texture.phase === 'arriving' || materials.alphaImages.isArriving(texture));
 
 /** A `Picture`. One whose alpha is heeded has its colours multiplied by that. */
 export function writePicture(words: Float32Array, at: number, texture: Texture | null, library?: Library): void {
   const isResident = texture?.phase === 'resident';
   const premultiplied = isResident && library ? library.materials.alphaImages.slotOf(texture, 'premultiplied') : -1;
   words[at] = !isResident ? -1 : premultiplied >= 0 ? premultiplied : texture.slot;
-  words[at + 1] = texture?.sampler ?? 0;
+  words[at + 1] = clampedSlots[texture?.sampler ?? 0];
 }

@@ -15,7 +15,7 @@ import type { Placement } from '../scene-object.js';
 import { checkTexture } from './effect-records.js';
 
 /** One value, or up to eight that are spaced evenly over a particle's life. */
-export type OverLife<Value> = Value | readonly Value[];
+export type OverLife<Value> = Value | ArrayLike<Value>;
 
 /** A particle keeps the values that its emitter had at its birth. */
 export interface EmitterValues {
@@ -137,7 +137,7 @@ function resolveValue(name: keyof EmitterValues, value: unknown, library: Librar
       checkNumbers(name, value, 3);
       return copyOf(value);
     case 'frames':
-      return checkFrames(value as Vec2);
+      return checkFrames(value as Vec2Like);
     case 'alphaMode':
       checkChoice(name, value, ['blend', 'additive']);
       return value;

@@ -101,7 +101,7 @@ export class Emitters {
       if (shownLayersOf(world) === 0) continue;
       let style: ParticleStyle | undefined;
       for (const run of emitter.births.runs) {
-        if (isArriving(run.style.texture)) continue;
+        if (isArriving(run.style.texture, this.library)) continue;
         if (run.style !== style) {
           const at = styleCount++ * STYLE_WORDS;
           style = run.style;

@@ -1,6 +1,6 @@
 // Traces rays through one mesh, in its own frame.
 
-import { Feature, UNSIDED } from '../../resources/draw-features.js';
+import { Feature, VIEW_ONLY } from '../../resources/draw-features.js';
 import { CharacterMesh } from '../../resources/meshes/character-mesh.js';
 import type { Mesh } from '../../resources/meshes/mesh.js';
 import type { Geometry } from '../../resources/meshes/meshes.js';
@@ -29,7 +29,7 @@ export class MeshTracer implements RayVisitor {
   private constructor(private readonly mesh: Mesh) {
     const { indices, features } = (mesh.geometry as Geometry).shape;
     this.indices = indices;
-    this.triangleCount = features & UNSIDED ? 0 : indices.length / 3;
+    this.triangleCount = features & VIEW_ONLY ? 0 : indices.length / 3;
   }
 
   /** It is kept for as long as the mesh, and serves every scene. */

@@ -18,7 +18,8 @@ const DERIVATIVE = /\b(dFd[xy]|fwidth)/;
 export const MESH_PASS_FEATURES = ~(Feature.extended | Feature.transmissive);
 
 type Surface = PipelineKey['surface'];
-type Switch = 'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION' | 'PRECISE' | 'TINTS' | 'EMITTED';
+type Switch =
+  'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION' | 'PRECISE' | 'TINTS' | 'EMITTED' | 'SPRITES';
 
 /** One way of processing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
 export interface MeshPass {
@@ -90,6 +91,8 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     DETAILED: has('detailed'),
     WIDE: has('wide'),
     POSED: has('posed'),
+    // A pass that serves all draws at once asks for the switch.
+    SPRITES: has('sprite') || own.includes('SPRITES'),
     LINES: has('lines'),
     POINTS: has('points'),
     MASKED: has('masked'),

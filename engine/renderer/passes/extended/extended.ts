@@ -14,7 +14,7 @@ export const extendedLighting = defineMeshPass({
   name: 'extended lighting',
   shaders: { compute: beside(import.meta.url, 'extended.comp.glsl') },
   shades: 'all',
-  switches: ['TINTS'],
+  switches: ['TINTS', 'SPRITES'],
 });
 
 /** Replaces their pixels in `lit`. */

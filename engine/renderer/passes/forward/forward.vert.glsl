@@ -3,6 +3,7 @@
 #define FLAT(at) layout(location = at) flat out
 #include <frameplan/view.glsl>
 #include "../draws/interpolants.glsl"
+#include "../draws/sprite.glsl"
 
 // Draws have no base vertex, which only Vulkan would add to gl_VertexIndex.
 layout(push_constant) uniform Constants {
@@ -30,7 +31,7 @@ readonly buffer PreviousObjects { Object previousObjects[]; };
 // To where the view's previous frame drew the vertex. A newly spawned object has no previous record, or a zeroed one.
 vec3 offsetToPrevious(Object object, Mesh mesh, vec3 position) {
   if (objectIndex >= previousCapacity) return vec3(0.0);
-  Object previous = previousObjects[objectIndex], change = previous;
+  Object previous = turnedToView(mesh, previousObjects[objectIndex], toWorld(object, vec3(0.0))), change = previous;
   if (previous.rows[0].xyz == vec3(0.0)) return vec3(0.0);
   for (int row = 0; row < 3; row++) change.rows[row] += vec4(0.0, 0.0, 0.0, view.previousOrigin[row]) - object.rows[row];
   vec3 before = position;
@@ -45,15 +46,15 @@ vec3 offsetToPrevious(Object object, Mesh mesh, vec3 position) {
 const float kDepthMargin = 1.0 + 1.0 / 524288.0;
 
 void main() {
-  Object object = objects[objectIndex];
   Mesh mesh = Mesh(firstWord, pose, features);
+  Object object = loadObject(mesh, objectIndex);
   Vertex vertex = fetchVertex(mesh, slotFor(mesh, objectIndex), uint(gl_VertexIndex));
   gl_Position = view.viewProjection * vec4(toWorld(object, vertex.position), 1.0);
   gl_Position.z *= kDepthMargin;
 #if POINTS
   gl_PointSize = 1.0;
 #endif
-  setVaryings(object, interpolantsOf(object, fetchAttributes(mesh, uint(gl_VertexIndex)), vertex));
+  setVaryings(object, interpolantsOf(object, inSheet(mesh, object, fetchAttributes(mesh, uint(gl_VertexIndex))), vertex));
   numberAndOrder = vec2(objectIndex + 1u, firstOrder + uint(gl_VertexIndex) % ordersEach);
 #if MOTION
   toPrevious = offsetToPrevious(object, mesh, vertex.position);

@@ -49,14 +49,19 @@ export type AddGBuffer = (
 export const materials = defineMeshPass({
   name: 'G-buffer',
   shaders: { compute: beside(import.meta.url, 'material.comp.glsl') },
-  features: Feature.detailed | Feature.wide | Feature.posed | UNSIDED,
+  features: Feature.detailed | Feature.wide | Feature.posed | Feature.sprite | UNSIDED,
   shades: 'all',
 });
 
 const resolving = { shaders: { compute: beside(import.meta.url, 'resolve.comp.glsl') }, shades: 'none' } as const;
 export const resolvePasses: ResolveParams = {
   still: defineMeshPass({ ...resolving, name: 'resolve', features: 0 }),
-  moving: defineMeshPass({ ...resolving, name: 'resolve motion', features: Feature.posed, switches: ['MOTION'] }),
+  moving: defineMeshPass({
+    ...resolving,
+    name: 'resolve motion',
+    features: Feature.posed,
+    switches: ['MOTION', 'SPRITES'],
+  }),
 };
 
 /** Compiles the surface's plainest pipeline now, so that its errors show here and not in a frame. */

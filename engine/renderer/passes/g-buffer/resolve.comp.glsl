@@ -33,7 +33,8 @@ vec2 previousPixelOf(vec3 position) {
 // A newly spawned object has no previous record, or a zeroed one, and gets no motion.
 vec2 motionAt(ivec2 pixel, Draw draw, Primitive primitive) {
   if (primitive.object >= previousCapacity) return vec2(0.0);
-  Object object = objects[primitive.object], previous = previousObjects[primitive.object], change = previous;
+  Object object = loadObject(meshOf(draw), primitive.object);
+  Object previous = turnedToView(meshOf(draw), previousObjects[primitive.object], toWorld(object, vec3(0.0))), change = previous;
   for (int row = 0; row < 3; row++) change.rows[row] += vec4(0.0, 0.0, 0.0, view.previousOrigin[row]) - object.rows[row];
   bool hasMoved = change.rows[0] != vec4(0.0) || change.rows[1] != vec4(0.0) || change.rows[2] != vec4(0.0);
   if (previous.rows[0].xyz == vec3(0.0) || !(hasMoved || draw.pose != 0u)) return vec2(0.0);

@@ -32,7 +32,7 @@ Triangle fetchTriangle(Draw draw, Primitive primitive, Object object, out mat3 p
     uint at = vertexAt(draw, primitive.index, corner);
     Vertex vertex = fetchVertex(mesh, slot, at);
     positions = mat3(positions[1], positions[2], vertex.position);
-    triangle = Triangle(triangle.b, triangle.c, interpolantsOf(object, fetchAttributes(mesh, at), vertex));
+    triangle = Triangle(triangle.b, triangle.c, interpolantsOf(object, inSheet(mesh, object, fetchAttributes(mesh, at)), vertex));
   }
   return triangle;
 }
@@ -51,7 +51,7 @@ struct Fragment {
 // It also sets `isFront`.
 Fragment fragmentAt(ivec2 pixel, Draw draw, uint cornerCount) {
   Primitive primitive = primitiveOf(draw, texelFetch(ids, pixel, 0).r);
-  Object object = objects[primitive.object];
+  Object object = loadObject(meshOf(draw), primitive.object);
   mat3 positions;
   Triangle triangle = fetchTriangle(draw, primitive, object, positions);
   Corners corners = cornersAround(pixel, object, positions[0], positions[1], positions[2]);

@@ -36,14 +36,32 @@ float coverageByRectangle(Shape shape, vec2 pixel) {
   return overlap.x * overlap.y;
 }
 
+// A render target has straight alpha and no mips. So this premultiplies each texel, and weighs it by how much of it a
+// box of the pixel's size covers. A box of one texel is bilinear filtering.
+vec4 boxFiltered(uint slot, vec2 uv, vec2 size) {
+  const float kWidestBox = 8.0;
+  vec2 texels = vec2(textureSize(bindlessTextures[nonuniformEXT(slot)], 0).xy), box = clamp(texels / size, 1.0, kWidestBox);
+  vec2 low = uv * texels - 0.5 * box, high = low + box;
+  vec4 sum = vec4(0.0);
+  for (float y = floor(low.y); y < high.y; y++) {
+    for (float x = floor(low.x); x < high.x; x++) {
+      vec2 at = vec2(x, y), overlap = min(at + 1.0, high) - max(at, low);
+      vec4 texel = clamp(texelFetch(bindlessTextures[nonuniformEXT(slot)], ivec3(clamp(at, vec2(0.0), texels - 1.0), 0), 0), 0.0, 1.0);
+      sum += vec4(texel.rgb, 1.0) * (texel.a * overlap.x * overlap.y);
+    }
+  }
+  return sum / (box.x * box.y);
+}
+
+// Filtered with premultiplied alpha, so that clear texels add no colour. The result has straight alpha.
 vec4 texelOfImage(Shape shape, vec2 pixel) {
   uint slot = uint(shape.depths.x), filtering = uint(shape.depths.y);
-  vec2 size = shape.points.zw - shape.points.xy;
-  // Clamp half a texel inside, so that a repeating texture does not bleed in from its opposite edge.
-  vec2 margin = 0.5 / vec2(textureSize(bindlessTextures[nonuniformEXT(slot)], 0).xy);
-  vec2 uv = clamp((pixel - shape.points.xy) / size, margin, 1.0 - margin);
-  return textureGrad(nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(slot)], samplers[nonuniformEXT(filtering)])),
-                     vec3(uv, 0.0), vec2(1.0 / size.x, 0.0), vec2(0.0, 1.0 / size.y));
+  vec2 size = shape.points.zw - shape.points.xy, uv = clamp((pixel - shape.points.xy) / size, 0.0, 1.0);
+  vec4 texel;
+  if (shape.firstByte == kStraightImage) texel = boxFiltered(slot, uv, size);
+  else texel = textureGrad(nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(slot)], samplers[nonuniformEXT(filtering)])),
+                           vec3(uv, 0.0), vec2(1.0 / size.x, 0.0), vec2(0.0, 1.0 / size.y));
+  return vec4(min(texel.rgb / max(texel.a, 1e-6), 1.0), texel.a);
 }
 
 // The picture holds sRGB bytes, so shapes blend as they do on a web page.
@@ -54,6 +72,6 @@ void main() {
   else if (shape.firstByte >= 0) share = coverageByGlyph(shape, gl_FragCoord.xy);
   else share = coverageByRectangle(shape, gl_FragCoord.xy);
   vec4 color = shape.color;
-  if (shape.lineWidth == 0.0 && shape.firstByte == kImage) color *= texelOfImage(shape, gl_FragCoord.xy);
+  if (shape.lineWidth == 0.0 && shape.firstByte < kFilled) color *= texelOfImage(shape, gl_FragCoord.xy);
   result = vec4(encodeSrgb(color.rgb), 1.0) * (share * clamp(color.a, 0.0, 1.0));
 }

@@ -186,8 +186,8 @@ export class Overlay {
   }
 
   /**
-   * A texture or a render target, stretched over a rectangle and multiplied by `color`. Once it is disposed of, it is
-   * left out.
+   * A texture or a render target, stretched over a rectangle and multiplied by `color`. Clear texels add no colour,
+   * at any size. Once it is disposed of, it is left out.
    *
    * @example
    * overlay.image(texture, 8, 8, 128, 128);
@@ -206,7 +206,9 @@ export class Overlay {
     this.owner.objects.check('the overlay', texture.resource);
     texture.checkFilterable('an overlay');
     checkKeys('the style of an image', style, shapeKeys);
-    this.patches.push({ bounds: boundsOf('image', x, y, width, height), color: colorOf(style), texture });
+    const patch = { bounds: boundsOf('image', x, y, width, height), color: colorOf(style), texture };
+    texture.heedAlpha();
+    this.patches.push(patch);
   }
 
   /**

@@ -8,11 +8,11 @@ struct Shape {
   vec2 depths;
   // 0 unless it is a line.
   float lineWidth;
-  // Where a glyph's bytes start in `coverage`, or kFilled or kImage.
+  // Where a glyph's bytes start in `coverage`, or one of the kinds below.
   int firstByte;
 };
 
-const int kFilled = -1, kImage = -2;
+const int kFilled = -1, kPremultipliedImage = -2, kStraightImage = -3;
 
 readonly buffer Shapes { Shape shapes[]; };
 layout(push_constant) uniform Constants { vec2 pictureSize; };

@@ -4,7 +4,7 @@
 import { FrameplanError } from '../../../common/errors.js';
 import type { PassContext } from '../../../frame/plan/declarations.js';
 import { writeBuffer } from '../../../gpu/resources.js';
-import { FEATURE_SETS, Feature, UNSIDED } from '../../../resources/draw-features.js';
+import { FEATURE_SETS, Feature, VIEW_ONLY } from '../../../resources/draw-features.js';
 import type { DrawSource } from '../../../resources/library.js';
 import type { CullSource } from '../../../scene/jobs/culling.js';
 import { DRAW_WORDS, type DrawList } from '../../../scene/jobs/draw-list.js';
@@ -84,7 +84,7 @@ class DrawSorter {
         const pipelineKey = draws[at] >> 1;
         const isOutside =
           planes && !isAnyWithin(planes, this.source.world.objects.sphere, list.instances, instance, draws[at + 2]);
-        if (!isOutside && (this.options.materials || !(features & UNSIDED))) {
+        if (!isOutside && (this.options.materials || !(features & VIEW_ONLY))) {
           let place = places.get(pipelineKey * FEATURE_SETS + features);
           if (!place) {
             const batch = this.batchFor(batches, viewport, pipelineKey, features);

@@ -1,4 +1,5 @@
 // Finds the vertices of a draw's primitives.
+#include "../draws/sprite.glsl"
 #include "../draws/vertex.glsl"
 #include "draw-table.glsl"
 

@@ -43,7 +43,7 @@ void main() {
   uint id = hasOverflowed ? idRange.x + slot : leftovers[list.y + min(slot, list.z - 1u)];
   Draw draw = loadDraw(findDraw(drawRange.x, drawRange.y, kFirstId, id));
   Primitive primitive = primitiveOf(draw, id);
-  Object object = objects[primitive.object];
+  Object object = loadObject(meshOf(draw), primitive.object);
   uint at = vertexAt(draw, primitive.index, uint(gl_VertexIndex) % kCorners);
   Vertex vertex = fetchVertex(meshOf(draw), slotFor(meshOf(draw), primitive.object), at);
 
@@ -64,6 +64,6 @@ void main() {
   ditherPlace = ditherPlaceOf(clip, object);
 #endif
 #if CUTOUT
-  setVaryings(object, interpolantsOf(object, fetchAttributes(meshOf(draw), at), vertex));
+  setVaryings(object, interpolantsOf(object, inSheet(meshOf(draw), object, fetchAttributes(meshOf(draw), at)), vertex));
 #endif
 }

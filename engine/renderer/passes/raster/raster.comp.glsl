@@ -82,7 +82,7 @@ void main() {
       id = instanceEnd;
       continue;
     }
-    Object object = objects[primitive.object];
+    Object object = loadObject(meshOf(draw), primitive.object);
     for (uint index = primitive.index; id < instanceEnd; id++, index++) {
       mat3 positions = fetchPositions(draw, primitive.object, index);
       vec4 a = clipOf(projection, object, positions[0]), b = clipOf(projection, object, positions[1]), c = clipOf(projection, object, positions[2]);

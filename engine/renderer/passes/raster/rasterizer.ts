@@ -25,7 +25,7 @@ export const defineComputeRaster = (name: string, ...switches: NonNullable<MeshP
   defineMeshPass({
     name,
     shaders: { compute: beside(import.meta.url, 'raster.comp.glsl') },
-    features: Feature.posed,
+    features: Feature.posed | Feature.sprite,
     shades: 'none',
     switches,
   });

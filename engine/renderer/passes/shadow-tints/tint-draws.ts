@@ -1,6 +1,6 @@
 // Shares a view's translucent casters out among its shadow maps' viewports. They are few, so one list serves them all.
 
-import { UNSIDED } from '../../../resources/draw-features.js';
+import { VIEW_ONLY } from '../../../resources/draw-features.js';
 import type { CullSource } from '../../../scene/jobs/culling.js';
 import { DRAW_WORDS, type DrawList } from '../../../scene/jobs/draw-list.js';
 import { touchesSphere } from '../../../scene/jobs/frustum.js';
@@ -21,7 +21,7 @@ function drawsWithin(planes: Float32Array, list: DrawList, source: CullSource, k
     const first = partition * list.drawsEach * DRAW_WORDS;
     let instance = partition * list.instancesEach;
     for (let at = first; at < first + counts[partition * 2] * DRAW_WORDS; at += DRAW_WORDS) {
-      const [start, casts] = [kept.length, !(featuresOf(source, draws[at], draws[at + 1]) & UNSIDED)];
+      const [start, casts] = [kept.length, !(featuresOf(source, draws[at], draws[at + 1]) & VIEW_ONLY)];
       for (const end = instance + draws[at + 2]; instance < end; instance++)
         if (casts && touchesSphere(planes, source.world.objects.sphere, instances[instance] * 4))
           kept.push(instances[instance]);

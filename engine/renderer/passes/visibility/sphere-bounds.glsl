@@ -16,7 +16,10 @@ ScreenBounds boundInstance(mat4 projection, vec2 size, Object object, uint draw)
   uint at = draw * kDrawWords + kSphere;
   vec4 sphere = uintBitsToFloat(uvec4(draws[at], draws[at + 1u], draws[at + 2u], draws[at + 3u]));
   vec4 centre = projection * vec4(toWorld(object, sphere.xyz), 1.0);
-  mat3x4 axes = mat3x4(projection) * transpose(mat3(object.rows[0].xyz, object.rows[1].xyz, object.rows[2].xyz)) * sphere.w;
+  mat3 stretch = transpose(mat3(object.rows[0].xyz, object.rows[1].xyz, object.rows[2].xyz));
+  // A sprite may turn its longer side any way.
+  if ((loadDraw(draw).flags & kSprite) != 0u) stretch = mat3(max(length(stretch[0]), length(stretch[1])));
+  mat3x4 axes = mat3x4(projection) * stretch * sphere.w;
   vec4 reach = sqrt(axes[0] * axes[0] + axes[1] * axes[1] + axes[2] * axes[2]);
   float nearW = centre.w - reach.w;
   if (!(nearW > 0.0)) return ScreenBounds(false, centre.w + reach.w < 0.0, ivec2(0), ivec2(0), 0.0);

@@ -44,6 +44,8 @@ export class AlphaImages {
   private readonly images = new Map<SampledImage, Map<AlphaKind, AlphaImage>>();
   /** Those that are yet to be drawn, or to be drawn again. */
   private readonly stale = new Set<AlphaImage>();
+  /** How many more the frame that is being frozen may draw. */
+  private room = 0;
   private readonly kind: TransferKind<AlphaImage> = {
     stage: TransferStage.derive,
     budget: () => IMAGES_PER_FRAME,
@@ -81,6 +83,11 @@ export class AlphaImages {
     return image?.phase === 'resident' ? image.slot : -1;
   }
 
+  /** Whether it has a premultiplied image that no frame has drawn yet. */
+  isArriving(source: SampledImage): boolean {
+    return this.images.get(source)?.get('premultiplied')?.phase === 'arriving';
+  }
+
   invalidate(source: SampledImage): void {
     for (const image of this.images.get(source)?.values() ?? []) this.stale.add(image);
   }
@@ -97,8 +104,15 @@ export class AlphaImages {
 
   /** Call as any frame is frozen, after its textures' updates. */
   drawStale(): void {
+    this.room = IMAGES_PER_FRAME;
+    this.drawMore();
+  }
+
+  /** Call later in that freeze, if it has uploaded more textures. */
+  drawMore(): void {
     if (this.stale.size === 0) return;
-    const images = this.due().slice(0, IMAGES_PER_FRAME);
+    const images = this.due().slice(0, this.room);
+    this.room -= images.length;
     for (const image of images) {
       this.stale.delete(image);
       if (image.phase === 'resident') continue;
