@@ -23,6 +23,7 @@ import type { ViewRay } from './renderer/passes/pick/screen-space.js';
 import { Precompiler } from './renderer/precompile.js';
 import type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
+import type { FrameOutputs, OutputName } from './renderer/sensors/outputs.js';
 import type { PrecisionOptions, Still } from './renderer/still.js';
 import type { CameraRenderOptions, ViewsRenderOptions } from './renderer/views/view-options.js';
 import type { EnvironmentMap } from './resources/environment/environment-map.js';
@@ -46,6 +47,8 @@ interface ReadbackOption {
 /** Options for a frame with one camera. */
 export interface FrameOptions extends CameraRenderOptions, ReadbackOption {}
 export interface ViewsFrameOptions extends ViewsRenderOptions, ReadbackOption {}
+type AnyFrameOptions = FrameOptions | ViewsFrameOptions;
+type WithOutputs = { outputs: readonly OutputName[] };
 
 /** A still does not advance time and uses no history. */
 export type StillOptions = Omit<CameraRenderOptions, 'deltaTime' | 'cut'> & PrecisionOptions;
@@ -275,8 +278,10 @@ export class Engine {
    * const frame = await engine.frame({ scene, camera, size: [640, 360], readback: true });
    * const { pixels } = await frame.picture;
    */
-  frame(options: (FrameOptions | ViewsFrameOptions) & { readback: true }): Promise<Required<RenderedFrame>>;
-  frame(options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame>;
+  frame(options: AnyFrameOptions & WithOutputs & { readback: true }): Promise<Required<RenderedFrame> & FrameOutputs>;
+  frame(options: AnyFrameOptions & WithOutputs): Promise<RenderedFrame & FrameOutputs>;
+  frame(options: AnyFrameOptions & { readback: true }): Promise<Required<RenderedFrame> & Partial<FrameOutputs>>;
+  frame(options: AnyFrameOptions): Promise<RenderedFrame & Partial<FrameOutputs>>;
   frame(options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame> {
     return this.frameTo(undefined, options);
   }

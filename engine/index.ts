@@ -39,6 +39,7 @@ export type { Viewpoint } from './renderer/passes/pick/project.js';
 export type { ViewRay } from './renderer/passes/pick/screen-space.js';
 export type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 export type { RenderedFrame } from './renderer/renderer.js';
+export type { FrameOutputs, OutputName, Outputs } from './renderer/sensors/outputs.js';
 export type { EncodeOptions, PrecisionOptions, Still } from './renderer/still.js';
 export type { PictureFormat } from './renderer/stills/picture-formats.js';
 export type { ViewOptions } from './renderer/views/view-options.js';

@@ -26,6 +26,7 @@ import { pickMapDesc } from './passes/pick/pick-map.js';
 import { loadSkinning } from './passes/skinning/skinning.js';
 import type { Compile, PassOptions, RenderContext, Uses } from './render-context.js';
 import { beside, pictureDesc } from './render-context.js';
+import { addSensorView } from './sensors/sensor-view.js';
 import { ViewportQueue } from './views/viewport-queue.js';
 
 const VIEW_CONSTANTS = beside(import.meta.url, 'jobs/view-constants.js');
@@ -170,7 +171,8 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
       };
       const context = startSample(0);
       if (output === 'none') {
-        addLitView(context, addGBuffer, undefined);
+        if (shape.shading === 'sensors') addSensorView(context, addGBuffer);
+        else addLitView(context, addGBuffer, undefined);
         continue;
       }
       if (picture && output === 'picture') {

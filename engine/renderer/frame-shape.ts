@@ -13,9 +13,9 @@ import type { KeptResources } from './kept-resources.js';
 import type { LampAtlas } from './passes/lamp-shadows/lamp-atlas.js';
 import type { OverlayDrawing } from './passes/overlay/overlay-drawing.js';
 import type { ShadowCacheState, ShadowTable } from './passes/shadow-cache/cache-state.js';
-import type { PreciseReadbacks, StillPrecision } from './stills/precise-readbacks.js';
+import type { ReadbackKind, ViewReadbacks } from './sensors/readback-kinds.js';
+import type { ViewConfig } from './views/frame-config.js';
 import type { TemporalState, ViewHistory } from './views/view-history.js';
-import type { Shading } from './views/view-options.js';
 import type { ViewSetup } from './views/view-setup.js';
 
 /** Where users' passes go, and what they leave there. */
@@ -29,12 +29,12 @@ export interface CustomShape {
 
 /** Everything about a view that decides its passes. A count or size is 0 where its effect is off. */
 export interface ViewShape {
-  /** Its position in the caller's list. */
+  /** Its position in the caller's list. Sensor views come after those. */
   index: number;
   width: number;
   height: number;
-  shading: Shading;
-  /** `picture` is a viewport that is the whole picture, and is drawn straight to it. A still's draft has `none`. */
+  shading: ViewConfig['shading'];
+  /** `picture` is a viewport that is the whole picture, and is drawn straight to it. A draft or a sensor view has `none`. */
   output: 'picture' | 'viewport' | 'target' | 'none';
   /** The index of the view's origin among the frame's origins. */
   origin: number;
@@ -55,8 +55,8 @@ export interface ViewShape {
   hasFog: boolean;
   hasAntiAliasing: boolean;
   hasBloom: boolean;
-  /** What a still reads back beside its picture. */
-  precision: StillPrecision | undefined;
+  /** What is read back of it, beside the picture. */
+  readbacks: readonly ReadbackKind[];
   hasOverlay: boolean;
   custom: CustomShape | undefined;
 }
@@ -103,7 +103,7 @@ export interface ViewInputs {
   shadowCache: { bufferOf(shape: ViewShape, table: ShadowTable, state: ShadowCacheState | undefined): GpuBuffer };
   pickMap: GpuTexture;
   custom: GraphInputs | undefined;
-  readbacks: PreciseReadbacks | undefined;
+  readbacks: ViewReadbacks | undefined;
   /** The view's next sample in this frame. */
   next: ViewInputs | undefined;
 }

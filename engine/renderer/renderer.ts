@@ -27,6 +27,7 @@ import type { RenderTargetOptions } from './render-target.js';
 import { RenderTarget } from './render-target.js';
 import type { FrameRequest, RendererParts, SceneState } from './scene-frame.js';
 import { SceneFrame } from './scene-frame.js';
+import { ViewResults } from './sensors/view-results.js';
 import { type PrecisionOptions, Still } from './still.js';
 import { preciseViewsOf, precisionOf } from './stills/precision.js';
 import type { FrameConfig } from './views/frame-config.js';
@@ -125,7 +126,11 @@ export class Renderer {
     const request = this.requestFor(setup, resources, canvas);
     request.deltaTime = deltaTime;
     request.isReadBack = Boolean(readback);
-    return this.start(request, start);
+    if (!config.hasOutputs) return this.start(request, start);
+    const results = new ViewResults(setup);
+    const views = [...setup.views, ...setup.sensors];
+    const submitted = this.start({ ...request, views, ending: views, results }, start);
+    return submitted.then((frame) => Object.assign(frame, results.frameOutputs()));
   }
 
   /** Freezes every frame before it returns, so neither a later edit nor another still can come between them. */
@@ -141,19 +146,17 @@ export class Renderer {
     const { alphaImages } = config.scene.core.library.materials;
     while (loop.uploads.isStreaming || alphaImages.isBehind) frames.push(loop.frame());
 
-    let drawn: SceneFrame['views'] = [];
-    const noteViews = (work: SceneFrame) => {
-      drawn = work.views;
-    };
+    const results = new ViewResults(setup, precision);
     for (const step of stepsOfStill(setup)) {
       // Uploads would have the barriers of all the samples planned anew.
       if (step.samples > 1 && !loop.uploads.isEmpty) frames.push(loop.frame());
-      const ending = step.isReadBack ? { precision } : undefined;
-      frames.push(this.start({ ...request, ...step, ...ending }, undefined, noteViews));
+      frames.push(this.start({ ...request, ...step, results }));
     }
     const reports = await Promise.all(frames.map(async (frame) => (await frame).done));
-    const picture = (await (await frames[frames.length - 1]).picture) as Picture;
-    return new Still(picture, reports, await preciseViewsOf(setup, drawn, precision));
+    const picture = (await (await Promise.all(frames)).findLast((frame) => frame.picture)?.picture) as Picture;
+    const texels = await results.texels();
+    const precise = preciseViewsOf(config, results, texels, precision);
+    return new Still(picture, reports, precise, results.outputsOf(texels), results.identify);
   }
 
   createRenderTarget(library: Library, options: RenderTargetOptions): RenderTarget {
@@ -190,7 +193,8 @@ export class Renderer {
       starting: undefined,
       samples: 1,
       isDraft: false,
-      precision: undefined,
+      ending: undefined,
+      results: undefined,
       state: this.scenes.get(core) ?? this.keepState(core),
       resources,
       environmentMap: !isLit ? undefined : map === 'studio' ? this.getStudio() : map,
@@ -201,14 +205,13 @@ export class Renderer {
     };
   }
 
-  private start(request: FrameRequest, start?: number, onFrozen?: (work: SceneFrame) => void): Promise<RenderedFrame> {
+  private start(request: FrameRequest, start?: number): Promise<RenderedFrame> {
     let picture: Promise<Picture> | undefined;
     const submitted = this.loop.frame((frame) => {
       if (request.starting) checkAlive(request.setup);
       this.parts ??= this.createParts();
       const work = new SceneFrame(frame, request, this.parts);
       picture = work.readback?.picture;
-      onFrozen?.(work);
       return work;
     }, start);
     return request.isReadBack ? submitted.then((frame) => Object.assign(frame, { picture })) : submitted;

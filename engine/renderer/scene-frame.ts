@@ -27,8 +27,9 @@ import { type PoseMemory, poseParamsOf } from './passes/skinning/skinning.js';
 import { skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
 import { pictureDesc } from './render-context.js';
 import type { RenderTarget } from './render-target.js';
+import type { ViewReadbacks } from './sensors/readback-kinds.js';
+import type { ViewResults } from './sensors/view-results.js';
 import { shapeOfFrame } from './shape-frame.js';
-import { type PreciseReadbacks, preciseReadbacksOf, type StillPrecision } from './stills/precise-readbacks.js';
 import type { TargetUses } from './views/view-dependences.js';
 import { ViewDependences } from './views/view-dependences.js';
 import type { ViewLists } from './views/view-lists.js';
@@ -61,15 +62,16 @@ export interface FrameRequest {
   starting: readonly ViewSetup[] | undefined;
   samples: number;
   isDraft: boolean;
-  /** In a still's last frame: what it reads back beside the picture. */
-  precision: StillPrecision | undefined;
+  /** The views that are read back, and what gathers their results. A frame with no `outputs` has neither. */
+  ending: readonly ViewSetup[] | undefined;
+  results: ViewResults | undefined;
   /** In a still: where to note the targets that users' passes use. */
   targetUses?: Map<ViewSetup, TargetUses>;
   state: SceneState;
   resources: FrameResources;
   environmentMap: EnvironmentMap | undefined;
   picker: Picker;
-  /** By view index. */
+  /** By view index. Sensor views have none. */
   picks: PickSource[];
   swapChain: SwapChain | undefined;
   isReadBack: boolean;
@@ -87,7 +89,7 @@ interface FrozenView {
   custom: RecordedCustomPasses | undefined;
   /** The index of the view's origin among the frame's origins. */
   origin: number;
-  readbacks: PreciseReadbacks | undefined;
+  readbacks: ViewReadbacks | undefined;
 }
 
 function environmentValuesOf(environment: Environment): SceneState['surroundings'] {
@@ -120,7 +122,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
   private readonly tick: SceneTick;
   private readonly shape: FrameShape;
   /** In drawing order. */
-  views: FrozenView[] = [];
+  private views: FrozenView[] = [];
   private readonly origins: Vec3[];
   private readonly shownTargets: readonly SampledImage[];
   private readonly hasCustomPasses: boolean;
@@ -148,6 +150,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
 
     for (let at = 0; at < views.length; at++)
       this.views.push({ setup: views[at], custom: undefined, origin: 0, readbacks: undefined });
+    if (request.results && request.ending) this.startReadbacks(request.results, request.ending);
     this.hasCustomPasses = scene.passes.size > 0;
     // Users' code runs here, after everything that it could edit has been sealed.
     if (this.hasCustomPasses) this.recordCustomPasses();
@@ -159,9 +162,6 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     ({ shape: this.shape, plan: this.plan } = this.findPlan());
     if (deltaTime !== undefined) state.origin = this.origins[this.origins.length - 1];
     if (request.isReadBack && size) this.readback = new Readback(parts.loop.device, frame, pictureDesc(...size));
-    if (request.precision)
-      for (const view of this.views)
-        view.readbacks = preciseReadbacksOf(parts.loop.device, frame, view.setup.config, request.precision);
     frame.hooks.push(this);
   }
 
@@ -191,7 +191,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       inputs.views.push(this.acquireView(position, pooled, marking));
     this.inputs = inputs;
     // Users' passes and readbacks bring resources of their own to each frame.
-    if (this.hasCustomPasses || this.readback) return inputs;
+    if (this.hasCustomPasses || this.readback || request.ending?.length) return inputs;
     this.bindings = resources.bindings;
     this.bindingKey = bindingKeyOf(this.plan, inputs);
     return inputs;
@@ -219,8 +219,9 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       while (last.next) last = last.next;
       const { history, values } = last;
       const { copy: objects, capacity } = scene.placed[this.views[position].origin];
+      const needsMotion = values.effects.antiAliasing || last.setup.config.outputs.includes('motion');
       const transforms =
-        values.effects.antiAliasing && !values.isStill
+        needsMotion && !values.isStill
           ? { objects, capacity, poses: scene.poses.copy, poseRows: tick.library.poseTable.rows }
           : undefined;
       history.recorded(number, failed ? undefined : { values, time: tick.time + tick.deltaTime, transforms });
@@ -231,6 +232,13 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const { tick } = this;
     if (tick.systems.some(Boolean)) this.request.state.gpu.forgetTransforms();
     return simulationOf(tick, this.frame.workers, animateNodesJob) as FrozenWork<unknown>;
+  }
+
+  private startReadbacks(results: ViewResults, ending: readonly ViewSetup[]): void {
+    results.noteIds(ending);
+    for (const view of this.views)
+      if (ending.includes(view.setup))
+        view.readbacks = results.start(this.parts.loop.device, this.frame, view.setup.config);
   }
 
   private noteShownTargets(): void {
@@ -275,7 +283,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
 
   private findPlan(): { shape: FrameShape; plan: Plan<FrameInputs> } {
     const { request, tick } = this;
-    const { setup, state, isReadBack, samples, isDraft, precision } = request;
+    const { setup, state, isReadBack, samples, isDraft } = request;
     const { workers } = this.frame;
     const environmentMips = request.environmentMap?.texture.mips ?? 0;
     const shownTargets = this.shownTargets.length;
@@ -287,18 +295,19 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       setup.config, !daylight, fog.density > 0, rain.density, !ground, !setup.overlay,
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
       tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials, tick.library.hasTintingMaterials,
-      workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, precision?.linear, precision?.encoded,
+      workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft,
       tick.particles?.capacity, !tick.decals,
     ];
     for (let at = 0; at < this.views.length; at++) {
-      const { setup: view, origin } = this.views[at];
+      const { setup: view, origin, readbacks } = this.views[at];
       const { illuminance, castShadow } = view.directionals[0];
       key.push(view.config, illuminance > 0, castShadow, !view.overlay, view.pose.isAutoExposed, origin);
+      key.push(readbacks && Object.keys(readbacks).join());
     }
     const known = this.hasCustomPasses ? undefined : state.plans.get(key);
     if (known) return known;
 
-    const outputs = { workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, precision };
+    const outputs = { workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft };
     const shape = shapeOfFrame(setup, this.views, tick, outputs);
     const found = { shape, plan: this.parts.plans.get(shape) };
     if (!this.hasCustomPasses) state.plans.add(key, found);
@@ -319,7 +328,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const origin = this.origins[originIndex];
     const history = pooled.history.value;
     const isCut = (starting ? starting.includes(setup) : config.cut) || history.version < tick.packedAt;
-    const previous = history.continueWith(pose, effects, isCut);
+    const previous = history.continueWith(pose, config, isCut);
     const before = previous?.values;
     const lists = fitViewLists(state.lists[index], tick.source, shape.views[position], shape.hasBlended);
     state.lists[index] = lists;
@@ -373,9 +382,11 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       readbacks,
       next: undefined,
     };
+    const { age } = addSamples(inputs, request.samples);
+    if (config.shading === 'sensors') return inputs;
     const pick = request.picks[index];
     pick.map = pooled.pickMap;
-    pick.age = addSamples(inputs, request.samples).age;
+    pick.age = age;
     return inputs;
   }
 }

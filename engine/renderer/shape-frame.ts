@@ -8,7 +8,7 @@ import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
 import { lampAtlasOf } from './passes/lamp-shadows/lamp-atlas.js';
 import { GROUND_MAP_SIZE, skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
-import { hasPrecision } from './stills/precise-readbacks.js';
+import type { ReadbackKind, ViewReadbacks } from './sensors/readback-kinds.js';
 import { type FrameSetup, isMetered, type ViewSetup } from './views/view-setup.js';
 
 export interface ShapedView {
@@ -16,21 +16,20 @@ export interface ShapedView {
   /** The index of the view's origin among the frame's origins. */
   origin: number;
   custom: { shape: CustomShape } | undefined;
+  readbacks: ViewReadbacks | undefined;
 }
 
 type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets' | 'samples'> & {
   isDraft: boolean;
-  precision: ViewShape['precision'];
   isPresented: boolean;
   isReadBack: boolean;
 };
 
 function shapeOfView(
-  { setup, origin, custom }: ShapedView,
+  { setup, origin, custom, readbacks }: ShapedView,
   environment: Environment,
   { lightCount, library }: SceneTick,
   output: ViewShape['output'],
-  precision: ViewShape['precision'],
 ): ViewShape {
   const hasLights = lightCount > 0;
   const { index, width, height, shading, target, effects } = setup.config;
@@ -44,7 +43,7 @@ function shapeOfView(
     width,
     height,
     shading,
-    output: target ? 'target' : output,
+    output: target ? 'target' : shading === 'sensors' ? 'none' : output,
     origin,
     cascades: sun?.cascades ?? 0,
     shadowSize: sun?.size ?? 0,
@@ -63,7 +62,7 @@ function shapeOfView(
       effects.volumetricFog !== undefined && fog.density > 0 && (hasLights || setup.directionals[0].illuminance > 0),
     hasAntiAliasing: effects.antiAliasing !== undefined,
     hasBloom: effects.bloom !== undefined,
-    precision: hasPrecision(setup.config) ? precision : undefined,
+    readbacks: Object.keys(readbacks ?? {}) as ReadbackKind[],
     hasOverlay: setup.overlay !== undefined,
     custom: custom?.shape,
   };
@@ -74,10 +73,12 @@ export function shapeOfFrame(
   setup: FrameSetup,
   views: readonly ShapedView[],
   tick: SceneTick,
-  { isPresented, isReadBack, isDraft, precision, ...counts }: Outputs,
+  { isPresented, isReadBack, isDraft, ...counts }: Outputs,
 ): FrameShape {
   const { size } = setup.config;
-  const viewports = views.map((view) => view.setup.config).filter(({ target }) => !target);
+  const viewports = views
+    .map((view) => view.setup.config)
+    .filter(({ target, shading }) => !target && shading !== 'sensors');
   const isWhole = viewports.length === 1 && viewports[0].width === size?.[0] && viewports[0].height === size[1];
   const output = isDraft ? 'none' : isWhole ? 'picture' : 'viewport';
   const hasLights = tick.lightCount > 0;
@@ -95,6 +96,6 @@ export function shapeOfFrame(
     hasDecals: tick.decals !== undefined,
     particles: tick.particles?.capacity,
     picture: size && !isDraft ? { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay } : undefined,
-    views: views.map((view) => shapeOfView(view, setup.environment, tick, output, precision)),
+    views: views.map((view) => shapeOfView(view, setup.environment, tick, output)),
   };
 }

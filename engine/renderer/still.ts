@@ -4,6 +4,9 @@ import { saveFile } from '../common/save-file.js';
 import { checkChoice } from '../common/values.js';
 import type { Picture } from '../frame/app/readback.js';
 import type { FrameReport } from '../frame/plan/frame-report.js';
+import type { Identify } from '../scene/queries/object-ids.js';
+import type { Identity } from '../scene/queries/placements.js';
+import { createOutputs, type Outputs, refuseOutput } from './sensors/outputs.js';
 import { writeExr } from './stills/exr-writer.js';
 import {
   DEFAULT_QUALITY,
@@ -19,7 +22,7 @@ import { deepPixelsOf, linearRowOf, type PreciseViews } from './stills/precise-p
 export interface PrecisionOptions {
   /** With 16, its PNG has 16 bits a channel and no dither. That keeps 16 bytes more of each pixel. The default is 8. */
   bitDepth?: 8 | 16;
-  /** Whether it keeps its linear light, for an EXR file, at 8 bytes a pixel. It does by default up to 2048 x 2048 pixels. */
+  /** Gives every lit viewport the output `hdr`, which an EXR file needs, at 8 bytes a pixel. The default up to 2048 x 2048 pixels. */
   hdr?: boolean;
 }
 
@@ -33,6 +36,8 @@ export class Still implements Picture {
   readonly width: number;
   readonly height: number;
   readonly pixels: Uint8Array;
+  readonly #viewOutputs: readonly Outputs[];
+  readonly #identify: Identify;
 
   /** @internal */
   constructor(
@@ -41,10 +46,35 @@ export class Still implements Picture {
     readonly reports: readonly FrameReport[] = [],
     /** @internal */
     readonly precise?: PreciseViews,
+    viewOutputs = [createOutputs(width, height)],
+    identify: Identify = () => refuseOutput('id'),
   ) {
     this.width = width;
     this.height = height;
     this.pixels = pixels;
+    this.#viewOutputs = viewOutputs;
+    this.#identify = identify;
+  }
+
+  /** What the first view's `outputs` asked for. */
+  get outputs(): Outputs {
+    return this.#viewOutputs[0];
+  }
+
+  /** In the order of `views`. */
+  get viewOutputs(): readonly Outputs[] {
+    return this.#viewOutputs;
+  }
+
+  /**
+   * What had this id in the still, even if it has been removed since. The background is undefined.
+   *
+   * @example
+   * const labelled = await engine.render({ scene, camera, size, outputs: ['id'] });
+   * console.log(labelled.identify(labelled.outputs.id[0])?.object?.name);
+   */
+  identify(id: number): Identity | undefined {
+    return this.#identify(id);
   }
 
   /**

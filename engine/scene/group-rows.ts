@@ -108,6 +108,12 @@ export class GroupRows {
     return Number.isInteger(row) && this.table.read('alive', row) === 1;
   }
 
+  /** One more than the GPU's index of each of the row's parts. */
+  idsOf(row: number): number[] {
+    const cell = this.places.read('cell', Math.floor(row / CELL_ROWS));
+    return Array.from({ length: this.partsEach }, (_, part) => (cell + part) * CELL_ROWS + (row % CELL_ROWS) + 1);
+  }
+
   /** Fills `rows` with the new rows. */
   add(rows: number[] | Uint32Array, numbers: RowNumbers): void {
     const placed = cellsFor(this.pool.end);

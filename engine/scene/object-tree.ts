@@ -169,6 +169,11 @@ export class ObjectTree implements Hierarchy {
     return object?.mesh && !object.isRemoved ? object : undefined;
   }
 
+  /** The object in each row, by group. */
+  copyDrawn(): Map<object, (SceneObject | null)[]> {
+    return new Map(Array.from(this.drawn, ([rows, objects]) => [rows, objects.slice()]));
+  }
+
   /** The objects with that material that are not hidden, as of the last update. */
   *shownWith(material: number): Generator<SceneObject> {
     for (const { rows } of [this.meshes.roots, this.meshes.children]) {

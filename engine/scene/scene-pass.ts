@@ -5,6 +5,8 @@ import type { CustomTextureDesc } from '../frame/app/frame-graph.js';
 import { checkDeclare, type FrameGraph } from '../frame/app/frame-graph.js';
 import type { FrameTexture, ResourceUse } from '../frame/plan/declarations.js';
 import type { Camera } from './camera.js';
+import type { Identity } from './queries/placements.js';
+import type { SceneCore } from './scene-core.js';
 
 /** In frame order. Each name also covers its related effects, and remains an insertion point when it is disabled. */
 export const builtInPasses = ['G-buffer', 'lighting', 'anti-aliasing', 'tone map'] as const;
@@ -29,8 +31,18 @@ export interface SceneGraph extends FrameGraph {
   readonly gBuffer: Readonly<Record<string, ResourceUse>>;
   /** For `use.depthTest`. It is `depth32float`, and reversed. */
   readonly depth: FrameTexture;
+  /** Each pixel's object id, as `r32uint`, and 0 on the background. After the lighting, blended objects count too. */
+  readonly ids: FrameTexture;
   /** The picture so far, to read: exposed linear colour after the lighting, and sRGB after the tone map. */
   readonly color: FrameTexture;
+
+  /**
+   * The ids that an object and its descendants, or the parts of a row, have in this frame. It takes a hit too.
+   *
+   * @example
+   * const [selected = 0] = graph.idsOf({ object: scene.children[0] });
+   */
+  idsOf(identity: Identity): number[];
 
   /**
    * A new `rgba16float` texture, to store or draw to, that becomes `color`. It starts as a copy of the old one.
@@ -69,6 +81,8 @@ export class ScenePass {
 
   /** @internal */
   constructor(
+    /** @internal */
+    readonly scene: SceneCore,
     private readonly passes: Set<ScenePass>,
     options: ScenePassOptions,
   ) {

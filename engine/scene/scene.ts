@@ -240,7 +240,7 @@ export class Scene {
    */
   addPass(options: ScenePassOptions): ScenePass {
     this.core.checkUsable();
-    return new ScenePass(this.passes, options);
+    return new ScenePass(this.core, this.passes, options);
   }
 
   /**

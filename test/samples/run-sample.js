@@ -7,12 +7,18 @@ import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { onTestFinished } from 'vitest';
 
-/** Gives what the sample printed, and counts the pixels of its picture, or of a rectangle, that pass a test. */
-export async function runSample(name, ...flags) {
+/** Runs a sample in a folder that lasts for the test. */
+export async function runInFolder(name, ...flags) {
   const cwd = mkdtempSync(join(tmpdir(), 'sample '));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   const main = fileURLToPath(new URL(`../../dist/samples/${name}/main.js`, import.meta.url));
   const { stdout } = await promisify(execFile)(process.execPath, [main, ...flags], { cwd });
+  return { cwd, stdout };
+}
+
+/** Gives what the sample printed, and counts the pixels of its picture, or of a rectangle, that pass a test. */
+export async function runSample(name, ...flags) {
+  const { cwd, stdout } = await runInFolder(name, ...flags);
   const picture = sharp(readFileSync(join(cwd, `${name}.png`)))
     .removeAlpha()
     .raw();

@@ -2,14 +2,18 @@
 
 import type { Vec3 } from '../../common/values.js';
 import type { Picture } from '../../frame/app/readback.js';
-import { loadHalf, storeHalves } from '../../resources/environment/halves.js';
-import type { ViewArea } from '../views/view-options.js';
+import { storeHalves } from '../../resources/environment/halves.js';
+import { decodeLinear } from '../sensors/linear-light.js';
 
 /** A viewport's part of the picture. A debug view has no readbacks. */
-export interface PreciseView extends Omit<ViewArea, 'target'> {
-  /** As `preciseFormats` describes. */
-  linear: Uint8Array | undefined;
-  encoded: Uint8Array | undefined;
+export interface PreciseView {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  /** As `readbackFormats` describes. */
+  linear: ArrayBufferLike | undefined;
+  encoded: ArrayBufferLike | undefined;
   /** In steps of the 8-bit picture. */
   dither: number;
 }
@@ -42,12 +46,9 @@ export function linearRowOf({ width, pixels }: Picture, { views, background }: P
       row[at] = (bytes[at | 3] / 255) * ((at & 3) === 3 ? 1 : decodeSrgb(bytes[at] / 255));
   };
   if (views.length > 1 || views[0]?.width !== width) fillFromPicture(0, width);
-  const behind = background ? [...background, 1] : [0, 0, 0, 0];
   forEachInRow(views, y, ({ x, width, linear }, from) => {
     if (!linear) return fillFromPicture(x, width);
-    const halves = new Uint16Array(linear.buffer, from * 2, width * 4);
-    for (let at = 0; at < halves.length; at++)
-      row[x * 4 + at] = loadHalf(halves[at]) + behind[at & 3] * Math.max(1 - loadHalf(halves[at | 3]), 0);
+    decodeLinear(new Uint16Array(linear, from * 2, width * 4), background, row.subarray(x * 4));
   });
   const halves = new Uint16Array(row.length);
   storeHalves(row, 1, halves);
@@ -60,7 +61,7 @@ export function deepPixelsOf({ width, height, pixels }: Picture, { views }: Prec
   for (let y = 0; y < height; y++) {
     forEachInRow(views, y, (view, from) => {
       if (!view.encoded) return;
-      const floats = new Float32Array(view.encoded.buffer, from * 4, view.width * 4);
+      const floats = new Float32Array(view.encoded, from * 4, view.width * 4);
       for (let own = 0, at = (y * width + view.x) * 4; own < floats.length; own += 4, at += 4) {
         let apart = 0;
         for (let part = 0; part < 4; part++)

@@ -12,6 +12,7 @@ import { Scene } from '../../scene/scene.js';
 import type { ActiveEffects } from '../effects.js';
 import { resolveEffects } from '../effects.js';
 import type { Overlay } from '../passes/overlay/overlay.js';
+import { checkOutputs, type OutputName } from '../sensors/outputs.js';
 import { DirectionalChoice } from './directionals.js';
 import type { RenderOptions, Shading, ViewArea, ViewOptions } from './view-options.js';
 import { areaOf, checkFrameKeys, checkSize, shadings, viewsOf } from './view-options.js';
@@ -24,10 +25,14 @@ const [OPEN, CLOSE] = [Symbol('open'), Symbol('close')];
 
 /** The part of a view that its options decide. */
 export interface ViewConfig extends ViewArea {
-  /** Its position in the caller's list. */
+  /** Its position in the caller's list. Sensor views come after those. */
   index: number;
   camera: Camera;
-  shading: Shading;
+  shading: Shading | 'sensors';
+  /** Those that it draws itself: `hdr`, or in a sensor view the others. */
+  outputs: readonly OutputName[];
+  /** The view that draws its other outputs, if it has any. */
+  sensor: ViewConfig | undefined;
   effects: ActiveEffects;
   layers: number;
   cut: boolean;
@@ -40,29 +45,48 @@ export interface FrameConfig {
   /** Absent if there is no picture. */
   size: Vec2 | undefined;
   views: ViewConfig[];
+  sensors: ViewConfig[];
+  /** Whether the frame or a view has `outputs`, even an empty list. */
+  hasOutputs: boolean;
   /** Whether the caller listed its views. */
   hasViews: boolean;
   /** Over the whole picture. */
   overlaySource: Overlay | undefined;
 }
 
-function configureView(options: RenderOptions, view: ViewOptions, index: number, size: Vec2 | undefined): ViewConfig {
+function configureView(
+  options: RenderOptions,
+  view: ViewOptions,
+  index: number,
+  size: Vec2 | undefined,
+  nextSensorIndex: () => number,
+): ViewConfig {
   const shading = view.view ?? options.view ?? 'lit';
   checkChoice('view', shading, shadings);
-  const area = areaOf(view, size, options.views ? `views[${index}]` : 'the view');
+  const name = options.views ? `views[${index}]` : 'the view';
+  const area = areaOf(view, size, name);
+  const outputs = checkOutputs(view.outputs ?? options.outputs ?? []);
+  if (shading !== 'lit' && outputs.includes('hdr'))
+    throw new FrameplanError('BAD_ARGUMENT', `${name} shows "${shading}", and only a lit view has the output "hdr"`);
   const effects = resolveEffects(view.quality ?? options.quality ?? 'high', options.effects, view.effects);
   const layers = checkLayers(view.layers ?? options.layers ?? ALL_LAYERS);
-  return {
+  const config: ViewConfig = {
     ...area,
     index,
     camera: view.camera,
     shading,
+    outputs: outputs.filter((output) => output === 'hdr'),
+    sensor: undefined,
     effects: shading === 'lit' ? effects : NO_EFFECTS,
     layers,
     cut: view.cut ?? options.cut ?? false,
     overlaySource: view.overlay,
     directionalChoice: new DirectionalChoice(layers),
   };
+  const sensed = outputs.filter((output) => output !== 'hdr');
+  if (sensed.length === 0) return config;
+  const bare = { shading: 'sensors', effects: NO_EFFECTS, target: undefined, overlaySource: undefined } as const;
+  return { ...config, sensor: { ...config, ...bare, index: nextSensorIndex(), outputs: sensed } };
 }
 
 function configure(loop: FrameLoop, name: string, options: RenderOptions): FrameConfig {
@@ -74,13 +98,17 @@ function configure(loop: FrameLoop, name: string, options: RenderOptions): Frame
     throw new FrameplanError('STALE_HANDLE', 'the scene was not made by this engine');
   const hasViews = options.views !== undefined;
   const size = hasViews && options.size === undefined && overlay === undefined ? undefined : checkSize(options.size);
-  const views = viewsOf(options).map((view, index) => configureView(options, view, index, size));
+  const given = viewsOf(options);
+  let count = given.length;
+  const views = given.map((view, index) => configureView(options, view, index, size, () => count++));
   for (const { target, index } of views) {
     const first = target && views.find((view) => view.target === target);
     if (first && first.index !== index)
       throw new FrameplanError('BAD_ARGUMENT', `views[${first.index}] and views[${index}] have the same target`);
   }
-  return { scene, size, views, hasViews, overlaySource: hasViews ? overlay : undefined };
+  const sensors = views.flatMap(({ sensor }) => sensor ?? []);
+  const hasOutputs = [options, ...given].some(({ outputs }) => outputs !== undefined);
+  return { scene, size, views, sensors, hasOutputs, hasViews, overlaySource: hasViews ? overlay : undefined };
 }
 
 /**

@@ -14,6 +14,8 @@ export interface StillStep {
   views: ViewSetup[];
   /** Those of them that take their first sample. */
   starting: ViewSetup[];
+  /** Those that are finished in it, and are read back. */
+  ending: ViewSetup[];
   /** How many samples each of them takes. They share the frame's culling, draw tables, lights and shadows. */
   samples: number;
   /** Its views only add to their means, and make no picture. */
@@ -56,10 +58,10 @@ function joinSteps(steps: readonly StillStep[], views: readonly ViewSetup[]): St
   const joined: StillStep[] = [];
   for (const step of steps) {
     const last = joined.at(-1);
-    const ending = { isReadBack: step.isReadBack, isDraft: !step.isReadBack };
+    const end = { ending: step.ending, isReadBack: step.isReadBack, isDraft: !step.isReadBack };
     if (last && last.samples + 1 <= most && step.starting.length === 0)
-      Object.assign(last, ending, { samples: last.samples + 1 });
-    else joined.push({ ...step, ...ending });
+      Object.assign(last, end, { samples: last.samples + 1 });
+    else joined.push({ ...step, ...end });
   }
   return joined;
 }
@@ -84,6 +86,7 @@ function planSteps({ config: { scene }, views }: FrameSetup, targetUses: StillSt
   const steps = Array.from({ length: count }, (_, step) => ({
     views: viewsWith(({ first, last }) => step >= first && step <= last),
     starting: viewsWith(({ first }) => step === first),
+    ending: viewsWith(({ view, last }) => step === last && (step === count - 1 || Boolean(view.setup.config.target))),
     samples: 1,
     isDraft: false,
     isReadBack: step === count - 1,
@@ -114,4 +117,8 @@ export function* stepsOfStill(setup: FrameSetup): Generator<StillStep> {
     steps = planSteps(setup, targetUses);
     if (!taken.every((step, at) => isSameStep(step, steps[at]))) next = 0;
   }
+  // Sensor views take one sample, so they have a frame of their own.
+  const { sensors: views } = setup;
+  if (views.length > 0)
+    yield { views, starting: views, ending: views, samples: 1, isDraft: true, isReadBack: false, targetUses };
 }

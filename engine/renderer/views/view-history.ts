@@ -22,7 +22,7 @@ export interface TemporalState {
   values: ViewValues;
   /** The scene's time at the end of the frame. */
   time: number;
-  /** Where the objects were, for motion vectors. Only anti-aliasing needs them, and not in a still. */
+  /** Where the objects were, for motion vectors. Only anti-aliasing and `motion` need them, and not in a still. */
   transforms: { objects: BufferCopy; capacity: number; poses: BufferCopy; poseRows: number } | undefined;
 }
 
@@ -73,12 +73,13 @@ export class ViewHistory implements Pooled {
   }
 
   /** Returns the previous frame's state, or undefined after a cut, when nothing in `kept` is valid. */
-  continueWith(pose: CameraPose, effects: ActiveEffects, isCutByCaller: boolean): TemporalState | undefined {
+  continueWith(pose: CameraPose, { effects, shading }: ViewConfig, isCutByCaller: boolean): TemporalState | undefined {
     const { last } = this;
     const isAlike =
       !last?.values.effects.antiAliasing === !effects.antiAliasing &&
       !last?.values.effects.bouncedLight?.steps === !effects.bouncedLight?.steps;
-    if (last && isAlike && !isCutByCaller && !isCut(last.values.pose, pose)) return last;
+    // A sensor measures the motion of a sudden turn too.
+    if (last && isAlike && !isCutByCaller && (shading === 'sensors' || !isCut(last.values.pose, pose))) return last;
     this.clearedTextures = new WeakSet();
     return undefined;
   }
@@ -136,9 +137,9 @@ export class ViewHistories {
   take(scene: SceneCore, views: readonly ViewConfig[]): Map<ViewConfig, PoolEntry<ViewHistory>> {
     const byKey = new Map<string, ViewConfig[]>();
     for (const view of views) {
-      const { camera, width, height, layers, target } = view;
+      const { camera, width, height, layers, target, shading } = view;
       const targetId = target ? this.idOf(target) : 0;
-      const key = `${this.idOf(scene)}:${this.idOf(camera)} ${width} ${height} ${layers} ${targetId}`;
+      const key = `${this.idOf(scene)}:${this.idOf(camera)} ${width} ${height} ${layers} ${targetId} ${shading}`;
       byKey.set(key, [...(byKey.get(key) ?? []), view]);
     }
     const taken = new Map<ViewConfig, PoolEntry<ViewHistory>>();

@@ -8,6 +8,7 @@ import type { Scene } from '../../scene/scene.js';
 import type { Effects, Quality } from '../effects.js';
 import type { Overlay } from '../passes/overlay/overlay.js';
 import { RenderTarget } from '../render-target.js';
+import type { OutputName } from '../sensors/outputs.js';
 
 export const MAX_VIEWS = 64;
 export const debugViews = ['albedo', 'normal', 'depth'] as const;
@@ -27,6 +28,8 @@ export interface ViewSettings {
   layers?: number;
   /** Discards the view's history. A sudden turn or jump of the camera is detected as a cut automatically. */
   cut?: boolean;
+  /** What to read back as typed arrays: metric depth, normals, object ids, motion or linear colour. */
+  outputs?: readonly OutputName[];
 }
 
 /** One camera's picture, in a part of the frame's or in a render target. */
@@ -76,6 +79,7 @@ const viewKeys: Keys<ViewOptions> = {
   effects: 0,
   layers: 0,
   cut: 0,
+  outputs: 0,
 };
 
 /** A frame and a still both accept all these keys, so that one options object can serve both calls. */
@@ -90,6 +94,7 @@ const frameKeys: Keys<RenderOptions & Record<'readback' | 'bitDepth' | 'hdr', un
   effects: 0,
   layers: 0,
   cut: 0,
+  outputs: 0,
   overlay: 0,
   readback: 0,
   bitDepth: 0,

@@ -55,14 +55,15 @@ export class FrameResources {
   private search(picker: Picker): void {
     const { loop, histories, config } = this;
     const own = this.takeOwnHistories();
+    const views = [...config.views, ...config.sensors];
     // Take these entries first. They allocate nothing, and then no view's allocation can evict another view's entry.
-    const entries = config.views.map((view) => ({
+    const entries = views.map((view) => ({
       history: own.get(view) ?? histories.takeForStill(view),
       interval: own.has(view) ? histories.intervalOf(view.camera) : undefined,
       scratch: loop.scratchPool.take(`view ${view.index}`, () => new KeptResources(loop)),
       shadowCache: loop.scratchPool.take(`shadows ${view.index}`, () => new ShadowCache(loop)),
     }));
-    this.views = entries.map((each, index) => ({ ...each, pickMap: picker.takeMap(config.views[index]) }));
+    this.views = entries.map((each, index) => ({ ...each, pickMap: picker.takeMap(views[index]) }));
     this.keptBindings.clear();
     this.picker = picker;
     this.retirements = loop.retirements;
@@ -76,10 +77,11 @@ export class FrameResources {
     }
   }
 
-  /** Stills and unlit views have none. */
+  /** Stills have none, nor have unlit views, unless they measure motion. */
   private takeOwnHistories(): Map<ViewConfig, PoolEntry<ViewHistory>> {
     const { histories, config } = this;
-    const views = this.isStill ? [] : config.views.filter(({ shading }) => shading === 'lit');
+    const remembers = ({ shading, outputs }: ViewConfig) => shading === 'lit' || outputs.includes('motion');
+    const views = this.isStill ? [] : [...config.views, ...config.sensors].filter(remembers);
     const taken = histories.take(config.scene.core, views);
     this.choices = histories.choices;
     return taken;

@@ -22,6 +22,7 @@ export interface FrameSetup {
   config: FrameConfig;
   environment: Environment;
   views: ViewSetup[];
+  sensors: ViewSetup[];
   /** Over the whole picture. */
   overlay: OverlayDrawing | undefined;
 }
@@ -34,6 +35,7 @@ export function setUpFrame(config: FrameConfig): FrameSetup {
   const { environment, tree, owner } = scene;
   tree.update();
   const views: ViewSetup[] = [];
+  const sensors: ViewSetup[] = [];
   for (let at = 0; at < config.views.length; at++) {
     const view = config.views[at];
     const pose = poseOfCamera(view.camera, scene.core);
@@ -46,9 +48,10 @@ export function setUpFrame(config: FrameConfig): FrameSetup {
       directionals,
       overlay: source === undefined ? undefined : packOverlay(owner, source, view.width, view.height, pose),
     });
+    if (view.sensor) sensors.push({ config: view.sensor, pose, directionals, overlay: undefined });
   }
   const overlay = size && overlaySource !== undefined ? packOverlay(owner, overlaySource, size[0], size[1]) : undefined;
-  const setup = { config, environment, views, overlay };
+  const setup = { config, environment, views, sensors, overlay };
   checkAlive(setup);
   return setup;
 }

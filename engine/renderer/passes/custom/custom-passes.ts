@@ -12,6 +12,7 @@ import type { Compile, RenderContext } from '../../render-context.js';
 import { COMPUTED, pictureDesc } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import { colorNameAt, copyColorDesc } from './custom-recorder.js';
+import { addIds, idsNameAt } from './pass-ids.js';
 
 /** Adds one view's recorded custom passes to the plan. Call once for each insertion point, in order. */
 export class CustomPasses {
@@ -35,12 +36,14 @@ export class CustomPasses {
 
   afterGBuffer(surfaces: GBuffer): void {
     for (const [name, { resource }] of Object.entries(surfaces)) this.graph?.builtIns.set(name, resource);
+    this.offerIds(placeAfter('G-buffer'));
     this.replay(placeAfter('G-buffer'));
   }
 
   /** Returns the colour after the custom passes at this point. */
   after(pass: Exclude<BuiltInPass, 'G-buffer'>, color: ResourceUse): ResourceUse {
     this.graph?.builtIns.set(colorNameAt(placeAfter(pass)), color.resource);
+    if (pass === 'lighting') this.offerIds(placeAfter(pass));
     return use.read(this.replay(placeAfter(pass)) ?? color.resource);
   }
 
@@ -68,6 +71,12 @@ export class CustomPasses {
     const pipeline = this.copies.picture;
     const uses = { source: this.after('tone map', use.read(mapped)), result: use.write(picture) };
     plan.addPass(computePass({ name: pipeline.name, pipeline, threads: [width, height], uses, keep: true }));
+  }
+
+  private offerIds(place: number): void {
+    const name = idsNameAt(place);
+    if (this.context.shape.custom?.graph.resources.some((resource) => resource.name === name))
+      this.graph?.builtIns.set(name, addIds(this.context, place));
   }
 
   /** Returns the new colour, if the custom passes replaced it. */

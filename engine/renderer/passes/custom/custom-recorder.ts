@@ -19,6 +19,7 @@ import type { Pipeline } from '../../../gpu/pipelines.js';
 import type { Format } from '../../../gpu/protocol.js';
 import type { GpuTexture } from '../../../gpu/resources.js';
 import { shapeOf } from '../../../gpu/resources.js';
+import { idsOf } from '../../../scene/queries/object-ids.js';
 import type { BuiltInPass, SceneGraph } from '../../../scene/scene-pass.js';
 import { builtInPasses, placeAfter, type ScenePass } from '../../../scene/scene-pass.js';
 import type { SceneTick } from '../../../scene/scene-ticker.js';
@@ -30,6 +31,7 @@ import type { ViewConfig } from '../../views/frame-config.js';
 import type { ViewHistory } from '../../views/view-history.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import { gBufferFormats } from '../g-buffer/g-buffer.js';
+import { idsDesc, idsNameAt } from './pass-ids.js';
 
 export const copyColorDesc = {
   name: 'copy color',
@@ -62,6 +64,7 @@ export class RecordedCustomPasses {
   private readonly acquired = new Set<GpuTexture>();
   private surfaces: GBuffer | undefined;
   private color: FrameTexture | undefined;
+  private ids: FrameTexture | undefined;
   private replacements = 0;
 
   constructor(
@@ -102,7 +105,7 @@ export class RecordedCustomPasses {
     if (stale.length > 0) prologue().addPass(clearPass(stale), 'afterCopies');
   }
 
-  private graphFor({ name, place }: ScenePass): SceneGraph {
+  private graphFor({ name, place, scene }: ScenePass): SceneGraph {
     const { recorder, view, tick } = this;
     const { width, height } = view;
     const checkMadeBy = (maker: BuiltInPass, what: string) => {
@@ -122,6 +125,11 @@ export class RecordedCustomPasses {
       this.color ??= recorder.builtInTexture({ name: colorNameAt(place), format, width, height, usage: COMPUTED });
       return this.color;
     };
+    const ids = () => {
+      checkMadeBy('G-buffer', 'ids');
+      if (this.ids?.name !== idsNameAt(place)) this.ids = recorder.builtInTexture(idsDesc(place, width, height));
+      return this.ids;
+    };
     // Passes after anti-aliasing get the unjittered view, or what they draw would shake.
     const block = viewBlockOf(view.index, place < placeAfter('anti-aliasing') ? 'view' : 'unjitteredView');
     return {
@@ -138,6 +146,10 @@ export class RecordedCustomPasses {
       get depth() {
         return surfaces('depth').gBufferDepth.resource as FrameTexture;
       },
+      get ids() {
+        return ids();
+      },
+      idsOf: (identity) => idsOf(scene, identity),
       get color() {
         return color();
       },

@@ -1,7 +1,8 @@
 import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type FrameTexture, type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { beside, COMPUTED, type Compile, type RenderContext } from '../../render-context.js';
-import { addPreciseReadback, preciseFormats } from '../../stills/precise-readbacks.js';
+import { readbackFormats } from '../../sensors/readback-kinds.js';
+import { addViewReadback } from '../../sensors/view-readbacks.js';
 import { defineMeshPass } from '../draws/mesh-pass.js';
 import type { LateDispatch } from '../draws/record-dispatch.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
@@ -51,11 +52,11 @@ export async function loadToneMap(compile: Compile) {
     const dispatch = { pipeline, threads: [width, height], constants } as const;
     plan.addPass(computePass({ name, ...dispatch, imports: CONSTANTS, values, uses, keep: true }));
 
-    if (shape.precision?.linear) addPreciseReadback(context, 'linear', color.resource as FrameTexture);
-    if (!shape.precision?.encoded) return;
+    if (shape.readbacks.includes('hdr')) addViewReadback(context, 'hdr', color.resource as FrameTexture);
+    if (!shape.readbacks.includes('encoded')) return;
     const encoded = plan.createTexture({
       name: preciseToneMap.name,
-      format: preciseFormats.encoded,
+      format: readbackFormats.encoded,
       width,
       height,
       usage: COMPUTED,
@@ -68,6 +69,6 @@ export async function loadToneMap(compile: Compile) {
       values,
       uses: { ...uses, picture: use.write(encoded) },
     });
-    addPreciseReadback(context, 'encoded', encoded);
+    addViewReadback(context, 'encoded', encoded);
   };
 }

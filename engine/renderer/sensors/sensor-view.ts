@@ -1,0 +1,50 @@
+// A view's depth, normals, ids and motion come from a second view of the same camera, which has no jitter and no
+// lighting, and draws blended surfaces as opaque. So one visibility buffer decides all four, and the picture is unchanged.
+
+import type { DispatchUpdate } from '../../frame/plan/compute-pass.js';
+import { use } from '../../frame/plan/declarations.js';
+import type { ViewValues } from '../jobs/view-values.js';
+import { definePixelPass } from '../passes/draws/mesh-pass.js';
+import type { LateDispatch } from '../passes/draws/record-dispatch.js';
+import type { AddGBuffer } from '../passes/g-buffer/g-buffer.js';
+import { beside, COMPUTED, type RenderContext, type Uses } from '../render-context.js';
+import { sensorOutputs } from './outputs.js';
+import { readbackFormats } from './readback-kinds.js';
+import { addViewReadback } from './view-readbacks.js';
+
+const RECORD_DISPATCH = beside(import.meta.url, '../passes/draws/record-dispatch.js');
+const INFINITY_BITS = 0x7f800000;
+
+const meshPass = definePixelPass('sensors', beside(import.meta.url, 'sensors.comp.glsl'));
+
+export function addSensorView(context: RenderContext, addGBuffer: AddGBuffer): void {
+  const { plan, shape, values, view, width, height } = context;
+  const { surfaces, motion: objectMotion } = addGBuffer(context, 'anyKey');
+  const pickMap = use.read(context.pickMap);
+  // Unless the normals are read, the graph leaves out the materials' pass.
+  const gBufferNormal = shape.readbacks.includes('normal') ? surfaces.gBufferNormal : pickMap;
+  const uses: Uses = { view, pickMap, objectMotion, gBufferNormal };
+  const results = sensorOutputs.map((name) => {
+    const isWanted = shape.readbacks.includes(name);
+    const extent = isWanted ? { width, height } : { width: 1, height: 1 };
+    const texture = plan.createTexture({
+      name: `${name} output`,
+      format: readbackFormats[name],
+      ...extent,
+      usage: COMPUTED,
+    });
+    uses[name] = use.write(texture);
+    return { name, isWanted, texture };
+  });
+  plan.addPass({
+    name: meshPass.name,
+    module: RECORD_DISPATCH,
+    params: { meshPass, threads: [width, height], constants: { infinity: INFINITY_BITS } } satisfies LateDispatch,
+    imports: import.meta.url,
+    values,
+    uses,
+  });
+  for (const { name, isWanted, texture } of results) if (isWanted) addViewReadback(context, name, texture);
+}
+
+export default (({ age }) => ({ constants: { hasPrevious: age > 0 ? 1 : 0 } })) satisfies DispatchUpdate<ViewValues>;
