@@ -113,7 +113,7 @@ export function validRuns(objects, table) {
       ['copyFromTexture', readback, 0, 256, blocks, 2, 0, 0, 5],
       enter(image, 'storage'),
       ['pipeline', copy],
-      ['tableTexture', binding(copy, 'source'), blocks, dimensionCodes.plane, 3, 4, 1, 1],
+      ['tableTexture', binding(copy, 'source'), blocks, dimensionCodes.plane, 3, 4, 0, 1],
       ['tableTexture', binding(copy, 'picture'), image, dimensionCodes.plane, 0, 1, 0, 1],
       ['bindTable', table + 2],
       ['dispatch', 4, 4, 1],
