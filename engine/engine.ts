@@ -13,8 +13,8 @@ import type { DeviceInfo } from './gpu/addon.js';
 import type { Pipeline } from './gpu/pipelines.js';
 import type { GpuBuffer } from './gpu/resources.js';
 import { now } from './jobs/clock.js';
+import { loadSurface } from './renderer/load-surface.js';
 import { describePipeline, type PipelineOptions } from './renderer/passes/custom/pipeline-options.js';
-import { loadSurface } from './renderer/passes/g-buffer/g-buffer.js';
 import type { Overlay, OverlayOptions } from './renderer/passes/overlay/overlay.js';
 import type { Hit } from './renderer/passes/pick/picker.js';
 import type { Viewpoint } from './renderer/passes/pick/project.js';
@@ -246,7 +246,9 @@ export class Engine {
   }
 
   /**
-   * Compiles a GLSL file that defines `void shadeSurface(SurfacePoint point, inout Surface surface)`.
+   * Reads and compiles a GLSL file that defines `void shadeSurface(SurfacePoint point, inout Surface surface)`,
+   * `void displaceVertex(VertexPoint point, inout Displacement vertex)` or both. Each material sets the uniforms and
+   * textures that it declares. It rejects with the file and the line of any mistake.
    *
    * @example
    * material.set({ surface: await engine.loadSurface(new URL('peel.glsl', import.meta.url)) });

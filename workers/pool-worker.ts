@@ -7,5 +7,6 @@ const worker = new FrameWorker(instruments?.instrumentWorker(shared) ?? shared, 
 
 export const runFrames = worker.runFrames.bind(worker);
 export const compile = worker.compile.bind(worker);
+export const check = worker.check.bind(worker);
 /** Piscina loads the default export before it calls a worker ready. */
 export default function warmUp(): void {}

@@ -7,10 +7,14 @@ import { createCachedPipeline } from './shaders/pipeline-cache.js';
 import { cached } from './shaders/shader-cache.js';
 import { linkStages, type ShaderLayout } from './shaders/shader-layout.js';
 import { loadShaderSource, locateErrors, type ShaderSource, type SourceOptions } from './shaders/shader-source.js';
-import { SpirvModule } from './shaders/spirv-module.js';
+import { SpirvModule, withoutContraction } from './shaders/spirv-module.js';
 
 /** Shaders are named by file URL. */
-export type PipelineDesc = { name: string } & SourceOptions &
+export type PipelineDesc = {
+  name: string;
+  /** @internal All the arithmetic of its compute or vertex shader is `precise`. */
+  isExact?: boolean;
+} & SourceOptions &
   ({ compute: string } | ({ vertex: string; fragment?: string } & RasterState));
 
 /** Plain data, valid on every thread. */
@@ -30,11 +34,12 @@ export interface PipelineTarget {
   backend: string;
 }
 
-type StageSource = ShaderSource & { stage: ShaderStage };
+type StageSource = ShaderSource & { stage: ShaderStage; isExact: boolean };
 
 function compileStage(source: StageSource): SpirvModule {
   try {
-    return new SpirvModule(new Uint32Array(addon.compileGlsl(source.stage, source.text).buffer));
+    const words = new Uint32Array(addon.compileGlsl(source.stage, source.text).buffer);
+    return new SpirvModule(source.isExact ? withoutContraction(words) : words);
   } catch (error) {
     if (!(error instanceof FrameplanError)) throw error;
     throw new FrameplanError(error.code, locateErrors(error.detail, source));
@@ -50,15 +55,36 @@ function compile(device: Handle<'device'>, sources: StageSource[]) {
   };
 }
 
-/** Any thread. It blocks while it compiles, so the engine calls it on its workers. */
-export function createPipeline({ device, backend }: PipelineTarget, desc: PipelineDesc): Pipeline {
+function sourcesOf(desc: PipelineDesc): StageSource[] {
   const files = 'compute' in desc ? { compute: desc.compute } : { vertex: desc.vertex, fragment: desc.fragment };
-  const sources = Object.entries(files).flatMap(([stage, file]) =>
-    file ? [{ stage: stage as ShaderStage, ...loadShaderSource(file, desc) }] : [],
-  );
+  return Object.entries(files).flatMap(([stage, file]) => {
+    const isExact = desc.isExact === true && stage !== 'fragment';
+    return file ? [{ stage: stage as ShaderStage, isExact, ...loadShaderSource(file, desc) }] : [];
+  });
+}
+
+function cacheKeyOf(target: string, sources: StageSource[]): string {
   // The compilers are part of the addon, so rebuilding it invalidates the cache.
   const { size, mtimeMs } = statSync(addonPath);
-  const key = JSON.stringify([backend, size, mtimeMs, sources.map(({ stage, text }) => [stage, text])]);
+  return JSON.stringify([target, size, mtimeMs, sources.map(({ stage, isExact, text }) => [stage, isExact, text])]);
+}
+
+/** How far a check goes: through the GLSL compiler, or the back end's as well. */
+export type CheckDepth = 'parse' | 'translate';
+
+/** Any thread. It throws what is wrong with the guests' code, and leaves out the driver, which is the slow part. */
+export function checkPipeline({ device, backend }: PipelineTarget, desc: PipelineDesc, depth: CheckDepth): void {
+  const sources = sourcesOf(desc);
+  if (depth === 'translate') cached(cacheKeyOf(backend, sources), () => compile(device, sources));
+  else
+    for (const source of sources.filter(({ hasGuest }) => hasGuest))
+      cached(cacheKeyOf(depth, [source]), () => compileStage({ ...source, isExact: false }).words.length);
+}
+
+/** Any thread. It blocks while it compiles, so the engine calls it on its workers. */
+export function createPipeline({ device, backend }: PipelineTarget, desc: PipelineDesc): Pipeline {
+  const sources = sourcesOf(desc);
+  const key = cacheKeyOf(backend, sources);
   const { layout, code } = cached(key, () => compile(device, sources));
 
   const usedBindings = layout.bindings.reduce((mask, { binding }) => mask + 2 ** binding, 0);

@@ -4,6 +4,7 @@ import type { GraphInputs, GraphShape } from '../frame/app/graph-recorder.js';
 import type { Readback } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
 import type { GpuBuffer, GpuTexture } from '../gpu/resources.js';
+import type { LibraryFrame } from '../resources/library.js';
 import type { SampledImage } from '../resources/textures/sampled-image.js';
 import type { ParticleCapacity } from '../scene/effects/emitters.js';
 import type { SceneInputs } from '../scene/gpu-scene.js';
@@ -79,6 +80,7 @@ export interface FrameShape {
   hasBlended: boolean;
   hasTransmissive: boolean;
   hasExtended: boolean;
+  displacement: LibraryFrame['displacement'];
   hasCharacters: boolean;
   hasDecals: boolean;
   particles: ParticleCapacity | undefined;

@@ -10,9 +10,9 @@ import { rowOf } from '../scene/storage/rows.js';
 import { decalPass } from './passes/decals/decals.js';
 import { describeVariant, type MeshPass, variantKey } from './passes/draws/mesh-pass.js';
 import { extendedLighting } from './passes/extended/extended.js';
-import { extendedVariantOf } from './passes/extended/record-extended.js';
+import { displacerOf, extendedVariantOf } from './passes/extended/record-extended.js';
 import { forwardPasses } from './passes/forward/forward.js';
-import { materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
+import { displacedMotion, materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
 import { groundPasses } from './passes/ground/ground.js';
 import { tintedLighting } from './passes/lighting/lighting.js';
 import { particlePasses } from './passes/particles/particles.js';
@@ -47,13 +47,15 @@ function featuresByMaterial({ tree, groups }: Scene, { meshes }: Library): Map<n
 }
 
 /** Any object may be mirrored later. The forward pass draws a double-sided triangle as two one-sided ones. */
-function* variantsOf(column: keyof typeof passesByKey, { surface }: PipelineKey, features: number): Generator<Variant> {
+function* variantsOf(column: keyof typeof passesByKey, key: PipelineKey, features: number): Generator<Variant> {
+  const { surface } = key;
   if ((column === 'depthKey' || column === 'tintKey') && features & VIEW_ONLY) return;
   const drawn = column === 'blendedKey' ? features & ~Feature.doubleSided : features;
   for (const meshPass of passesByKey[column])
     for (const mirrored of [0, Feature.mirrored]) yield [meshPass, surface, drawn | mirrored];
   if (column === 'opaqueKey' && features & Feature.extended)
-    yield [extendedLighting, undefined, extendedVariantOf(features)];
+    yield [extendedLighting, displacerOf(key), extendedVariantOf(features)];
+  if (column === 'opaqueKey' && features & Feature.displaced) yield [displacedMotion, surface, features];
   if (column === 'blendedKey' && features & Feature.transmissive)
     for (const meshPass of Object.values(refractionPasses)) yield [meshPass, undefined, 0];
 }

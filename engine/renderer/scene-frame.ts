@@ -296,7 +296,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
       tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials, tick.library.hasTintingMaterials,
       workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft,
-      tick.particles?.capacity, !tick.decals,
+      tick.particles?.capacity, !tick.decals, tick.library.displacement,
     ];
     for (let at = 0; at < this.views.length; at++) {
       const { setup: view, origin, readbacks } = this.views[at];
@@ -360,6 +360,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       elapsed: tick.deltaTime + (previous && !starting ? tick.time - previous.time : 0),
       previousPose: before?.pose ?? pose,
       previousOrigin: before?.origin ?? origin,
+      previousTime: before?.time ?? tick.time,
+      previousVersion: before?.version ?? tick.version,
       previousCapacity: previous?.transforms?.capacity ?? 0,
       previousPoseRows: previous?.transforms?.poseRows ?? 0,
       previousRainDensity: before?.surroundings.rain.density ?? 0,

@@ -91,6 +91,7 @@ export function shapeOfFrame(
     lightBlocks: lightBlocksFor(tick.lightCount),
     hasBlended: tick.library.hasBlendedMaterials,
     hasTransmissive: tick.library.hasTransmissiveMaterials,
+    displacement: tick.library.displacement,
     hasExtended: tick.library.hasExtendedMaterials,
     hasCharacters: tick.characters !== undefined,
     hasDecals: tick.decals !== undefined,

@@ -24,9 +24,13 @@ export const Feature = {
   transmissive: 2048,
   /** Its mesh turns towards the camera. Also in draws/sprite.glsl. */
   sprite: 4096,
+  /** Its material's surface moves its vertices. */
+  displaced: 8192,
 } as const;
 
-export const FEATURE_SETS = 8192;
+export const FEATURE_SETS = 16384;
+/** What such a material has at least. It may ask for flat normals, which the plain shader leaves out. */
+export const DISPLACING = Feature.displaced | Feature.detailed;
 /** What the forward pass draws. */
 export const FORWARD = Feature.blended | Feature.transmissive;
 /** What needs an alpha test where it is drawn as opaque. */

@@ -7,7 +7,6 @@ import { createPipelineTable, type PipelineTable } from '../gpu/shaders/shared-p
 import type { EditList } from '../scene/storage/edit-list.js';
 import { MATERIAL_WORDS } from './materials/material-layout.js';
 import { type MaterialColumns, Materials, type PipelineKey } from './materials/materials.js';
-import { Surface } from './materials/surface.js';
 import { type MeshColumns, Meshes } from './meshes/meshes.js';
 import { POSE_ROW_WORDS, type PoseTable } from './meshes/poses.js';
 import { Atlas, type AtlasOptions } from './textures/atlas.js';
@@ -24,6 +23,8 @@ export interface DrawSource {
   materials: MaterialColumns;
   pipelineKeys: readonly PipelineKey[];
   pipelines: PipelineTable;
+  /** Whether any material displaces vertices. */
+  hasDisplacement: boolean;
 }
 
 /** A table of records for the GPU, as one frame sealed it. */
@@ -44,7 +45,7 @@ export interface LibraryFrame {
   drawSource: DrawSource;
   materialTable: TableSnapshot;
   poseTable: TableSnapshot;
-  /** The versions of the last disposal of a mesh or material, and of the last change of a pose. */
+  /** The versions of the last disposal of a mesh or material or change of its bounds, and of the last change of a pose. */
   removedAt: number;
   posedAt: number;
   /** The version of the first frame that shows the latest update of a texture. */
@@ -57,6 +58,8 @@ export interface LibraryFrame {
   hasTransmissiveMaterials: boolean;
   hasExtendedMaterials: boolean;
   hasTintingMaterials: boolean;
+  /** Whether any material displaces vertices, and whether one that does has textures in its surface. */
+  displacement: 'none' | 'plain' | 'textured';
 }
 
 export function invalidationSince({ removedAt, posedAt }: LibraryFrame, version: number): Invalidation {
@@ -106,8 +109,8 @@ export class Library {
     return atlas;
   }
 
-  addSurface(url: string): Surface {
-    return new Surface(this.materials, url, ++this.surfaces);
+  nextSurfaceId(): number {
+    return ++this.surfaces;
   }
 
   /** Returns the same object while nothing is edited. */
@@ -131,6 +134,7 @@ export class Library {
       materials: materials.table.columns,
       pipelineKeys: materials.pipelineKeys,
       pipelines,
+      hasDisplacement: materials.displacing.size > 0,
     });
     this.sealed = {
       vertices: meshes.vertices.buffer,
@@ -147,6 +151,8 @@ export class Library {
       hasBlendedMaterials: materials.blended.size > 0,
       hasTransmissiveMaterials: materials.transmissive.size > 0,
       hasTintingMaterials: materials.tinting.size > 0,
+      displacement:
+        materials.displacingByTexture.size > 0 ? 'textured' : materials.displacing.size > 0 ? 'plain' : 'none',
       hasExtendedMaterials: materials.extended.size > 0,
     };
     return this.sealed;

@@ -6,12 +6,12 @@ import type { ObjectTree } from './object-tree.js';
 import type { SceneObject } from './scene-object.js';
 
 /** Whether the bounding sphere of the object's mesh reaches into the frustum. */
-function touches(planes: Float32Array, { mesh, worldMatrix: matrix }: SceneObject): boolean {
+function touches(planes: Float32Array, { mesh, material, worldMatrix: matrix }: SceneObject): boolean {
   // A pose may move its vertices anywhere.
   if (!mesh?.geometry || mesh instanceof PosedMesh) return true;
   const [x, y, z, radius] = mesh.geometry.shape.sphere;
   const centre = vec3d.transformMat4([x, y, z], matrix);
-  const reach = radius * stretchOf(matrix, 0);
+  const reach = radius * stretchOf(matrix, 0) + (material?.reach ?? 0);
   for (let at = 0; at < planes.length; at += 4)
     if (vec3d.dot(planes.subarray(at, at + 3), centre) + planes[at + 3] < -reach) return false;
   return true;

@@ -83,10 +83,11 @@ export async function motionIn({ loop, renderer }, options) {
   forgetPlans();
   renderer.parts.plans = new PlanCache((plan, shape) => {
     const addPass = plan.addPass.bind(plan);
+    let motion;
     plan.addPass = (pass) => {
       const task = addPass(pass);
-      const motion = pass.name === 'resolve' && pass.uses.motion.resource;
-      if (!motion) return task;
+      if (pass.name === 'resolve') motion = pass.uses.motion.resource;
+      if (pass.name !== 'G-buffer') return task;
       const readback = new Readback(loop.device, loop.frames.at(-1), motion);
       const buffer = plan.importBuffer('readback', () => readback.acquire(), 'readback');
       addPass(readbackPass(motion, buffer));

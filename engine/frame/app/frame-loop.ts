@@ -1,6 +1,6 @@
 import { checkInteger, FrameplanError, fromPortable, textOf } from '../../common/errors.js';
 import type { Device } from '../../gpu/device.js';
-import type { Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
+import type { CheckDepth, Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
 import type { GpuResource, GpuTexture } from '../../gpu/resources.js';
 import { now } from '../../jobs/clock.js';
 import { JobTable } from '../../jobs/job-table.js';
@@ -182,6 +182,12 @@ export class FrameLoop {
   async createPipeline(desc: PipelineDesc): Promise<Pipeline> {
     this.checkRunning();
     return this.objects.addPipeline(await this.pool.compile(desc).finally(() => this.checkNotDisposed()));
+  }
+
+  /** Compiles its shaders on a worker, and makes nothing. */
+  async checkPipeline(desc: PipelineDesc, depth: CheckDepth): Promise<void> {
+    this.checkRunning();
+    await this.pool.check(desc, depth).finally(() => this.checkNotDisposed());
   }
 
   /**

@@ -3,7 +3,7 @@ import { BroadcastChannel } from 'node:worker_threads';
 import { FrameplanError, fromPortable } from '../../common/errors.js';
 import { Doorbell } from '../../gpu/doorbell.js';
 import { pin } from '../../gpu/pin.js';
-import type { Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
+import type { CheckDepth, Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
 import { JobTable } from '../../jobs/job-table.js';
 import { JobWatch, LEFTOVERS, type RunningJob } from '../../jobs/job-watch.js';
 import type { PlanWriter } from '../../jobs/plan-codec.js';
@@ -14,7 +14,7 @@ import { WorkerPool } from '../../jobs/worker-pool.js';
 import { describeTask, FramePlan } from '../plan/frame-plan.js';
 import type { PlanMessage } from '../plan/plan-encoding.js';
 import type { FrameOutline } from '../plan/plan-outline.js';
-import type { CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '../plan/pool-tasks.js';
+import type { CheckResult, CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '../plan/pool-tasks.js';
 import type { SharedState } from '../plan/shared-state.js';
 
 /** About 0.2 ms. */
@@ -87,11 +87,22 @@ export class FramePool {
   }
 
   async compile(desc: PipelineDesc): Promise<Pipeline> {
+    const result = await this.runCompiler<CompileResult>('compile', desc, desc);
+    if ('error' in result) throw fromPortable(result.error);
+    return pin(result.pipeline);
+  }
+
+  async check(desc: PipelineDesc, depth: CheckDepth): Promise<void> {
+    const { error } = await this.runCompiler<CheckResult>('check', desc, { desc, depth });
+    if (error) throw fromPortable(error);
+  }
+
+  private runCompiler<Result>(name: string, desc: PipelineDesc, input: object): Promise<Result> {
     this.standby.addOtherTasks(1);
     this.dismiss();
-    const task = this.pool.run<CompileResult>('compile', desc);
+    const task = this.pool.run<Result>(name, input);
     this.compiling.add(task);
-    const result = await task
+    return task
       .catch((cause: Error) => {
         if (cause?.name === 'DataCloneError')
           throw new FrameplanError('BAD_ARGUMENT', `pipeline "${desc.name}" takes only plain data: ${cause.message}`);
@@ -101,8 +112,6 @@ export class FramePool {
         this.compiling.delete(task);
         this.standby.addOtherTasks(-1);
       });
-    if ('error' in result) throw fromPortable(result.error);
-    return pin(result.pipeline);
   }
 
   /** Starts every worker on the frame in the plan buffer. */

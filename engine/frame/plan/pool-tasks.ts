@@ -27,4 +27,5 @@ export interface FrameTaskResult {
   error?: PortableError;
 }
 
+export type CheckResult = { error?: PortableError };
 export type CompileResult = { pipeline: Pipeline } | { error: PortableError };

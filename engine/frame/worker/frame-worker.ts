@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { BroadcastChannel, type MessagePort, receiveMessageOnPort, threadId } from 'node:worker_threads';
 import { type PortableError, toPortable } from '../../common/errors.js';
 import { Doorbell } from '../../gpu/doorbell.js';
-import { createPipeline, type PipelineDesc } from '../../gpu/pipelines.js';
+import { type CheckDepth, checkPipeline, createPipeline, type PipelineDesc } from '../../gpu/pipelines.js';
 import { now } from '../../jobs/clock.js';
 import { JobTable, NOTHING_LEFT, NOTHING_READY, ONLY_FILLER } from '../../jobs/job-table.js';
 import { JobWatch, LEFTOVERS } from '../../jobs/job-watch.js';
@@ -14,7 +14,7 @@ import type { JobContext } from '../plan/declarations.js';
 import { describeTask, isVital, type PlannedTask } from '../plan/frame-plan.js';
 import type { PlanMessage } from '../plan/plan-encoding.js';
 import { FrameValues, readPlan } from '../plan/plan-encoding.js';
-import type { CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '../plan/pool-tasks.js';
+import type { CheckResult, CompileResult, FrameTask, FrameTaskResult, PoolSettings } from '../plan/pool-tasks.js';
 import { Fallbacks, type JobCode } from './fallbacks.js';
 import type { WorkerState } from './pass-recorder.js';
 import { PassRecorder } from './pass-recorder.js';
@@ -64,6 +64,15 @@ export class FrameWorker {
   compile(desc: PipelineDesc): CompileResult {
     try {
       return { pipeline: createPipeline(this.shared, desc) };
+    } catch (error) {
+      return { error: toPortable(error, `pipeline "${desc.name}"`, 'SHADER_FAILED') };
+    }
+  }
+
+  check({ desc, depth }: { desc: PipelineDesc; depth: CheckDepth }): CheckResult {
+    try {
+      checkPipeline(this.shared, desc, depth);
+      return {};
     } catch (error) {
       return { error: toPortable(error, `pipeline "${desc.name}"`, 'SHADER_FAILED') };
     }

@@ -9,6 +9,9 @@ const DECLARED = /(?:\w\s+|[,@]\s*)([A-Za-z_]\w*)\s*(?=[@=,;])/g;
 /** The members of a block with no instance name are global too. */
 const ANONYMOUS_BLOCK = /\b(?:buffer|uniform)\s+(\w+)\s*\{([^{}]*)\}\s*;/g;
 
+const STRUCT_BODY = /\bstruct\s+\w+\s*\{([^{}]*)\}/g;
+const CALLED = /(\w+)\s*\(/g;
+
 const matchesOf = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), ([, name]) => name);
 
 function globalsOf(code: string): string[] {
@@ -22,9 +25,17 @@ export function renamerFor(guest: string, host: string): (text: string) => strin
   const [own, other] = [guest, host].map((text) => text.replace(COMMENT, ''));
   const taken = new Set([...globalsOf(other), ...matchesOf(other, MACRO)]);
   const used = new Set(other.match(/\w+/g));
+  // A variable would hide a built-in function of its name, such as `step`, from the host's code after it.
+  const ownCalls = new Set(matchesOf(own, CALLED));
+  for (const name of matchesOf(other, CALLED)) if (!ownCalls.has(name)) taken.add(name);
   const clashing = new Set([
     ...globalsOf(own).filter((name) => taken.has(name) && name !== 'shadeSurface'),
     ...matchesOf(own, MACRO).filter((name) => used.has(name)),
   ]);
-  return (text) => text.replace(/(?<![.\w])\w+/g, (word) => (clashing.has(word) ? `own_${word}` : word));
+  // A field of that name is renamed where it is declared, and so also where it is read.
+  const fields = new Set(matchesOf(own, STRUCT_BODY).flatMap(globalsOf));
+  return (text) =>
+    text.replace(/(\.?)(\w+)/g, (all, dot, word) =>
+      clashing.has(word) && (!dot || fields.has(word)) ? `${dot}own_${word}` : all,
+    );
 }

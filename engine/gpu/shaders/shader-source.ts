@@ -9,14 +9,17 @@ export interface SourceOptions {
   defines?: Readonly<Record<string, number | string>>;
   /** File URLs for `#include <name>`. A name that ends in a slash stands for a folder. */
   includes?: Readonly<Record<string, string>>;
-  /** @internal An included file of the user's. Its names, and those of the files that it includes by path, are its own. */
-  guest?: string;
+  /** @internal Included files of the user's. Their names, and those of the files that they include by path, are their own. */
+  guests?: readonly string[];
+  /** @internal The text of files that have been read already, by URL, and null for those that could not be. */
+  sources?: Readonly<Record<string, string | null>>;
 }
 
 export interface ShaderSource {
   text: string;
   /** The compiler's log names a file by its position here. */
   files: string[];
+  hasGuest: boolean;
 }
 
 /** The bindings of descriptor set 0, by the names that the prelude gives them. */
@@ -40,9 +43,10 @@ function resolveNamed(name: string, includes: SourceOptions['includes'] = {}): U
   return key === undefined ? undefined : new URL(name.slice(key.length), includes[key]);
 }
 
-function read(path: string, place: string): string {
+function read(path: string, place: string, known: string | null | undefined): string {
+  if (known === null) throw new FrameplanError('SHADER_FAILED', `${place}cannot read ${path}`);
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    return known ?? new TextDecoder().decode(readFileSync(path));
   } catch (cause) {
     throw new FrameplanError('SHADER_FAILED', `${place}cannot read ${path}`, { cause });
   }
@@ -50,7 +54,7 @@ function read(path: string, place: string): string {
 
 /** Reads a GLSL file and prepends the prelude. Each file is included once, so none needs an include guard. */
 export function loadShaderSource(entry: string, options: SourceOptions): ShaderSource {
-  const { defines = {}, includes, guest } = options;
+  const { defines = {}, includes, guests = [], sources } = options;
   const files = ['the prelude'];
   const macros = Object.entries(defines).map(([name, value]) => `#define ${name} ${value}`);
   const lines = [prelude, ...macros];
@@ -61,7 +65,7 @@ export function loadShaderSource(entry: string, options: SourceOptions): ShaderS
     if (files.includes(path)) return;
     const id = files.push(path) - 1;
     lines.push(`#line 1 ${id}`);
-    for (const [index, line] of read(path, place).split(/\r?\n/).entries()) {
+    for (const [index, line] of read(path, place, sources?.[url.href]).split(/\r?\n/).entries()) {
       const { relative, named } = includeLine.exec(line)?.groups ?? {};
       if (!relative && !named) {
         if (isGuest) guestLines.add(lines.length);
@@ -71,7 +75,7 @@ export function loadShaderSource(entry: string, options: SourceOptions): ShaderS
       const here = `${path}:${index + 1}: `;
       const included = relative ? new URL(encodeURI(relative), url) : resolveNamed(named, includes);
       if (!included) throw new FrameplanError('SHADER_FAILED', `${here}there is no <${named}>`);
-      expand(included, here, relative ? isGuest : included.href === guest);
+      expand(included, here, relative ? isGuest : guests.includes(included.href));
       lines.push(`#line ${index + 2} ${id}`);
     }
   }
@@ -82,7 +86,7 @@ export function loadShaderSource(entry: string, options: SourceOptions): ShaderS
     const rename = renamerFor(textOf(true), textOf(false));
     for (const at of guestLines) lines[at] = rename(lines[at]);
   }
-  return { text: `${lines.join('\n')}\n`, files };
+  return { text: `${lines.join('\n')}\n`, files, hasGuest: guestLines.size > 0 };
 }
 
 /** Rewrites the compiler's `ERROR: 2:14:` as a path and a line. */

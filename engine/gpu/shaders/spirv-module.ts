@@ -24,11 +24,30 @@ export const Op = {
   memberDecorate: 72,
 } as const;
 
-export const Decoration = { nonWritable: 24, binding: 33, descriptorSet: 34, offset: 35 } as const;
+export const Decoration = { nonWritable: 24, binding: 33, descriptorSet: 34, offset: 35, noContraction: 42 } as const;
 export const StorageClass = { uniformConstant: 0, uniform: 2, pushConstant: 9, storageBuffer: 12 } as const;
 const LOCAL_SIZE = 17;
 
 const dereferences: number[] = [Op.imageTexelPointer, Op.load, Op.accessChain, Op.inBoundsAccessChain, Op.arrayLength];
+
+/** OpFAdd, OpFSub, OpFMul, OpFDiv and OpFMod, and the products from OpVectorTimesScalar to OpDot. */
+const floatArithmetic = [129, 131, 133, 136, 141, 142, 143, 144, 145, 146, 147, 148];
+
+/** Makes all arithmetic `precise`, which in GLSL does not reach into the functions that a shader calls. */
+export function withoutContraction(words: Uint32Array): Uint32Array {
+  const results = new Set<number>();
+  const marked: number[] = [];
+  let firstType = 0;
+  for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
+    const opcode = words[at] & 0xffff;
+    if (opcode >= Op.typeVoid && opcode <= Op.typePointer) firstType ||= at;
+    if (opcode === Op.decorate && words[at + 2] === Decoration.noContraction) marked.push(words[at + 1]);
+    if (floatArithmetic.includes(opcode)) results.add(words[at + 2]);
+  }
+  for (const id of marked) results.delete(id);
+  const added = [...results].flatMap((id) => [(3 << 16) | Op.decorate, id, Decoration.noContraction]);
+  return Uint32Array.from([...words.subarray(0, firstType), ...added, ...words.subarray(firstType)]);
+}
 
 export interface Instruction {
   opcode: number;

@@ -5,6 +5,7 @@ import type { Vec3 } from '../../common/values.js';
 import { relativeTo } from '../../common/values.js';
 import type { JobContext } from '../../frame/plan/declarations.js';
 import { writeBuffer } from '../../gpu/resources.js';
+import { VERSION_PERIOD } from '../../resources/materials/material-layout.js';
 import { cameraViewOf } from '../../scene/camera-view.js';
 import { DAYLIGHT_LOBES } from '../passes/daylight/lobes.js';
 import { MAX_DIRECTIONALS } from '../views/directionals.js';
@@ -76,11 +77,11 @@ function packView(values: ViewValues, phase: number): Float32Array {
   line(Math.cos(turn), Math.sin(turn), intensity * unit, backdropOf(environment));
   line(effects.ambientOcclusion?.direct ?? 0, others.length, camera.projection[8], camera.projection[9]);
   vector(origin, 1, remainderOf(values.time));
-  line(remainderOf(origin[0]), remainderOf(origin[1]), remainderOf(origin[2]), 0);
-  vector(relativeTo(origin, values.previousOrigin), 1, 0);
+  line(remainderOf(origin[0]), remainderOf(origin[1]), remainderOf(origin[2]), values.previousTime);
+  vector(relativeTo(origin, values.previousOrigin), 1, remainderOf(values.previousTime));
   vector(daylight?.direction ?? ZERO, 1, daylight ? 1 : 0);
   vector(daylight?.sunlight ?? ZERO, 1 / unit, 2 ** (values.previousPose.ev100 - camera.ev100));
-  line(1, 0, 0, 0);
+  line(1, values.version % VERSION_PERIOD, values.version - values.previousVersion, 0);
   vector(values.environmentSunColor ?? ZERO, 1, 0);
   for (const { direction, color, illuminance } of others) {
     vector(direction, 1, 0);

@@ -54,9 +54,11 @@ export interface ViewValues {
   isStill: boolean;
   /** Seconds of scene time since the end of the view's previous frame. */
   elapsed: number;
-  /** Values of the view's previous frame. At age 0, the pose and origin are this frame's, and the rest are 0. */
+  /** Values of the view's previous frame. At age 0, the first four are this frame's, and the rest are 0. */
   previousPose: CameraPose;
   previousOrigin: Vec3;
+  previousTime: number;
+  previousVersion: number;
   previousCapacity: number;
   previousPoseRows: number;
   previousRainDensity: number;

@@ -1,6 +1,6 @@
 // Which passes a material's values call for.
 
-import { Feature } from '../draw-features.js';
+import { DISPLACING, Feature } from '../draw-features.js';
 import { extensionFactors, factorNames } from './extension-schema.js';
 import type { MaterialValues } from './material-options.js';
 
@@ -23,15 +23,21 @@ export const isExtended = (values: MaterialValues): boolean =>
     values.specularColorMap !== null ||
     enablingNames.some((name) => !isInitial(values, name)));
 
+export const isDisplacing = ({ surface }: MaterialValues): boolean => surface?.version.code.displaces === true;
+
+/** How far its vertices may be from the mesh's. */
+export const reachOf = (values: MaterialValues): number => (isDisplacing(values) ? values.maxDisplacement : 0);
+
 const isTransmissive = ({ transmission, unlit, alphaMode }: MaterialValues) =>
   transmission > 0 && !unlit && alphaMode !== 'additive';
 
-/** All its bits but `detailed`. A ray through a solid is traced from the front face, so that has no back faces. */
+/** All its bits, but `detailed` only if it displaces. A ray through a solid is traced from the front face, so that has no back faces. */
 export function materialFeaturesOf(values: MaterialValues): number {
   const isSolidGlass = isTransmissive(values) && values.thickness > 0;
   return (
     alphaFeatures[values.alphaMode] |
     (values.doubleSided && !isSolidGlass ? Feature.doubleSided : 0) |
+    (isDisplacing(values) ? DISPLACING : 0) |
     (isExtended(values) ? Feature.extended : 0) |
     (isTransmissive(values) ? Feature.transmissive : 0)
   );

@@ -2,13 +2,16 @@
 // Shaders read every row as a Material, since one that lights a posed mesh has no binding to spare for another view.
 
 import { extensionFactors, extensionMapNames, factorNames } from './extension-schema.js';
-import { SOLID_ALPHA } from './material-features.js';
+import { reachOf, SOLID_ALPHA } from './material-features.js';
 import { baseMapNames, type MaterialValues, type TextureMap } from './material-options.js';
 import { arrayOf, defineStruct, type Field, float, vector } from './std430.js';
 
 const MAPS_PER_ROW = baseMapNames.length;
 /** The rows that an extended material has besides its own: one for its factors, and the rest for their maps. */
 export const EXTENSION_ROWS = 1 + Math.ceil(extensionMapNames.length / MAPS_PER_ROW);
+
+/** The most rows that hold its surface's uniforms and textures. */
+const SURFACE_ROWS = 3;
 
 /** A float holds a version modulo this. Also in anti-aliasing.comp.glsl. */
 export const VERSION_PERIOD = 2 ** 24;
@@ -41,6 +44,7 @@ export interface MaterialSource {
   alphaSlots: readonly [premultiplied: number, shares: number];
   /** Empty unless it is extended. */
   extensionRows: readonly number[];
+  surfaceRows: readonly number[];
 }
 
 const baseMapsOf = (values: MaterialValues) =>
@@ -73,6 +77,12 @@ export const materialStruct = defineStruct<MaterialSource>('Material', {
     'Whether a glossiness map has the place of the metallic-roughness one.',
   ),
   extensionRow: float(({ extensionRows }) => extensionRows[0] ?? -1, 'The row of its Extension, or negative.'),
+  surfaceRows: vector(
+    SURFACE_ROWS,
+    ({ surfaceRows }) => Array.from({ length: SURFACE_ROWS }, (_, at) => surfaceRows[at] ?? 0),
+    'The rows of surface-layout.ts.',
+  ),
+  maxDisplacement: float(({ values }) => reachOf(values)),
 });
 export const MATERIAL_WORDS = materialStruct.words;
 

@@ -21,6 +21,7 @@ import {
   factorNames,
 } from './extension-schema.js';
 import type { Surface } from './surface.js';
+import { allTexturesOf, allUniformsOf, mergeSurfaceValues, type SurfaceValues } from './surface-values.js';
 
 /** A texture and its UV transform: scale, then rotation, then offset, as in KHR_texture_transform. */
 export interface TextureMap {
@@ -74,6 +75,15 @@ export interface MaterialOptions extends Partial<GivenFactors & Record<Extension
   /** A page of an atlas, which multiplies both the base colour and the emission. */
   texture?: AtlasPage | null;
   surface?: Surface | null;
+  /**
+   * Values for the uniforms that its surface declares, by name. Those that are left out stay as they are. A matrix goes
+   * by columns, and an array takes all its numbers in one list.
+   */
+  uniforms?: Readonly<Record<string, number | boolean | ArrayLike<number> | undefined>>;
+  /** The same for the surface's `sampler2D`s. One that has no texture is white. */
+  textures?: Readonly<Record<string, Texture | null | undefined>>;
+  /** In metres, and 1 by default. The surface's `displaceVertex` moves a vertex no farther, and culling allows for it. */
+  maxDisplacement?: number;
 }
 
 /** Those in `Material.maps`. */
@@ -91,7 +101,10 @@ type MapValues = Required<TextureMap> & { offset: Vec2; scale: Vec2 };
 type Colors = Record<'baseColor' | 'emissive', Vec3>;
 
 /** Every option of a material. */
-export type MaterialValues = Required<Omit<MaterialOptions, MapName | keyof Colors | keyof ExtensionFactors>> &
+export type MaterialValues = Required<
+  Omit<MaterialOptions, MapName | keyof Colors | keyof ExtensionFactors | keyof SurfaceValues>
+> &
+  SurfaceValues &
   Colors &
   ExtensionFactors &
   Record<MapName, MapValues | null>;
@@ -114,10 +127,15 @@ export const defaultValues: MaterialValues = {
   ...(Object.fromEntries(mapNames.map((name) => [name, null])) as Record<MapName, null>),
   texture: null,
   surface: null,
+  uniforms: {},
+  textures: {},
+  maxDisplacement: 1,
 };
 
 /** These have no upper limit, as in glTF. The other amounts are at most 1. */
 const unboundedNames: readonly (keyof MaterialValues)[] = ['emissive', 'alphaCutoff'];
+/** In metres. Bounds are floats, and their squares must stay finite. */
+const FARTHEST_DISPLACEMENT = 1e6;
 const mapKeys = { texture: 0, uvSet: 0, offset: 0, rotation: 0, scale: 0 };
 
 function resolveMap(name: string, given: Texture | TextureMap, owner: unknown): MapValues {
@@ -164,6 +182,7 @@ function resolveValue(name: keyof MaterialValues, value: unknown, owner: unknown
   else if (standard === null) return resolveMap(name, value as TextureMap, owner);
   else if (typeof standard === 'boolean') checkChoice(name, value, [true, false]);
   else if (isFactorName(name)) checkFactor(name, value);
+  else if (name === 'maxDisplacement') checkAmounts(name, value, 1, FARTHEST_DISPLACEMENT);
   else if (name === 'normalScale') checkNumbers(name, value, 1);
   else checkAmounts(name, value, Array.isArray(standard) ? 3 : 1, unboundedNames.includes(name) ? undefined : 1);
   return Array.isArray(standard) ? Array.from(value as Vec3) : value;
@@ -179,13 +198,21 @@ function copyOf(value: unknown): unknown {
 export const copyValues = (values: MaterialValues): MaterialValues => ({
   ...values,
   ...Object.fromEntries(Object.entries(values).map(([name, value]) => [name, copyOf(value)])),
+  uniforms: allUniformsOf(values.surface, values.uniforms),
+  textures: allTexturesOf(values.surface, values.textures),
 });
 
 /** Checks and copies what is given. `owner` must have made its textures and its surface. */
-export function resolveOptions(options: MaterialOptions, owner: unknown): Partial<MaterialValues> {
+export function resolveOptions(
+  options: MaterialOptions,
+  owner: unknown,
+  before = defaultValues,
+): Partial<MaterialValues> {
   checkKeys('a material', options, defaultValues);
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(
+  const { uniforms, textures, ...others } = options;
+  const given = Object.entries(others).filter(([, value]) => value !== undefined);
+  const values: Partial<MaterialValues> = Object.fromEntries(
     given.map(([name, value]) => [name, resolveValue(name as keyof MaterialValues, value, owner)]),
   );
+  return { ...values, ...mergeSurfaceValues(before, { surface: values.surface, uniforms, textures }, owner) };
 }

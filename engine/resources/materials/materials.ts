@@ -12,7 +12,7 @@ import type { SampledImage } from '../textures/sampled-image.js';
 import { TextureUses } from '../textures/texture-uses.js';
 import type { TextureUpdates } from '../textures/updates/texture-updates.js';
 import { alphaSlotsOf, prepareAlphaImages } from './material-alpha.js';
-import { castsShadow, isExtended, materialFeaturesOf } from './material-features.js';
+import { castsShadow, isDisplacing, isExtended, materialFeaturesOf, reachOf } from './material-features.js';
 import { EXTENSION_ROWS, MATERIAL_WORDS, materialStruct, packExtension } from './material-layout.js';
 import {
   copyValues,
@@ -22,12 +22,14 @@ import {
   mapNames,
   resolveOptions,
 } from './material-options.js';
-import { KEYS_PER_SURFACE, type Surface } from './surface.js';
+import { KEYS_PER_SURFACE, type Surface, type SurfaceCode, type SurfaceVersion } from './surface.js';
+import { packSurface, type SurfaceSource, surfaceRowsFor } from './surface-layout.js';
+import { allTexturesOf, allUniformsOf, type Uniforms } from './surface-values.js';
 
 /** What a material asks of a pipeline. Materials with the same key are drawn together. */
 export interface PipelineKey {
   /** Absent for the standard surface. */
-  readonly surface: { readonly url: string; readonly id: number } | undefined;
+  readonly surface: SurfaceCode | undefined;
   readonly features: number;
 }
 
@@ -51,13 +53,21 @@ const materialLayout = {
   tintKey: [Uint32Array, 1],
   /** How many edits have changed its shadow, up to RESTLESS_SHADOW. */
   shadowEdits: [Uint32Array, 1],
-  /** The version of the first frame after the last disposal of a material in this row. */
+  /** In metres, or 0 if it displaces nothing. */
+  maxDisplacement: [Float32Array, 1],
+  /** The version of the first frame after the last disposal of a material in this row, or change of that distance. */
   invalidatedAt: [Float64Array, 1],
 } as const;
 export type MaterialColumns = Columns<typeof materialLayout>;
 const keyColumns = ['anyKey', 'opaqueKey', 'blendedKey', 'depthKey', 'tintKey'] as const;
 
 const cutsShadow = (values: MaterialValues) => values.alphaMode !== 'opaque' && castsShadow(values);
+
+/** The textures that its shadow may depend on. */
+function shadowImagesOf(values: MaterialValues) {
+  const own = cutsShadow(values) || isDisplacing(values) ? Object.values(values.textures) : [];
+  return cutsShadow(values) ? [values.baseColorMap?.texture, ...own] : own;
+}
 
 function setMembership<Item>(set: Set<Item>, item: Item, isMember: boolean): void {
   if (isMember) set.add(item);
@@ -67,7 +77,8 @@ function setMembership<Item>(set: Set<Item>, item: Item, isMember: boolean): voi
 const imageNames = [...mapNames, 'texture'] as const;
 const imageOf = (values: MaterialValues, name: (typeof imageNames)[number]) =>
   name === 'texture' ? values.texture : values[name]?.texture;
-const imagesOf = (values: MaterialValues) => imageNames.map((name) => imageOf(values, name)).filter((image) => !!image);
+const imagesOf = (values: MaterialValues) =>
+  [...imageNames.map((name) => imageOf(values, name)), ...Object.values(values.textures)].filter((image) => !!image);
 
 /** How objects look, from `engine.createMaterial`. Any number of objects in any of the engine's scenes can have it. */
 export class Material {
@@ -79,6 +90,10 @@ export class Material {
   private isLive = true;
   /** @internal The ids of the rows that it took when it was first extended. No object can have them. */
   readonly extensionIds: number[] = [];
+  /** @internal The same for its surface's uniforms and textures. */
+  readonly surfaceIds: number[] = [];
+  /** The uniforms before their latest change, and the version of the first frame that shows that change. */
+  private earlier: { uniforms: Uniforms; changedAt: number } = { uniforms: {}, changedAt: 0 };
 
   /** @internal */
   constructor(
@@ -108,12 +123,17 @@ export class Material {
   }
 
   /** @internal */
+  get reach(): number {
+    return reachOf(this.given);
+  }
+
+  /** @internal */
   cutsShadowBy(image: SampledImage): boolean {
-    return cutsShadow(this.shown) && this.shown.baseColorMap?.texture === image;
+    return shadowImagesOf(this.shown).some((each) => each === image);
   }
 
   /**
-   * Changes what is given, from the next frame on. `null` takes a map away.
+   * Changes what is given, from the next frame on. `null` takes a map away. `uniforms` and `textures` change by name.
    *
    * @example
    * material.set({ baseColor: [1, 0, 0], normalMap: null });
@@ -121,7 +141,7 @@ export class Material {
   set(options: MaterialOptions): void {
     this.owner.loop.checkNotDisposed();
     checkOwner('material', this, this.owner);
-    this.assign(resolveOptions(options, this.owner));
+    this.assign(resolveOptions(options, this.owner, this.given));
   }
 
   /**
@@ -149,11 +169,34 @@ export class Material {
     prepareAlphaImages(merged);
     while (this.extensionIds.length < EXTENSION_ROWS && isExtended(merged))
       this.extensionIds.push(this.owner.takeRow());
+    if (merged.surface) this.makeRoomFor(merged.surface.version);
+    // A new material or a new surface has no earlier uniforms to move from.
+    const changedAt = this.owner.loop.frameNumber + 1;
+    if (merged.surface !== this.shown.surface) this.earlier = { uniforms: merged.uniforms, changedAt: 0 };
+    else if (changedAt !== this.earlier.changedAt) this.earlier = { uniforms: this.given.uniforms, changedAt };
     this.given.surface?.users.delete(this);
     merged.surface?.users.add(this);
     this.given = merged;
     this.holdImages();
     this.refresh();
+  }
+
+  /** @internal */
+  makeRoomFor(version: SurfaceVersion): void {
+    while (this.surfaceIds.length < surfaceRowsFor(version, version.code.displaces))
+      this.surfaceIds.push(this.owner.takeRow());
+  }
+
+  /** @internal What its surface's rows hold, as of the last `show`. */
+  get surfaceSource(): SurfaceSource {
+    const { shown, earlier } = this;
+    const { surface } = shown;
+    return {
+      textures: Object.values(shown.textures),
+      uniforms: Object.values(allUniformsOf(surface, shown.uniforms)),
+      previous: isDisplacing(shown) ? Object.values(allUniformsOf(surface, earlier.uniforms)) : [],
+      changedAt: earlier.changedAt,
+    };
   }
 
   /** @internal */
@@ -169,6 +212,13 @@ export class Material {
       if (imageOf(shown, name)?.phase === 'gone') shown[name] = null;
     }
     if (shown.surface?.isDisposed) shown.surface = null;
+    const [given, before] = [shown, this.shown].map(({ textures }) => allTexturesOf(shown.surface, textures));
+    shown.textures = Object.fromEntries(
+      Object.entries(given).map(([name, wanted]) => {
+        const texture = wanted?.phase === 'arriving' ? before[name] : wanted;
+        return [name, texture?.phase === 'gone' ? null : texture];
+      }),
+    );
     this.shown = shown;
     this.holdImages();
     return shown;
@@ -199,6 +249,9 @@ export class Materials {
   readonly tinting = new Set<Material>();
   /** The extended materials that are drawn into the G-buffer. */
   readonly extended = new Set<Material>();
+  /** The materials whose surfaces move vertices, and those of them whose surfaces have textures. */
+  readonly displacing = new Set<Material>();
+  readonly displacingByTexture = new Set<Material>();
   /** The latest in the `invalidatedAt` column. */
   removedAt = 0;
   /** How many edits have changed a shadow that may be cached. */
@@ -241,23 +294,24 @@ export class Materials {
     this.table.reserve(this.count);
     this.table.write('id', rowOf(id), NO_ID);
     this.table.write('shadowEdits', rowOf(id), 0);
+    this.table.write('maxDisplacement', rowOf(id), 0);
     for (const column of keyColumns) this.table.write(column, rowOf(id), NO_KEY);
     return id;
   }
 
   remove(material: Material): void {
-    this.removedAt = this.loop.frameNumber + 1;
+    this.invalidate(rowOf(material.index));
     this.table.write('id', rowOf(material.index), NO_ID);
-    this.table.write('invalidatedAt', rowOf(material.index), this.removedAt);
     // The row may be dropped from the GPU table, so clear its keys: objects must not draw it even if a transform fails.
     for (const column of keyColumns) this.table.write(column, rowOf(material.index), NO_KEY);
-    for (const id of [...material.extensionIds, material.index]) this.rows.give(id);
+    for (const id of [...material.extensionIds, ...material.surfaceIds, material.index]) this.rows.give(id);
     for (const set of [this.changed, this.blended, this.transmissive, this.tinting, this.extended])
       set.delete(material);
+    for (const set of [this.displacing, this.displacingByTexture]) set.delete(material);
   }
 
-  removeSurface(surface: Surface): void {
-    const { id } = surface;
+  removeSurface(code: SurfaceCode): void {
+    const { id } = code;
     const { loop, pipelines } = this;
     this.pipelineKeys = this.pipelineKeys.map((key) => (key.surface?.id === id ? VACANT_KEY : key));
     loop.afterFramesInFlight(() => {
@@ -284,6 +338,12 @@ export class Materials {
     return this.table.seal(edits);
   }
 
+  /** Makes each scene transform the objects that have it again. */
+  private invalidate(row: number): void {
+    this.removedAt = this.loop.frameNumber + 1;
+    this.table.write('invalidatedAt', row, this.removedAt);
+  }
+
   private write(material: Material, values: MaterialValues): void {
     const features = materialFeaturesOf(values);
     const isBlended = (features & FORWARD) !== 0;
@@ -292,6 +352,8 @@ export class Materials {
     const isTinting = isBlended && values.alphaMode !== 'additive';
     setMembership(this.tinting, material, isTinting);
     setMembership(this.extended, material, !isBlended && (features & Feature.extended) !== 0);
+    setMembership(this.displacing, material, isDisplacing(values));
+    setMembership(this.displacingByTexture, material, isDisplacing(values) && Object.keys(values.textures).length > 0);
 
     const hasMaps = mapNames.some((name) => values[name]);
     // The key depends on the requested maps, so that the pipeline does not change when they finish uploading.
@@ -300,7 +362,8 @@ export class Materials {
     const depthKey = this.depthKeyOf(values, values.doubleSided ? Feature.doubleSided : 0);
     const row = rowOf(material.index);
     this.noteShadow(row, values, depthKey);
-    this.writeRecords(row, values, features & Feature.extended ? material.extensionIds.map(rowOf) : []);
+    this.writeReach(row, Math.fround(reachOf(values)));
+    this.writeRecords(material, values, features & Feature.extended ? material.extensionIds.map(rowOf) : []);
     this.table.write('anyKey', row, pipelineKey);
     this.table.write('opaqueKey', row, isBlended ? NO_KEY : pipelineKey);
     this.table.write('blendedKey', row, isBlended ? pipelineKey : NO_KEY);
@@ -308,27 +371,49 @@ export class Materials {
     this.table.write('tintKey', row, isTinting ? pipelineKey : NO_KEY);
   }
 
-  private writeRecords(row: number, values: MaterialValues, extensionRows: number[]): void {
-    const updatedAt = Math.max(...mapNames.map((name) => values[name]?.texture.updatedAt ?? 0));
-    const source = { values, updatedAt, alphaSlots: alphaSlotsOf(values, this.alphaImages), extensionRows };
-    this.table.write('record', row, materialStruct.pack(source));
+  /** No object has been transformed with a new material, so that needs no invalidation. */
+  private writeReach(row: number, reach: number): void {
+    if (reach === this.table.read('maxDisplacement', row)) return;
+    this.table.write('maxDisplacement', row, reach);
+    if (this.table.read('anyKey', row) !== NO_KEY) this.invalidate(row);
+  }
+
+  private writeRecords(material: Material, values: MaterialValues, extensionRows: number[]): void {
+    const textures = [...mapNames.map((name) => values[name]?.texture), ...Object.values(values.textures)];
+    const updatedAt = Math.max(...textures.map((texture) => texture?.updatedAt ?? 0));
+    const surfaceRows = material.surfaceIds.map(rowOf);
+    const source = {
+      values,
+      updatedAt,
+      alphaSlots: alphaSlotsOf(values, this.alphaImages),
+      extensionRows,
+      surfaceRows,
+    };
+    this.table.write('record', rowOf(material.index), materialStruct.pack(source));
+    if (surfaceRows.length > 0)
+      for (const [at, record] of packSurface(material.surfaceSource).entries())
+        this.table.write('record', surfaceRows[at], record);
     if (extensionRows.length === 0) return;
     for (const [at, record] of packExtension(source).entries()) this.table.write('record', extensionRows[at], record);
   }
 
   private depthKeyOf(values: MaterialValues, sides: number): number {
     if (!castsShadow(values)) return NO_KEY;
-    if (cutsShadow(values)) return this.keyIndexOf(values.surface, sides | Feature.masked | Feature.detailed);
-    return this.keyIndexOf(null, sides);
+    const features = sides | (isDisplacing(values) ? Feature.displaced : 0);
+    if (cutsShadow(values)) return this.keyIndexOf(values.surface, features | Feature.masked | Feature.detailed);
+    return this.keyIndexOf(isDisplacing(values) ? values.surface : null, features);
   }
 
-  /** A cut-out's shadow may follow any of its values, the time in its surface function, or a render target. */
+  /** A cut-out's or a displaced shadow may follow any of its values, the time in its surface, or a render target. */
   private noteShadow(row: number, values: MaterialValues, depthKey: number): void {
-    const { surface, baseColorMap } = values;
+    const { surface } = values;
     const isNew = this.table.read('anyKey', row) === NO_KEY;
     const isCutout = cutsShadow(values);
-    const isEdited = !isNew && (isCutout || depthKey !== this.table.read('depthKey', row));
-    const isAnimated = isCutout && (surface !== null || baseColorMap?.texture.isRenderTarget);
+    const isEdited = !isNew && (isCutout || isDisplacing(values) || depthKey !== this.table.read('depthKey', row));
+    const isAnimated =
+      (isCutout && surface !== null) ||
+      (isDisplacing(values) && surface?.version.code.readsTime) ||
+      shadowImagesOf(values).some((image) => image?.isRenderTarget);
     const edits = this.table.read('shadowEdits', row);
     if (!(isEdited || isAnimated) || edits === RESTLESS_SHADOW) return;
     this.table.write('shadowEdits', row, isAnimated ? RESTLESS_SHADOW : edits + 1);
@@ -337,10 +422,10 @@ export class Materials {
 
   private keyIndexOf(surface: Surface | null, features: number): number {
     const known = this.pipelineKeys.findIndex(
-      (pipelineKey) => pipelineKey.surface?.id === surface?.id && pipelineKey.features === features,
+      (pipelineKey) => pipelineKey.surface?.id === surface?.version.code.id && pipelineKey.features === features,
     );
     if (known >= 0) return known;
-    const pipelineKey = pin({ surface: surface ? { url: surface.url, id: surface.id } : undefined, features });
+    const pipelineKey = pin({ surface: surface?.version.code, features });
     const keys = [...this.pipelineKeys];
     const index = keys.includes(VACANT_KEY) ? keys.indexOf(VACANT_KEY) : keys.length;
     keys[index] = pipelineKey;

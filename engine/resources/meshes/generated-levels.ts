@@ -36,6 +36,7 @@ export class GeneratedLevels {
       const finer = rowOf(this.ids.at(-1) ?? finest);
       // No object can name a level as its mesh.
       table.write('id', rowOf(id), NO_ID);
+      table.write('finest', rowOf(id), rowOf(finest));
       table.write('coarser', finer, rowOf(id));
       table.write('isLodGenerated', finer, 1);
       this.ids.push(id);

@@ -24,6 +24,8 @@ const meshLayout = {
   lodLimit: [Float32Array, 1],
   /** 1 if `coarser` is a generated level. `lodLimit` then counts from the object's near side, not its centre. */
   isLodGenerated: [Uint32Array, 1],
+  /** For a generated level, the row of the mesh that it was made from. Otherwise its own. */
+  finest: [Uint32Array, 1],
   /** The largest `lodLimit` along its chain of coarser meshes. Past it, nothing is drawn. */
   lastLimit: [Float32Array, 1],
   /** The version of the frame that first sees the mesh's latest pose change, or its disposal. */
@@ -77,6 +79,7 @@ export class Meshes {
     const row = rowOf(id);
     table.reserve(this.count);
     table.write('id', row, id);
+    table.write('finest', row, row);
     table.write('draw', row, [indexCount, firstIndex, offsets[0] / 4]);
     table.write('features', row, shape.features);
     for (const column of ['pose', 'skinnedVertices'] as const) table.write(column, row, 0);

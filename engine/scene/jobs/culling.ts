@@ -3,6 +3,7 @@
 import { kernels } from '../../gpu/addon.js';
 import type { DrawSource } from '../../resources/library.js';
 import type { WorldView } from '../storage/world.js';
+import { undoGeneratedLevels } from './displaced.js';
 import type { DrawList } from './draw-list.js';
 import { type LodView, lodLimitsFor } from './lod-view.js';
 
@@ -57,4 +58,5 @@ export function cullPartition({ source, view, list }: CullParams, partition: num
     list,
     partition,
   );
+  if (source.hasDisplacement) undoGeneratedLevels(source, list, partition);
 }

@@ -8,6 +8,7 @@ import type { DrawSource, Invalidation } from '../../resources/library.js';
 import { PART_WORDS } from '../group-parts.js';
 import { CELL_ROWS } from '../storage/columns.js';
 import { OBJECT_WORDS, type WorldView } from '../storage/world.js';
+import { growBounds } from './displaced.js';
 import { isInvalidated } from './live-rows.js';
 import {
   CELLS_PER_BLOCK,
@@ -84,6 +85,9 @@ function transformerOf(params: TransformParams, stage: Stage): Transformer {
       Math.max(group.versions[own], params.resetAt) > versions[cell] || isInvalidated(params, cell, parts),
     run(group, spans) {
       kernels.transformObjects(scene, group, spans, records);
+      if (params.source.hasDisplacement)
+        for (let span = 0; span < spans.length / SPAN_WORDS; span++)
+          growBounds(params.world, params.source, cellOfSpan(spans, span));
       stageRecords(params, stage, spans);
     },
   };

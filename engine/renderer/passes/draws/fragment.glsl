@@ -1,4 +1,5 @@
 // Evaluates a material in a fragment shader.
+#define IS_FRAGMENT
 #define VARYING(at) layout(location = at) in
 #define FLAT(at) layout(location = at) flat in
 #if MASKED

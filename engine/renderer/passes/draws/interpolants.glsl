@@ -1,5 +1,6 @@
 // Computes the varyings of one vertex.
 #include "varyings.glsl"
+#include <displacement>
 
 struct Interpolants {
   vec3 offset;
@@ -11,9 +12,14 @@ struct Interpolants {
   vec4 worldTangent;
 };
 
+// It takes a placed vertex.
 Interpolants interpolantsOf(Object object, Attributes given, Vertex vertex) {
-  return Interpolants(directionToWorld(object, vertex.position), normalToWorld(object, vertex.normal),
-                      given.rest.position * scaleOf(object), given.rest.normal, vec4(given.uv, given.uv1), given.color,
+#if DISPLACED
+  vec3 offset = vertex.position, normal = vertex.normal;
+#else
+  vec3 offset = directionToWorld(object, vertex.position), normal = normalToWorld(object, vertex.normal);
+#endif
+  return Interpolants(offset, normal, given.rest.position * scaleOf(object), given.rest.normal, vec4(given.uv, given.uv1), given.color,
                       vec4(unitOrZero(directionToWorld(object, vertex.tangent)), given.handedness));
 }
 

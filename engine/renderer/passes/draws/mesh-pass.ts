@@ -1,7 +1,6 @@
 import type { RasterState, VertexStream } from '../../../gpu/addon.js';
 import { pin } from '../../../gpu/pin.js';
 import type { Pipeline, PipelineDesc } from '../../../gpu/pipelines.js';
-import { loadShaderSource } from '../../../gpu/shaders/shader-source.js';
 import { sharedPipeline } from '../../../gpu/shaders/shared-pipelines.js';
 import { CUTOUT, FEATURE_SETS, Feature, UNSIDED } from '../../../resources/draw-features.js';
 import type { DrawSource } from '../../../resources/library.js';
@@ -9,17 +8,27 @@ import type { PipelineKey } from '../../../resources/materials/materials.js';
 import { KEYS_PER_SURFACE } from '../../../resources/materials/surface.js';
 import { beside, libraryIncludes } from '../../render-context.js';
 
-const STANDARD_SURFACE = beside(import.meta.url, 'standard-surface.glsl');
+const [STANDARD_SURFACE, DISPLACED, UNDISPLACED] = ['standard-surface', 'displaced', 'undisplaced'].map((name) =>
+  beside(import.meta.url, `../surfaces/${name}.glsl`),
+);
 /** With the bias in leftovers.vert.glsl, it covers the rasterizers' different rounding. */
 const DECAL_SLOPE_BIAS = 1 / 128;
-const DERIVATIVE = /\b(dFd[xy]|fwidth)/;
 
 /** Only a pass that lights surfaces needs the others. */
 export const MESH_PASS_FEATURES = ~(Feature.extended | Feature.transmissive);
 
 type Surface = PipelineKey['surface'];
 type Switch =
-  'IDS' | 'OCCLUSION' | 'MOTION' | 'DEPTH_ONLY' | 'REFRACTION' | 'PRECISE' | 'TINTS' | 'EMITTED' | 'SPRITES';
+  | 'IDS'
+  | 'OCCLUSION'
+  | 'MOTION'
+  | 'DEPTH_ONLY'
+  | 'REFRACTION'
+  | 'PRECISE'
+  | 'TINTS'
+  | 'EMITTED'
+  | 'SPRITES'
+  | 'DERIVATIVES';
 
 /** One way of processing meshes. It has a pipeline for each surface and set of features, compiled on first use. */
 export interface MeshPass {
@@ -50,17 +59,25 @@ export const definePixelPass = (name: string, compute: string, switches?: MeshPa
 const isShaded = ({ shades }: MeshPass, features: number) =>
   shades === 'all' || (shades === 'cutouts' && (features & CUTOUT) !== 0);
 
+const isDisplaced = ({ features: heeded = MESH_PASS_FEATURES }: MeshPass, features: number) =>
+  (features & heeded & Feature.displaced) !== 0;
+
+const runsSurface = (meshPass: MeshPass, features: number) =>
+  isShaded(meshPass, features) || isDisplaced(meshPass, features);
+
 /** Clears the features that make no difference, so that fewer pipelines are compiled. */
 function simplify(meshPass: MeshPass, features: number): number {
   let kept = features & UNSIDED ? features | Feature.doubleSided : features;
   if (kept & Feature.doubleSided) kept &= ~Feature.mirrored;
   if (!isShaded(meshPass, features)) kept &= ~(Feature.detailed | Feature.wide);
-  return kept & (meshPass.features ?? MESH_PASS_FEATURES) & ~Feature.skinned;
+  kept &= (meshPass.features ?? MESH_PASS_FEATURES) & ~Feature.skinned;
+  // A displacement may read a vertex's colour in any pass. The code for wide vertices reads narrow ones too.
+  return kept & Feature.displaced ? kept | Feature.wide : kept;
 }
 
 /** The same for two variants that one pipeline serves. */
 export function variantKey(meshPass: MeshPass, surface: Surface, features: number): number {
-  const surfaceId = surface && isShaded(meshPass, features) ? surface.id : 0;
+  const surfaceId = surface && runsSurface(meshPass, features) ? surface.id : 0;
   return surfaceId * KEYS_PER_SURFACE + meshPass.id * FEATURE_SETS + simplify(meshPass, features);
 }
 
@@ -73,10 +90,15 @@ const instanceStreamOf = (words: number): VertexStream => ({
 
 export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeatures: number): PipelineDesc {
   const { shaders, switches: own = [] } = meshPass;
-  const surface = isShaded(meshPass, allFeatures) ? anySurface : undefined;
+  const surface = runsSurface(meshPass, allFeatures) ? anySurface : undefined;
   const features = simplify(meshPass, allFeatures);
   const has = (name: keyof typeof Feature) => (features & Feature[name]) !== 0;
-  const includes = { ...libraryIncludes, surface: surface?.url ?? STANDARD_SURFACE };
+  const includes = {
+    ...libraryIncludes,
+    surface: surface?.url ?? STANDARD_SURFACE,
+    'surface-uniforms': surface?.uniformsUrl ?? STANDARD_SURFACE,
+    displacement: has('displaced') ? DISPLACED : UNDISPLACED,
+  };
   const switches = {
     IDS: own.includes('IDS'),
     OCCLUSION: own.includes('OCCLUSION'),
@@ -86,13 +108,14 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     PRECISE: own.includes('PRECISE'),
     TINTS: own.includes('TINTS'),
     EMITTED: own.includes('EMITTED'),
-    DERIVATIVES: 'compute' in shaders && surface && DERIVATIVE.test(loadShaderSource(surface.url, { includes }).text),
+    DERIVATIVES: own.includes('DERIVATIVES') && surface?.hasDerivatives,
     CUTOUT: features & CUTOUT,
     DETAILED: has('detailed'),
     WIDE: has('wide'),
     POSED: has('posed'),
     // A pass that serves all draws at once asks for the switch.
     SPRITES: has('sprite') || own.includes('SPRITES'),
+    DISPLACED: has('displaced'),
     LINES: has('lines'),
     POINTS: has('points'),
     MASKED: has('masked'),
@@ -105,7 +128,9 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     name: [meshPass.name, ...(surface?.url.split('/').slice(-1) ?? []), ...featureNames].join(' '),
     defines: Object.fromEntries(Object.entries(switches).map(([name, isOn]) => [name, isOn ? 1 : 0])),
     includes,
-    ...(surface && { guest: surface.url }),
+    ...(surface && { guests: [surface.uniformsUrl, surface.url], sources: surface.sources }),
+    // Each sweep of a rasterizer must find the same vertices.
+    ...(has('displaced') && !('compute' in shaders && meshPass.shades === 'all') && { isExact: true }),
   };
   if ('compute' in shaders) return { ...common, ...shaders };
 

@@ -1,19 +1,6 @@
 // Evaluates a material at one point, from the varyings.
-#include <frameplan/periodic.glsl>
-#include <frameplan/scene.glsl>
-#include <frameplan/surface.glsl>
-#include <frameplan/view.glsl>
-
-// For surface functions: each coordinate of the shaded point from 0 up to `period`, as precise far from the world's
-// origin as near it.
-vec3 worldPositionModulo(float period);
-
-#include <surface>
+#include "../surfaces/surface-function.glsl"
 #include "varyings.glsl"
-
-vec3 worldPositionModulo(float period) {
-  return frameplanPlaceModulo(worldPosition, period);
-}
 
 // Both UV sets, and how they and the position change from one pixel to the next.
 struct Footprint {
@@ -103,6 +90,8 @@ Surface shadeMaterial(Footprint at) {
 #if DETAILED
   addDetail(index, at, surface);
 #endif
+  frameplanPlace = worldPosition;
+  frameplanLoadUniforms(index);
   shadeSurface(SurfacePoint(view.origin + worldPosition, localPosition, localNormal, at.uvs.xy, vertexColor, objectTint,
                             objectData, view.time, toEye), surface);
   return surface;

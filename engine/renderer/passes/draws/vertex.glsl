@@ -57,12 +57,17 @@ Attributes storedAttributes(Mesh mesh, uint vertex) {
   return given;
 }
 
-#if POSED
-#include "pose.glsl"
-// For a loop over corners. Three copies of the code for poses would take a software driver a minute to compile.
+// For a loop over corners. Three copies of the code for poses would take a software driver a minute to compile, and
+// three of a surface's might round a shared corner differently.
+#if POSED || DISPLACED
 #define CORNER_LOOP [[dont_unroll]]
 #else
 #define CORNER_LOOP [[unroll]]
+#endif
+
+#if POSED
+#include "pose.glsl"
+#else
 #define fetchAttributes storedAttributes
 
 uvec4 slotFor(Mesh mesh, uint object) {

@@ -1,5 +1,6 @@
 // Lights the opaque pixels of extended materials again, with all their lobes. The G-buffer gives the standard surface,
-// and the visibility buffer the triangle, for the other maps. So one pipeline serves every surface function.
+// and the visibility buffer the triangle, for the other maps. So one pipeline serves every surface function,
+// but for those that displace the triangle.
 #include "../lighting/contact-shadow.glsl"
 #define CONTACT_VISIBILITY contactVisibility
 
@@ -15,7 +16,11 @@ uniform utexture2D drawIndices;
 uniform texture2D occlusion;
 // The result of the lighting pass.
 layout(rgba16f) uniform writeonly image2D lit;
-layout(push_constant) uniform Constants { uint hasOcclusion; };
+layout(push_constant) uniform Constants {
+  uint hasOcclusion;
+  // The displaced material variant to light, or 0 for all the others.
+  uint variant;
+};
 
 const float kLargestHalf = 65000.0;
 
@@ -25,7 +30,7 @@ void main() {
   uint drawIndex = texelFetch(drawIndices, pixel, 0).r;
   if (drawIndex == kNoId || isUnlit(pixel)) return;
   Draw draw = loadDraw(drawIndex);
-  if ((draw.flags & kExtended) == 0u) return;
+  if ((draw.flags & kExtended) == 0u || ((draw.flags & kDisplaced) != 0u ? draw.flags >> kVariantShift : 0u) != variant) return;
 
   Fragment fragment = fragmentAt(pixel, draw, cornersOf(draw.flags));
   setVaryings(fragment.object, interpolate(fragment.triangle, fragment.weights));

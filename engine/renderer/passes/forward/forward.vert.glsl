@@ -33,12 +33,16 @@ vec3 offsetToPrevious(Object object, Mesh mesh, vec3 position) {
   if (objectIndex >= previousCapacity) return vec3(0.0);
   Object previous = turnedToView(mesh, previousObjects[objectIndex], toWorld(object, vec3(0.0))), change = previous;
   if (previous.rows[0].xyz == vec3(0.0)) return vec3(0.0);
+#if DISPLACED
+  return placedToPrevious(mesh, objectIndex, previous, uint(gl_VertexIndex), previousPoseRows, position);
+#else
   for (int row = 0; row < 3; row++) change.rows[row] += vec4(0.0, 0.0, 0.0, view.previousOrigin[row]) - object.rows[row];
   vec3 before = position;
 #if POSED
   before = previousPositionOf(mesh, objectIndex, uint(gl_VertexIndex), previousPoseRows, position);
 #endif
   return toWorld(change, position) + directionToWorld(previous, before - position);
+#endif
 }
 #endif
 
@@ -48,8 +52,8 @@ const float kDepthMargin = 1.0 + 1.0 / 524288.0;
 void main() {
   Mesh mesh = Mesh(firstWord, pose, features);
   Object object = loadObject(mesh, objectIndex);
-  Vertex vertex = fetchVertex(mesh, slotFor(mesh, objectIndex), uint(gl_VertexIndex));
-  gl_Position = view.viewProjection * vec4(toWorld(object, vertex.position), 1.0);
+  Vertex vertex = placeVertex(mesh, object, slotFor(mesh, objectIndex), uint(gl_VertexIndex));
+  gl_Position = view.viewProjection * vec4(placedToWorld(object, vertex.position), 1.0);
   gl_Position.z *= kDepthMargin;
 #if POINTS
   gl_PointSize = 1.0;

@@ -39,6 +39,14 @@ float differentiate(float value, vec2 weights) {
   return differentiate(vec4(value), weights).x;
 }
 
+// dFdx and dFdy, for the price of one call.
+vec4 gradientsOf(vec2 value) {
+  int call = derivativeCount;
+  vec2 alongX = differentiate(value, vec2(1.0, 0.0));
+  if (call >= kMaxDerivatives) return vec4(0.0);
+  return vec4(alongX, (belowValues[call].xy - pixelValues[call].xy) * sides.y);
+}
+
 #define dFdx(value) differentiate(value, vec2(1.0, 0.0))
 #define dFdy(value) differentiate(value, vec2(0.0, 1.0))
 #define fwidth(value) differentiate(value, vec2(1.0))

@@ -1,15 +1,11 @@
 // Fills the G-buffer from the visibility buffer, in compute. No target is cleared, and a material runs once a pixel.
 
-import type { FrameLoop } from '../../../frame/app/frame-loop.js';
 import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
 import type { Format } from '../../../gpu/protocol.js';
-import { checkRoomForPipeline, publishPipeline } from '../../../gpu/shaders/shared-pipelines.js';
 import { Feature, UNSIDED } from '../../../resources/draw-features.js';
-import type { Library } from '../../../resources/library.js';
-import type { Surface } from '../../../resources/materials/surface.js';
 import type { Compile, RenderContext } from '../../render-context.js';
 import { beside, COMPUTED } from '../../render-context.js';
-import { defineMeshPass, describeVariant, variantKey } from '../draws/mesh-pass.js';
+import { defineMeshPass } from '../draws/mesh-pass.js';
 import { ARGUMENT_BYTES } from '../raster/batch-recorder.js';
 import { DEPTH_FORMAT } from '../raster/raster-target.js';
 import { loadVisibility } from '../visibility/visibility.js';
@@ -18,6 +14,7 @@ import type { ResolveParams } from './record-resolve.js';
 
 const RECORD_RESOLVE = beside(import.meta.url, 'record-resolve.js');
 const RECORD_MATERIALS = beside(import.meta.url, 'record-materials.js');
+const RECORD_MOTION = beside(import.meta.url, '../surfaces/record-motion.js');
 
 /** The textures of glsl/g-buffer.glsl. Users' passes are declared with these before there is a plan. */
 export const gBufferFormats = {
@@ -49,8 +46,9 @@ export type AddGBuffer = (
 export const materials = defineMeshPass({
   name: 'G-buffer',
   shaders: { compute: beside(import.meta.url, 'material.comp.glsl') },
-  features: Feature.detailed | Feature.wide | Feature.posed | Feature.sprite | UNSIDED,
+  features: Feature.detailed | Feature.wide | Feature.posed | Feature.sprite | Feature.displaced | UNSIDED,
   shades: 'all',
+  switches: ['DERIVATIVES'],
 });
 
 const resolving = { shaders: { compute: beside(import.meta.url, 'resolve.comp.glsl') }, shades: 'none' } as const;
@@ -64,14 +62,13 @@ export const resolvePasses: ResolveParams = {
   }),
 };
 
-/** Compiles the surface's plainest pipeline now, so that its errors show here and not in a frame. */
-export async function loadSurface(loop: FrameLoop, library: Library, url: string): Promise<Surface> {
-  checkRoomForPipeline(library.pipelines);
-  const surface = library.addSurface(url);
-  const pipeline = await loop.createPipeline(describeVariant(materials, surface, 0));
-  publishPipeline(library.pipelines, variantKey(materials, surface, 0), pipeline);
-  return surface;
-}
+export const displacedMotion = defineMeshPass({
+  name: 'displaced motion',
+  shaders: { compute: beside(import.meta.url, '../surfaces/motion.comp.glsl') },
+  features: Feature.posed | Feature.sprite | Feature.displaced,
+  shades: 'none',
+  switches: ['MOTION'],
+});
 
 /** With no previous frame these are the current buffers, and the shader does not read them. */
 export function previousTransformsOf({ plan, shape, viewOf }: RenderContext) {
@@ -104,6 +101,7 @@ export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
     const read = { ...meshUses, draws: use.read(visible.draws), ids: use.read(visible.ids) };
 
     const [drawIndices, motion] = [create('draw indices', 'r32uint'), create('gBufferMotion', 'rg16float')];
+    const previous = previousTransformsOf(context);
     plan.addPass({
       ...shared,
       name: 'resolve',
@@ -111,7 +109,7 @@ export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
       params: resolvePasses,
       uses: {
         ...read,
-        ...previousTransformsOf(context),
+        ...previous,
         finalDepth: use.read(visible.depth),
         drawIndices: use.write(drawIndices),
         pickMap: use.write(context.pickMap),
@@ -121,6 +119,23 @@ export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
         tileArguments: use.modify(tileArguments),
       },
     });
+    if (context.frame.displacement !== 'none')
+      plan.addPass({
+        ...shared,
+        name: displacedMotion.name,
+        module: RECORD_MOTION,
+        params: displacedMotion,
+        uses: {
+          ...read,
+          ...previous,
+          drawIndices: use.read(drawIndices),
+          tiles: use.modify(tiles),
+          tileArguments: use.indirect(tileArguments),
+          motion: use.modify(motion),
+        },
+        alsoUses: context.shownTargets,
+        bindless: 'all',
+      });
 
     const albedo = create('gBufferAlbedo', gBufferFormats.gBufferAlbedo);
     const shading = create('gBufferNormal', gBufferFormats.gBufferNormal);

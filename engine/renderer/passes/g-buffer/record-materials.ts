@@ -16,6 +16,10 @@ export interface MaterialParams {
   materials: MeshPass;
 }
 
+/** The indirect arguments that cover a material variant's tiles. */
+export const tileArgumentsOf = ({ tileArguments }: PassContext<unknown>['resources'], variant: number): BufferRange =>
+  rangeOf((tileArguments as BufferRange).buffer, (variant % TILE_LISTS) * ARGUMENT_BYTES, ARGUMENT_BYTES);
+
 export default function recordMaterials(context: PassContext<MaterialParams, ViewValues>): void {
   const { commands, resources, params, values } = context;
   const { source, tables } = values.lists;
@@ -23,10 +27,9 @@ export default function recordMaterials(context: PassContext<MaterialParams, Vie
     variantOf(source, params.materials, source.pipelineKeys[pipelineKey].surface, features),
   );
   const binder = new PipelineBinder(commands, resources);
-  const { buffer } = resources.tileArguments as BufferRange;
   for (const [variant, pipeline] of [params.background, ...pipelines].entries()) {
     binder.use(pipeline);
     commands.setConstants({ variant });
-    commands.dispatchIndirect(rangeOf(buffer, (variant % TILE_LISTS) * ARGUMENT_BYTES, ARGUMENT_BYTES));
+    commands.dispatchIndirect(tileArgumentsOf(resources, variant));
   }
 }

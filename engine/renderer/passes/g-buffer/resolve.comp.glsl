@@ -30,9 +30,10 @@ vec2 previousPixelOf(vec3 position) {
   return previousPixelAt(vec4(worldToView(position), 1.0));
 }
 
-// A newly spawned object has no previous record, or a zeroed one, and gets no motion.
+// A newly spawned object has no previous record, or a zeroed one, and gets no motion. surfaces/motion.comp.glsl has that
+// of displaced ones.
 vec2 motionAt(ivec2 pixel, Draw draw, Primitive primitive) {
-  if (primitive.object >= previousCapacity) return vec2(0.0);
+  if (primitive.object >= previousCapacity || (draw.flags & kDisplaced) != 0u) return vec2(0.0);
   Object object = loadObject(meshOf(draw), primitive.object);
   Object previous = turnedToView(meshOf(draw), previousObjects[primitive.object], toWorld(object, vec3(0.0))), change = previous;
   for (int row = 0; row < 3; row++) change.rows[row] += vec4(0.0, 0.0, 0.0, view.previousOrigin[row]) - object.rows[row];

@@ -6,9 +6,19 @@
 
 layout(local_size_x = 16, local_size_y = 16) in;
 
+#if MOTION
+layout(push_constant) uniform Constants {
+  uint variant;
+  // The row counts of the previous frame's object and pose buffers.
+  uint previousCapacity;
+  uint previousPoseRows;
+};
+// It is only read, but a posed mesh's motion takes every binding for read-only buffers.
+buffer Tiles { uint tiles[]; };
+#else
 layout(push_constant) uniform Constants { uint variant; };
-
 readonly buffer Tiles { uint tiles[]; };
+#endif
 uniform utexture2D drawIndices;
 // The G-buffer of glsl/g-buffer.glsl.
 layout(rgba8) uniform writeonly image2D albedo;

@@ -30,7 +30,7 @@ Triangle fetchTriangle(Draw draw, Primitive primitive, Object object, out mat3 p
   positions = mat3(0.0);
   CORNER_LOOP for (uint corner = 0u; corner < 3u; corner++) {
     uint at = vertexAt(draw, primitive.index, corner);
-    Vertex vertex = fetchVertex(mesh, slot, at);
+    Vertex vertex = placeVertex(mesh, object, slot, at);
     positions = mat3(positions[1], positions[2], vertex.position);
     triangle = Triangle(triangle.b, triangle.c, interpolantsOf(object, inSheet(mesh, object, fetchAttributes(mesh, at)), vertex));
   }

@@ -33,6 +33,9 @@ struct Material {
   float hasGlossiness;
   // The row of its Extension, or negative.
   float extensionRow;
+  // The rows of surface-layout.ts.
+  vec3 surfaceRows;
+  float maxDisplacement;
 };
 
 struct Extension {

@@ -24,7 +24,11 @@ vec3 frameplanPlaceModulo(vec3 position, float period) {
   return vec3(frameplanModulo(sum.x, period), frameplanModulo(sum.y, period), frameplanModulo(sum.z, period));
 }
 
+// While motion vectors evaluate a displacement as of the view's previous frame.
+bool frameplanIsPrevious = false;
+
 // The scene's time in seconds, from 0 up to `period`.
 float sceneTimeModulo(float period) {
-  return frameplanModulo(frameplanModulo(view.time, period) + view.timeRemainder, period);
+  vec2 time = frameplanIsPrevious ? vec2(view.previousTime, view.previousTimeRemainder) : vec2(view.time, view.timeRemainder);
+  return frameplanModulo(frameplanModulo(time.x, period) + time.y, period);
 }

@@ -28,3 +28,25 @@ struct Surface {
   // Outputs the base colour with no lighting.
   bool unlit;
 };
+
+// The parameter types of `void displaceVertex(VertexPoint point, inout Displacement vertex)`. A point's fields are a
+// SurfacePoint's, before it is displaced.
+struct VertexPoint {
+  vec3 worldPosition;
+  vec3 localPosition;
+  vec3 localNormal;
+  vec2 uv;
+  vec4 vertexColor;
+  vec3 tint;
+  vec2 data;
+  float time;
+  // The object's origin, in world space.
+  vec3 objectPosition;
+};
+
+struct Displacement {
+  // In metres, along the world's axes. It starts at zero.
+  vec3 offset;
+  // In world space. Zero gives flat triangles.
+  vec3 normal;
+};

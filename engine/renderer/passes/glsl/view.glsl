@@ -57,8 +57,11 @@ uniform View {
   float timeRemainder;
   // What rounding took from `origin`.
   vec3 originRemainder;
+  // `time` and `timeRemainder` in the view's previous frame.
+  float previousTime;
   // The view's origin in the previous frame, relative to the current one.
   vec3 previousOrigin;
+  float previousTimeRemainder;
   // Towards the sun of the physical sky. It may have set, and `sunDirection` may then be another light's.
   vec3 daySun;
   // 1 under the physical sky, and 0 otherwise.
@@ -69,6 +72,9 @@ uniform View {
   float exposureChange;
   // What the tone map multiplies lit pixels by, once an automatic exposure has metered this frame. Otherwise 1.
   float exposureGain;
+  // The frame's version modulo 2^24, and how many versions ago the view's previous frame was.
+  float version;
+  float framesSincePrevious;
   // What the environment map's alpha is multiplied by.
   vec3 environmentSunColor;
   DirectionalLight directionals[16];

@@ -23,8 +23,8 @@ struct Draw {
   uint flags;
 };
 
-const uint kLines = 8u, kPoints = 16u, kDoubleSided = 128u, kMirrored = 256u, kExtended = 1024u, kSprite = 4096u;
-const uint kVariantShift = 13u;
+const uint kLines = 8u, kPoints = 16u, kDoubleSided = 128u, kMirrored = 256u, kExtended = 1024u, kSprite = 4096u, kDisplaced = 8192u;
+const uint kVariantShift = 14u;
 
 // An instance is an object's index, and above it the phase of occlusion culling that draws it.
 const uint kPhaseShift = 30u, kObjectMask = (1u << kPhaseShift) - 1u;

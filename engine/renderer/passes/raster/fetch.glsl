@@ -2,6 +2,7 @@
 #include "../draws/sprite.glsl"
 #include "../draws/vertex.glsl"
 #include "draw-table.glsl"
+#include <displacement>
 
 readonly buffer Indices { uint indices[]; };
 
@@ -15,16 +16,22 @@ uint vertexAt(Draw draw, uint primitive, uint corner) {
   return indices[draw.firstIndex + primitive * corners + min(corner, corners - 1u)];
 }
 
+// Those of its placed vertices.
 mat3 fetchPositions(Draw draw, uint object, uint primitive) {
   Mesh mesh = meshOf(draw);
   uvec4 slot = slotFor(mesh, object);
   uvec3 corners = uvec3(vertexAt(draw, primitive, 0u), vertexAt(draw, primitive, 1u), vertexAt(draw, primitive, 2u));
-#if POSED
+#if POSED && !DISPLACED
   if (isCached(mesh, slot, max(max(corners.x, corners.y), corners.z)))
     return mat3(cachedPosition(slot, corners.x), cachedPosition(slot, corners.y), cachedPosition(slot, corners.z));
 #endif
   mat3 positions = mat3(0.0);
-  CORNER_LOOP for (uint corner = 0u; corner < 3u; corner++, corners = corners.yzx)
+  CORNER_LOOP for (uint corner = 0u; corner < 3u; corner++, corners = corners.yzx) {
+#if DISPLACED
+    positions = mat3(positions[1], positions[2], placeVertex(mesh, loadObject(mesh, object), slot, corners.x).position);
+#else
     positions = mat3(positions[1], positions[2], fetchVertex(mesh, slot, corners.x).position);
+#endif
+  }
   return positions;
 }

@@ -45,7 +45,7 @@ void main() {
   Primitive primitive = primitiveOf(draw, id);
   Object object = loadObject(meshOf(draw), primitive.object);
   uint at = vertexAt(draw, primitive.index, uint(gl_VertexIndex) % kCorners);
-  Vertex vertex = fetchVertex(meshOf(draw), slotFor(meshOf(draw), primitive.object), at);
+  Vertex vertex = placeVertex(meshOf(draw), object, slotFor(meshOf(draw), primitive.object), at);
 
   vec4 clip = withoutTies(clipOf(projection, object, vertex.position), size);
   bool isDrawn = primitive.phase == phase;

@@ -25,7 +25,7 @@ export const defineComputeRaster = (name: string, ...switches: NonNullable<MeshP
   defineMeshPass({
     name,
     shaders: { compute: beside(import.meta.url, 'raster.comp.glsl') },
-    features: Feature.posed | Feature.sprite,
+    features: Feature.posed | Feature.sprite | Feature.displaced,
     shades: 'none',
     switches,
   });
@@ -193,14 +193,15 @@ export class Rasterizer {
   }
 
   private add(step: RasterStep, name: string, meshPass: MeshPass, phase: number, uses: Uses): void {
-    const { plan, values, shownTargets, asyncQueue } = this.context;
+    const { plan, frame, values, shownTargets, asyncQueue } = this.context;
     const { target } = this;
     const after = this.firstAfter ?? this.after;
     this.firstAfter = undefined;
-    const samples = meshPass.shades !== 'none';
+    // Materials' textures are sampled only on the graphics queue.
+    const samples = meshPass.shades !== 'none' || (step !== 'copy' && frame.displacement === 'textured');
     plan.addPass({
       name,
-      queue: step === 'compute' && phase === Phase.early ? asyncQueue : 'graphics',
+      queue: step === 'compute' && phase === Phase.early && !samples ? asyncQueue : 'graphics',
       startsBatch: false,
       module: RECORD_RASTER,
       params: { step, target, meshPass, phase },

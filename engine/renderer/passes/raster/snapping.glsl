@@ -5,10 +5,14 @@
 // Floats hold every step up to here.
 const float kMaxSubpixels = 4194304.0;
 
-// Written out, since `precise` does not reach into a dot product or a matrix product.
+// It takes a placed vertex. Written out, since `precise` does not reach into a dot product or a matrix product.
 vec4 clipOf(mat4 projection, Object object, vec3 position) {
   mat4x3 toWorld = transpose(mat3x4(object.rows[0], object.rows[1], object.rows[2]));
+#if DISPLACED
+  precise vec3 world = position + toWorld[3];
+#else
   precise vec3 world = toWorld[0] * position.x + toWorld[1] * position.y + toWorld[2] * position.z + toWorld[3];
+#endif
   precise vec4 clip = projection[0] * world.x + projection[1] * world.y + projection[2] * world.z + projection[3];
   return clip;
 }

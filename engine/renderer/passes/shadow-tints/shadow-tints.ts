@@ -22,7 +22,7 @@ function defineTintPasses(name: string, depthClamp: boolean) {
     depths: defineMeshPass({
       name: `${name} depths`,
       shaders: { ...shaders, depthFormat: DEPTH_FORMAT, slopeBias: -1 },
-      features: Feature.posed | Feature.doubleSided | Feature.mirrored,
+      features: Feature.posed | Feature.displaced | Feature.doubleSided | Feature.mirrored,
       shades: 'none',
       switches: ['DEPTH_ONLY'],
     }),
@@ -49,7 +49,7 @@ export function addShadowTints(
   maps: { sun: ResourceUse; lamps: ResourceUse },
   placed: TaskId[],
 ): ShadowTints {
-  const { plan, shape, values, view, meshUses, blank } = context;
+  const { plan, frame, shape, values, view, meshUses, blank } = context;
   if (!shape.hasShadowTints) return { shadowTints: blank, tintDepths: blank };
   const [cascadeSize, lampsSize] = [shape.shadowSize >> 1, mapShapeOf(shape, 'lamps').width / 2];
   const size = { width: Math.max(cascadeSize * shape.cascades, lampsSize), height: cascadeSize + lampsSize };
@@ -73,7 +73,10 @@ export function addShadowTints(
       values,
       after,
       uses: { ...meshUses, view, indices: use.geometry(meshUses.indices.resource), ...uses },
-      ...(step === 'colors' && { alsoUses: context.shownTargets, bindless: 'all' }),
+      ...((step === 'colors' || frame.displacement === 'textured') && {
+        alsoUses: context.shownTargets,
+        bindless: 'all',
+      }),
     });
   add('tint depths', 'depths', { atlas: use.clearedDepth(depths) });
   add('shadow tints', 'colors', { atlas: use.clearedColor(colors), ...maps });

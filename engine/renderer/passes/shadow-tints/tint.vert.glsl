@@ -9,8 +9,8 @@ FLAT(9) float meanScale;
 void main() {
   Object object = objects[objectIndex];
   Mesh mesh = Mesh(firstWord, pose, features);
-  Vertex vertex = fetchVertex(mesh, slotFor(mesh, objectIndex), uint(gl_VertexIndex));
-  gl_Position = projection * vec4(toWorld(object, vertex.position), 1.0);
+  Vertex vertex = placeVertex(mesh, object, slotFor(mesh, objectIndex), uint(gl_VertexIndex));
+  gl_Position = projection * vec4(placedToWorld(object, vertex.position), 1.0);
 #if !DEPTH_ONLY
   setVaryings(object, interpolantsOf(object, fetchAttributes(mesh, uint(gl_VertexIndex)), vertex));
   meanScale = meanScaleOf(object);

@@ -161,7 +161,7 @@ export async function loadShadows(compile: Compile) {
         params: { target, test } satisfies TestParams,
         values,
         after: [uploaded],
-        uses: { ...tested, objects: meshUses.objects, casters: use.write(casters) },
+        uses: { ...tested, objects: meshUses.objects, materials: meshUses.materials, casters: use.write(casters) },
       });
     }
     rasterizer.addDepth(undefined, tested ? casterPasses.tested : computeRaster, tested);

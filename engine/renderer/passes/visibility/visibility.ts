@@ -120,7 +120,14 @@ export async function loadVisibility(compile: Compile) {
     if (cullsOccluded) {
       const pyramid = addPyramid(context, rasterizer, depth);
       const { view, objects } = meshUses;
-      const uses = { ...counted, view, objects, pyramid, seenObjects: use.modify(seenObjects) };
+      const uses = {
+        ...counted,
+        view,
+        objects,
+        materials: meshUses.materials,
+        pyramid,
+        seenObjects: use.modify(seenObjects),
+      };
       plan.addPass({ name: late.name, module: RECORD_LATE, params: late, values, after: [tableReady], uses });
       rasterizer.addDepth(Phase.late, visibilityPasses.lateRaster, { pyramid });
     }

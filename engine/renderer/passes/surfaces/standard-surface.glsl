@@ -1,1 +1,2 @@
+void frameplanLoadUniforms(uint material) {}
 void shadeSurface(SurfacePoint point, inout Surface surface) {}
