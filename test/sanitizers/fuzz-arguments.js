@@ -3,11 +3,13 @@ import assert from 'node:assert/strict';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { createFixture, refusalOf } from './fixture.js';
 import { Random } from './random.js';
-import { Trusted, validCalls } from './valid-calls.js';
+import { Trusted, validCalls, validKernelCalls } from './valid-calls.js';
 
 const ROUNDS_PER_DEVICE = 2000;
 // The first two change the whole process, and the others would leave nothing to fuzz, so they come last.
 const NOT_FUZZED = ['setErrorFactory', 'addVulkanDriver', 'feignDeviceLoss', 'destroyDevice'];
+// Devices are slow to make, a swap chain needs a window, and fuzz-kernels.js chooses the SIMD target.
+const JUNK_ONLY = /^createDevice$|SwapChain|^present$|Simd/;
 
 const [seed, rounds] = process.argv.slice(2).map(Number);
 const random = new Random(seed);
@@ -54,6 +56,9 @@ function fuzzOneDevice(count) {
   const anyHandle = () => (random.oneIn(8) ? fixture.device.handle : made(random.pick(Object.keys(returned))));
   const calls = validCalls(fixture, random, made);
   for (const name of Object.keys(calls)) unreached.add(name);
+  const known = { ...calls, ...validKernelCalls(random) };
+  const unknown = callNames.filter((name) => !(name in known) && !JUNK_ONLY.test(name));
+  assert.deepEqual(unknown, [], 'every call and kernel has valid arguments to start from');
 
   let isLost = false;
   let interrupt = () => makeCall(random.pick(['destroy', 'destroyAllocator', 'resetAllocator', 'abandonList']), false);

@@ -2,17 +2,16 @@
 import assert from 'node:assert/strict';
 import { buildRig } from '../../dist/engine/animation/rig.js';
 import { kernels } from '../../dist/engine/gpu/addon.js';
-import { Change } from '../../dist/engine/gpu/kernels.js';
 import { randomSkeleton } from '../animation/reference.js';
 import { createTables, shared } from '../gpu/kernel-scene.js';
 import { refusalOf } from './fixture.js';
 import { Random } from './random.js';
+import { validKernelCalls } from './valid-calls.js';
 
 const ROUNDS_PER_SCENE = 50;
 
 const [seed, rounds] = process.argv.slice(2).map(Number);
 const random = new Random(seed);
-const changes = Object.values(Change);
 
 /** Each [holder, key] of a number or a typed array. */
 function placesIn(holder) {
@@ -31,9 +30,6 @@ function damaged(value) {
   }
   return copy;
 }
-
-/** Some are moves, which trust what earlier calls left in the world. */
-const anyChanges = (spans) => Uint32Array.from(spans.flatMap((span) => span.with(4, random.pick(changes))));
 
 /** Three characters, of two layers and an additive clip. */
 function animationTables(seed) {
@@ -64,18 +60,7 @@ function animationTables(seed) {
   };
 }
 
-const calls = {
-  mixClips: ({ rig, batch, palettes }) => [rig, batch, palettes],
-  poseCharacters: ({ rig, batch, bindingCount, palettes }) => [rig, batch, bindingCount, palettes],
-  transformObjects: ({ scene, group, spans, records }) => [scene, group, anyChanges(spans), records],
-  transformLights: ({ scene, group, lightSpans }) => [scene, group, Uint32Array.from(lightSpans.flat())],
-  cullObjects: ({ scene, view, list }) => [scene.source, view, list, random.below(2)],
-  cullLights: ({ scene, view, lightRecords }) => [scene.world, view, lightRecords],
-};
-
-const unfuzzed = Object.keys(kernels).filter((name) => !(name in calls) && !name.includes('Simd'));
-assert.deepEqual(unfuzzed, [], 'every kernel is called');
-
+const calls = validKernelCalls(random);
 const accepted = Object.fromEntries(Object.keys(calls).map((name) => [name, 0]));
 for (let done = 0; done < rounds; done += ROUNDS_PER_SCENE) {
   kernels.chooseSimdTarget(random.pick(kernels.listSimdTargets()));

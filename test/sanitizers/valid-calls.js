@@ -1,5 +1,6 @@
 // Valid arguments for the addon's calls. Damage to one argument then gets past the checks of the others.
 import { addon } from '../../dist/engine/gpu/addon.js';
+import { Change } from '../../dist/engine/gpu/kernels.js';
 import { blockSideOf, enumerations, formats } from '../../dist/engine/gpu/protocol.js';
 import { quadDesc } from '../support/shapes.js';
 import { validRuns } from './fixture.js';
@@ -101,5 +102,20 @@ export function validCalls({ device: { handle: device }, objects }, random, made
     ringDoorbell: () => [made('createDoorbell')],
     ringDoorbellAt: () => [made('createDoorbell'), made('createFence'), rising],
     waitForDoorbell: () => [made('createDoorbell'), timeout()],
+  };
+}
+
+/** Each takes its arguments from the tables of fuzz-kernels.js. */
+export function validKernelCalls(random) {
+  // Some are moves, which trust what earlier calls left in the world.
+  const changes = Object.values(Change);
+  const anyChanges = (spans) => Uint32Array.from(spans.flatMap((span) => span.with(4, random.pick(changes))));
+  return {
+    mixClips: ({ rig, batch, palettes }) => [rig, batch, palettes],
+    poseCharacters: ({ rig, batch, bindingCount, palettes }) => [rig, batch, bindingCount, palettes],
+    transformObjects: ({ scene, group, spans, records }) => [scene, group, anyChanges(spans), records],
+    transformLights: ({ scene, group, lightSpans }) => [scene, group, Uint32Array.from(lightSpans.flat())],
+    cullObjects: ({ scene, view, list }) => [scene.source, view, list, random.below(2)],
+    cullLights: ({ scene, view, lightRecords }) => [scene.world, view, lightRecords],
   };
 }
