@@ -198,7 +198,9 @@ export class Scene {
    * Projects a picture onto the opaque surfaces in a box.
    *
    * @example
-   * scene.addDecal({ position: hit.position, direction: hit.normal.map((part) => -part), baseColorMap: hole });
+   * const direction = [0, 0, -1];
+   * const hit = scene.raycast({ origin: camera.position, direction });
+   * if (hit) scene.addDecal({ position: hit.position, direction, baseColorMap: texture });
    */
   addDecal(options: DecalOptions = {}): Decal {
     this.core.checkUsable();

@@ -13,6 +13,7 @@ declare global {
   const fox: frameplan.Model;
   const model: frameplan.Model;
   const emitter: frameplan.Emitter;
+  const decal: frameplan.Decal;
   const still: frameplan.Still;
   const runner: frameplan.ModelInstance;
   const image: frameplan.Image;

@@ -21,7 +21,7 @@ function edgesOf({ size, direction, angle }: Required<DecalValues>): number[] {
  * a layer with it, and is lit as they are. A later decal lies over an earlier one.
  *
  * @example
- * const scorch = scene.addDecal({ position: [2, 0, 1], size: [1.5, 1.5, 0.4], baseColorMap: soot, roughness: 1 });
+ * const scorch = scene.addDecal({ position: [2, 0, 1], size: [1.5, 1.5, 0.4], baseColorMap: texture, roughness: 1 });
  */
 export class Decal extends SceneObject {
   /** @internal */
@@ -33,7 +33,7 @@ export class Decal extends SceneObject {
    * Changes what is given, from the next frame on.
    *
    * @example
-   * scorch.set({ opacity: 0.5 });
+   * decal.set({ opacity: 0.5 });
    */
   override set(options: DecalValues & Placement): void {
     this.checkUsable();
