@@ -139,7 +139,7 @@ export function commandWithOut(name: string, description: string, outFlag: Optio
     .option('--size <WxH>', 'picture size in pixels', pictureSize)
     .option('--frames-in-flight <N>', 'how far the CPU may run ahead of the GPU', integerFlag(1, MAX_FRAMES_IN_FLIGHT))
     .option('--upload-ring <MiB>', 'size of the upload ring', integerFlag(1, MAX_UPLOAD_RING_MIB))
-    .addOption(switchFlag('--async-compute', 'run light culling and rain on the compute queue'))
+    .addOption(switchFlag('--async-compute', 'overlap work on the compute queue'))
     .addOption(switchFlag('--aliasing', 'let transient targets share memory'))
     .addOption(switchFlag('--occlusion', 'leave out objects that others hide'))
     .addOption(outFlag)

@@ -40,7 +40,7 @@ import type { FrameSetup } from './views/view-setup.js';
 import { checkAlive, setUpFrame } from './views/view-setup.js';
 
 export interface RendererOptions {
-  /** Whether light culling and rain run on the compute queue, beside the drawing. They do by default. */
+  /** Whether skinning, small triangles, light culling and rain run on the compute queue. They do by default. */
   asyncCompute?: boolean;
   /** Whether objects that others hide are left out. They are by default, and the picture is the same. */
   occlusion?: boolean;

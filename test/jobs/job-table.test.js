@@ -77,3 +77,13 @@ test('frame after frame, each job is claimed once, and after all that it waits f
     seeded,
   );
 });
+
+test('a lone job waits for its home worker, and is filler for the others', () => {
+  const tasks = numbered([{}, {}, {}, { chunks: 2 }]);
+  const app = new JobTable();
+  const workers = Array.from({ length: WORKERS }, () => new JobTable(app.memory, WORKERS));
+  const claim = (workerIndex, takesFiller = false) => workers[workerIndex].claim(tasks, workerIndex, takesFiller);
+  reset(app, tasks);
+  expect([claim(2), claim(2), claim(2), claim(2)]).toEqual([2, 3, 3, ONLY_FILLER]);
+  expect([claim(1), claim(2, true), claim(0)]).toEqual([1, 0, NOTHING_LEFT]);
+});
