@@ -93,7 +93,8 @@ export class SceneTicker {
   private editList = new EditList();
   private vacatedAt = 0;
   private packedAt = 0;
-  private isShortOfMemory = false;
+  /** Past this `emptyShare` the cells are packed, which costs the views their history. */
+  private toleratedEmptyShare = 1;
   private readonly spareJournals: Uint32Array[] = [];
   /** Disposed groups, each with the age from which its cells can be reused. */
   private readonly leaving = new Map<Group, number>();
@@ -115,7 +116,8 @@ export class SceneTicker {
 
   /** Call for each frame of the scene, once it has got its GPU memory or has failed to. */
   noteMemory(isShort: boolean): void {
-    this.isShortOfMemory = isShort;
+    // Near its budget, a new group in a high cell would fail the next frame, so the scene goes on closing wide gaps.
+    if (isShort || this.toleratedEmptyShare === 0) this.toleratedEmptyShare = isShort ? 0 : 0.9;
     if (isShort) this.scene.world.isEdited = true;
   }
 
@@ -192,7 +194,7 @@ export class SceneTicker {
       if (!group.isDisposed || !this.releaseCells(group, version)) allRows.push(group.rows);
     // Groups whose cells are not yet released need later ticks to come here too.
     world.isEdited = this.leaving.size > 0;
-    if (this.isShortOfMemory && world.hasGaps) this.pack(allRows, version);
+    if (this.toleratedEmptyShare < 1 && world.emptyShare > this.toleratedEmptyShare) this.pack(allRows, version);
     for (const rows of allRows) rows.seal(edits, this.age, version);
     this.worldView = world.seal(edits);
     this.filled = allRows.filter(({ sealed }) => sealed.count > 0);

@@ -12,6 +12,7 @@ import { cellsOf, judgeOf, listOf } from '../support/judge.js';
 
 const texture = (handle, name, mips, layers, start, end) => ({
   kind: 'texture',
+  format: 'rgba8unorm',
   handle,
   name,
   mips,

@@ -4,7 +4,7 @@ import { use, useIdle } from '../../dist/engine/frame/plan/declarations.js';
 import { failure } from '../support/common.js';
 import { judgeOf, listOf } from '../support/judge.js';
 
-const image = { kind: 'texture', handle: 1, name: 'image', mips: 2, layers: 1 };
+const image = { kind: 'texture', format: 'rgba8unorm', handle: 1, name: 'image', mips: 2, layers: 1 };
 const buffer = { kind: 'buffer', handle: 2, name: 'buffer' };
 const [first, second] = ['first', 'second'].map((name, at) => ({
   ...image,

@@ -15,7 +15,7 @@ const reset = (table, tasks) => table.reset(tasks.length, tasks.at(-1).firstJob 
 
 test('filler is taken only on request, and work that was waited for is no filler', () => {
   const tasks = numbered([{}, {}, { after: [0] }, { after: [1] }, {}]);
-  const table = new JobTable();
+  const table = new JobTable(undefined, 2);
   reset(table, tasks);
   expect([table.claim(tasks, 0, false), table.claim(tasks, 1, false)]).toEqual([0, 1]);
   expect(table.claim(tasks, 2, false)).toBe(ONLY_FILLER);

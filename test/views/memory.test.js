@@ -39,8 +39,8 @@ test.each(['stills', 'frames'])('many %s that wait in line hold no more GPU memo
   const few = await peakOf(6);
   const many = await peakOf(40);
   expect(many.bytes).toBeLessThanOrEqual(few.bytes);
-  // Each frame in flight has a buffer to read its picture back, and a quick GPU may never have had two.
-  expect(many.resources).toBeLessThanOrEqual(few.resources + 1);
+  // Two frames in flight and a prepared one each have a buffer to read back into. A quick GPU may have had only one.
+  expect(many.resources).toBeLessThanOrEqual(few.resources + 2);
 });
 
 test("a scene's views and its targets leave nothing behind", async () => {

@@ -5,7 +5,7 @@ import { PathProducts, type PathSource } from './path-products.js';
 import { multiplyOut, WORLD_FRAME, WORLD_WORDS } from './world-transforms.js';
 
 /** The steps through the hierarchy that each read or new node pays for. No ordinary scene is deep enough to use them up. */
-const STEPS_PER_CALL = 128;
+const STEPS_PER_CALL = 32;
 
 /**
  * The world transforms that the app thread has asked for, with their ancestors'. The cached nodes form a forest of

@@ -118,10 +118,11 @@ export class World {
     this.emptied.push({ kind: 'cells', first: 0, count: end });
   }
 
-  /** Whether an empty cell lies below an occupied one. */
-  get hasGaps(): boolean {
-    for (let cell = 0; cell < this.occupiedCells; cell++) if (!this.isOccupied[cell]) return true;
-    return false;
+  /** Of the cells up to the last occupied one. */
+  get emptyShare(): number {
+    let empty = 0;
+    for (let cell = 0; cell < this.occupiedCells; cell++) if (!this.isOccupied[cell]) empty++;
+    return empty / Math.max(this.occupiedCells, 1);
   }
 
   setOccupied(first: number, count: number, isOccupied: boolean): void {

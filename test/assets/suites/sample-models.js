@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { Framing } from '../../../dist/engine/cli/render/framing.js';
+import { cornersOf } from '../../../dist/engine/common/bounds.js';
 import { failure } from '../../support/common.js';
 import { setViewer } from '../viewer.js';
 
@@ -21,7 +22,11 @@ describe.skipIf(!existsSync(folder))('the models in ../shared/gltf', () => {
     const { load, scene, look } = setViewer();
     const model = await load(folder + path);
     model.instantiate(scene).animate(0.1);
-    const camera = scene.addCamera(new Framing(model.bounds, 1, false).cameraAt(0));
+    const corners = (visit) => {
+      for (const corner of cornersOf(model.bounds)) visit(...corner);
+    };
+    const lens = { orbit: [30, 20], fov: 35, aspect: 1, turns: false };
+    const camera = scene.addCamera(new Framing(corners, model.bounds, lens).cameraAt(0));
     scene.set({ background: 'transparent' });
     return (await look({ camera })).pixels;
   }
