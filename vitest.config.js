@@ -12,7 +12,7 @@ export default defineConfig({
     maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    // Child processes inherit it.
-    env: { FRAMEPLAN_LAYER_WARNINGS: 'fail' },
+    // Child processes inherit them. On pictures this small, lavapipe's optimizer costs more time than it saves.
+    env: { FRAMEPLAN_LAYER_WARNINGS: 'fail', GALLIVM_PERF: 'nopt' },
   },
 });

@@ -33,6 +33,8 @@ const WINDOW_TESTS = 'test/window/';
 const HOST_CHECKS = 'test/windows/host-checks.js';
 
 await runScript(async () => {
+  // As in vitest.config.js, whose variables do not reach the driver under Wine.
+  process.env.GALLIVM_PERF = 'nopt';
   const commandFor = prepareWineCommand();
   const runInWine = prepareRig(commandFor);
   const chosen = process.argv.slice(2);
