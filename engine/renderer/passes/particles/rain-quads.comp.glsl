@@ -34,7 +34,14 @@ void makeQuad(uint index, uint drop, vec3 position) {
   float opacity = 0.35 * (1.0 - smoothstep(0.7, 1.0, distance(position, view.eye) / reach)) * trueRadius / radius;
   vec3 up = velocityOf(drop, position) * (0.5 * kShutterSeconds), across = cross(up, worldSightTo(position));
   uvec2 color = packCorner(vec4(min(radianceOf(position) * view.exposure, 8.0) * opacity, 0.0));
-  newQuads[index] = Quad(position - up, 0.0, across * (radius / max(length(across), 1e-9)), 0u, up, 0.0, uvec2[4](color, color, color, color));
+  // Member by member, since the HLSL compiler refuses the translated store of a struct that holds an array.
+  newQuads[index].centre = position - up;
+  newQuads[index].softness = 0.0;
+  newQuads[index].right = across * (radius / max(length(across), 1e-9));
+  newQuads[index].style = 0u;
+  newQuads[index].up = up;
+  newQuads[index].frame = 0.0;
+  for (int corner = 0; corner < 4; corner++) newQuads[index].colors[corner] = color;
 }
 
 void main() {
