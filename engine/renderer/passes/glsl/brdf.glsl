@@ -40,13 +40,18 @@ vec3 reflectLight(Surface surface, vec3 toEye, vec3 toLight, float lightAngle) {
   return (diffuse * (1.0 - F) + D_GGX(NoH, alpha) * V_SmithGGXCorrelated(NoV, NoL, alpha) * F) * NoL;
 }
 
-// The split-sum environment BRDF, by the analytic fit in Karis, "Physically Based Shading on Mobile", 2014. Multiple
+// What a GGX lobe reflects of uniform light: the split-sum terms of Karis, "Real Shading in Unreal Engine 4", 2013.
+// `white` and `slant` are least-squares fits to the integrals of glTF's BRDF, within 0.03 and exact for a mirror. Multiple
 // scattering follows Fdez-Aguera, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting", 2019.
 vec3 specularAlbedo(vec3 reflectance, float roughness, float eyeCosine) {
-  vec4 fit = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-  vec2 terms = vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * eyeCosine)) * fit.x + fit.y) + fit.zw;
+  float x = max(eyeCosine, 1e-3), alpha = roughness * roughness, masked = alpha / (alpha + x);
+  float lost = x * (0.99 - 1.527 * x + alpha * (1.084 + 6.601 * x + 0.7 * alpha)) + 1.606 * (1.0 - masked) * (1.0 - masked);
+  // The albedo with no Fresnel term, and the mean of one minus V.H, as that term weighs it.
+  float white = 1.0 / (1.0 + masked * masked * lost);
+  vec4 terms = alpha * vec4(1.0, x, masked, alpha);
+  float slant = (1.0 - x + dot(terms, vec4(5.468, -4.906, 1.646, 1.488))) / (1.0 + dot(terms, vec4(5.663, -1.072, 4.566, 7.209)));
   vec3 meanFresnel = mix(reflectance, vec3(1.0), 1.0 / 21.0);
-  return (reflectance * terms.x + terms.y) / (1.0 - (1.0 - terms.x - terms.y) * meanFresnel);
+  return F_Schlick(reflectance, 1.0 - slant) * white / (1.0 - (1.0 - white) * meanFresnel);
 }
 
 // The fractions of uniform environment light that a surface reflects. For a white surface they add up to 1.
