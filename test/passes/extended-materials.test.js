@@ -5,6 +5,7 @@ import { extendedLighting } from '../../dist/engine/renderer/passes/extended/ext
 import { forwardPasses } from '../../dist/engine/renderer/passes/forward/forward.js';
 import { Feature } from '../../dist/engine/resources/draw-features.js';
 import { GltfFile } from '../assets/gltf-file.js';
+import { ktx2Of, texelsOf } from '../assets/ktx2-file.js';
 import { failure } from '../support/common.js';
 import { createStage, everyCorner, facing, lookAt, shareEngine, square } from '../support/flat-stage.js';
 import { measure, unit, WHITE_NITS, within } from '../support/photometer.js';
@@ -46,6 +47,36 @@ describe('in a white furnace', { timeout: 180_000 }, () => {
   ])('a white material with %o neither gains nor loses light', async (material) => {
     expect(await shade(FURNACE, { roughness: 0.4, ...material }, leaning(0.4))).toEqual(grey(1, 0.015));
   });
+
+  /** The integral of glTF's specular BRDF, over GGX's distribution of facets. */
+  function albedoOf(f0, roughness, NoV) {
+    const [alpha, steps] = [roughness ** 2, 200];
+    const masking = (cosine) => Math.sqrt(alpha ** 2 + (1 - alpha ** 2) * cosine ** 2);
+    let sum = 0;
+    for (let at = 0; at < steps ** 2; at++) {
+      const [share, turn] = [((at % steps) + 0.5) / steps, (Math.PI * (Math.floor(at / steps) + 0.5)) / steps];
+      const NoH = Math.sqrt((1 - share) / (1 - share + share * alpha ** 2));
+      const VoH = NoV * NoH + Math.sqrt((1 - NoV ** 2) * (1 - NoH ** 2)) * Math.cos(turn);
+      const NoL = Math.max(2 * VoH * NoH - NoV, 0);
+      const fresnel = f0 + (1 - f0) * (1 - VoH) ** 5;
+      sum += (2 * fresnel * NoL * VoH) / (NoH * (NoL * masking(NoV) + NoV * masking(NoL)));
+    }
+    return sum / steps ** 2;
+  }
+
+  test.each([
+    [0.05, 1],
+    [0.2, 0.2],
+    [0.45, 0.7],
+    [0.6, 0.2],
+    [1, 0.3],
+  ])(
+    'at a roughness of %f and a cosine of %f, a black dielectric reflects the integral of its BRDF',
+    async (roughness, cosine) => {
+      const nits = await shade(FURNACE, { baseColor: BLACK, roughness }, leaning(cosine));
+      expect(nits[0]).toEqual(within(albedoOf(0.04, roughness, cosine), 0.08));
+    },
+  );
 
   test('a coat reflects by its Fresnel term and its map, and dims the emission by as much', async () => {
     const coat = 0.2 * (0.04 + 0.96 * 0.7 ** 5);
@@ -234,6 +265,22 @@ describe('glass', () => {
     stage.add(square(), { ...GLASS, baseColor: [1, 0, 0] }, { position: [0, 0, 1] });
     expect((await stage.look('lit'))()).toEqual(near([203, 0, 0], 1.5));
   });
+});
+
+test("a still's samples each filter a map over their own share of the pixel", async () => {
+  const colors = [
+    [255, 0, 0],
+    [0, 255, 0],
+    [0, 0, 255],
+  ];
+  const mips = colors.map((color, mip) => texelsOf(64 >> mip, 64 >> mip, () => color));
+  const stage = createStage(shared.engine);
+  const baseColorMap = await shared.engine.loadTexture(ktx2Of('R8G8B8_SRGB', 64, 64, mips));
+  stage.add(square(), { baseColorMap, unlit: true });
+  for (const [mip, antiAliasing] of [{ frames: 16 }, { frames: 4 }, false].entries()) {
+    const at = await stage.look('lit', { effects: { ...stage.shot.effects, antiAliasing } });
+    expect(at()).toEqual(near(colors[mip], 20));
+  }
 });
 
 test('a material can gain and lose lobes, and gives back its rows', async () => {

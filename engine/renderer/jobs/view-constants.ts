@@ -38,6 +38,10 @@ function backdropOf({ background, lighting }: EnvironmentValues): number {
   return lighting === 'image' ? 2 : 1;
 }
 
+/** A still's samples filter the pixel between them, so each covers only its share, or maps would be blurred twice. */
+const mapFootprintOf = ({ isStill, effects }: ViewValues): number =>
+  isStill ? 1 / Math.sqrt(effects.antiAliasing?.frames ?? 1) : 1;
+
 /** The `View` block of glsl/view.glsl, line for line. It is valid until the next call. */
 function packView(values: ViewValues, phase: number): Float32Array {
   const { surroundings: environment, effects, width, height, origin } = values;
@@ -81,7 +85,7 @@ function packView(values: ViewValues, phase: number): Float32Array {
   vector(relativeTo(origin, values.previousOrigin), 1, remainderOf(values.previousTime));
   vector(daylight?.direction ?? ZERO, 1, daylight ? 1 : 0);
   vector(daylight?.sunlight ?? ZERO, 1 / unit, 2 ** (values.previousPose.ev100 - camera.ev100));
-  line(1, values.version % VERSION_PERIOD, values.version - values.previousVersion, 0);
+  line(1, values.version % VERSION_PERIOD, values.version - values.previousVersion, mapFootprintOf(values));
   vector(values.environmentSunColor ?? ZERO, 1, 0);
   for (const { direction, color, illuminance } of others) {
     vector(direction, 1, 0);

@@ -46,6 +46,9 @@ describe('loadTexture', () => {
   test('refuses by name', async () => {
     const { engine } = setViewer();
     const png = await halves().png().toBuffer();
+    const avif = await halves().avif({ effort: 0 }).toBuffer();
+    const vast = Buffer.from(avif);
+    vast.writeUInt32BE(20000, avif.indexOf('ispe') + 8);
     const wide = await paint(16385, 1, () => [0])
       .png()
       .toBuffer();
@@ -54,6 +57,10 @@ describe('loadTexture', () => {
       [png.subarray(0, -30), {}, /^BAD_ARGUMENT: the texture: it is damaged/],
       [Buffer.from('<svg width="8" height="8"></svg>'), {}, /is not a PNG, JPEG, WebP, AVIF or KTX2/],
       [wide, {}, /^LIMIT_EXCEEDED.*16,385 pixels/],
+      [avif.subarray(0, 60), {}, /^BAD_ARGUMENT: the texture: it is damaged/],
+      [avif.subarray(0, -10), {}, /^BAD_ARGUMENT: the texture: it is damaged/],
+      [Buffer.from(avif).fill(255, avif.indexOf('mdat') + 4), {}, /^BAD_ARGUMENT: the texture: it is damaged/],
+      [vast, {}, /^LIMIT_EXCEEDED.*20,000 pixels/],
       [png, { colorSpace: 'p3' }, /^BAD_ARGUMENT.*colorSpace/],
       [png, { wrap: 'clamp' }, /has no "wrap"/],
       [png, { signal: AbortSignal.abort(new Error('enough')) }, /enough/],

@@ -16,7 +16,12 @@ vec4 sampleSlot(float image, Map map, vec2 uv, Footprint at, float width) {
 // White if the material has no such map.
 vec4 sampleMap(Map map, Footprint at) {
   vec4 texel = vec4(1.0);
-  if (map.slot >= 0.0) texel = sampleSlot(map.slot, map, placeIn(map, at.uvs, 1.0), at, 1.0);
+#if DEPTH_ONLY
+  float width = 1.0;
+#else
+  float width = view.mapFootprint;
+#endif
+  if (map.slot >= 0.0) texel = sampleSlot(map.slot, map, placeIn(map, at.uvs, 1.0), at, width);
   return texel;
 }
 

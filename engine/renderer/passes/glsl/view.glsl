@@ -75,6 +75,8 @@ uniform View {
   // The frame's version modulo 2^24, and how many versions ago the view's previous frame was.
   float version;
   float framesSincePrevious;
+  // The width that material maps are filtered over, in pixels.
+  float mapFootprint;
   // What the environment map's alpha is multiplied by.
   vec3 environmentSunColor;
   DirectionalLight directionals[16];
