@@ -41,8 +41,10 @@ const extensions = [
 ];
 /** Those that glTF-Transform does not know, and that `normalize` rewrites for it. */
 const rewritten = ['EXT_lights_image_based', 'KHR_animation_pointer', 'KHR_meshopt_compression'];
+/** These hold credits and the like, so a picture loses nothing without them. */
+const metadata = ['KHR_xmp', 'KHR_xmp_json_ld'];
 const isSupported = (name: string) =>
-  rewritten.includes(name) || extensions.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
+  [...rewritten, ...metadata].includes(name) || extensions.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
 
 function checkSupport(
   { asset, extensionsUsed = [], extensionsRequired = [] }: GLTF.IGLTF,

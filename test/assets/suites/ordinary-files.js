@@ -432,9 +432,9 @@ describe('text and paths', () => {
     expect(model).toMatchObject({ warnings: [expect.stringContaining('UTF-8')], parts: [expect.anything()] });
   });
 
-  test('an optional extension that is not supported gives one warning', async () => {
+  test('an optional extension that is not supported gives one warning, and metadata none', async () => {
     const file = fileOf((file) => {
-      file.use('VENDOR_materials_fur');
+      for (const name of ['VENDOR_materials_fur', 'KHR_xmp', 'KHR_xmp_json_ld']) file.use(name);
       for (const _ of 'ab') file.root({ mesh: file.colored([1, 0, 0], { extensions: { VENDOR_materials_fur: {} } }) });
     });
     expect((await setViewer().load(file)).warnings).toEqual([expect.stringContaining('VENDOR_materials_fur')]);
