@@ -2,7 +2,9 @@ import { createEngine, shapes } from 'frameplan';
 import { expect, onTestFinished, test } from 'vitest';
 import { rgbaAt } from './scenes.js';
 
-test('64 views with every effect fit in the passes and binds of one frame', { timeout: 240_000 }, async () => {
+test('64 views with every effect and output fit in the passes and binds of one frame', {
+  timeout: 240_000,
+}, async () => {
   // Validating so many passes takes several times as long, and other tests do it for each of them.
   const engine = await createEngine({ workers: 2, jobTimeoutMs: 240_000 });
   onTestFinished(() => engine.dispose());
@@ -17,11 +19,14 @@ test('64 views with every effect fit in the passes and binds of one frame', { ti
   }));
   const size = { size: 64 };
   const effects = { shadows: size, spotShadows: size, pointShadows: size, skyOcclusion: size, dither: false };
-  const frame = await engine.frame({ scene, views, effects, size: [128, 128], readback: true });
+  const outputs = ['depth', 'normal', 'id', 'motion', 'hdr'];
+  const frame = await engine.frame({ scene, views, effects, outputs, size: [128, 128], readback: true });
   const picture = await frame.picture;
   const centres = views.map(({ viewport: [x, y] }) => rgbaAt(picture, x + 8, y + 8));
   expect(centres[0][0]).toBeGreaterThan(2 * centres[0][1]);
   expect(centres).toEqual(views.map(() => centres[0]));
+  const depths = (await frame.viewOutputs).map(({ depth }) => depth[8 * 16 + 8]);
+  expect(depths).toEqual(views.map(() => expect.closeTo(2.5)));
   const { perWorker } = await frame.done;
   expect(perWorker[0].lists + perWorker[1].lists).toBeGreaterThan(4096);
 });

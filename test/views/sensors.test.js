@@ -204,29 +204,6 @@ test("a still's `hdr` option and its `hdr` output are the same thing", async () 
   expect(await byOutput.encode('exr')).toEqual(await byOption.encode('exr'));
 });
 
-test('as many views as a frame holds can all have outputs', async () => {
-  const { scene, add, shot } = createStage(shared.engine);
-  add(square());
-  const views = Array.from({ length: 64 }, (_, at) => ({
-    camera: scene.addCamera({ position: [0, 0, at + 1], projection: 'orthographic', height: 1, far: 100 }),
-    viewport: [at, 0, 1, 1],
-  }));
-  const frame = await shared.engine.frame({
-    ...shot,
-    camera: undefined,
-    size: [64, 1],
-    views,
-    view: 'depth',
-    outputs: ['depth'],
-  });
-  expect((await frame.viewOutputs).map(({ depth }) => depth[0])).toEqual(
-    near(
-      views.map((_, at) => at + 1),
-      3,
-    ),
-  );
-});
-
 test('passes read the ids: of what is opaque, and after the lighting of what is blended too', async () => {
   const { scene, add, shot } = createStage(shared.engine);
   const parent = scene.add();
