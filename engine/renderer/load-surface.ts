@@ -42,7 +42,9 @@ async function compile(loop: FrameLoop, library: Library, code: SurfaceCode): Pr
   throw failed.reason;
 }
 
-export async function loadSurface(loop: FrameLoop, library: Library, url: string): Promise<Surface> {
+export async function loadSurface(loop: FrameLoop, library: Library, file: string): Promise<Surface> {
+  // As an include resolves it, so that it finds its text.
+  const url = new URL('', file).href;
   const prepare = (sources: Sources) => prepareSurface(library.nextSurfaceId(), url, sources);
   const publish = ({ code }: SurfaceVersion, pipeline: Pipeline) =>
     publishPipeline(library.pipelines, variantKey(materials, code, plainestOf(code)), pipeline);

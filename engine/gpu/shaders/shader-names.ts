@@ -10,6 +10,8 @@ const DECLARED = /(?:\w\s+|[,@]\s*)([A-Za-z_]\w*)\s*(?=[@=,;])/g;
 const ANONYMOUS_BLOCK = /\b(?:buffer|uniform)\s+(\w+)\s*\{([^{}]*)\}\s*;/g;
 
 const STRUCT_BODY = /\bstruct\s+\w+\s*\{([^{}]*)\}/g;
+/** In `precision highp float;` and `const float[2] a`, a type looks like a declared name. */
+const TYPE = /^(?:float|double|u?int|bool|[iubd]?vec\d|d?mat\d(?:x\d)?)$/;
 const CALLED = /(\w+)\s*\(/g;
 
 const matchesOf = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), ([, name]) => name);
@@ -17,7 +19,7 @@ const matchesOf = (text: string, pattern: RegExp) => Array.from(text.matchAll(pa
 function globalsOf(code: string): string[] {
   let outline = code.replace(DIRECTIVE, '').replace(ANONYMOUS_BLOCK, 'struct $1;$2');
   for (let before = ''; before !== outline; ) [before, outline] = [outline, outline.replace(INNERMOST_BRACKETS, '@')];
-  return matchesOf(outline.replace(/=[^,;]*/g, '='), DECLARED);
+  return matchesOf(outline.replace(/=[^,;]*/g, '='), DECLARED).filter((name) => !TYPE.test(name));
 }
 
 /** Returns what renames, in the guest's text, the guest's globals and macros that would clash with the host's. */

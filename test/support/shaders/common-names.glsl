@@ -5,6 +5,9 @@ struct Triangle {
 };
 const float tiles = 0.25, indices[1] = float[](0.5);
 float variant = 1.0;
+// These are types, and no names of its own.
+precision highp int;
+const uint[1] unused = uint[](1u);
 
 vec2 worldPositionModulo(float period) {
   return vec2(period);
