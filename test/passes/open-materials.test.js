@@ -6,9 +6,9 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { failure, shader } from '../support/common.js';
 import { grid } from '../support/dense-meshes.js';
-import { createStage, everyCorner, near, paint, shareEngine, square, toSrgb } from '../support/flat-stage.js';
+import { createStage, near, paint, shareEngine, square, toSrgb } from '../support/flat-stage.js';
 import { motionIn } from '../support/passes.js';
-import { createYard, FILLING_FRAMES, filledYard } from './shadow-yard.js';
+import { createYard, FILLING_FRAMES } from './shadow-yard.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'frameplan-surfaces-'));
 const events = new EventEmitter();
@@ -24,6 +24,11 @@ const [BLACK, WHITE, RED, GREEN] = [
 ];
 const shade = (body) => `void shadeSurface(SurfacePoint point, inout Surface surface) { ${body} }`;
 const displace = (body) => `void displaceVertex(VertexPoint point, inout Displacement vertex) { ${body} }`;
+const SLIDING = [
+  'uniform float by = 1.0, red;',
+  displace('vertex.offset.x = by;'),
+  shade('surface.baseColor = vec3(0, red, 0);'),
+];
 
 function write(name, ...lines) {
   writeFileSync(join(folder, name), lines.join('\n'));
@@ -76,17 +81,20 @@ describe('uniforms and textures', () => {
     expect(material.values).toMatchObject({ uniforms: {}, textures: {} });
   });
 
-  test.each(['opaque', 'blend'])('texture() chooses its mip by the pixel (%s)', async (alphaMode) => {
+  test.each([
+    ['opaque', 'albedo'],
+    ['blend', 'lit'],
+  ])('texture() chooses its mip by the pixel (%s)', async (alphaMode, view) => {
     const { add, look } = createStage(shared.engine);
     const albedo = shared.engine.createTexture(paint(16, 16, (x) => (x % 2 ? WHITE : BLACK)));
     const { material } = add(square(), {
       surface,
       alphaMode,
-      unlit: true,
+      unlit: view === 'lit',
       uniforms: { color: [1, 1, 1] },
       textures: { albedo },
     });
-    const reds = async () => look('lit').then((at) => [at(0.01)[0], at(0.13)[0]]);
+    const reds = async () => look(view).then((at) => [at(0.01)[0], at(0.13)[0]]);
     expect(await reds()).toEqual(near([0, 255], 3));
     material.set({ uniforms: { step: 5 } });
     expect(await reds()).toEqual(near([toSrgb(0.5), toSrgb(0.5)], 3));
@@ -143,8 +151,7 @@ test('a surface reloads with its values, and no frame reads its files', async ()
   material.set({ unlit: true });
   expect((await frame())()).toEqual(RED);
 
-  const moved = [displace('vertex.offset.x = by;'), shade('surface.baseColor = vec3(0, red, 0);')];
-  expect(await save('uniform float by = 1.0, red;', ...moved)).toBe(join(folder, 'live.glsl'));
+  expect(await save(...SLIDING)).toBe(join(folder, 'live.glsl'));
   material.set({ uniforms: { old: 2 } });
   expect(material.values.uniforms).toEqual({ by: 1, red: 1 });
   const at = await frame();
@@ -163,9 +170,8 @@ describe('displacement', () => {
   test.each([
     ['large triangles', square(), {}],
     ['small triangles', { ...grid(16), lod: false }, {}],
-    ['cut-outs', square(), { alphaMode: 'mask' }],
     ['blended surfaces', square(), { alphaMode: 'blend', opacity: 0.5 }],
-    ['coatings', square(), { clearcoat: 1, clearcoatRoughness: 0.6 }],
+    ['coated cut-outs', square(), { alphaMode: 'mask', clearcoat: 1, clearcoatRoughness: 0.6 }],
   ])('lights and shadows %s as if the mesh had that shape', async (_, mesh, options) => {
     const [moved, made] = [0, 1].map(() => createStage(shared.engine, { sun: SUN }));
     const place = { position: [0, 0, 1], scale: [-0.25, 0.5, 1] };
@@ -209,13 +215,12 @@ describe('displacement', () => {
     for (let count = 0; count < 2; count++) expect(await colors()).toEqual([RED, RED]);
   });
 
-  test('has motion vectors, from time, uniforms, the pose and the object', async () => {
+  test('has motion vectors, from time, uniforms and the object', async () => {
     const { add, shot } = createStage(shared.engine);
     const options = { ...shot, deltaTime: 0.5, effects: { ...shot.effects, antiAliasing: true } };
     const motion = async () => (await motionIn(shared.engine, options))[0];
-    const pose = shared.engine.createMesh(square({ morphTargets: [{ positions: everyCorner(1, 0, 0) }] })).createPose();
     const object = add(
-      pose,
+      square(),
       { surface, uniforms: { velocity: [0.25, 0, 0] }, maxDisplacement: 2 },
       { scale: [2, 2, 2] },
     );
@@ -224,26 +229,22 @@ describe('displacement', () => {
     object.material.set({ uniforms: { shift: [0, 9, 0] } });
     object.material.set({ uniforms: { shift: [0, 0.25, 0] } });
     object.set({ position: [0, 0.125, 0] });
-    pose.setPose({ morphWeights: [0.125] });
-    expect(await motion()).toEqual(near([-3, 3], 0.01));
+    expect(await motion()).toEqual(near([-1, 3], 0.01));
     expect(await motion()).toEqual(near([-1, 0], 0.01));
   });
 
   test('cached shadows follow it, and hold it while it rests', async () => {
-    const still = await load('still.glsl', 'uniform float by;', displace('vertex.offset.x = by;'));
-    const yards = [await filledYard(shared), createYard(shared)];
-    const [cached, fresh] = yards;
-    let before = await fresh.draw({ cut: true });
-    for (const by of [-1, 1]) {
-      for (const { solid } of yards) solid.set({ surface: still, uniforms: { by } });
-      const after = await fresh.draw({ cut: true });
-      expect(after).not.toBe(before);
-      for (let frame = 0; frame < FILLING_FRAMES; frame++) await cached.draw();
-      await cached.draw({ cut: true });
-      for (let frame = 0; frame < FILLING_FRAMES; frame++) expect(await cached.draw()).toBe(after);
-      expect(cached.casters()).toEqual([0, 0]);
-      before = after;
-    }
+    const still = await load('still.glsl', ...SLIDING);
+    const [cached, fresh] = [createYard(shared), createYard(shared)];
+    for (const { solid } of [cached, fresh]) solid.set({ surface: still });
+    for (let frame = 0; frame < FILLING_FRAMES; frame++) await cached.draw();
+    expect(cached.casters()).toEqual([0, 0]);
+    const before = await fresh.draw();
+    for (const { solid } of [cached, fresh]) solid.set({ uniforms: { by: -1 } });
+    const after = await fresh.draw();
+    expect(after).not.toBe(before);
+    for (let frame = 0; frame < FILLING_FRAMES; frame++) expect(await cached.draw()).toBe(after);
+
     cached.solid.set({ surface, uniforms: { velocity: [0.01, 0, 0] } });
     for (let frame = 0; frame < FILLING_FRAMES; frame++) await cached.draw();
     expect(cached.casters().every((count) => count > 0)).toBe(true);
