@@ -53,6 +53,7 @@ export function createChurn(engine) {
     const instance = mill.instantiate(scene, { position: [3, -2, 0] });
     instance.play('Turn');
     scene.addEmitter({ parent: instance.root, rate: 100, prewarm: true });
+    scene.addDecal({ parent: instance.root });
     const glass = engine.createMaterial({ transmission: 1 });
     const group = scene.createGroup({ lights: [{ type: 'point', intensity: 1, range: 1 }] });
     group.spawnMany(3, { mesh, material: glass, position: [-3, 0, 0] });

@@ -26,7 +26,7 @@ export async function visit(engine) {
   const video = own(engine.createTexture(IMAGE));
   const target = own(engine.createRenderTarget({ width: 8, height: 8 }));
   const atlas = own(engine.createAtlas({ width: 4, height: 4, pages: 2 }));
-  const surface = own(await engine.loadSurface(beside('../support/shaders/upper-half.glsl')));
+  const surface = own(await engine.loadSurface(beside('../support/shaders/bend.glsl')));
   const overlay = own(await engine.createOverlay());
   const pipeline = await engine.createPipeline({ name: 'add', compute: beside('../support/shaders/add.comp.glsl') });
   const buffer = engine.createBuffer('numbers', new Uint32Array(64));
@@ -34,7 +34,8 @@ export async function visit(engine) {
   video.update(new Uint8Array(64).fill(99));
   atlas.stream(IMAGE).dispose();
   overlay.text('Soak', 0, 0);
-  const materials = [{ surface }, { baseColorMap: target }, { texture: atlas.stream(IMAGE) }, { baseColorMap: video }];
+  const bent = { surface, uniforms: { height: 0.1 }, textures: { heights: video } };
+  const materials = [bent, { baseColorMap: target }, { texture: atlas.stream(IMAGE) }, { baseColorMap: video }];
   for (const options of materials) scene.add({ mesh, material: own(engine.createMaterial(options)) });
   own(engine.createMaterial({ baseColorMap: video, alphaMode: 'mask', clearcoat: 1 }));
   const animations = [{ name: 'Turn', channels: [TURN] }];
@@ -50,13 +51,14 @@ export async function visit(engine) {
   posed.setPose({ morphWeights: [0.1] });
   const baseColorMap = own(await engine.loadTexture(BLOCKS));
   scene.add({ mesh: posed, material: own(engine.createMaterial({ baseColorMap })) });
+  scene.add({ mesh: own(engine.createSprite()) });
   scene.addEmitter({ texture: video }).burst(10);
   const group = own(scene.createGroup());
   group.spawnMany(10, { mesh });
   group.addSystem(beside('wander.js'), { writes: ['position'], sees: { own: { grid: 1 } } });
 
   const shot = { scene, size: [16, 16], view: 'albedo', overlay, views: [{ camera, target }, { camera }] };
-  await engine.frame(shot);
+  await (await engine.frame({ ...shot, outputs: ['depth', 'id'] })).outputs;
   await (await engine.render(shot)).encode('jpeg');
   assert.ok(scene.raycast({ origin: [0, 0, 4], direction: [0, 0, -1] }), 'a ray finds the visitor');
   assert.ok(await engine.pick(8, 8), 'the visitor is drawn');
