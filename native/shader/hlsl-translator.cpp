@@ -25,6 +25,25 @@ void moveSampler(spirv_cross::CompilerHLSL& compiler, uint32_t binding, uint32_t
   compiler.add_hlsl_resource_binding(moved);
 }
 
+// The HLSL compiler may mark a size query as `precise`, and Wine then answers one for integers with the bits of floats.
+// Floats hold every size exactly, so SPIRV-Cross's helpers are made to ask for those.
+std::string withFloatSizes(std::string source) {
+  constexpr std::array<std::array<std::string_view, 2>, 4> kQueries = {{
+      {"(ret.x, ret.y);", "(size.x, size.y); ret = uint2(size.xy);"},
+      {"(ret.x, ret.y, ret.z);", "(size.x, size.y, size.z); ret = uint3(size.xyz);"},
+      {"(Level, ret.x, ret.y, Param);", "(Level, size.x, size.y, size.w); ret = uint2(size.xy); Param = uint(size.w);"},
+      {"(Level, ret.x, ret.y, ret.z, Param);",
+       "(Level, size.x, size.y, size.z, size.w); ret = uint3(size.xyz); Param = uint(size.w);"},
+  }};
+  for (const auto& [integers, floats] : kQueries) {
+    const std::string query = "Tex.GetDimensions" + std::string(integers);
+    for (size_t at = source.find(query); at != std::string::npos; at = source.find(query, at)) {
+      source.replace(at, query.size(), "float4 size; Tex.GetDimensions" + std::string(floats));
+    }
+  }
+  return source;
+}
+
 // Varyings that a stage declares and never uses are kept, so the signatures of two stages match.
 std::string toHlsl(std::span<const uint32_t> spirv) try {
   spirv_cross::CompilerHLSL compiler(spirv.data(), spirv.size());
@@ -43,7 +62,7 @@ std::string toHlsl(std::span<const uint32_t> spirv) try {
   compiler.set_root_constant_layouts({{0, limits::kConstantWords * sizeof(uint32_t), 0, kGlobalSpace}});
   moveSampler(compiler, kSamplersBinding, 0);
   moveSampler(compiler, kShadowSamplerBinding, kShadowSampler);
-  return compiler.compile();
+  return withFloatSizes(compiler.compile());
 } catch (const spirv_cross::CompilerError& error) {
   throw Error(ErrorCode::kShaderFailed, std::string("it cannot be written in HLSL 5.1: ") + error.what());
 }

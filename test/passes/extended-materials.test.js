@@ -243,6 +243,7 @@ describe('glass', () => {
     if (type !== 'sun') stage.scene.addLight({ type, position: [6, 0, 4], intensity: 50, range: 50, ...cone });
     stage.add(square(), { specularIntensity: 0 });
     const open = await nitsOf(stage);
+    if (type === 'sun') expect(open[0]).toEqual(within(unit([3, 0, 2])[2] / Math.PI));
     const sharesOf = async () => (await nitsOf(stage)).map((nits, channel) => nits / open[channel]);
     const absorbing = { thickness: 0.5, attenuationDistance: 0.25, attenuationColor: [1, 0.5, 1] };
     const pane = { ...GLASS, ...absorbing, specularIntensity: 1, baseColor: [1, 1, 0.5] };
