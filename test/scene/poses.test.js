@@ -46,6 +46,15 @@ test('a vertex is morphed, then follows its joints by weights that are scaled to
   expect(extentOf(await stage.look())).toEqual([10, 13, 2, 9]);
 });
 
+test('a posed mesh with no normals is flat', async () => {
+  const stage = createStage(shared.engine);
+  const mesh = poseOf(skinned({ normals: undefined }));
+  stage.add(mesh);
+  mesh.setPose({ jointMatrices: moved(0).with(2, 0.75) });
+  const at = await stage.look('normal');
+  expect([at(-0.5, 0.5), at(0.5, -0.5)]).toEqual([facing(-3, 0, 4), facing(-3, 0, 4)]);
+});
+
 test('normals and tangents follow joints and morph targets', async () => {
   const stage = createStage(shared.engine);
   const morphTargets = [{ normals: everyCorner(0.6, 0, -0.2) }];

@@ -32,7 +32,11 @@ Triangle fetchTriangle(Draw draw, Primitive primitive, Object object, out mat3 p
     uint at = vertexAt(draw, primitive.index, corner);
     Vertex vertex = placeVertex(mesh, object, slot, at);
     positions = mat3(positions[1], positions[2], vertex.position);
-    triangle = Triangle(triangle.b, triangle.c, interpolantsOf(object, inSheet(mesh, object, fetchAttributes(mesh, at)), vertex));
+    Interpolants own = interpolantsOf(object, inSheet(mesh, object, fetchAttributes(mesh, at)), vertex);
+    // Shifting the corners along, as the positions are, gives two of them one offset on D3D12 under Wine.
+    if (corner == 0u) triangle.a = own;
+    if (corner == 1u) triangle.b = own;
+    triangle.c = own;
   }
   return triangle;
 }
