@@ -1,7 +1,7 @@
 import type { Engine } from '../engine.js';
 import type { RenderFlags } from './flags.js';
 import { Progress } from './progress.js';
-import type { RunResult, Show } from './show.js';
+import { frameOptionsOf, HEADLESS_STEP, type RunResult, type Show } from './show.js';
 import { StatsCollector, withUpdate } from './stats.js';
 
 /** Renders the frames back to back. When `interrupted` fires, the next frame is the last. */
@@ -12,7 +12,7 @@ export async function runHeadless(
   interrupted: AbortSignal,
   firstFrame: number,
 ): Promise<RunResult> {
-  const { scene, camera, quality, effects } = show;
+  const { scene } = show;
   const { frames = show.frames, size = show.size, view } = flags;
   const collector = new StatsCollector();
   const progress = new Progress(`${engine.workers} worker${engine.workers > 1 ? 's' : ''}`, frames);
@@ -22,15 +22,12 @@ export async function runHeadless(
     for (let number = firstFrame; ; number++) {
       const start = performance.now();
       const isLast = number === frames - 1 || interrupted.aborted;
-      show.update(number, scene.time);
+      show.update(number, scene.time, { deltaTime: HEADLESS_STEP, size });
       const updateMs = performance.now() - start;
       const frame = await engine.frame({
-        scene,
-        camera,
+        ...frameOptionsOf(show, view),
         size,
-        view,
-        quality,
-        effects,
+        deltaTime: HEADLESS_STEP,
         readback: isLast && flags.out !== undefined,
       });
       const frameMs = performance.now() - start;

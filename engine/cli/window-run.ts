@@ -7,7 +7,7 @@ import type { Input } from '../window/input.js';
 import { OrbitControls } from '../window/orbit-controls.js';
 import { fitToScreen, openWindow, type Window, type WindowFrame } from '../window/window.js';
 import type { RenderFlags } from './flags.js';
-import type { RunResult, Show } from './show.js';
+import { frameOptionsOf, type RunResult, type Show } from './show.js';
 import { StatsCollector, withUpdate } from './stats.js';
 import { TitleFigures } from './title-figures.js';
 
@@ -18,6 +18,7 @@ const controlKinds = {
 
 /** Leaves the camera to the show until the first input, and from then on overrides where the show puts it. */
 function steeringOf({ camera, controls: kind = 'fly' }: Show) {
+  if (kind === 'none') return undefined;
   const controls = new controlKinds[kind].Controls(camera);
   let steered: CameraOptions | undefined;
   return (frame: WindowFrame) => {
@@ -84,7 +85,7 @@ export async function runInWindow(
   interrupted: AbortSignal,
   firstFrame: number,
 ): Promise<RunResult> {
-  const { scene, camera, quality, effects } = show;
+  const { scene, controls = 'fly' } = show;
   const collector = new StatsCollector();
   const figures = new TitleFigures();
   const steer = steeringOf(show);
@@ -93,15 +94,12 @@ export async function runInWindow(
   const updateTimes: number[] = [];
   // `update` is not called while the window is minimised, so the interruption needs its own listener.
   interrupted.addEventListener('abort', () => window.close());
-  console.error(`${controlKinds[show.controls ?? 'fly'].help}, + and - change workers, Esc quits.`);
+  const help = controls === 'none' ? '' : `${controlKinds[controls].help}, `;
+  console.error(`${help}+ and - change workers, Esc quits.`);
 
   const last = await window.run(
     {
-      scene,
-      camera,
-      quality,
-      effects,
-      view: flags.view,
+      ...frameOptionsOf(show, flags.view),
       readback: flags.out !== undefined,
       onReport(engineReport, frameMs) {
         const report = withUpdate(engineReport, updateTimes.shift() ?? 0);
@@ -114,8 +112,8 @@ export async function runInWindow(
       const { input, number } = frame;
       const start = performance.now();
       if (input.pressed('Escape') || firstFrame + number + 1 === flags.frames || interrupted.aborted) window.close();
-      show.update(firstFrame + number, scene.time);
-      steer(frame);
+      show.update(firstFrame + number, scene.time, frame);
+      steer?.(frame);
       workerKeys.update(input);
       updateTimes.push(performance.now() - start);
     },

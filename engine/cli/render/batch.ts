@@ -7,14 +7,14 @@ import type { Still } from '../../renderer/still.js';
 import { formatOf } from '../../renderer/stills/picture-formats.js';
 import type { SceneOptions } from '../../scene/environment.js';
 import { Progress } from '../progress.js';
-import type { Bookmark, RunResult, Show } from '../show.js';
+import { type Bookmark, HEADLESS_STEP, type RunResult, type Show } from '../show.js';
 import { StatsCollector } from '../stats.js';
 import { tell } from '../terminal.js';
 import { DecodeAhead, isSmall } from './decode-ahead.js';
 import { FileResult } from './file-result.js';
 import type { ModelFlags } from './flags.js';
 import { InputsGuard } from './inputs-guard.js';
-import { framesOf, HEADLESS_STEP, loadSurroundings, showModel } from './model-show.js';
+import { framesOf, loadSurroundings, showModel } from './model-show.js';
 import type { PictureNames } from './picture-names.js';
 
 /** One still is on the GPU, one is being recorded, and one waits. More are being encoded, as far as memory allows. */

@@ -8,7 +8,7 @@ import type { Engine } from '../../engine.js';
 import { limits } from '../../gpu/protocol.js';
 import type { Effects } from '../../renderer/effects.js';
 import type { SceneOptions } from '../../scene/environment.js';
-import type { Show } from '../show.js';
+import { HEADLESS_STEP, type Show } from '../show.js';
 import type { ModelFlags } from './flags.js';
 import { boundsOf, Framing } from './framing.js';
 import { type Points, pointsOf } from './model-points.js';
@@ -27,7 +27,6 @@ const STUDIO_BACKDROP = [0.04, 0.04, 0.04];
 const [SHADOW_SPREAD, GROUND_MARGIN] = [0.25, 1.4];
 /** The share of that radius which is framed. The picture's margin holds the faint rest. */
 const FRAMED_SHADOW = 0.8;
-export const HEADLESS_STEP = 1 / 60;
 
 export const framesOf = ({ turntable, frames }: ModelFlags) =>
   frames ?? (turntable === true ? TURNTABLE_FRAMES : (turntable ?? 1));
