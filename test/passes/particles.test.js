@@ -133,6 +133,14 @@ describe('particles', () => {
     const [red, green] = (await stage.look('lit'))();
     expect([red > toSrgb(0.2), green]).toEqual([true, ...near([toSrgb(0.25)])]);
 
+    const glowing = createEmitterStage({ environment: [600, 600, 600] });
+    glowing.emit({ unlit: true, emissive: 0, color: [0.25, 0.25, 0] });
+    glowing.emit({ unlit: true, emissive: 2, color: [0.125, 0, 0], alphaMode: 'additive', position: [0, 0, 1] });
+    for (const ev100 of [-3, 15]) {
+      glowing.camera.ev100 = ev100;
+      expect((await glowing.look('lit'))()).toEqual(near([0.5, 0.25, 0].map(toSrgb)));
+    }
+
     const misty = createEmitterStage({ fog: { density: 0.2, height: 1e6 } });
     misty.emit({ alphaMode: 'additive' });
     expect((await misty.look('lit'))()[0]).toBeCloseTo(toSrgb(Math.exp(-1)), -0.6);
@@ -198,6 +206,7 @@ describe('particles', () => {
     for (const [options, code, words] of [
       [{ colour: [1, 1, 1] }, 'BAD_ARGUMENT', 'no "colour"'],
       [{ lifetime: 0 }, 'BAD_ARGUMENT', 'lifetime'],
+      [{ unlit: 1 }, 'BAD_ARGUMENT', 'unlit'],
       [{ size: [] }, 'BAD_ARGUMENT', 'size'],
       [{ color: [[1, 1, 2]] }, 'BAD_ARGUMENT', 'color'],
       [{ frames: [2, 0] }, 'BAD_ARGUMENT', 'frames'],

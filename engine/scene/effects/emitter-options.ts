@@ -46,6 +46,8 @@ export interface EmitterValues {
   opacity?: OverLife<number>;
   /** In nits. Above 0, particles glow with their colour times this. At 0, the default, the scene lights them. */
   emissive?: number;
+  /** They glow alike at any exposure: with their colour, times `emissive` if that is above 0. The tone curve applies. */
+  unlit?: boolean;
   /** `additive` particles hide nothing. The default is `blend`. */
   alphaMode?: 'blend' | 'additive';
   /** Multiplies the colour and the opacity. With none, a particle is a soft disc. */
@@ -94,6 +96,7 @@ export const defaultStyle: ParticleStyle = {
   color: [[1, 1, 1]],
   opacity: [1],
   emissive: 0,
+  unlit: false,
   alphaMode: 'blend',
   texture: null,
   frames: [1, 1],
@@ -140,6 +143,9 @@ function resolveValue(name: keyof EmitterValues, value: unknown, library: Librar
       return checkFrames(value as Vec2Like);
     case 'alphaMode':
       checkChoice(name, value, ['blend', 'additive']);
+      return value;
+    case 'unlit':
+      checkChoice(name, value, [true, false]);
       return value;
     case 'texture':
       checkTexture(name, value as Texture | null, library);

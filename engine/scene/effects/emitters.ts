@@ -43,7 +43,7 @@ function packStyle(style: ParticleStyle): Float32Array {
     ...style.gravity, style.drag,
     ...style.radius, style.variation,
     style.lifetime, style.turbulence, style.spin, style.stretch,
-    style.emissive, Number(style.alphaMode === 'additive'), style.softness, 0,
+    style.emissive, Number(style.alphaMode === 'additive'), style.softness, Number(style.unlit),
     color.length, opacity.length, size.length, 0,
     ...slots.flatMap((at) => [...(color[at] ?? [0, 0, 0]), opacity[at] ?? 0]),
     ...slots.map((at) => size[at] ?? 0),

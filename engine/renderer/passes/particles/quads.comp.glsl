@@ -55,9 +55,11 @@ uint makeQuad(uint index) {
   newQuads[index].style = style;
   newQuads[index].up = upward * (radius + stretch);
   newQuads[index].frame = particle.frame;
+  float glow = styles[style].emissive;
+  if (styles[style].isUnlit != 0.0) glow = (glow > 0.0 ? glow : 1.0) / (view.exposure * view.exposureGain);
   [[dont_unroll]] for (int corner = 0; corner < 4; corner++) {
-    vec3 radiance = vec3(styles[style].emissive);
-    if (styles[style].emissive == 0.0) {
+    vec3 radiance = vec3(glow);
+    if (glow == 0.0) {
       // It is lit as a ball, at four points well inside it.
       vec3 outward = mat2x3(rightward, upward) * placeOfCorner(corner);
       radiance = lightOn(centre + outward * (0.4 * trueRadius), normalize(outward - ray), trueRadius);

@@ -22,6 +22,7 @@ struct Style {
   float emissive;
   float isAdditive;
   float softness;
+  float isUnlit;
   // Of the colours, the opacities and the sizes.
   vec4 keyCounts;
   vec4 colors[kMaxKeys];
