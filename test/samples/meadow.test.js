@@ -1,33 +1,96 @@
-import { createEngine } from 'frameplan';
-import { expect, onTestFinished, test } from 'vitest';
-import { DAY_SECONDS, hourAt, sunAt } from '../../dist/samples/meadow/day.js';
-import { buildMeadow } from '../../dist/samples/meadow/meadow.js';
-import { onGround } from '../../dist/samples/meadow/terrain.js';
-import { pixelAt } from '../support/engine.js';
+import { expect, test } from 'vitest';
+import { runHeadless } from '../../dist/engine/cli/headless-run.js';
+import { readControls } from '../../dist/samples/meadow/game/controls.js';
+import { showGame } from '../../dist/samples/meadow/show.js';
+import { buildMeadow } from '../../dist/samples/meadow/world/meadow.js';
+import { CAMP, heightAt, onGround } from '../../dist/samples/meadow/world/terrain.js';
+import { pixelAt, startEngine } from '../support/engine.js';
 
-test('the cottage shades the ground to its north at noon, and at night only its windows light the ground', async () => {
-  const engine = await createEngine({ workers: 2 });
-  onTestFinished(() => engine.dispose());
-  const scene = await buildMeadow(engine);
-  const camera = scene.addCamera({ position: [0, 24, -1], lookAt: [0, 0, -1], up: [0, 0, -1], ev100: 'auto' });
-  const size = [96, 96];
-  // Fewer pipelines to compile.
-  const effects = { antiAliasing: false, bloom: false, reflections: false };
+const size = [160, 128];
+// Most of the cost is in compiling pipelines.
+const effects = {
+  antiAliasing: false,
+  bloom: false,
+  reflections: false,
+  ambientOcclusion: false,
+  contactShadows: false,
+  skyOcclusion: false,
+  shadows: { cascades: 1 },
+};
+const apart = (a, b) => Math.hypot(a[0] - b[0], a[2] - b[2]);
 
-  async function greensAt(time) {
-    scene.set({ sun: { direction: sunAt(hourAt(time)) } });
-    const frame = await engine.frame({ scene, camera, size, quality: 'low', effects, cut: true, readback: true });
-    const picture = await frame.picture;
-    const green = (x, z) => pixelAt(picture, ...engine.project(onGround(x, z), { camera, size }).map(Math.floor))[1];
-    return { beforeWindow: green(5, 5.6), beforeWall: green(2.2, 5.6), behindBlindWall: green(2, -4.1) };
+test('the meadow plays itself, by day and by night', { timeout: 600_000 }, async () => {
+  const engine = await startEngine();
+  const clock = { skip: 0, hour: 12 };
+  const show = await showGame(engine, await buildMeadow(engine, 0.01), clock);
+  const { game, scene } = show;
+  const { player, crates, stars } = game;
+
+  async function draw(changes) {
+    const flags = { frames: 1, size, view: 'lit', out: 'last.png' };
+    const whole = { ...show, quality: 'low', effects, ...changes };
+    return (await runHeadless(engine, whole, flags, new AbortController().signal, 0)).picture;
+  }
+  async function greensFromAbove() {
+    const place = { position: [0, 40, 9], lookAt: [0, 0, 9], up: [0, 0, -1] };
+    const camera = scene.addCamera({ ...place, projection: 'orthographic', height: 32, far: 50, ev100: 'auto' });
+    const picture = await draw({ camera, overlay: undefined, moreViews: undefined });
+    return (x, z) => pixelAt(picture, ...engine.project(onGround(x, z), { camera, size }).map(Math.floor))[1];
   }
 
-  const noon = await greensAt(0);
-  expect(noon.behindBlindWall).toBeLessThan(noon.beforeWall * 0.6);
-  expect(noon.behindBlindWall, 'the sky lights the shade').toBeGreaterThan(10);
+  const noon = await greensFromAbove();
+  expect(noon(2, -4.1), 'the cottage shades the ground to its north').toBeLessThan(noon(2.2, 5.6) * 0.6);
+  expect(noon(2, -4.1), 'the sky lights the shade').toBeGreaterThan(10);
+  expect(noon(CAMP[0], CAMP[2] + 1), 'the scorch').toBeLessThan(noon(CAMP[0], CAMP[2] + 2.2) * 0.8);
 
-  const night = await greensAt(DAY_SECONDS);
-  expect(night.beforeWindow).toBeGreaterThan(60);
-  expect(night.beforeWall).toBeLessThan(night.beforeWindow / 2);
-  expect(night.behindBlindWall).toBeLessThan(night.beforeWindow / 2);
+  clock.hour = 22;
+  const night = await greensFromAbove();
+  const start = player.position;
+  const dark = Math.max(night(2.2, 5.6), night(2, -4.1), night(17, 10));
+  expect(night(5, 5.6), 'the lamp, through a window').toBeGreaterThan(Math.max(2 * dark, 40));
+  expect(night(CAMP[0] + 2, CAMP[2] + 1), 'the fire').toBeGreaterThan(Math.max(2 * dark, 40));
+  expect(night(start[0] + 1, start[2] - 1), 'the torch').toBeGreaterThan(Math.max(2 * dark, 40));
+
+  const stacked = crates.all.map(({ object }) => object.position);
+  const [gaits, indoors] = [new Set(), []];
+  while (game.time < 24) {
+    show.update(0, 0, { deltaTime: 0.1, size });
+    const [x, y, z] = player.position;
+    gaits.add(player.gait);
+    if (Math.abs(x) < 3.6 && Math.abs(z) < 2.3) indoors.push({ y, eye: [...show.camera.position] });
+    else if (game.time < 6) expect(y).toBeCloseTo(heightAt(x, z), 1);
+    if (game.time < 6) expect(apart(crates.all[5].object.position, stacked[5]), 'the stack stands').toBeLessThan(0.05);
+  }
+  expect([...gaits]).toEqual(['idle', 'walk', 'run']);
+  expect(apart(player.position, CAMP), 'it ends at the fire').toBeLessThan(2);
+  expect(player.figure.root.worldPosition[1]).toBeCloseTo(heightAt(player.position[0], player.position[2]), 1);
+  expect(indoors.length).toBeGreaterThan(10);
+  for (const { y, eye } of indoors) {
+    expect(y, 'it stands on the floor').toBeCloseTo(0.15, 1);
+    expect(Math.abs(eye[0]) < 3.6 && eye[2] > -2.3, `the camera at ${eye} is within the walls`).toBe(true);
+  }
+  expect(Math.max(...crates.all.map(({ object }, at) => apart(object.position, stacked[at])))).toBeGreaterThan(1);
+  expect([stars.collected, stars.total]).toEqual([6, 8]);
+
+  // The HUD's unit is 4 pixels at this size.
+  const picture = await draw();
+  const isGold = ([red, , blue]) => red > 200 && blue < 0.7 * red;
+  const icons = Array.from({ length: 8 }, (_, at) => isGold(pixelAt(picture, Math.floor(8.4 + 6.8 * at), 8)));
+  expect(icons).toEqual([true, true, true, true, true, true, false, false]);
+  const [red, green, blue] = pixelAt(picture, 130, 30);
+  expect(green, 'the minimap shows grass by night').toBeGreaterThan(Math.max(red, blue, 60));
+  const flame = pixelAt(picture, ...engine.project([CAMP[0], CAMP[1] + 0.45, CAMP[2]]).map(Math.floor));
+  expect(flame[0], 'the flames').toBeGreaterThan(220);
+});
+
+test('keys and a gamepad work the same controls', () => {
+  const holding = (...names) => ({ down: (name) => names.includes(name) });
+  const keys = readControls({ ...holding('KeyW', 'KeyD', 'ShiftLeft', 'ArrowLeft'), drag: [0, 0], gamepads: [] }, 0);
+  expect(keys).toEqual({
+    move: [expect.closeTo(Math.SQRT1_2), expect.closeTo(-Math.SQRT1_2)],
+    look: [-2.4, 0],
+    isRunning: true,
+  });
+  const pad = { ...holding('A'), leftStick: [0, -0.5], rightStick: [-1, 0] };
+  expect(readControls({ ...holding(), drag: [0, 0], gamepads: [pad] }, 0.1)).toEqual({ ...keys, move: [0, -0.5] });
 });

@@ -25,7 +25,7 @@ const PORTABLE_TESTS = [
   'test/scene/{edits,generate-lods,groups,hierarchy,hierarchy-jobs,hierarchy-memory,lamp-casters,library,lod,queries,shared-words,sights}.test.js',
   'test/views/{cameras,custom-passes,inside-declare,kept-plan,layers,memory,options,origins,same-bytes,viewports}.test.js',
   'test/bench/**',
-  'test/samples/{beacon,city-night,city-night-content,city-night-crowd,city-night-loss,extending,meadow}.test.js',
+  'test/samples/{beacon,city-night,city-night-content,city-night-crowd,city-night-loss,extending}.test.js',
   'test/window/{controls,input}.test.js',
 ];
 // These work the window from this side, and start only the program under test in Wine.

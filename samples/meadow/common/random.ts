@@ -20,14 +20,21 @@ export function randomDirection(random: Random): Vec3 {
   return [Math.sqrt(1 - y * y) * Math.cos(turn), y, Math.sqrt(1 - y * y) * Math.sin(turn)];
 }
 
+/** Smooth between random values on a grid, which repeats after `period` cells. */
+function valueNoise(u: number, v: number, period: number): number {
+  const [column, row] = [Math.floor(u), Math.floor(v)];
+  const at = (right: number, down: number) => hash(((column + right) % period) + ((row + down) % period) * 7919);
+  const across = smoothstep(0, 1, u - column);
+  const near = at(0, 0) * (1 - across) + at(1, 0) * across;
+  const far = at(0, 1) * (1 - across) + at(1, 1) * across;
+  return near + (far - near) * smoothstep(0, 1, v - row);
+}
+
+/** For a texture that repeats, with `cells` features across it. */
+export const tiledNoise = (u: number, v: number, cells: number): number => valueNoise(u * cells, v * cells, cells);
+
 /** Smooth, from 0 to 1, with features about `size` across. */
 export function noise(x: number, z: number, size: number): number {
   // Turned, so that its grid does not line up with the terrain's.
-  const u = (0.8 * x + 0.6 * z) / size + size;
-  const v = (0.8 * z - 0.6 * x) / size;
-  const cell = Math.floor(u) + Math.floor(v) * 7919;
-  const across = smoothstep(0, 1, u - Math.floor(u));
-  const near = hash(cell) * (1 - across) + hash(cell + 1) * across;
-  const far = hash(cell + 7919) * (1 - across) + hash(cell + 7920) * across;
-  return near + (far - near) * smoothstep(0, 1, v - Math.floor(v));
+  return valueNoise((0.8 * x + 0.6 * z) / size + size, (0.8 * z - 0.6 * x) / size, 2 ** 24);
 }

@@ -1,8 +1,8 @@
 import type { MeshData, Vec3 } from 'frameplan';
-import { MeshBuilder } from './mesh-builder.js';
-import { createRandom } from './random.js';
+import { MeshBuilder } from '../common/mesh-builder.js';
+import { createRandom } from '../common/random.js';
+import { add, UP } from '../common/vectors.js';
 import { onGround, pathX } from './terrain.js';
-import { add, UP } from './vectors.js';
 
 /** Posts and rails round the yard, from one side of the path to the other. */
 export function fenceMesh(): MeshData {

@@ -1,9 +1,9 @@
 // What is in the room, with the lamp.
 import { type Engine, type Scene, type SceneObject, shapes, type Vec3 } from 'frameplan';
+import { MeshBuilder } from '../common/mesh-builder.js';
+import { createRandom } from '../common/random.js';
+import { add, times, UP } from '../common/vectors.js';
 import type { Finishes } from './finishes.js';
-import { MeshBuilder } from './mesh-builder.js';
-import { createRandom } from './random.js';
-import { add, times, UP } from './vectors.js';
 
 const LAMP: Vec3 = [0, 2.15, 0.3];
 /** A 100 W bulb, in an opal globe of this radius. */
@@ -76,5 +76,5 @@ export function furnish(engine: Engine, scene: Scene, finishes: Finishes, floor:
   const mesh = engine.createMesh(shapes.sphere({ radius: GLOBE, segments: 24 }));
   const material = engine.createMaterial({ emissive: times(WARM, CANDELA / (Math.PI * GLOBE ** 2)) });
   scene.add({ parent: floor, mesh, material, position: LAMP, castShadow: false });
-  scene.addLight({ type: 'point', parent: floor, position: LAMP, color: WARM, intensity: CANDELA });
+  scene.addLight({ type: 'point', parent: floor, position: LAMP, color: WARM, intensity: CANDELA, range: 32 });
 }

@@ -1,10 +1,12 @@
 // The land. The cottage stands at the origin, and faces south, which is +z.
 import type { MeshData, Vec3 } from 'frameplan';
-import { MeshBuilder } from './mesh-builder.js';
-import { noise } from './random.js';
-import { blend, smoothstep, unit } from './vectors.js';
+import { MeshBuilder } from '../common/mesh-builder.js';
+import { noise } from '../common/random.js';
+import { blend, smoothstep, unit } from '../common/vectors.js';
 
 const CELLS = 160;
+/** How far from the cottage the grass grows. */
+export const REACH = 48;
 
 /** The height of the ground, which is 0 around the cottage. */
 export function heightAt(x: number, z: number): number {
@@ -17,6 +19,8 @@ export function heightAt(x: number, z: number): number {
 }
 
 export const onGround = (x: number, z: number, above = 0): Vec3 => [x, heightAt(x, z) + above, z];
+
+export const CAMP = onGround(-5, 16);
 
 /** The middle of the path that winds south from the door. */
 export const pathX = (z: number): number => smoothstep(3, 16, z) * (3 + 0.1 * z + 3 * Math.sin(z / 8 - 1));
@@ -36,8 +40,7 @@ export function terrainMesh(): MeshData {
     const at = onGround(x, z);
     mesh.color = grassAt(x, z);
     const normal = unit([at[1] - heightAt(x + 0.5, z), 0.5, at[1] - heightAt(x, z + 0.5)]);
-    // The surface function draws the path from these.
-    return mesh.vertex(at, normal, [x - pathX(z), z]);
+    return mesh.vertex(at, normal, [x, z]);
   });
   return mesh.data();
 }

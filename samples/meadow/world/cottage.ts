@@ -1,8 +1,8 @@
 // One room under a tiled roof. The north wall is blind, and the east one has the chimney.
 import type { Engine, Scene, Vec3 } from 'frameplan';
+import { MeshBuilder } from '../common/mesh-builder.js';
 import type { Finishes } from './finishes.js';
 import { furnish } from './furniture.js';
-import { MeshBuilder } from './mesh-builder.js';
 
 export const [HALF_WIDTH, HALF_DEPTH] = [4, 2.7];
 const [WALL, FLOOR, EAVES, RIDGE] = [0.4, 0.15, 2.85, 5.1];

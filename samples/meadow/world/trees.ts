@@ -1,8 +1,8 @@
 // Grows one tree: limbs, and cards of leaves at their ends.
 import type { MeshData, Vec3 } from 'frameplan';
-import { MeshBuilder } from './mesh-builder.js';
-import { createRandom, randomDirection } from './random.js';
-import { add, blend, cross, times, UP, unit } from './vectors.js';
+import { MeshBuilder } from '../common/mesh-builder.js';
+import { createRandom, randomDirection } from '../common/random.js';
+import { add, blend, cross, times, UP, unit } from '../common/vectors.js';
 
 export interface Species {
   height: number;

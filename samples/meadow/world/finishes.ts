@@ -1,6 +1,6 @@
 import type { Engine, Material } from 'frameplan';
 
-const NAMES = ['ground', 'masonry', 'mottled', 'tiles', 'wood'] as const;
+const NAMES = ['masonry', 'mottled', 'tiles', 'wood'] as const;
 
 /** A material for each surface function. Vertices give their colours. */
 export type Finishes = Record<(typeof NAMES)[number], Material>;

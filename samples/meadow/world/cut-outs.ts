@@ -1,7 +1,8 @@
 // The pictures on the plants' cards, painted stroke by stroke. Each grows from the middle of its bottom edge.
-import { createImage, type Engine, type Material, type Vec2, type Vec3 } from 'frameplan';
-import { createRandom, type Random } from './random.js';
-import { times } from './vectors.js';
+import { createImage, type Engine, type Texture, type Vec2, type Vec3 } from 'frameplan';
+import { CLAMPED } from '../common/paint.js';
+import { createRandom, type Random } from '../common/random.js';
+import { times } from '../common/vectors.js';
 
 const SIZE = 256;
 
@@ -11,7 +12,7 @@ export type Painter = (stroke: Stroke, random: Random) => void;
 
 const toward = ([x, y]: Vec2, angle: number, by: number): Vec2 => [x + Math.sin(angle) * by, y + Math.cos(angle) * by];
 
-export function paintCutOut(engine: Engine, painter: Painter): Material {
+export function paintCutOut(engine: Engine, painter: Painter): Texture {
   const pixels = new Uint8ClampedArray(SIZE * SIZE * 4);
   painter((from, angle, length, width, color) => {
     const [red, green, blue] = color.map((part) => 255 * part ** (1 / 2.2));
@@ -26,9 +27,7 @@ export function paintCutOut(engine: Engine, painter: Painter): Material {
     }
     return toward(from, angle, length);
   }, createRandom(1));
-  const image = createImage({ width: SIZE, height: SIZE, pixels });
-  const baseColorMap = engine.createTexture(image, { wrapU: 'clamp', wrapV: 'clamp' });
-  return engine.createMaterial({ baseColorMap, alphaMode: 'mask' });
+  return engine.createTexture(createImage({ width: SIZE, height: SIZE, pixels }), CLAMPED);
 }
 
 /** A branch with side shoots, each with `count` leaves of that size. */

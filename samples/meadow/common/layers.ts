@@ -1,0 +1,10 @@
+// What views, rays, decals and the physics tell apart.
+
+/** The default layer. It stops the player and the camera. */
+export const SOLID = 1;
+export const [GROUND, TREES, GRASS, MOVING] = [2, 4, 8, 16];
+/** Simple shapes that are solid in place of intricate ones. No view shows them. */
+export const STAND_INS = 32;
+
+export const OBSTACLES = SOLID | GROUND | STAND_INS;
+export const SHOWN = SOLID | GROUND | TREES | GRASS | MOVING;
