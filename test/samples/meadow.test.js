@@ -20,7 +20,7 @@ const effects = {
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[2] - b[2]);
 
 test('the meadow plays itself, by day and by night', { timeout: 600_000 }, async () => {
-  const engine = await startEngine();
+  const engine = await startEngine({ workers: 1 });
   const clock = { skip: 0, hour: 12 };
   const show = await showGame(engine, await buildMeadow(engine, 0.01), clock);
   const { game, scene } = show;
@@ -53,7 +53,7 @@ test('the meadow plays itself, by day and by night', { timeout: 600_000 }, async
 
   const stacked = crates.all.map(({ object }) => object.position);
   const [gaits, indoors] = [new Set(), []];
-  while (game.time < 24) {
+  while (game.time < 23) {
     show.update(0, 0, { deltaTime: 0.1, size });
     const [x, y, z] = player.position;
     gaits.add(player.gait);

@@ -2,6 +2,7 @@
 import type { World } from '@dimforge/rapier3d-compat';
 import { FrameplanError, type Mesh, type Scene, type SceneObject, type Vec3 } from 'frameplan';
 import { OBSTACLES } from '../common/layers.js';
+import { REACH } from '../world/terrain.js';
 
 export interface Physics {
   rapier: typeof import('@dimforge/rapier3d-compat');
@@ -23,6 +24,7 @@ async function loadRapier(): Promise<Physics['rapier']> {
   return rapier;
 }
 
+/** Its triangles in the world, less those beyond the player's reach, which are most of the terrain's. */
 function geometryInWorld(mesh: Mesh, matrix: ArrayLike<number>) {
   const { positions, indices } = mesh.readGeometry();
   const moved = positions.map((_, at) => {
@@ -30,7 +32,8 @@ function geometryInWorld(mesh: Mesh, matrix: ArrayLike<number>) {
     const turned = matrix[axis] * positions[x] + matrix[4 + axis] * positions[x + 1];
     return turned + matrix[8 + axis] * positions[x + 2] + matrix[12 + axis];
   });
-  return { positions: moved, indices };
+  const isNear = (vertex: number) => Math.hypot(moved[3 * vertex], moved[3 * vertex + 2]) < 1.5 * REACH;
+  return { positions: moved, indices: indices.filter((_, at) => isNear(indices[at - (at % 3)])) };
 }
 
 export async function createPhysics(scene: Scene): Promise<Physics> {
