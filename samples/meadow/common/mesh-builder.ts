@@ -100,10 +100,6 @@ export class MeshBuilder {
     this.lathe(centre, rings, depth / width);
   }
 
-  get vertexCount(): number {
-    return this.#positions.length / 3;
-  }
-
   data(): MeshData {
     return {
       positions: new Float32Array(this.#positions),

@@ -51,7 +51,7 @@ export class Game {
     this.follower.steer(controls, seconds);
     this.player.step(controls, this.follower.yaw, seconds);
     world.step();
-    this.stars.collectNear(this.player.position);
+    this.stars.collectNear(this.player.position, this.time);
     this.time += seconds;
   }
 }

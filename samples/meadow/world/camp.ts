@@ -17,7 +17,7 @@ export function buildCamp(engine: Engine, scene: Scene, finishes: Finishes, puff
   const mesh = engine.createMesh(rockMesh());
   for (let turn = 0; turn < 6.2; turn += 0.45) {
     const place = { position: around(turn, 0.66, 0.03), rotation: turned(turn + random(-0.4, 0.4)) };
-    const [scale, tint] = [times([1.2, 0.8, 0.9], random(0.24, 0.32)), times([0.12, 0.115, 0.11], random(0.6, 1))];
+    const [scale, tint] = [times([1.2, 0.8, 0.9], random(0.24, 0.32)), times([0.08, 0.08, 0.08], random(0.6, 1))];
     scene.add({ parent, mesh, material: finishes.mottled, ...place, scale, tint });
   }
 
@@ -29,11 +29,11 @@ export function buildCamp(engine: Engine, scene: Scene, finishes: Finishes, puff
   logs.color = [0.01, 0.008, 0.007];
   for (let turn = 0; turn < 6; turn += 0.9)
     addLog(around(turn, 0.45, 0), around(turn + 1, 0.06, random(0.3, 0.42)), random(0.04, 0.06));
-  logs.color = [0.11, 0.075, 0.05];
+  logs.color = [0.075, 0.055, 0.04];
   for (const turn of [2.9, 4.5]) addLog(around(turn - 0.4, 2.2, 0.12), around(turn + 0.4, 2.2, 0.12), 0.2);
   scene.add({ parent, mesh: engine.createMesh(logs.data()), material: finishes.wood });
 
-  scene.addDecal({ parent, layers: GROUND, size: [5.2, 5.2, 1], baseColorMap: puff, baseColor: [0.02, 0.018, 0.016] });
+  scene.addDecal({ parent, layers: GROUND, size: [6.4, 6.4, 1], baseColorMap: puff, baseColor: [0.02, 0.018, 0.016] });
   scene.addEmitter({
     parent,
     position: [0, 1.4, 0],
@@ -49,7 +49,7 @@ export function buildCamp(engine: Engine, scene: Scene, finishes: Finishes, puff
     spin: 0.5,
     size: [0.4, 1.2, 2.2],
     color: [0.16, 0.17, 0.2],
-    opacity: [0, 0.13, 0.08, 0.03, 0],
+    opacity: [0, 0.05, 0.06, 0.035, 0],
   });
   return new Flame(scene, {
     parent: scene.add({ parent, position: [0, 0.12, 0] }),

@@ -35,7 +35,7 @@ export class Flame {
     const { parent, puff, width, candela, range } = options;
     const pace = Math.sqrt(width);
     // Unlit, since no one number of nits suits both noon and night.
-    const glowing = { parent, unlit: true, prewarm: true, follow: 0.85 };
+    const glowing = { parent, unlit: true, prewarm: true, follow: 0.88 };
     const tongues = {
       ...glowing,
       texture: puff,
@@ -45,33 +45,33 @@ export class Flame {
       gravity: add(times(UP, 2.6), BREEZE, 0.4),
       turbulence: 0.25 * pace,
       variation: 0.5,
-      stretch: 0.12 * pace,
+      stretch: 0.17 * pace,
       softness: 0.2,
     };
     // The blended body shows against a bright day, and the additive heart burns through it.
     scene.addEmitter({
       ...tongues,
-      emissive: 1.6,
-      rate: 90 / pace,
-      size: [0.4 * width, 0.5 * width, 0.3 * width, 0.06 * width],
+      emissive: 2.5,
+      rate: 110 / pace,
+      size: [0.5 * width, 0.6 * width, 0.35 * width, 0.06 * width],
       color: [
-        [1, 0.3, 0.02],
-        [1, 0.17, 0.01],
-        [0.6, 0.05, 0.003],
+        [1, 0.3, 0.012],
+        [0.8, 0.17, 0.005],
+        [0.35, 0.04, 0.002],
       ],
-      opacity: [0, 0.7, 0.5, 0],
+      opacity: [0, 0.85, 0.6, 0],
     });
     scene.addEmitter({
       ...tongues,
       alphaMode: 'additive',
-      emissive: 2.2,
-      rate: 70 / pace,
+      emissive: 4,
+      rate: 80 / pace,
       lifetime: 0.85 * pace,
       radius: times([0.3, 0.1, 0.3], width),
       size: [0.35 * width, 0.35 * width, 0.08 * width],
       color: [
-        [1, 0.55, 0.12],
-        [1, 0.28, 0.02],
+        [1, 0.55, 0.07],
+        [1, 0.3, 0.01],
       ],
       opacity: [0, 0.9, 0.5, 0],
     });
