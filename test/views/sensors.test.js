@@ -80,8 +80,8 @@ function expectYard({ boxes, eye }, { depth, normal, id, motion }, identify, pre
   expect(Math.min(counts.blended, counts.opaque, counts.background)).toBeGreaterThan(80);
   expect(counts.edges).toBeLessThan(10);
   expect(worst.depth).toBeLessThan(1 / 256);
-  // It has the bias that lets a decal win.
-  expect(worst.blendedDepth).toBeLessThan(1 / 256 + 1 / 128);
+  // It comes from the triangle, with neither that rounding nor the rasterizer's bias.
+  expect(worst.blendedDepth).toBeLessThan(1 / 2048);
   expect(worst.normal).toBeLessThan(2e-3);
   expect(worst.motion).toBeLessThan(0.02);
 }
@@ -156,6 +156,15 @@ test('a cut-out and a blended surface count only where they show', async () => {
   const seen = [4 * SIZE + 4, 4 * SIZE + 12, 12 * SIZE + 12];
   expect(seen.map((at) => [leaf, veil, wall].indexOf(still.identify(still.outputs.id[at]).object))).toEqual([0, 1, 2]);
   expect(seen.map((at) => still.outputs.depth[at])).toEqual(near([3, 4, 5], 4));
+});
+
+test('a blended surface has the depth of its replaced vertices, and a blended sprite of where it is turned to', async () => {
+  const { add, shot } = createStage(shared.engine);
+  const { mesh, material } = add(square(), { alphaMode: 'blend' });
+  mesh.update({ positions: square().positions.map((value, at, all) => (at % 3 === 2 ? all[at - 2] : value)) });
+  add(shared.engine.createSprite(), material, { position: [0.5, 0.5, 2], rotation: [0.5, 0.5, 0.5, 0.5] });
+  const { depth } = (await shared.engine.render({ ...shot, view: 'depth', outputs: ['depth'] })).outputs;
+  expect([depth[12 * SIZE + 4], depth[4 * SIZE + 12]]).toEqual(near([5 + 3.5 / 8, 3], 5));
 });
 
 test.each(['render', 'frame'])("%s gives each view its own outputs, a target's too", async (call) => {

@@ -3,8 +3,9 @@
 
 import type { DispatchUpdate } from '../../frame/plan/compute-pass.js';
 import { use } from '../../frame/plan/declarations.js';
+import { Feature } from '../../resources/draw-features.js';
 import type { ViewValues } from '../jobs/view-values.js';
-import { definePixelPass } from '../passes/draws/mesh-pass.js';
+import { defineMeshPass } from '../passes/draws/mesh-pass.js';
 import type { LateDispatch } from '../passes/draws/record-dispatch.js';
 import type { AddGBuffer } from '../passes/g-buffer/g-buffer.js';
 import { beside, COMPUTED, type RenderContext, type Uses } from '../render-context.js';
@@ -15,15 +16,23 @@ import { addViewReadback } from './view-readbacks.js';
 const RECORD_DISPATCH = beside(import.meta.url, '../passes/draws/record-dispatch.js');
 const INFINITY_BITS = 0x7f800000;
 
-const meshPass = definePixelPass('sensors', beside(import.meta.url, 'sensors.comp.glsl'));
+/** One pipeline serves every draw. */
+export const SENSOR_FEATURES = Feature.posed;
+export const sensorPass = defineMeshPass({
+  name: 'sensors',
+  shaders: { compute: beside(import.meta.url, 'sensors.comp.glsl') },
+  features: SENSOR_FEATURES,
+  shades: 'none',
+  switches: ['SPRITES'],
+});
 
 export function addSensorView(context: RenderContext, addGBuffer: AddGBuffer): void {
-  const { plan, shape, values, view, width, height } = context;
-  const { surfaces, motion: objectMotion } = addGBuffer(context, 'anyKey');
+  const { plan, shape, values, meshUses, width, height } = context;
+  const { surfaces, motion: objectMotion, triangles } = addGBuffer(context, 'anyKey');
   const pickMap = use.read(context.pickMap);
   // Unless the normals are read, the graph leaves out the materials' pass.
   const gBufferNormal = shape.readbacks.includes('normal') ? surfaces.gBufferNormal : pickMap;
-  const uses: Uses = { view, pickMap, objectMotion, gBufferNormal };
+  const uses: Uses = { ...meshUses, ...triangles.uses, pickMap, objectMotion, gBufferNormal };
   const results = sensorOutputs.map((name) => {
     const isWanted = shape.readbacks.includes(name);
     const extent = isWanted ? { width, height } : { width: 1, height: 1 };
@@ -37,9 +46,14 @@ export function addSensorView(context: RenderContext, addGBuffer: AddGBuffer): v
     return { name, isWanted, texture };
   });
   plan.addPass({
-    name: meshPass.name,
+    name: sensorPass.name,
     module: RECORD_DISPATCH,
-    params: { meshPass, threads: [width, height], constants: { infinity: INFINITY_BITS } } satisfies LateDispatch,
+    params: {
+      meshPass: sensorPass,
+      features: SENSOR_FEATURES,
+      threads: [width, height],
+      constants: { infinity: INFINITY_BITS },
+    } satisfies LateDispatch,
     imports: import.meta.url,
     values,
     uses,

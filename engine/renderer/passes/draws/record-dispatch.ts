@@ -7,10 +7,11 @@ import { type MeshPass, variantOf } from './mesh-pass.js';
 
 export interface LateDispatch extends Omit<Dispatch, 'pipeline'> {
   meshPass: MeshPass;
+  features?: number;
 }
 
 export default function recordLateDispatch(context: PassContext<LateDispatch, ViewValues>): void {
   const { commands, resources, params, values, imported } = context;
-  const pipeline = variantOf(values.lists.source, params.meshPass, undefined, 0);
+  const pipeline = variantOf(values.lists.source, params.meshPass, undefined, params.features ?? 0);
   recordDispatch({ commands, resources, params: { ...params, pipeline }, values, imported });
 }

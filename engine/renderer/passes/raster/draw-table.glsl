@@ -24,6 +24,7 @@ struct Draw {
 };
 
 const uint kLines = 8u, kPoints = 16u, kDoubleSided = 128u, kMirrored = 256u, kExtended = 1024u, kSprite = 4096u, kDisplaced = 8192u;
+const uint kMasked = 32u, kBlended = 64u, kTransmissive = 2048u;
 const uint kVariantShift = 14u;
 
 // An instance is an object's index, and above it the phase of occlusion culling that draws it.
