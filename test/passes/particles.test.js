@@ -200,6 +200,15 @@ describe('particles', () => {
     expect([at(0.55, 0.7), at(0.45, 0.8), at(0.2, -0.3), at(-0.2, 0.2)]).toEqual([BLACK, BLACK, BLACK, BLACK]);
   });
 
+  test('give their values, as copies that addEmitter takes', () => {
+    const { scene, flat } = createStage(shared.engine);
+    const texture = flat(RED);
+    const emitter = scene.addEmitter({ rate: 5, size: Float32Array.of(1, 2), texture });
+    emitter.values.size[0] = 9;
+    const { values } = scene.addEmitter(emitter.values);
+    expect([values.rate, values.size, values.lifetime, values.texture === texture]).toEqual([5, [1, 2], 1, true]);
+  });
+
   test('refuse bad values, and change nothing then', () => {
     const { scene } = createStage(shared.engine);
     const emitter = scene.addEmitter({ rate: 2 ** 19, lifetime: 2 });
@@ -306,6 +315,25 @@ describe('decals', () => {
     ]);
     decal[Symbol.dispose]();
     expect(await sides(0b111)).toEqual([BLUE, GREEN]);
+  });
+
+  test.each([{ alphaMode: 'blend' }, { transmission: 1 }])(
+    'leave %j alone where it is drawn as opaque',
+    async (kind) => {
+      const stage = createWall();
+      const { material } = stage.add(square(), { baseColor: [0, 1, 0], ...kind }, { position: [1, 0, 0.01] });
+      stage.mark();
+      const at = await stage.frame();
+      expect([at(-0.3, 0), at(0.3, 0)]).toEqual([RED, GREEN]);
+      material.dispose();
+    },
+  );
+
+  test('give their values, as copies that addDecal takes', () => {
+    const { scene, mark } = createWall();
+    const decal = mark({ opacity: 0.5 });
+    decal.values.size[0] = 9;
+    expect(scene.addDecal(decal.values).values).toMatchObject({ opacity: 0.5, size: [1, 1, 0.2], roughness: null });
   });
 
   test('refuse bad values, and the one past the limit', () => {

@@ -3,7 +3,7 @@ import { asArgument, toVec3 } from '../../common/values.js';
 import { upFor } from '../camera-view.js';
 import { type Placement, SceneObject } from '../scene-object.js';
 import { changeDecal, type DecalValues, defaultDecal } from './decal-options.js';
-import { splitOptions } from './own-options.js';
+import { copyValues, splitOptions } from './own-options.js';
 
 /** The box's edges in the decal's own frame: the picture's right, its up, and back towards the projector. */
 function edgesOf({ size, direction, angle }: Required<DecalValues>): number[] {
@@ -25,9 +25,14 @@ function edgesOf({ size, direction, angle }: Required<DecalValues>): number[] {
  */
 export class Decal extends SceneObject {
   /** @internal */
-  values = defaultDecal;
+  style = defaultDecal;
   /** @internal */
   edges = edgesOf(defaultDecal);
+
+  /** A copy of every option but those of its placement. */
+  get values(): Required<DecalValues> {
+    return copyValues(this.style);
+  }
 
   /**
    * Changes what is given, from the next frame on.
@@ -38,10 +43,10 @@ export class Decal extends SceneObject {
   override set(options: DecalValues & Placement): void {
     this.checkUsable();
     const [placement, changes] = splitOptions('a decal', options, defaultDecal);
-    const values = changeDecal(this.values, changes, this.tree.scene.library);
+    const values = changeDecal(this.style, changes, this.tree.scene.library);
     changes.baseColorMap?.heedAlpha();
     super.set(placement);
-    this.values = values;
+    this.style = values;
     this.edges = edgesOf(values);
   }
 }

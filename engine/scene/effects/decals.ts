@@ -68,7 +68,7 @@ export class Decals {
 
   /** Returns whether it shows. */
   private write(words: Float32Array, first: number, decal: Decal): boolean {
-    const { values } = decal;
+    const values = decal.style;
     const world = worldRowOf(decal);
     // Without the picture that gives it its outline, it would fill its box.
     if (shownLayersOf(world) === 0 || values.baseColorMap?.isDisposed) return false;

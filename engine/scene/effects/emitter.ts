@@ -5,7 +5,7 @@ import { type Hierarchy, type Placement, SceneObject } from '../scene-object.js'
 import { Births, type EmitterPose } from './births.js';
 import { shownLayersOf, worldRowOf } from './effect-records.js';
 import { changeStyle, defaultStyle, type EmitterValues } from './emitter-options.js';
-import { splitOptions } from './own-options.js';
+import { copyValues, splitOptions } from './own-options.js';
 
 /** Alive at once, in one scene. */
 export const MAX_PARTICLES = 2 ** 20;
@@ -45,6 +45,11 @@ export class Emitter extends SceneObject {
     private readonly prewarms: boolean,
   ) {
     super(tree);
+  }
+
+  /** A copy of every option but those of its placement. */
+  get values(): Required<EmitterValues> {
+    return copyValues(this.style);
   }
 
   /**

@@ -23,3 +23,9 @@ export function splitOptions<Values extends object>(
   const among = (keys: object) => Object.fromEntries(given.filter(([key]) => Object.hasOwn(keys, key)));
   return [among(placementKeys), among(defaults) as Partial<Values>];
 }
+
+/** Arrays are copied, and textures are not. */
+export const copyValues = <Values extends object>(values: Values): Values =>
+  Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, Array.isArray(value) ? structuredClone(value) : value]),
+  ) as Values;

@@ -3,6 +3,7 @@
 // as storage, so it writes a new G-buffer.
 #include <frameplan/effect-records.glsl>
 #include <frameplan/g-buffer.glsl>
+#include "../raster/draw-table.glsl"
 
 const uint kTile = 16u, kMaxDecals = 1024u;
 layout(local_size_x = kTile, local_size_y = kTile) in;
@@ -40,6 +41,7 @@ readonly buffer Decals { Decal decals[]; };
 // Of object-layers.ts.
 readonly buffer ObjectLayers { uint objectLayers[]; };
 uniform texture2D pickMap;
+uniform utexture2D drawIndices;
 layout(rgba8) uniform writeonly image2D albedo;
 layout(rgba16f) uniform writeonly image2D shading;
 layout(r11f_g11f_b10f) uniform writeonly image2D emissive;
@@ -134,6 +136,8 @@ void main() {
   ivec2 pixel = clampToPicture(ivec2(gl_GlobalInvocationID.xy));
   float depth = loadDepth(pixel);
   bool hasSurface = depth > 0.0 && texelFetch(pickMap, pixel, 0).x > 0.0;
+  // Sensor and debug views draw these as opaque.
+  if (hasSurface) hasSurface = (loadDraw(texelFetch(drawIndices, pixel, 0).r).flags & (kBlended | kTransmissive)) == 0u;
   if (hasSurface) {
     atomicMax(nearestDepth, floatBitsToUint(depth));
     atomicMin(farthestDepth, floatBitsToUint(depth));

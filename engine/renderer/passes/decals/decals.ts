@@ -46,6 +46,8 @@ export const withDecals =
         ...drawn.surfaces,
         view,
         decals,
+        draws: drawn.triangles.uses.draws,
+        drawIndices: drawn.triangles.uses.drawIndices,
         pickMap: use.read(context.pickMap),
         albedo: use.write(albedo),
         shading: use.write(shading),
