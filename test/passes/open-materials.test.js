@@ -233,6 +233,21 @@ describe('displacement', () => {
     expect(await motion()).toEqual(near([-1, 0], 0.01));
   });
 
+  test("moves a sprite along the world's axes once it is turned, in every output", async () => {
+    const { add, shot } = createStage(shared.engine);
+    const place = { scale: [0.5, 0.5, 0.5], rotation: [0.5, 0.5, 0.5, 0.5] };
+    const { material } = add(shared.engine.createSprite(), { surface }, place);
+    const sense = async () =>
+      (await shared.engine.frame({ ...shot, view: 'depth', outputs: ['depth', 'motion'] })).outputs;
+    await sense();
+    material.set({ uniforms: { shift: [0.5, 0, 0.25] } });
+    const { depth, motion } = await sense();
+    const [before, now] = [8 * 16 + 8, 8 * 16 + 12];
+    expect(depth[before]).toBe(Number.POSITIVE_INFINITY);
+    expect([depth[now], motion[now * 2], motion[now * 2 + 1]]).toEqual(near([4.75, 4, 0], 0.01));
+    material.dispose();
+  });
+
   test('cached shadows follow it, and hold it while it rests', async () => {
     const still = await load('still.glsl', ...SLIDING);
     const [cached, fresh] = [createYard(shared), createYard(shared)];
