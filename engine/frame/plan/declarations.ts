@@ -30,8 +30,10 @@ export interface ImportedBuffer extends Omit<GpuBuffer, 'handle'> {
   readonly imported: true;
 }
 
-export type FrameTexture = GpuTexture | TransientTexture | ImportedTexture;
-export type FrameResource = FrameTexture | GpuBuffer | ImportedBuffer;
+/** A texture that a frame's graph gives, for `use` and `readTexture`. */
+export interface FrameTexture extends TextureShape {}
+
+export type FrameResource = GpuTexture | TransientTexture | ImportedTexture | GpuBuffer | ImportedBuffer;
 
 /** The constant buffer of whichever bucket the frame gets. */
 export const FRAME_CONSTANTS: ImportedBuffer = {
@@ -47,6 +49,7 @@ export const isMapped = (resource: FrameResource): boolean =>
   resource.kind === 'buffer' && resource.memory !== 'device';
 
 export interface FrameBufferRange {
+  /** @internal */
   buffer: GpuBuffer | ImportedBuffer;
   offset: number;
   size: number;
@@ -148,7 +151,7 @@ type Declare = <Target extends Usable>(
   part?: Partial<Subresources>,
 ) => ResourceUse<Target extends FrameTexture | LastingTexture ? TextureView : BufferRange>;
 
-type Usable = FrameResource | FrameBufferRange | LastingTexture;
+type Usable = FrameTexture | Omit<GpuBuffer, 'handle'> | FrameBufferRange | LastingTexture;
 
 const ONE_PART = { mips: 1, layers: 1 };
 const EVERY_PART: Partial<Subresources> = {};

@@ -8,7 +8,7 @@ export interface ImageUser {
   cutsShadowBy(image: SampledImage): boolean;
 }
 
-/** What a material samples through a bindless slot: a texture, or a page of an atlas. */
+/** What a material can show: a texture, or a page of an atlas. */
 export abstract class SampledImage {
   /** @internal */
   phase: 'arriving' | 'resident' | 'gone' = 'arriving';

@@ -1,6 +1,6 @@
 // Gives users' passes the object ids in a texture of their own. The pick map is for the graphics queue alone.
 
-import { type FrameTexture, use } from '../../../frame/plan/declarations.js';
+import { type TransientTexture, use } from '../../../frame/plan/declarations.js';
 import type { TextureDesc } from '../../../gpu/addon.js';
 import { placeAfter } from '../../../scene/scene-pass.js';
 import { beside, COMPUTED, type RenderContext } from '../../render-context.js';
@@ -21,7 +21,7 @@ export const idsDesc = (place: number, width: number, height: number): TextureDe
   usage: COMPUTED,
 });
 
-export function addIds({ plan, values, pickMap, width, height }: RenderContext, place: number): FrameTexture {
+export function addIds({ plan, values, pickMap, width, height }: RenderContext, place: number): TransientTexture {
   const ids = plan.createTexture(idsDesc(place, width, height));
   plan.addPass({
     name: meshPass.name,
