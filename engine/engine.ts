@@ -20,7 +20,7 @@ import type { Hit } from './renderer/passes/pick/picker.js';
 import type { Viewpoint } from './renderer/passes/pick/project.js';
 import { project, unproject } from './renderer/passes/pick/project.js';
 import type { ViewRay } from './renderer/passes/pick/screen-space.js';
-import { Precompiler } from './renderer/precompile.js';
+import { type PrecompileOptions, Precompiler } from './renderer/precompile.js';
 import type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 import type { Canvas, RenderedFrame, Renderer } from './renderer/renderer.js';
 import type { FrameOutputs, OutputName } from './renderer/sensors/outputs.js';
@@ -265,11 +265,11 @@ export class Engine {
    * fox.instantiate(scene);
    * await engine.precompile(scene);
    */
-  async precompile(scene: Scene): Promise<number> {
+  async precompile(scene: Scene, options: PrecompileOptions = {}): Promise<number> {
     if (!(scene instanceof Scene) || scene.owner !== this.loop)
       throw new FrameplanError('BAD_ARGUMENT', 'precompile takes a scene of this engine');
     scene.core.checkUsable();
-    return this.precompiler.run(scene);
+    return this.precompiler.run(scene, options);
   }
 
   /**

@@ -37,6 +37,7 @@ export type { LineStyle, Overlay, OverlayOptions, ShapeStyle, TextStyle } from '
 export type { Hit } from './renderer/passes/pick/picker.js';
 export type { Viewpoint } from './renderer/passes/pick/project.js';
 export type { ViewRay } from './renderer/passes/pick/screen-space.js';
+export type { PrecompileOptions } from './renderer/precompile.js';
 export type { RenderTarget, RenderTargetOptions } from './renderer/render-target.js';
 export type { RenderedFrame } from './renderer/renderer.js';
 export type { FrameOutputs, OutputName, Outputs } from './renderer/sensors/outputs.js';
@@ -55,6 +56,7 @@ export { shapes } from './resources/meshes/shapes.js';
 export type { SpriteOptions } from './resources/meshes/sprite.js';
 export type { Atlas, AtlasOptions, AtlasPage } from './resources/textures/atlas.js';
 export { createImage, type Image, type ImageOptions } from './resources/textures/image.js';
+export type { SampledImage } from './resources/textures/sampled-image.js';
 export type { Texture, TextureOptions } from './resources/textures/texture.js';
 export type { Camera, CameraOptions } from './scene/camera.js';
 export type { CameraMatrices } from './scene/camera-matrices.js';

@@ -1,5 +1,6 @@
 // Compiles the mesh pipelines of a scene before a frame needs them. App thread.
 
+import { checkKeys } from '../common/options.js';
 import type { FrameLoop } from '../frame/app/frame-loop.js';
 import { checkRoomForPipeline, findPipeline, publishPipeline } from '../gpu/shaders/shared-pipelines.js';
 import { Feature, VIEW_ONLY } from '../resources/draw-features.js';
@@ -21,9 +22,18 @@ import { refractionPasses } from './passes/refraction/refraction.js';
 import { casterPasses } from './passes/shadow/shadow.js';
 import { tintPasses } from './passes/shadow-tints/shadow-tints.js';
 import { visibilityPasses } from './passes/visibility/visibility.js';
+import { checkOutputs, type OutputName } from './sensors/outputs.js';
+import { SENSOR_FEATURES, sensorPass } from './sensors/sensor-view.js';
 
+export interface PrecompileOptions {
+  /** Those that frames and stills of the scene will ask for. */
+  outputs?: readonly OutputName[];
+}
+
+const opaquePasses = [computeRaster, ...Object.values(visibilityPasses), ...Object.values(resolvePasses), gBuffer];
 const passesByKey = {
-  opaqueKey: [computeRaster, ...Object.values(visibilityPasses), ...Object.values(resolvePasses), gBuffer],
+  anyKey: opaquePasses,
+  opaqueKey: opaquePasses,
   blendedKey: Object.values(forwardPasses),
   depthKey: [computeRaster, ...Object.values(casterPasses)],
   tintKey: [tintedLighting, ...Object.values(tintPasses).flatMap((passes) => Object.values(passes))],
@@ -55,19 +65,19 @@ function* variantsOf(column: keyof typeof passesByKey, key: PipelineKey, feature
     for (const mirrored of [0, Feature.mirrored]) yield [meshPass, surface, drawn | mirrored];
   if (column === 'opaqueKey' && features & Feature.extended)
     yield [extendedLighting, displacerOf(key), extendedVariantOf(features)];
-  if (column === 'opaqueKey' && features & Feature.displaced) yield [displacedMotion, surface, features];
+  if (passesByKey[column] === opaquePasses && features & Feature.displaced) yield [displacedMotion, surface, features];
   if (column === 'blendedKey' && features & Feature.transmissive)
     for (const meshPass of Object.values(refractionPasses)) yield [meshPass, undefined, 0];
 }
 
-function variantsIn(scene: Scene, library: Library): Map<number, Variant> {
+function variantsIn(scene: Scene, library: Library, hasSensors: boolean): Map<number, Variant> {
   const { materials } = library;
   materials.writeChanged();
   const variants = new Map<number, Variant>();
   for (const [material, meshFeatures] of featuresByMaterial(scene, library)) {
     for (const column of Object.keys(passesByKey) as (keyof typeof passesByKey)[]) {
       const index = materials.table.read(column, rowOf(material));
-      if (index === NO_KEY) continue;
+      if (index === NO_KEY || (column === 'anyKey' && !hasSensors)) continue;
       const key = materials.pipelineKeys[index];
       for (const features of meshFeatures)
         for (const variant of variantsOf(column, key, features | key.features))
@@ -80,7 +90,9 @@ function variantsIn(scene: Scene, library: Library): Map<number, Variant> {
     ...(emitters.all.size > 0 ? Object.values(particlePasses) : []),
     ...(decals.all.size > 0 ? [decalPass] : []),
   ];
-  for (const meshPass of plain) variants.set(variantKey(meshPass, undefined, 0), [meshPass, undefined, 0]);
+  const others = plain.map((meshPass): Variant => [meshPass, undefined, 0]);
+  if (hasSensors) others.push([sensorPass, undefined, SENSOR_FEATURES]);
+  for (const variant of others) variants.set(variantKey(...variant), variant);
   return variants;
 }
 
@@ -94,8 +106,10 @@ export class Precompiler {
   ) {}
 
   /** Resolves to how many it compiled. */
-  run(scene: Scene): Promise<number> {
-    const variants = variantsIn(scene, this.library);
+  run(scene: Scene, options: PrecompileOptions): Promise<number> {
+    checkKeys('precompile', options, { outputs: 0 });
+    const hasSensors = checkOutputs(options.outputs ?? []).some((name) => name !== 'hdr');
+    const variants = variantsIn(scene, this.library, hasSensors);
     const compiled = this.latest.then(() => this.compile(variants));
     this.latest = compiled.catch(() => {});
     return compiled;

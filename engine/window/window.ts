@@ -10,6 +10,7 @@ import { type Hit, Picker } from '../renderer/passes/pick/picker.js';
 import { type PlacedCamera, project, unproject } from '../renderer/passes/pick/project.js';
 import type { ViewRay } from '../renderer/passes/pick/screen-space.js';
 import type { RenderedFrame } from '../renderer/renderer.js';
+import type { FrameOutputs } from '../renderer/sensors/outputs.js';
 import type { ViewOptions } from '../renderer/views/view-options.js';
 import { areaOf, viewsOf } from '../renderer/views/view-options.js';
 import { type GamepadReading, type NativeWindow, type Size, type WindowEvent, withWindowSystem } from './addon.js';
@@ -42,7 +43,7 @@ export interface WindowViewsRunOptions extends Omit<ViewsFrameOptions, 'size' | 
 type AnyRunOptions = WindowRunOptions | WindowViewsRunOptions;
 
 /** Converts run options to the options of a frame of that size. */
-function frameOptionsOf({ timeScale: _, onReport: __, ...options }: AnyRunOptions, size: Size) {
+function frameOptionsOf({ timeScale: _, onReport: __, onOutputs: ___, ...options }: AnyRunOptions, size: Size) {
   const views = typeof options.views === 'function' ? options.views(size) : options.views;
   return { ...options, views, size } as FrameOptions | ViewsFrameOptions;
 }
@@ -57,6 +58,13 @@ interface RunOptions {
    * await window.run({ scene, camera, onReport: (report, frameMs) => console.log(report.cpuMs, frameMs) }, simulate);
    */
   onReport?(report: FrameReport, frameMs: number): void;
+  /**
+   * Called with each frame that has `outputs`, once they have arrived. Later frames do not wait for it.
+   *
+   * @example
+   * await window.run({ scene, camera, outputs: ['depth'], onOutputs: async (frame) => console.log((await frame.outputs).depth[0]) });
+   */
+  onOutputs?(frame: FrameOutputs): unknown;
 }
 
 const windowKeys: Keys<WindowOptions> = { title: 0, size: 0, vsync: 0, fullscreen: 0 };
@@ -182,7 +190,10 @@ export class Window {
    *   if (input.pressed('Escape')) window.close();
    * });
    */
-  async run(options: AnyRunOptions, update: (frame: WindowFrame) => unknown = () => {}): Promise<RenderedFrame> {
+  async run(
+    options: AnyRunOptions,
+    update: (frame: WindowFrame) => unknown = () => {},
+  ): Promise<RenderedFrame & Partial<FrameOutputs>> {
     this.engine.loop.checkNotFreezing('window.run');
     if (this.running) throw new FrameplanError('BAD_ARGUMENT', 'the window is running already');
     if (typeof options !== 'object' || !options || typeof update !== 'function')
@@ -232,6 +243,7 @@ export class Window {
   private async renderUntilClosed(options: AnyRunOptions, update: (frame: WindowFrame) => unknown) {
     const { engine, input, picker } = this;
     const failures: unknown[] = [];
+    let allTold: Promise<unknown> = Promise.resolve();
     let previousStart = performance.now();
 
     for (let number = 0; ; number++) {
@@ -245,7 +257,7 @@ export class Window {
       this.checkOpen();
 
       if (input.wantsGamepads) this.native.readGamepads();
-      const { timeScale = 1, onReport } = options;
+      const { timeScale = 1, onReport, onOutputs } = options;
       checkAmounts('timeScale', timeScale, 1);
       const isLast = this.closeRequested;
       const readback = isLast && options.readback;
@@ -253,8 +265,13 @@ export class Window {
       const frameOptions = Object.assign(frameOptionsOf(options, size), { deltaTime: deltaTime * timeScale, readback });
       const frame = await engine.frameTo({ swapChain, picker }, frameOptions);
       const frameMs = performance.now() - start;
-      const reported = frame.done.then((report) => onReport?.(report, frameMs)).catch((error) => failures.push(error));
-      if (isLast) await reported;
+      const tell = (report: FrameReport) => {
+        onReport?.(report, frameMs);
+        return 'outputs' in frame ? onOutputs?.(frame as RenderedFrame & FrameOutputs) : undefined;
+      };
+      const told = frame.done.then(tell).catch((error) => failures.push(error));
+      allTold = allTold.then(() => told);
+      if (isLast) await allTold;
       if (failures.length > 0) throw failures[0];
       if (isLast) return frame;
     }

@@ -24,10 +24,12 @@ test('after precompile no frame compiles a pipeline, whatever comes into view', 
 
   const [first, second] = await Promise.all([engine.precompile(scene), engine.precompile(scene)]);
   expect([first > 10, second]).toEqual([true, 0]);
+  const outputs = ['normal', 'motion'];
+  expect(await engine.precompile(scene, { outputs })).toBeGreaterThan(0);
   const compiled = engine.library.pipelines.keys.slice();
   for (const object of hidden) object.set({ visible: true, scale: [-1, 1, 1] });
   far.set(row, { position: [0, 0, 0] });
-  for (let frame = 0; frame < 2; frame++) await engine.frame({ ...shot, effects: { antiAliasing: true } });
+  for (let frame = 0; frame < 2; frame++) await engine.frame({ ...shot, effects: { antiAliasing: true }, outputs });
   expect(engine.library.pipelines.keys).toEqual(compiled);
   expect(await engine.precompile(scene)).toBe(0);
 }, 180_000);
@@ -36,6 +38,7 @@ test('precompile refuses what is not a live scene of its engine', async () => {
   const engine = await startEngine();
   const scene = engine.createScene();
   await expect(engine.precompile({ scene })).rejects.toEqual(failure('BAD_ARGUMENT', /takes a scene/));
+  await expect(engine.precompile(scene, { outputs: ['ids'] })).rejects.toEqual(failure('BAD_ARGUMENT', /ids/));
   expect(await engine.precompile(scene)).toBe(0);
   scene.dispose();
   await expect(engine.precompile(scene)).rejects.toEqual(failure('DISPOSED'));

@@ -11,6 +11,10 @@ test.skipIf(process.platform === 'win32')('a window draws, picks and projects vi
   const { status, stdout, stderr } = await launch('views', '', desktop.display).ended;
   expect(status, stderr).toBe(0);
   expect(JSON.parse(stdout)).toEqual({
+    depths: [
+      [5, 5],
+      [5, 5],
+    ],
     nested: 'NESTED_CALL',
     hits: [
       { view: 0, row: 0 },

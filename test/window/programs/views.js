@@ -13,7 +13,10 @@ const views = ([width, height]) =>
 const effects = { antiAliasing: false, shadows: false, ambientOcclusion: false, reflections: false, bloom: false };
 const options = { scene, views, view: 'lit', quality: 'low', effects, readback: true };
 
-const found = {};
+const found = { depths: [] };
+options.outputs = ['depth'];
+options.onOutputs = async ({ viewOutputs }) =>
+  found.depths.push((await viewOutputs).map(({ depth }) => Math.round(depth[0])));
 function declare() {
   window.run(options).catch(({ code }) => {
     found.nested = code;
