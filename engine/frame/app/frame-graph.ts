@@ -5,13 +5,7 @@ import type { TextureDesc } from '../../gpu/addon.js';
 import { enumerations, flagSets, formats, type QueueType } from '../../gpu/protocol.js';
 import { type Binding, textureKeys } from '../../gpu/resources.js';
 import { computePass, type Dispatch } from '../plan/compute-pass.js';
-import type {
-  FrameBufferRange,
-  FrameTexture,
-  LastingTexture,
-  ResourceUse,
-  TransientTexture,
-} from '../plan/declarations.js';
+import type { FrameBufferRange, FrameTexture, LastingTexture, ResourceUse } from '../plan/declarations.js';
 import type { GraphRecorder } from './graph-recorder.js';
 import type { Picture } from './readback.js';
 
@@ -69,7 +63,7 @@ export interface FrameGraph {
    * @example
    * const mask = graph.createTexture({ name: 'mask', format: 'r32float', width, height, usage: ['storage', 'sampled'] });
    */
-  createTexture(desc: CustomTextureDesc): TransientTexture;
+  createTexture(desc: CustomTextureDesc): FrameTexture;
 
   /**
    * A copy of `data` that a pass can read as a uniform block.
