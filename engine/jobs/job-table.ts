@@ -104,13 +104,11 @@ export class JobTable {
 
   /**
    * Returns the task of a job that is now the worker's to run, or NOTHING_READY, NOTHING_LEFT or ONLY_FILLER.
-   * Filler is a task that waits for nothing and comes after one that is still waiting, or a lone job that has another
-   * worker as its home. A job that runs once a frame is twice as fast where its code is compiled and cached.
+   * Filler is a task that waits for nothing, and comes after one that is still waiting.
    */
   claim(tasks: readonly TaskShape[], workerIndex: number, takesFiller: boolean): number {
     if (tasks !== this.tasks) [this.tasks, this.firstOpen] = [tasks, 0];
-    let isWaiting = false;
-    let hasFiller = false;
+    let outcome = NOTHING_LEFT;
     for (let task = this.firstOpen; task < tasks.length; task++) {
       const claimed = TASKS + task * LINE + CLAIMED;
       if (Atomics.load(this.words, claimed) >= tasks[task].chunks) {
@@ -118,20 +116,16 @@ export class JobTable {
         continue;
       }
       if (!this.areFinished(tasks, tasks[task].after)) {
-        isWaiting = true;
+        outcome = NOTHING_READY;
         continue;
       }
-      if (!takesFiller && isWaiting && tasks[task].after.length === 0) return ONLY_FILLER;
-      if (!takesFiller && tasks[task].chunks === 1 && task % this.workerCount !== workerIndex) {
-        hasFiller = true;
-        continue;
-      }
+      if (!takesFiller && outcome === NOTHING_READY && tasks[task].after.length === 0) return ONLY_FILLER;
       if (Atomics.add(this.words, claimed, 1) >= tasks[task].chunks) continue;
       this.takeChunk(tasks[task], workerIndex);
       Atomics.store(this.words, HELD_TASKS + workerIndex * LINE, task + 1);
       return task;
     }
-    return hasFiller ? ONLY_FILLER : isWaiting ? NOTHING_READY : NOTHING_LEFT;
+    return outcome;
   }
 
   /**

@@ -15,7 +15,7 @@ const reset = (table, tasks) => table.reset(tasks.length, tasks.at(-1).firstJob 
 
 test('filler is taken only on request, and work that was waited for is no filler', () => {
   const tasks = numbered([{}, {}, { after: [0] }, { after: [1] }, {}]);
-  const table = new JobTable(undefined, 2);
+  const table = new JobTable();
   reset(table, tasks);
   expect([table.claim(tasks, 0, false), table.claim(tasks, 1, false)]).toEqual([0, 1]);
   expect(table.claim(tasks, 2, false)).toBe(ONLY_FILLER);
@@ -76,14 +76,4 @@ test('frame after frame, each job is claimed once, and after all that it waits f
     }),
     seeded,
   );
-});
-
-test('a lone job waits for its home worker, and is filler for the others', () => {
-  const tasks = numbered([{}, {}, {}, { chunks: 2 }]);
-  const app = new JobTable();
-  const workers = Array.from({ length: WORKERS }, () => new JobTable(app.memory, WORKERS));
-  const claim = (workerIndex, takesFiller = false) => workers[workerIndex].claim(tasks, workerIndex, takesFiller);
-  reset(app, tasks);
-  expect([claim(2), claim(2), claim(2), claim(2)]).toEqual([2, 3, 3, ONLY_FILLER]);
-  expect([claim(1), claim(2, true), claim(0)]).toEqual([1, 0, NOTHING_LEFT]);
 });
