@@ -1,4 +1,5 @@
 // The two halves of a scene's frame. The shape decides its plan, and the inputs fill that plan in.
+
 import type { PoseParams } from '../animation/jobs/pose-job.js';
 import type { GraphInputs, GraphShape } from '../frame/app/graph-recorder.js';
 import type { Readback } from '../frame/app/readback.js';
@@ -9,6 +10,7 @@ import type { SampledImage } from '../resources/textures/sampled-image.js';
 import type { ParticleCapacity } from '../scene/effects/emitters.js';
 import type { SceneInputs } from '../scene/gpu-scene.js';
 import type { SystemShape } from '../scene/scene-ticker.js';
+import type { Quality } from './effects.js';
 import type { ViewValues } from './jobs/view-values.js';
 import type { KeptResources } from './kept-resources.js';
 import type { LampAtlas } from './passes/lamp-shadows/lamp-atlas.js';
@@ -54,6 +56,7 @@ export interface ViewShape {
   isAutoExposed: boolean;
   hasDaylight: boolean;
   hasFog: boolean;
+  quality: Quality;
   hasAntiAliasing: boolean;
   hasBloom: boolean;
   /** What is read back of it, beside the picture. */

@@ -12,6 +12,7 @@ import { decalPass } from './passes/decals/decals.js';
 import { describeVariant, type MeshPass, variantKey } from './passes/draws/mesh-pass.js';
 import { extendedLighting } from './passes/extended/extended.js';
 import { displacerOf, extendedVariantOf } from './passes/extended/record-extended.js';
+import { lowFog } from './passes/fog/fog.js';
 import { forwardPasses } from './passes/forward/forward.js';
 import { displacedMotion, materials as gBuffer, resolvePasses } from './passes/g-buffer/g-buffer.js';
 import { groundPasses } from './passes/ground/ground.js';
@@ -87,6 +88,7 @@ function variantsIn(scene: Scene, library: Library, hasSensors: boolean): Map<nu
   const { emitters, decals } = scene.ticker;
   const plain = [
     ...(scene.environment.ground ? groundPasses : []),
+    ...(scene.environment.fog.density > 0 ? [lowFog] : []),
     ...(emitters.all.size > 0 ? Object.values(particlePasses) : []),
     ...(decals.all.size > 0 ? [decalPass] : []),
   ];

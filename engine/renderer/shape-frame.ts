@@ -32,7 +32,7 @@ function shapeOfView(
   output: ViewShape['output'],
 ): ViewShape {
   const hasLights = lightCount > 0;
-  const { index, width, height, shading, target, effects } = setup.config;
+  const { index, width, height, shading, target, quality, effects } = setup.config;
   const { daylight, fog, rain, ground } = environment;
   const hasGround = ground !== undefined && shading === 'lit';
   const hasSkyOcclusion = skyDistanceOf(effects, environment) > 0;
@@ -60,6 +60,7 @@ function shapeOfView(
     hasBouncedLight: Boolean(effects.bouncedLight?.steps),
     hasFog:
       effects.volumetricFog !== undefined && fog.density > 0 && (hasLights || setup.directionals[0].illuminance > 0),
+    quality,
     hasAntiAliasing: effects.antiAliasing !== undefined,
     hasBloom: effects.bloom !== undefined,
     readbacks: Object.keys(readbacks ?? {}) as ReadbackKind[],

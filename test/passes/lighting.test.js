@@ -312,6 +312,20 @@ describe('atmosphere', () => {
     expect(nits(16, 16)).toEqual(within(expected, 0.03));
   });
 
+  test('both qualities find the same light in fog, though only the high one shares a ray among threads', async () => {
+    const stage = setStage({
+      sun: { direction: [0, 1, 0], illuminance: 1, castShadow: false },
+      fog: { density: 0.02 },
+    });
+    for (let lamp = 0; lamp < 40; lamp++)
+      stage.scene.addLight({ type: 'point', position: [1.5, 0, lamp / 10], intensity: 1, range: 4, castShadow: false });
+    const effects = { volumetricFog: { samples: 8 } };
+    const nitsAt = async (quality) => (await stage.measure({ size: [33, 33], quality, effects }))(16, 16);
+    const low = await nitsAt('low');
+    expect(low).toBeGreaterThan(0.01);
+    expect(await nitsAt('high')).toEqual(within(low, 0.003));
+  });
+
   test('a mirror shows a lamp where its image is, and the environment elsewhere', async () => {
     const mirror = { baseColor: [1, 1, 1], metallic: 1, roughness: 0 };
     const stage = setFloor([48, 48], { environment: [0.1, 0.1, 0.1] }, mirror);

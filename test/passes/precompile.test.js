@@ -6,7 +6,10 @@ import { createStage, square } from '../support/flat-stage.js';
 
 test('after precompile no frame compiles a pipeline, whatever comes into view', async () => {
   const engine = await startEngine();
-  const { scene, add, shot } = createStage(engine, { sun: { direction: [1, 2, 3], illuminance: 1 } });
+  const { scene, add, shot } = createStage(engine, {
+    sun: { direction: [1, 2, 3], illuminance: 1 },
+    fog: { density: 0.01 },
+  });
   scene.addLight({ type: 'spot', position: [0, 0, 3], direction: [0, 0, -1], range: 9 });
   const surface = await engine.loadSurface(shader('upper-half'));
   const lines = engine.createMesh({ positions: Float32Array.of(0, 0, 0, 1, 0, 0), topology: 'lines' });
@@ -29,7 +32,8 @@ test('after precompile no frame compiles a pipeline, whatever comes into view', 
   const compiled = engine.library.pipelines.keys.slice();
   for (const object of hidden) object.set({ visible: true, scale: [-1, 1, 1] });
   far.set(row, { position: [0, 0, 0] });
-  for (let frame = 0; frame < 2; frame++) await engine.frame({ ...shot, effects: { antiAliasing: true }, outputs });
+  for (let frame = 0; frame < 2; frame++)
+    await engine.frame({ ...shot, effects: { antiAliasing: true, volumetricFog: true }, outputs });
   expect(engine.library.pipelines.keys).toEqual(compiled);
   expect(await engine.precompile(scene)).toBe(0);
 }, 180_000);

@@ -9,7 +9,7 @@ import { pin } from '../../gpu/pin.js';
 import type { Camera } from '../../scene/camera.js';
 import { ALL_LAYERS, checkLayers } from '../../scene/layers.js';
 import { Scene } from '../../scene/scene.js';
-import type { ActiveEffects } from '../effects.js';
+import type { ActiveEffects, Quality } from '../effects.js';
 import { resolveEffects } from '../effects.js';
 import type { Overlay } from '../passes/overlay/overlay.js';
 import { checkOutputs, type OutputName } from '../sensors/outputs.js';
@@ -33,6 +33,7 @@ export interface ViewConfig extends ViewArea {
   outputs: readonly OutputName[];
   /** The view that draws its other outputs, if it has any. */
   sensor: ViewConfig | undefined;
+  quality: Quality;
   effects: ActiveEffects;
   layers: number;
   cut: boolean;
@@ -68,7 +69,8 @@ function configureView(
   const outputs = checkOutputs(view.outputs ?? options.outputs ?? []);
   if (shading !== 'lit' && outputs.includes('hdr'))
     throw new FrameplanError('BAD_ARGUMENT', `${name} shows "${shading}", and only a lit view has the output "hdr"`);
-  const effects = resolveEffects(view.quality ?? options.quality ?? 'high', options.effects, view.effects);
+  const quality = view.quality ?? options.quality ?? 'high';
+  const effects = resolveEffects(quality, options.effects, view.effects);
   const layers = checkLayers(view.layers ?? options.layers ?? ALL_LAYERS);
   const config: ViewConfig = {
     ...area,
@@ -77,6 +79,7 @@ function configureView(
     shading,
     outputs: outputs.filter((output) => output === 'hdr'),
     sensor: undefined,
+    quality,
     effects: shading === 'lit' ? effects : NO_EFFECTS,
     layers,
     cut: view.cut ?? options.cut ?? false,

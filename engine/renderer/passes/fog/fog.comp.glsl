@@ -9,7 +9,12 @@
 #include "../clusters/beam.glsl"
 
 // A ray down a street passes hundreds of lights, and the whole pass would wait for it. So each texel has four threads.
-const uint kShares = 4u;
+#ifndef SHARES
+#define SHARES 4u
+#endif
+const uint kShares = SHARES;
+// The lights of a word that are the first thread's.
+const uint kFirstShare = 0xffffffffu / ((1u << kShares) - 1u);
 layout(local_size_x = 8, local_size_y = 8, local_size_z = kShares) in;
 layout(rgba16f) uniform writeonly image2D result;
 
@@ -153,7 +158,7 @@ void main() {
     for (uint block = 0u; block < min(blocks - first, kRoundBlocks); block++) {
       for (uint words = nearWords[block]; words != 0u;) {
         uint word = block * 32u + takeLowestBit(words);
-        for (uint bits = nearLights[word] & 0x11111111u << share; bits != 0u;)
+        for (uint bits = nearLights[word] & kFirstShare << share; bits != 0u;)
           radiance += scatteredAlong(first * kBlockLights + word * 32u + takeLowestBit(bits), eye, ray, length(sight), noise);
       }
     }
