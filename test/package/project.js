@@ -7,6 +7,8 @@ import { packageScript, run } from '../../scripts/setup/commands.js';
 import { root } from '../../scripts/setup/folders.js';
 import { redSquare } from '../assets/gltf-file.js';
 
+const RAPIER = '@dimforge/rapier3d-compat';
+
 const RENDER = ['render', 'a model.glb', '--headless', '--size=32x32', '--quality=low', '--out=model.png'];
 const CITY_NIGHT = [
   'city-night',
@@ -43,9 +45,15 @@ export function compileExample(project) {
   cpSync(join(project, 'node_modules/frameplan/samples'), join(project, 'samples'), { recursive: true });
   writeFileSync(join(project, 'samples/package.json'), '{ "type": "module" }');
 
-  const compilerOptions = { strict: true, skipLibCheck: false, module: 'nodenext', lib: ['es2023'], types: [] };
-  writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, include: ['*.mts', 'samples'] }));
-  run(process.execPath, [packageScript('typescript', 'tsc')], { cwd: project });
+  function compile(include, options) {
+    const compilerOptions = { strict: true, module: 'nodenext', lib: ['es2023'], types: [], ...options };
+    writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, include }));
+    run(process.execPath, [packageScript('typescript', 'tsc')], { cwd: project });
+  }
+  compile(['*.mts'], { skipLibCheck: false });
+  // The meadow's players install Rapier themselves. Its declarations need the DOM's.
+  const paths = { [RAPIER]: [join(root, 'node_modules', RAPIER, 'dist/rapier.d.ts')] };
+  compile(['samples'], { skipLibCheck: true, paths });
 }
 
 /** Runs a program that must write one new PNG, with more in it than a flat colour. */
