@@ -28,6 +28,8 @@ let home;
 beforeEach(() => {
   home = mkdtempSync(join(tmpdir(), 'shader cache '));
   for (const name of ['XDG_CACHE_HOME', 'LOCALAPPDATA']) vi.stubEnv(name, home);
+  // Mesa would write a cache of its own there, on a thread that outlives the test.
+  vi.stubEnv('MESA_SHADER_CACHE_DISABLE', 'true');
   return () => rmSync(home, { recursive: true });
 });
 
