@@ -24,6 +24,8 @@ import type { SceneClock, System } from './system.js';
 const MAX_SPARE_JOURNALS = 8;
 /** Beyond this a still ages them as one frame does, so that a scene that only renders stills also reuses its rows. */
 const MAX_RESTING_ROWS = 4096;
+/** Packing costs the views their history, so narrower gaps stay while there is memory for them. */
+const MAX_EMPTY_SHARE = 0.9;
 
 /** What shapes a system's task. */
 export interface SystemShape {
@@ -93,8 +95,8 @@ export class SceneTicker {
   private editList = new EditList();
   private vacatedAt = 0;
   private packedAt = 0;
-  /** Past this `emptyShare` the cells are packed, which costs the views their history. */
-  private toleratedEmptyShare = 1;
+  private isShortOfMemory = false;
+  private hasBeenShortOfMemory = false;
   private readonly spareJournals: Uint32Array[] = [];
   /** Disposed groups, each with the age from which its cells can be reused. */
   private readonly leaving = new Map<Group, number>();
@@ -116,8 +118,8 @@ export class SceneTicker {
 
   /** Call for each frame of the scene, once it has got its GPU memory or has failed to. */
   noteMemory(isShort: boolean): void {
-    // Near its budget, a new group in a high cell would fail the next frame, so the scene goes on closing wide gaps.
-    if (isShort || this.toleratedEmptyShare === 0) this.toleratedEmptyShare = isShort ? 0 : 0.9;
+    this.isShortOfMemory = isShort;
+    this.hasBeenShortOfMemory ||= isShort;
     if (isShort) this.scene.world.isEdited = true;
   }
 
@@ -194,7 +196,7 @@ export class SceneTicker {
       if (!group.isDisposed || !this.releaseCells(group, version)) allRows.push(group.rows);
     // Groups whose cells are not yet released need later ticks to come here too.
     world.isEdited = this.leaving.size > 0;
-    if (this.toleratedEmptyShare < 1 && world.emptyShare > this.toleratedEmptyShare) this.pack(allRows, version);
+    if (this.needsPacking) this.pack(allRows, version);
     for (const rows of allRows) rows.seal(edits, this.age, version);
     this.worldView = world.seal(edits);
     this.filled = allRows.filter(({ sealed }) => sealed.count > 0);
@@ -210,6 +212,11 @@ export class SceneTicker {
       follows: systems[at - 1]?.group === group,
       sees: sights.length > 0,
     }));
+  }
+
+  /** Near its budget, a new group in a high cell would fail the next frame, so a scene that recovers still closes wide gaps. */
+  private get needsPacking(): boolean {
+    return this.hasBeenShortOfMemory && this.scene.world.emptyShare > (this.isShortOfMemory ? 0 : MAX_EMPTY_SHARE);
   }
 
   /** The GPU's tables reach to the last cell with an object, so this puts the empty cells behind the others. */
