@@ -1,4 +1,4 @@
-export function isSameList(a: readonly unknown[], b: readonly unknown[]): boolean {
+export function isSameList(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
   if (a.length !== b.length) return false;
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;

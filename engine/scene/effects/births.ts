@@ -1,5 +1,6 @@
 // The record of an emitter's births. A particle's whole path follows from its birth, so nothing else is kept.
 
+import { isSameList } from '../../common/cycle-cache.js';
 import type { Vec3 } from '../../common/values.js';
 import type { ParticleStyle } from './emitter-options.js';
 
@@ -24,7 +25,6 @@ export interface Run {
 
 const NO_STEP: Vec3 = [0, 0, 0];
 
-const isSame = (a: readonly number[], b: readonly number[]) => a.every((value, at) => value === b[at]);
 const along = (from: Vec3, step: Vec3, times: number): Vec3 => [
   from[0] + step[0] * times,
   from[1] + step[1] * times,
@@ -65,7 +65,7 @@ export class Births {
     const wait = (1 - this.owed) / rate;
     const count = Math.floor(this.owed + rate * seconds);
     this.owed += rate * seconds - count;
-    const isAtRest = isSame(from.position, to.position) && isSame(from.axes, to.axes);
+    const isAtRest = isSameList(from.position, to.position) && isSameList(from.axes, to.axes);
     if (!isAtRest || this.open?.style !== style || this.open.count === 0) this.open = undefined;
     if (count === 0) return;
     if (this.open) {

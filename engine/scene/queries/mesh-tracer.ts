@@ -1,5 +1,6 @@
 // Traces rays through one mesh, in its own frame.
 
+import { isSameList } from '../../common/cycle-cache.js';
 import { Feature, VIEW_ONLY } from '../../resources/draw-features.js';
 import { CharacterMesh } from '../../resources/meshes/character-mesh.js';
 import type { Mesh } from '../../resources/meshes/mesh.js';
@@ -10,8 +11,7 @@ import type { Ray } from './ray.js';
 
 const tracers = new WeakMap<Mesh, MeshTracer>();
 
-const isSame = (a: Float32Array | undefined, b: Float32Array | undefined) =>
-  a === undefined || b === undefined ? a === b : a.length === b.length && a.every((value, at) => value === b[at]);
+const isSame = (a: Float32Array | undefined, b: Float32Array | undefined) => (a && b ? isSameList(a, b) : a === b);
 
 export class MeshTracer implements RayVisitor {
   /** Of the last hit. It faces the ray, and is not a unit vector. */
