@@ -39,7 +39,7 @@ import { createTexture, type Texture, type TextureOptions } from './resources/te
 import type { SceneOptions } from './scene/environment.js';
 import { Scene } from './scene/scene.js';
 
-interface ReadbackOption {
+export interface ReadbackOption {
   /** Also copies the picture back, by fence and with no flush. */
   readback?: boolean;
 }
@@ -47,8 +47,7 @@ interface ReadbackOption {
 /** Options for a frame with one camera. */
 export interface FrameOptions extends CameraRenderOptions, ReadbackOption {}
 export interface ViewsFrameOptions extends ViewsRenderOptions, ReadbackOption {}
-type AnyFrameOptions = FrameOptions | ViewsFrameOptions;
-type WithOutputs = { outputs: readonly OutputName[] };
+export type AnyFrameOptions = FrameOptions | ViewsFrameOptions;
 
 /** A still does not advance time and uses no history. */
 export type StillOptions = Omit<CameraRenderOptions, 'deltaTime' | 'cut'> & PrecisionOptions;
@@ -280,8 +279,10 @@ export class Engine {
    * const frame = await engine.frame({ scene, camera, size: [640, 360], readback: true });
    * const { pixels } = await frame.picture;
    */
-  frame(options: AnyFrameOptions & WithOutputs & { readback: true }): Promise<Required<RenderedFrame> & FrameOutputs>;
-  frame(options: AnyFrameOptions & WithOutputs): Promise<RenderedFrame & FrameOutputs>;
+  frame(
+    options: AnyFrameOptions & { outputs: readonly OutputName[] } & { readback: true },
+  ): Promise<Required<RenderedFrame> & FrameOutputs>;
+  frame(options: AnyFrameOptions & { outputs: readonly OutputName[] }): Promise<RenderedFrame & FrameOutputs>;
   frame(options: AnyFrameOptions & { readback: true }): Promise<Required<RenderedFrame> & Partial<FrameOutputs>>;
   frame(options: AnyFrameOptions): Promise<RenderedFrame & Partial<FrameOutputs>>;
   frame(options: FrameOptions | ViewsFrameOptions): Promise<RenderedFrame> {

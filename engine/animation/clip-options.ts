@@ -23,7 +23,7 @@ export interface WeightedClip extends ClipOptions {
   time?: number;
 }
 
-type ClipChoice = string | number | WeightedClip;
+export type ClipChoice = string | number | WeightedClip;
 
 export interface AnimationOptions {
   /**

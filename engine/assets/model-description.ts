@@ -17,7 +17,7 @@ import { Model } from './model.js';
 import { animationsOf } from './model-data.js';
 
 /** A node's name or index. */
-type NodeName = string | number;
+export type NodeName = string | number;
 
 export interface NodeDescription {
   name?: string;

@@ -4,4 +4,4 @@ import '../common/refuse-bundling.js';
 
 export { createRenderCommand, faultFlag, integerFlag } from './flags.js';
 export { runRenderCommand } from './run-command.js';
-export type { Show, ShowFrame } from './show.js';
+export type { BuildShow, Show, ShowFrame } from './show.js';

@@ -47,7 +47,7 @@ export interface Barrier extends Subresources {
   implicit?: boolean;
 }
 
-export interface Targets {
+export interface Attachments {
   colors?: readonly { view: TextureView; clear?: readonly [number, number, number, number] }[];
   /** Depth is reversed, so it clears to 0. */
   depth?: { view: TextureView; clear?: number; readOnly?: boolean };
@@ -123,7 +123,7 @@ export class CommandEncoder {
    * @example
    * commands.beginRendering({ colors: [{ view: resources.color, clear: [0, 0, 0, 1] }] });
    */
-  beginRendering({ colors = [], depth }: Targets): void {
+  beginRendering({ colors = [], depth }: Attachments): void {
     for (const { view, clear } of colors) {
       const color = (clear ?? [0, 0, 0, 0]).map(bitsOf);
       this.write(opcodes.colorTarget, this.texture(view, 'colorTarget'), view.mip, view.layer, clear ? 1 : 0, ...color);

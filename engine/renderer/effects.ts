@@ -8,7 +8,7 @@ export const toneCurves = ['auto', 'neutral', 'soft', 'agx', 'aces'] as const;
 export const qualities = ['low', 'high'] as const;
 export type Quality = (typeof qualities)[number];
 
-interface Settings {
+export interface EffectSettings {
   /** The sun's shadows: 1 to 4 cascades, each `size` texels wide. */
   shadows: { cascades: number; size: number };
   /** For the `count` spot lights that are brightest at the camera, up to 16, each at most `size` texels wide. */
@@ -54,10 +54,10 @@ interface Settings {
  * @example
  * await engine.frame({ scene, camera, size, effects: { reflections: false, bloom: { strength: 0.2 }, toneMap: { curve: 'agx' } } });
  */
-export type Effects = { [Name in keyof Settings]?: boolean | Partial<Settings[Name]> };
+export type Effects = { [Name in keyof EffectSettings]?: boolean | Partial<EffectSettings[Name]> };
 
 /** An effect that is off is `undefined`. */
-export type ActiveEffects = Partial<Settings>;
+export type ActiveEffects = Partial<EffectSettings>;
 
 interface Rule<Value> extends Record<Quality, Value> {
   expected: string;
@@ -85,7 +85,9 @@ const oneOf = <Value>(values: readonly Value[]): Rule<Value> => ({
   allows: (value) => values.includes(value as Value),
 });
 
-const rules: { [Name in keyof Settings]: { [Key in keyof Settings[Name]]: Rule<Settings[Name][Key]> } } = {
+const rules: {
+  [Name in keyof EffectSettings]: { [Key in keyof EffectSettings[Name]]: Rule<EffectSettings[Name][Key]> };
+} = {
   shadows: { cascades: whole(1, MAX_CASCADES, 3, 4), size: whole(64, 4096, 512, 1536) },
   spotShadows: { count: whole(1, MAX_SHADOWED_LAMPS, 4, 16), size: whole(64, 2048, 256, 512) },
   pointShadows: { count: whole(1, MAX_SHADOWED_LAMPS, 4, 16), size: whole(64, 2048, 256, 512) },

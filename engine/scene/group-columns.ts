@@ -83,7 +83,7 @@ export interface BuiltInValues {
   layers?: number;
 }
 
-type ColumnValue = number | string | boolean | ArrayLike<number> | Mesh | Material | null | undefined;
+export type ColumnValue = number | string | boolean | ArrayLike<number> | Mesh | Material | null | undefined;
 
 /** One object's values. `Own` names your own columns, and an animated group's, whose clips may be given by name. */
 export type ObjectValues<Own extends string = string> = BuiltInValues & { [Name in Own]?: ColumnValue };

@@ -51,12 +51,12 @@ export interface SystemOptions<Params = unknown> extends SystemSettings<Params> 
   spawnsInto?: Group;
 }
 
-type ColumnNames<Names, Own extends string> = Names extends readonly string[]
+export type ColumnNames<Names, Own extends string> = Names extends readonly string[]
   ? readonly KnownName<Names[number], BuiltInColumn | Own>[]
   : undefined;
 
 /** Holds the columns that a system's options name to those that its groups have. */
-type KnownColumns<Reads extends string, Writes extends string, Sees, Own extends string> = {
+export type KnownColumns<Reads extends string, Writes extends string, Sees, Own extends string> = {
   reads?: readonly KnownName<Reads, BuiltInColumn | Own>[];
   writes?: readonly KnownName<Writes, Exclude<BuiltInColumn, 'alive'> | Own>[];
   sees?: Sees & {

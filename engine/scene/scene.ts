@@ -26,7 +26,7 @@ import { SceneTicker } from './scene-ticker.js';
 import { CELL_ROWS } from './storage/columns.js';
 
 /** What a group takes from a model. */
-interface ModelParts {
+export interface ModelParts {
   readonly parts: readonly Part[];
   instantiate: unknown;
   /** @internal */

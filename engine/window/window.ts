@@ -40,7 +40,7 @@ export interface WindowViewsRunOptions extends Omit<ViewsFrameOptions, 'size' | 
   views: readonly ViewOptions[] | ((size: Size) => readonly ViewOptions[]);
 }
 
-type AnyRunOptions = WindowRunOptions | WindowViewsRunOptions;
+export type AnyRunOptions = WindowRunOptions | WindowViewsRunOptions;
 
 /** Converts run options to the options of a frame of that size. */
 function frameOptionsOf({ timeScale: _, onReport: __, onOutputs: ___, ...options }: AnyRunOptions, size: Size) {
@@ -48,7 +48,7 @@ function frameOptionsOf({ timeScale: _, onReport: __, onOutputs: ___, ...options
   return { ...options, views, size } as FrameOptions | ViewsFrameOptions;
 }
 
-interface RunOptions {
+export interface RunOptions {
   /** How fast the scene's time runs: 1 by default, and 0 for a pause. */
   timeScale?: number;
   /**

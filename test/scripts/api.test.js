@@ -11,7 +11,7 @@ const packageOf = (index, parts) =>
     'dist/parts.d.ts': parts,
   });
 
-test('each call that a user can reach needs an example, and nothing protected may show', () => {
+test('each call that a user can reach needs an example, each type an export, and nothing protected may show', () => {
   const base = packageOf(
     "export { make, tools } from './parts.js';",
     `export declare function make(): Part;
@@ -28,14 +28,14 @@ test('each call that a user can reach needs an example, and nothing protected ma
      export declare class Hidden { unreachable(): void }`,
   );
   const names = checkApi(base, true).map((fault) => fault.split(' ')[0]);
-  expect(names.sort()).toEqual(['Part.bend', 'Part.size', 'make', 'tools.cut']);
+  expect(names.sort()).toEqual(['Cut', 'Part', 'Part.bend', 'Part.size', 'make', 'tools.cut']);
 });
 
-test('a change must be recorded, even in a type that is not exported', () => {
+test('a change must be recorded, even in a table that a type is computed from', () => {
   const parts = `declare const kinds: readonly ['nut', 'bolt'];
-    interface Base { /** What it is. */ kind: (typeof kinds)[number] }
+    export interface Base { /** What it is. */ kind: (typeof kinds)[number] }
     export interface Options extends Base {}`;
-  const base = packageOf("export type { Options } from './parts.js';", parts);
+  const base = packageOf("export type { Base, Options } from './parts.js';", parts);
   expect(checkApi(base, true)).toEqual([]);
   expect(readFileSync(join(base, 'docs/api/kit.md'), 'utf8')).toContain("- `kind: 'bolt' | 'nut'` — What it is.");
 

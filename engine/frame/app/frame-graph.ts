@@ -9,7 +9,7 @@ import type { FrameBufferRange, FrameTexture, LastingTexture, ResourceUse } from
 import type { GraphRecorder } from './graph-recorder.js';
 import type { Picture } from './readback.js';
 
-interface PassSettings {
+export interface PassSettings {
   name: string;
   /** Keyed by the names that the pass's code and shaders use. */
   uses: Readonly<Record<string, ResourceUse>>;

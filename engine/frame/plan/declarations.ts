@@ -146,18 +146,18 @@ export interface PassContext<Params, Values = unknown> extends JobContext<Params
 }
 
 /** Declares one use of a resource, or of some of a texture's mips and layers. */
-type Declare = <Target extends Usable>(
+export type DeclareUse = <Target extends UsableResource>(
   target: Target,
   part?: Partial<Subresources>,
 ) => ResourceUse<Target extends FrameTexture | LastingTexture ? TextureView : BufferRange>;
 
-type Usable = FrameTexture | Omit<GpuBuffer, 'handle'> | FrameBufferRange | LastingTexture;
+export type UsableResource = FrameTexture | Omit<GpuBuffer, 'handle'> | FrameBufferRange | LastingTexture;
 
 const ONE_PART = { mips: 1, layers: 1 };
 const EVERY_PART: Partial<Subresources> = {};
 
-function declare(purpose: Purpose, reads: boolean, writes: boolean): Declare {
-  return (target: Usable, part = EVERY_PART): ResourceUse<never> => {
+function declare(purpose: Purpose, reads: boolean, writes: boolean): DeclareUse {
+  return (target: UsableResource, part = EVERY_PART): ResourceUse<never> => {
     const given = target as Partial<FrameBufferRange & LastingTexture> | undefined;
     const range = given?.buffer && (target as FrameBufferRange);
     const owner = given?.isRenderTarget === undefined ? undefined : (target as LastingTexture);

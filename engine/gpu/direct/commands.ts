@@ -24,7 +24,7 @@ export type BufferPart = GpuBuffer | { buffer: GpuBuffer; offset?: number; size?
 /** A whole texture, or some of its mips and layers. Targets and copies take the first of each. */
 export type TexturePart = GpuTexture | ({ texture: GpuTexture } & Partial<Subresources>);
 
-interface Target<Clear> extends Partial<Pick<Subresources, 'mip' | 'layer'>> {
+export interface Attachment<Clear> extends Partial<Pick<Subresources, 'mip' | 'layer'>> {
   texture: GpuTexture;
   /** Without it, the target keeps its contents. */
   clear?: Clear;
@@ -55,8 +55,8 @@ export interface Commands
    * });
    */
   beginRendering(targets: {
-    colors?: readonly Target<readonly [number, number, number, number]>[];
-    depth?: Target<number> & { readOnly?: boolean };
+    colors?: readonly Attachment<readonly [number, number, number, number]>[];
+    depth?: Attachment<number> & { readOnly?: boolean };
   }): void;
 
   /**

@@ -43,7 +43,7 @@ export interface ViewOptions extends ViewSettings {
   overlay?: Overlay;
 }
 
-interface SharedOptions extends ViewSettings {
+export interface SceneRenderOptions extends ViewSettings {
   scene: Scene;
   /** The seconds that the scene's time advances by. The default is 1/60. */
   deltaTime?: number;
@@ -52,14 +52,14 @@ interface SharedOptions extends ViewSettings {
 }
 
 /** The short form of one view. */
-export interface CameraRenderOptions extends SharedOptions {
+export interface CameraRenderOptions extends SceneRenderOptions {
   camera: Camera;
   /** Width and height in pixels. */
   size: readonly [number, number];
   views?: undefined;
 }
 
-export interface ViewsRenderOptions extends SharedOptions {
+export interface ViewsRenderOptions extends SceneRenderOptions {
   /** Up to 64, which all see the same tick of the scene. A later viewport lies over an earlier one. */
   views: readonly ViewOptions[];
   /** Of the picture. A frame that draws only to render targets needs none. */

@@ -34,7 +34,7 @@ export interface TextureMap {
   scale?: Vec2Like;
 }
 
-type GivenFactors = {
+export type ExtensionFactorOptions = {
   [Name in keyof ExtensionFactors]: ExtensionFactors[Name] extends number ? number : ArrayLike<number>;
 };
 
@@ -42,7 +42,8 @@ type GivenFactors = {
  * glTF's metallic-roughness model and its extensions. Colours are linear. A material keeps its old map until a new one
  * is uploaded.
  */
-export interface MaterialOptions extends Partial<GivenFactors & Record<ExtensionMapName, Texture | TextureMap | null>> {
+export interface MaterialOptions
+  extends Partial<ExtensionFactorOptions & Record<ExtensionMapName, Texture | TextureMap | null>> {
   baseColor?: Vec3Like;
   /** Multiplies the alpha of the vertices and of `baseColorMap`. An `opaque` material ignores it. */
   opacity?: number;
@@ -95,17 +96,16 @@ export const baseMapNames = [
   'emissiveMap',
 ] as const;
 export const mapNames = [...baseMapNames, 'glossinessMap', ...extensionMapNames] as const;
-type MapName = (typeof mapNames)[number];
+export type MapName = (typeof mapNames)[number];
 
-type MapValues = Required<TextureMap> & { offset: Vec2; scale: Vec2 };
-type Colors = Record<'baseColor' | 'emissive', Vec3>;
+export type MapValues = Required<TextureMap> & { offset: Vec2; scale: Vec2 };
 
 /** Every option of a material. */
 export type MaterialValues = Required<
-  Omit<MaterialOptions, MapName | keyof Colors | keyof ExtensionFactors | keyof SurfaceValues>
+  Omit<MaterialOptions, MapName | 'baseColor' | 'emissive' | keyof ExtensionFactors | keyof SurfaceValues>
 > &
   SurfaceValues &
-  Colors &
+  Record<'baseColor' | 'emissive', Vec3> &
   ExtensionFactors &
   Record<MapName, MapValues | null>;
 

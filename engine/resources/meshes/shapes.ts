@@ -3,7 +3,7 @@ import { checkKeys } from '../../common/options.js';
 import { checkNumbers, toVec3, type Vec2Like, type Vec3, type Vec3Like } from '../../common/values.js';
 import type { VertexData } from './mesh-data.js';
 
-type Shape = Required<Pick<VertexData, 'positions' | 'normals' | 'uvs' | 'indices'>>;
+export type ShapeData = Required<Pick<VertexData, 'positions' | 'normals' | 'uvs' | 'indices'>>;
 
 /** A grid of quads. Seen from the front, u runs to the right and v down. */
 interface Patch {
@@ -12,7 +12,7 @@ interface Patch {
   at(u: number, v: number): { position: readonly number[]; normal: readonly number[] };
 }
 
-function tessellate(patches: Patch[]): Shape {
+function tessellate(patches: Patch[]): ShapeData {
   const [positions, normals, uvs, indices]: number[][] = [[], [], [], []];
   for (const { columns, rows, at } of patches) {
     for (let row = 0; row <= rows; row++) {
@@ -65,7 +65,7 @@ export const shapes = {
    * @example
    * const crate = engine.createMesh(shapes.box({ size: [2, 1, 1] }));
    */
-  box(options: { size?: Vec3Like } = {}): Shape {
+  box(options: { size?: Vec3Like } = {}): ShapeData {
     checkKeys('shapes.box', options, { size: 0 });
     const { size = [1, 1, 1] } = options;
     checkSize("a box's size", size, 3);
@@ -85,7 +85,7 @@ export const shapes = {
    * @example
    * const ball = engine.createMesh(shapes.sphere({ radius: 0.1, segments: 16 }));
    */
-  sphere(options: { radius?: number; segments?: number } = {}): Shape {
+  sphere(options: { radius?: number; segments?: number } = {}): ShapeData {
     checkKeys('shapes.sphere', options, { radius: 0, segments: 0 });
     const { radius = 0.5, segments = 48 } = options;
     checkSize("a sphere's radius", radius, 1);
@@ -104,7 +104,7 @@ export const shapes = {
    * @example
    * const floor = engine.createMesh(shapes.plane({ size: [20, 20] }));
    */
-  plane(options: { size?: Vec2Like } = {}): Shape {
+  plane(options: { size?: Vec2Like } = {}): ShapeData {
     checkKeys('shapes.plane', options, { size: 0 });
     const { size = [1, 1] } = options;
     checkSize("a plane's size", size, 2);

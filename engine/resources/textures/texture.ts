@@ -10,18 +10,18 @@ import { type ColorSpace, type CompressedImage, checkImage, checkPixels, type Im
 import { SampledImage } from './sampled-image.js';
 import type { TextureOwner } from './texture-owner.js';
 
-type Wrap = 'repeat' | 'clamp' | 'mirror';
-type Filter = 'nearest' | 'linear';
+export type TextureWrap = 'repeat' | 'clamp' | 'mirror';
+export type TextureFilter = 'nearest' | 'linear';
 
 export interface TextureOptions {
   /** The default is the image's. A different one rebuilds the mips, on the calling thread. */
   colorSpace?: ColorSpace;
   /** The default is `repeat`. */
-  wrapU?: Wrap;
-  wrapV?: Wrap;
+  wrapU?: TextureWrap;
+  wrapV?: TextureWrap;
   /** The default is `linear`. Filtering is anisotropic when both are `linear`. */
-  magFilter?: Filter;
-  minFilter?: Filter;
+  magFilter?: TextureFilter;
+  minFilter?: TextureFilter;
   /** The default is true. */
   mipmaps?: boolean;
 }

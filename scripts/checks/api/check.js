@@ -16,10 +16,11 @@ function lackingExamples(items) {
   return [...new Set(lacking.map(({ name }) => name))];
 }
 
-function faultsOf({ name, parts }) {
+function faultsOf({ name, parts, entry, exportedBy }) {
   const members = parts.flatMap((part) => part.members);
   const calls = [...lackingExamples(parts), ...lackingExamples(members).map((member) => `${name}.${member}`)];
   return [
+    ...(exportedBy.length > 0 ? [] : [`${name} shows in ${entry}, but users cannot import it. Export or inline it.`]),
     ...calls.map((call) => `${call} has no @example. Give it one, or mark it @internal.`),
     ...members
       .filter(({ isProtected }) => isProtected)

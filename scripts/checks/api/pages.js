@@ -19,13 +19,11 @@ function memberOf({ signature, summary, examples }) {
 /** The page of `entry`. `declarations` are those of all entry points, so that links can cross pages. */
 export function writePage(entry, declarations) {
   const own = (of) => declarations.filter((each) => each.entry === of).sort(byName);
-  const inOrder = (of) =>
-    [true, false].flatMap((kind) => own(of).filter((each) => each.exportedBy.length > 0 === kind));
 
   function link(declaration) {
     // GitHub numbers the anchors of headings that differ only in case.
     const anchor = declaration.name.toLowerCase();
-    const twin = inOrder(declaration.entry)
+    const twin = own(declaration.entry)
       .filter(({ name }) => name.toLowerCase() === anchor)
       .indexOf(declaration);
     const page = declaration.entry === entry ? '' : pageOf(declaration.entry);
@@ -33,21 +31,17 @@ export function writePage(entry, declarations) {
   }
 
   const sectionOf = ({ name, parts, uses }) => [
-    `### ${name}`,
+    `## ${name}`,
     ...parts.flatMap((part) => [...blocksOf(part), part.members.map(memberOf).join('\n')]),
     uses.size > 0 && `See ${[...uses].sort(byName).map(link).join(', ')}.`,
   ];
 
   const exported = declarations.filter(({ exportedBy }) => exportedBy.includes(entry)).sort(byName);
-  const named = own(entry).filter(({ exportedBy }) => exportedBy.length === 0);
   const blocks = [
     `# \`${entry}\``,
     'Made from the TSDoc comments by `npm run lint -- --fix api`. Change those, not this page.',
     exported.map(link).join(',\n'),
-    '## Exported',
-    ...exported.filter((each) => each.entry === entry).flatMap(sectionOf),
-    named.length > 0 && '## Named above, but not exported',
-    ...named.flatMap(sectionOf),
+    ...own(entry).flatMap(sectionOf),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -3,23 +3,23 @@ import type { RasterState } from '../../../gpu/addon.js';
 import type { PipelineDesc } from '../../../gpu/pipelines.js';
 import { libraryIncludes } from '../../render-context.js';
 
-interface ComputeOptions {
+export interface ComputePipelineOptions {
   name: string;
   /** Macros, for every stage. */
   defines?: Readonly<Record<string, number | string>>;
   compute: URL | string;
 }
 
-interface GraphicsOptions extends Omit<ComputeOptions, 'compute'>, RasterState {
+export interface GraphicsPipelineOptions extends Omit<ComputePipelineOptions, 'compute'>, RasterState {
   vertex: URL | string;
   fragment?: URL | string;
 }
 
 /** Shaders are named by file URL. */
-export type PipelineOptions = ComputeOptions | GraphicsOptions;
+export type PipelineOptions = ComputePipelineOptions | GraphicsPipelineOptions;
 
-const computeKeys: Keys<ComputeOptions> = { name: 0, defines: 0, compute: 0 };
-const graphicsKeys: Keys<GraphicsOptions> = {
+const computeKeys: Keys<ComputePipelineOptions> = { name: 0, defines: 0, compute: 0 };
+const graphicsKeys: Keys<GraphicsPipelineOptions> = {
   name: 0,
   defines: 0,
   vertex: 0,
