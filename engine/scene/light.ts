@@ -8,6 +8,8 @@ import { type ObjectOptions, type Placement, SceneObject } from './scene-object.
 
 const lightTypes = ['point', 'spot', 'directional'] as const;
 export type LightType = (typeof lightTypes)[number];
+/** In a scene, hidden ones included, so that no change to a light or a view can pass the limit. */
+export const MAX_DIRECTIONALS = 16;
 /** In lux, at an ev100 of 0. A light that is given no range ends where it has dimmed to this. */
 const FAINTEST = 0.005;
 

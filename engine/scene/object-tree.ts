@@ -1,11 +1,12 @@
 import { type Bounds, BoundsBuilder } from '../common/bounds.js';
+import { FrameplanError } from '../common/errors.js';
 import { GroupRows } from './group-rows.js';
 import { MeshRows } from './hierarchy/mesh-rows.js';
 import { Flag, LIGHT_ROW, MESH_ROW } from './hierarchy/node-layout.js';
 import { NodeTable } from './hierarchy/node-table.js';
 import { SHOWN } from './hierarchy/world-transforms.js';
 import { chunksForNodes, derivedLayout, type HierarchyParams } from './jobs/hierarchy-job.js';
-import type { DirectionalLight, Light } from './light.js';
+import { type DirectionalLight, type Light, MAX_DIRECTIONALS } from './light.js';
 import { TreePlacements } from './queries/placements.js';
 import { addShownBounds } from './queries/shown-bounds.js';
 import type { SceneCore } from './scene-core.js';
@@ -85,6 +86,13 @@ export class ObjectTree implements Hierarchy {
     // Objects get their rows in `update`, so near the limit it must run first.
     if (this.meshes.pending.count + this.pendingLights.size >= rows.room) this.update();
     rows.checkRoom(1);
+  }
+
+  checkRoomForDirectional(): void {
+    if (this.directional.size < MAX_DIRECTIONALS) return;
+    throw new FrameplanError('LIMIT_EXCEEDED', `a scene may have at most ${MAX_DIRECTIONALS} directional lights`, {
+      remedy: 'Remove one first. Hidden ones count too.',
+    });
   }
 
   changeLight(node: number): void {

@@ -176,7 +176,8 @@ export class Scene {
     checkObject('a light', options);
     const { type, ...values } = options;
     checkLightType(type);
-    this.tree.checkRoomFor('lights');
+    if (type === 'directional') this.tree.checkRoomForDirectional();
+    else this.tree.checkRoomFor('lights');
     return initialized(new Light(this.tree, type), values);
   }
 

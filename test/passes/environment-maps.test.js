@@ -59,12 +59,12 @@ describe('a sun in an image', () => {
 
   test("adds to a scene's 16 directional lights, and the brighter sun casts", async () => {
     const { scene, read } = wallUnder({ environment: await load(sunny.file) });
-    for (let light = 0; light < 15; light++)
+    for (let light = 0; light < 16; light++)
       scene.addLight({ type: 'directional', direction: [0, 0, -1], intensity: 1 });
     const head = matteResponse(FACING, FACING, FACING);
     for (const illuminance of [sunny.lux / 2, sunny.lux * 2]) {
       scene.set({ sun: { direction: FACING, illuminance } });
-      const all = SKY + sunlight + (15 + illuminance) * head;
+      const all = SKY + sunlight + (16 + illuminance) * head;
       const middle = within(illuminance < sunny.lux ? all - sunlight : all, 0.03);
       expect(await read()).toMatchObject({ middle, corner: within(all, 0.03) });
     }

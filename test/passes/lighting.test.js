@@ -106,10 +106,12 @@ describe('units', () => {
     stage.add(square(), MATTE);
     const add = () => stage.scene.addLight({ type: 'directional', intensity: 2, direction: [0, 0, -1] });
     for (let count = 0; count < 15; count++) add();
-    const expected = 5 * matteResponse(FRONT, [0.6, 0, 0.8], FRONT) + 15 * 2 * HEAD_ON;
-    expect((await stage.measure())(8, 8)).toEqual(within(expected));
+    const last = add();
+    expect(add).toThrow(/^LIMIT_EXCEEDED.*at most 16 directional lights/);
+    last.remove();
     add();
-    await expect(stage.frame()).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+    const expected = 5 * matteResponse(FRONT, [0.6, 0, 0.8], FRONT) + 16 * 2 * HEAD_ON;
+    expect((await stage.measure())(8, 8)).toEqual(within(expected));
   });
 
   test('each step of ev100 halves the picture, and the neutral curve keeps to its formula', async () => {

@@ -7,8 +7,8 @@ import type { JobContext } from '../../frame/plan/declarations.js';
 import { writeBuffer } from '../../gpu/resources.js';
 import { VERSION_PERIOD } from '../../resources/materials/material-layout.js';
 import { cameraViewOf } from '../../scene/camera-view.js';
+import { MAX_DIRECTIONALS } from '../../scene/light.js';
 import { DAYLIGHT_LOBES } from '../passes/daylight/lobes.js';
-import { MAX_DIRECTIONALS } from '../views/directionals.js';
 import { jitterAt, phaseOf } from './jitter.js';
 import type { ViewBlock } from './view-blocks.js';
 import { tilesAlong, viewBlockOf } from './view-blocks.js';
@@ -30,7 +30,8 @@ const remainderOf = (value: number) => value - Math.fround(value);
 
 /** Scratch, since a typed array of this size is allocated outside the heap, which is slow. */
 const [viewToWorld, reprojection] = [0, 1].map(() => mat4d.create());
-const block = new Float32Array(FIXED_WORDS + MAX_DIRECTIONALS * 8);
+/** With its sun and its environment's, a scene has two more directional lights. The fixed words hold the first. */
+const block = new Float32Array(FIXED_WORDS + (MAX_DIRECTIONALS + 1) * 8);
 
 /** `View.backdrop`. */
 function backdropOf({ background, lighting }: EnvironmentValues): number {

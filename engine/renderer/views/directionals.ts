@@ -1,11 +1,7 @@
-import { FrameplanError } from '../../common/errors.js';
 import { pinIfItRecurs } from '../../gpu/pin.js';
 import type { Environment } from '../../scene/environment.js';
 import type { DirectionalLight } from '../../scene/light.js';
 import type { LayeredDirectional } from '../../scene/object-tree.js';
-
-/** A scene's own, its sun among them. The sun of its environment map is one more. */
-export const MAX_DIRECTIONALS = 16;
 
 const brightnessOf = ({ color, illuminance }: DirectionalLight) => illuminance * Math.max(...color);
 
@@ -15,13 +11,6 @@ const casts = ({ castShadow }: DirectionalLight) => castShadow !== false;
 function directionalsOf(sun: DirectionalLight, lights: readonly DirectionalLight[]): DirectionalLight[] {
   const shining = lights.filter(brightnessOf).sort((a, b) => brightnessOf(b) - brightnessOf(a));
   if (brightnessOf(sun) > 0 || shining.length === 0) shining.unshift(sun);
-  if (shining.length > MAX_DIRECTIONALS) {
-    throw new FrameplanError(
-      'LIMIT_EXCEEDED',
-      `a scene may show ${MAX_DIRECTIONALS} directional lights, its sun among them, but shows ${shining.length}`,
-      { remedy: 'Remove or hide some, or keep them out of the view with layers.' },
-    );
-  }
   return shining.sort((a, b) => Number(casts(b)) - Number(casts(a)));
 }
 

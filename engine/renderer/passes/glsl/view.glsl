@@ -79,7 +79,7 @@ uniform View {
   float mapFootprint;
   // What the environment map's alpha is multiplied by.
   vec3 environmentSunColor;
-  DirectionalLight directionals[16];
+  DirectionalLight directionals[17];
 } view;
 
 const float kNoBackdrop = 0.0, kSkyBackdrop = 1.0, kMapBackdrop = 2.0;
