@@ -440,6 +440,7 @@ describe('sprites', () => {
     for (const options of [{ size: [1, -1] }, { pivot: [0] }, { frames: [0, 1] }, { upright: 1 }, { anchor: [0, 0] }])
       expect(() => shared.engine.createSprite(options)).toThrow(refusal('BAD_ARGUMENT', Object.keys(options)[0]));
     const sprite = shared.engine.createSprite();
+    expect([...sprite.readGeometry().positions]).toEqual([-0.5, 0.5, 0, 0.5, 0.5, 0, -0.5, -0.5, 0, 0.5, -0.5, 0]);
     expect(() => sprite.update({ uvs: new Float32Array(2) })).toThrow(refusal('BAD_ARGUMENT', 'sprite'));
     expect(() => sprite.createPose()).toThrow(refusal('BAD_ARGUMENT', 'sprite'));
     sprite[Symbol.dispose]();

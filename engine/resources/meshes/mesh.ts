@@ -12,6 +12,7 @@ import type { Geometry, Meshes } from './meshes.js';
 import { Pose, type PoseValues } from './poses.js';
 import { type PreparedMesh, prepareMesh, vertexCountOf } from './prepare-mesh.js';
 import { ReplacedVertices } from './replaced-vertices.js';
+import { SPRITE_CORNERS } from './sprite.js';
 
 /** A larger mesh would block the app thread for too long. A decoding thread can generate its levels instead. */
 const MAX_BLOCKING_TRIANGLES = 2 ** 18;
@@ -88,7 +89,9 @@ export class Mesh {
    */
   readGeometry(): MeshGeometry {
     const { shape } = this.checkedGeometry('mesh');
-    return { positions: this.readPositions(), indices: shape.indices.slice(), topology: topologyOf(shape) };
+    const all = this.readPositions();
+    const positions = shape.features & Feature.sprite ? all.slice(0, SPRITE_CORNERS * 3) : all;
+    return { positions, indices: shape.indices.slice(), topology: topologyOf(shape) };
   }
 
   /**

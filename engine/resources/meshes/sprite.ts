@@ -23,6 +23,8 @@ const spriteKeys: Keys<SpriteOptions> = { size: 0, pivot: 0, frames: 0, upright:
 // biome-ignore format: a pair for each corner
 const CORNER_UVS = [[0, 0], [1, 0], [0, 1], [1, 1]];
 
+export const SPRITE_CORNERS = CORNER_UVS.length;
+
 /** A fifth vertex, which no triangle uses, holds the sheet as its UV, and a normal along y if the sprite is upright. */
 export function prepareSprite(options: SpriteOptions): PreparedMesh {
   checkKeys('a sprite', options, spriteKeys);
