@@ -24,7 +24,7 @@ import { casterPasses } from './passes/shadow/shadow.js';
 import { tintPasses } from './passes/shadow-tints/shadow-tints.js';
 import { visibilityPasses } from './passes/visibility/visibility.js';
 import { checkOutputs, type OutputName } from './sensors/outputs.js';
-import { SENSOR_FEATURES, sensorPass } from './sensors/sensor-view.js';
+import { displacedDepth, SENSOR_FEATURES, sensorPass } from './sensors/sensor-view.js';
 
 export interface PrecompileOptions {
   /** Those that frames and stills of the scene will ask for. */
@@ -67,6 +67,7 @@ function* variantsOf(column: keyof typeof passesByKey, key: PipelineKey, feature
   if (column === 'opaqueKey' && features & Feature.extended)
     yield [extendedLighting, displacerOf(key), extendedVariantOf(features)];
   if (passesByKey[column] === opaquePasses && features & Feature.displaced) yield [displacedMotion, surface, features];
+  if (column === 'anyKey' && features & Feature.displaced) yield [displacedDepth, surface, features];
   if (column === 'blendedKey' && features & Feature.transmissive)
     for (const meshPass of Object.values(refractionPasses)) yield [meshPass, undefined, 0];
 }

@@ -233,6 +233,17 @@ describe('displacement', () => {
     expect(await motion()).toEqual(near([-1, 0], 0.01));
   });
 
+  test('gives a cut-out the depth of its moved triangles, with no bias', async () => {
+    const { add, shot } = createStage(shared.engine);
+    const slanted = square({
+      positions: square().positions.map((value, at, all) => (at % 3 === 2 ? 2 * all[at - 2] : value)),
+    });
+    const { material } = add(slanted, { surface, alphaMode: 'mask', uniforms: { shift: [0, 0, 0.25] } });
+    const { depth } = (await shared.engine.render({ ...shot, view: 'depth', outputs: ['depth'] })).outputs;
+    expect(depth[8 * 16 + 4]).toBeCloseTo(4.75 + 7 / 8, 5);
+    material.dispose();
+  });
+
   test("moves a sprite along the world's axes once it is turned, in every output", async () => {
     const { add, shot } = createStage(shared.engine);
     const place = { scale: [0.5, 0.5, 0.5], rotation: [0.5, 0.5, 0.5, 0.5] };

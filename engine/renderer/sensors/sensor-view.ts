@@ -14,6 +14,7 @@ import { readbackFormats } from './readback-kinds.js';
 import { addViewReadback } from './view-readbacks.js';
 
 const RECORD_DISPATCH = beside(import.meta.url, '../passes/draws/record-dispatch.js');
+const RECORD_DISPLACED = beside(import.meta.url, '../passes/surfaces/record-displaced.js');
 const INFINITY_BITS = 0x7f800000;
 
 /** One pipeline serves every draw. */
@@ -24,6 +25,13 @@ export const sensorPass = defineMeshPass({
   features: SENSOR_FEATURES,
   shades: 'none',
   switches: ['SPRITES'],
+});
+
+export const displacedDepth = defineMeshPass({
+  name: 'displaced depth',
+  shaders: { compute: beside(import.meta.url, 'displaced-depth.comp.glsl') },
+  features: Feature.posed | Feature.sprite | Feature.displaced,
+  shades: 'none',
 });
 
 export function addSensorView(context: RenderContext, addGBuffer: AddGBuffer): void {
@@ -58,6 +66,18 @@ export function addSensorView(context: RenderContext, addGBuffer: AddGBuffer): v
     values,
     uses,
   });
+  const depth = results.find(({ name, isWanted }) => name === 'depth' && isWanted);
+  if (depth && context.frame.displacement !== 'none')
+    plan.addPass({
+      name: displacedDepth.name,
+      module: RECORD_DISPLACED,
+      params: displacedDepth,
+      values,
+      after: [triangles.tableReady],
+      uses: { ...meshUses, ...triangles.uses, ...triangles.tileUses, depth: use.modify(depth.texture) },
+      alsoUses: context.shownTargets,
+      bindless: 'all',
+    });
   for (const { name, isWanted, texture } of results) if (isWanted) addViewReadback(context, name, texture);
 }
 

@@ -21,7 +21,7 @@ layout(push_constant) uniform Constants {
 };
 
 // The rasterizer biases the depth of cut-outs and blended surfaces, so theirs comes from the triangle. This pass serves
-// every surface, so it cannot know where a displaced one is.
+// every surface, so it leaves a displaced one to displaced-depth.comp.glsl.
 float distanceOf(ivec2 pixel, float rasterDepth) {
   Draw draw = loadDraw(texelFetch(drawIndices, pixel, 0).r);
   if ((draw.flags & (kMasked | kBlended)) == 0u || (draw.flags & (kDisplaced | kLines | kPoints)) != 0u) return distanceAt(rasterDepth);

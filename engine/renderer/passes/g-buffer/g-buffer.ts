@@ -14,7 +14,7 @@ import type { ResolveParams } from './record-resolve.js';
 
 const RECORD_RESOLVE = beside(import.meta.url, 'record-resolve.js');
 const RECORD_MATERIALS = beside(import.meta.url, 'record-materials.js');
-const RECORD_MOTION = beside(import.meta.url, '../surfaces/record-motion.js');
+const RECORD_DISPLACED = beside(import.meta.url, '../surfaces/record-displaced.js');
 
 /** The textures of glsl/g-buffer.glsl. Users' passes are declared with these before there is a plan. */
 export const gBufferFormats = {
@@ -34,6 +34,8 @@ export interface DrawnView {
 /** What g-buffer/triangle.glsl needs besides the mesh uses, and the task that fills the table of draws. */
 export interface VisibleTriangles {
   uses: Record<'draws' | 'ids' | 'drawIndices', ResourceUse>;
+  /** What a dispatch for each material variant needs too. */
+  tileUses: Record<'tiles' | 'tileArguments', ResourceUse>;
   tableReady: TaskId;
 }
 
@@ -123,7 +125,7 @@ export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
       plan.addPass({
         ...shared,
         name: displacedMotion.name,
-        module: RECORD_MOTION,
+        module: RECORD_DISPLACED,
         params: displacedMotion,
         uses: {
           ...read,
@@ -137,6 +139,7 @@ export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
         bindless: 'all',
       });
 
+    const tileUses = { tiles: use.read(tiles), tileArguments: use.indirect(tileArguments) };
     const albedo = create('gBufferAlbedo', gBufferFormats.gBufferAlbedo);
     const shading = create('gBufferNormal', gBufferFormats.gBufferNormal);
     const emissive = create('gBufferEmissive', gBufferFormats.gBufferEmissive);
@@ -148,8 +151,7 @@ export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
       uses: {
         ...read,
         drawIndices: use.read(drawIndices),
-        tiles: use.read(tiles),
-        tileArguments: use.indirect(tileArguments),
+        ...tileUses,
         albedo: use.write(albedo),
         shading: use.write(shading),
         emissive: use.write(emissive),
@@ -164,6 +166,6 @@ export async function loadGBuffer(compile: Compile): Promise<AddGBuffer> {
       gBufferDepth: use.read(visible.depth),
     };
     const uses = { draws: read.draws, ids: read.ids, drawIndices: use.read(drawIndices) };
-    return { surfaces, motion: use.read(motion), triangles: { uses, tableReady: visible.tableReady } };
+    return { surfaces, motion: use.read(motion), triangles: { uses, tileUses, tableReady: visible.tableReady } };
   };
 }
