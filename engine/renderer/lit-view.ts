@@ -130,8 +130,8 @@ export async function loadLitView(compile: Compile) {
   return (first: RenderContext, addGBuffer: AddGBuffer, picture: FrameTexture | undefined): GBuffer => {
     const viewLights = addLightUpload(first);
     const sky = add.daylight(first);
-    const { skyMaps, ...shadows } = add.shadows(first, viewLights.task);
-    const groundShadow = skyMaps && first.shape.hasGround ? addGroundShadow(first, skyMaps, sky) : undefined;
+    const { skyMaps, groundMaps, ...shadows } = add.shadows(first, viewLights.task);
+    const groundShadow = groundMaps && addGroundShadow(first, groundMaps, sky);
     const shared: SharedPasses = { viewLights, shadows, sky, skyMaps, groundShadow };
 
     let last = addSample(first, addGBuffer, shared);

@@ -7,7 +7,7 @@ import type { CustomShape, FrameShape, ViewShape } from './frame-shape.js';
 import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
 import { lampAtlasOf } from './passes/lamp-shadows/lamp-atlas.js';
-import { GROUND_MAP_SIZE, skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
+import { skyDistanceOf } from './passes/sky-occlusion/sky-atlas.js';
 import type { ReadbackKind, ViewReadbacks } from './sensors/readback-kinds.js';
 import { type FrameSetup, isMetered, type ViewSetup } from './views/view-setup.js';
 
@@ -48,7 +48,7 @@ function shapeOfView(
     cascades: sun?.cascades ?? 0,
     shadowSize: sun?.size ?? 0,
     lampAtlas,
-    skyMapSize: hasGround ? GROUND_MAP_SIZE : hasSkyOcclusion ? (effects.skyOcclusion?.size ?? 0) : 0,
+    skyMapSize: hasSkyOcclusion ? (effects.skyOcclusion?.size ?? 0) : 0,
     reflectionSpacing: effects.reflections?.spacing ?? 0,
     rainCapacity: rainCapacityFor(rain.density, effects.rain?.distance ?? 0),
     hasShadowTints: library.hasTintingMaterials && (sun !== undefined || lampAtlas.columns > 0),

@@ -126,6 +126,33 @@ describe('a ground', () => {
     const at = await shadowOf({ sun: { direction: [1, 1, 0], illuminance: 1 }, background: [1, 1, 1], ground });
     expect([at(-1)[0], at(0)[0], at(1)[0]]).toEqual([...near([toSrgb(0.5)]), 255, 255]);
   });
+
+  test('leaves the sky its own occlusion', async () => {
+    const { scene, camera, shot, add } = createStage(shared.engine, {
+      background: 'transparent',
+      environment: [1, 1, 1],
+    });
+    for (const height of [0.1, 0.6]) add(shapes.plane({ size: [2, 2] }), {}, { position: [0, height, 0] });
+    Object.assign(camera, { position: [0, 1.6, 5], lookAt: [0, 0.1, 0], height: 4 });
+    const look = async (ground, skyOcclusion) => {
+      scene.set({ ground });
+      const { pixels } = await shared.engine.render({
+        ...shot,
+        size: [33, 33],
+        effects: { ...shot.effects, skyOcclusion },
+      });
+      return { covered: pixels[(16 * 33 + 16) * 4], shadow: pixels[(17 * 33 + 26) * 4 + 3] };
+    };
+    const sky = { distance: 8, size: 128 };
+    const [both, skyAlone, groundAlone] = [
+      await look({ radius: 4 }, sky),
+      await look(null, sky),
+      await look({ radius: 4 }, false),
+    ];
+    expect(both).toEqual({ covered: skyAlone.covered, shadow: groundAlone.shadow });
+    expect(both.covered).toBeLessThan(groundAlone.covered - 30);
+    expect(both.shadow).toBeGreaterThan(skyAlone.shadow + 10);
+  });
 });
 
 // It ends the file's engine, so it comes last.

@@ -22,8 +22,9 @@ export interface ViewLists {
   readonly cascades: readonly DrawList[];
   /** It has a partition for each light that may have a shadow, since only the workers know which do. */
   readonly lamps: DrawList | undefined;
-  /** It has a partition for each of the sky's directions. */
+  /** These have a partition for each of the sky's directions. */
   readonly sky: DrawList | undefined;
+  readonly ground: DrawList | undefined;
   /** For the entry of the shadow cache that a frame draws. */
   readonly staticCasters: Readonly<Record<ShadowTable, DrawList | undefined>>;
   readonly shadowedLamps: ShadowedLamps;
@@ -34,6 +35,7 @@ export interface ListNeeds {
   cascades: number;
   lampAtlas: LampAtlas;
   skyMapSize: number;
+  hasGround: boolean;
   hasShadowTints: boolean;
 }
 
@@ -49,12 +51,14 @@ export function fitViewLists(
   const hasBlended = needsBlended || previous?.blended !== undefined;
   const hasTints = needs.hasShadowTints || previous?.tints !== undefined;
   const hasSky = needs.skyMapSize > 0 || previous?.sky !== undefined;
+  const hasGround = needs.hasGround || previous?.ground !== undefined;
   if (
     previous?.source === source &&
     cascades === previous.cascades.length &&
     lamps === (previous.lamps?.partitions ?? 0) &&
     hasTints === (previous.tints !== undefined) &&
     hasSky === (previous.sky !== undefined) &&
+    hasGround === (previous.ground !== undefined) &&
     hasBlended === (previous.blended !== undefined)
   )
     return previous;
@@ -71,10 +75,12 @@ export function fitViewLists(
     cascades: Array.from({ length: cascades }, (_, index) => fitted(previous?.cascades[index])),
     lamps: lamps > 0 ? fitDrawList(previous?.lamps, lamps, cellCount, source) : undefined,
     sky: hasSky ? fitDrawList(previous?.sky, SKY_VIEWS, cellCount, source) : undefined,
+    ground: hasGround ? fitDrawList(previous?.ground, SKY_VIEWS, cellCount, source) : undefined,
     staticCasters: {
       sun: cascades > 0 ? fitted(previous?.staticCasters.sun) : undefined,
       lamps: lamps > 0 ? fitted(previous?.staticCasters.lamps) : undefined,
       sky: hasSky ? fitted(previous?.staticCasters.sky) : undefined,
+      ground: hasGround ? fitted(previous?.staticCasters.ground) : undefined,
     },
     shadowedLamps: previous?.shadowedLamps ?? createShadowedLamps(),
     tables:
@@ -84,12 +90,13 @@ export function fitViewLists(
         sun: createSharedDrawTable(),
         lamps: createSharedDrawTable(),
         sky: createSharedDrawTable(),
+        ground: createSharedDrawTable(),
       }),
   });
 }
 
 /** Names one of a view's lists. A number is a cascade. */
-export type ListName = 'camera' | 'blended' | 'tints' | 'lamps' | 'sky' | number;
+export type ListName = 'camera' | 'blended' | 'tints' | 'lamps' | 'sky' | 'ground' | number;
 
 export const listOf = (lists: ViewLists, name: ListName): DrawList =>
   typeof name === 'number' ? lists.cascades[name] : (lists[name] as DrawList);

@@ -1,4 +1,4 @@
-// The maps of a ground's shadow. They take the tiles of the sky's atlas, and the same directions. Workers only.
+// The maps of a ground's shadow. They have the directions of the sky's. Workers only.
 
 import { mat4d } from 'wgpu-matrix';
 import { relativeTo } from '../../../common/values.js';

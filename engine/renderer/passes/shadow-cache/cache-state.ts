@@ -4,7 +4,7 @@ import { sharedArray } from '../../../common/shared-array.js';
 import { pin } from '../../../gpu/pin.js';
 import { PLANE_COUNT } from '../../../scene/jobs/frustum.js';
 
-export const SHADOW_TABLES = ['sun', 'lamps', 'sky'] as const;
+export const SHADOW_TABLES = ['sun', 'lamps', 'sky', 'ground'] as const;
 export type ShadowTable = (typeof SHADOW_TABLES)[number];
 
 /** Of the world's `bounds` column. */

@@ -33,6 +33,7 @@ const hasSameMaps = (a: ViewShape, b: ViewShape) =>
   a.cascades === b.cascades &&
   a.shadowSize === b.shadowSize &&
   a.skyMapSize === b.skyMapSize &&
+  a.hasGround === b.hasGround &&
   a.lampAtlas.spots === b.lampAtlas.spots &&
   a.lampAtlas.points === b.lampAtlas.points &&
   a.lampAtlas.slotSize === b.lampAtlas.slotSize;
@@ -91,6 +92,7 @@ export class ShadowCache implements Pooled {
       sun: entriesOf('sun'),
       lamps: entriesOf('lamps'),
       sky: entriesOf('sky'),
+      ground: entriesOf('ground'),
     });
   }
 }

@@ -11,7 +11,7 @@ import { SKY_VIEWS } from '../sky-occlusion/sky-atlas.js';
 import { shadowViewsOf } from './shadow-views.js';
 
 /** A number is a cascade. */
-export type CasterList = number | 'lamps' | 'sky' | { staticOf: ShadowTable };
+export type CasterList = number | 'lamps' | 'sky' | 'ground' | { staticOf: ShadowTable };
 
 const isRestored = ({ shadowCache }: ViewValues, table: ShadowTable, viewport: number) =>
   (shadowCache?.[table]?.restored[viewport] ?? NONE) !== NONE;
@@ -46,9 +46,9 @@ function cullLamp(values: ViewValues, lamp: number): void {
   cullInto(first.list, 0, values, { pipelineKeys: 'depthKey', planes, cellBounds: cellsFor(values, isCached) });
 }
 
-function cullSkyView(values: ViewValues, viewport: number): void {
-  const { list, planes, smallestRadius } = shadowViewsOf('sky', values)[viewport];
-  const cellBounds = cellsFor(values, isRestored(values, 'sky', viewport));
+function cullSkyView(values: ViewValues, table: 'sky' | 'ground', viewport: number): void {
+  const { list, planes, smallestRadius } = shadowViewsOf(table, values)[viewport];
+  const cellBounds = cellsFor(values, isRestored(values, table, viewport));
   cullInto(list, 0, values, { pipelineKeys: 'depthKey', planes: planes(), smallestRadius, cellBounds });
 }
 
@@ -65,6 +65,7 @@ function cullStaticCasters(values: ViewValues, table: ShadowTable, partition: nu
 export default function cullCasters({ params, values, chunk, chunks }: JobContext<CasterList, ViewValues>): void {
   if (typeof params === 'object') cullStaticCasters(values, params.staticOf, chunk);
   else if (typeof params === 'number') cullCascade(values, params, chunk);
-  else if (params === 'sky') for (let view = chunk; view < SKY_VIEWS; view += chunks) cullSkyView(values, view);
+  else if (params !== 'lamps')
+    for (let view = chunk; view < SKY_VIEWS; view += chunks) cullSkyView(values, params, view);
   else for (let lamp = chunk; lamp < values.lists.shadowedLamps.counts[0]; lamp += chunks) cullLamp(values, lamp);
 }

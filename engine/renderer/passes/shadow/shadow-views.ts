@@ -78,27 +78,33 @@ const lampViewsOf = derived(({ lists }) => {
   });
 });
 
-const skyMapViewsOf = derived((values) => {
-  const { ground } = values.surroundings;
-  const { matrices, size, texel } = (ground ? groundViewsOf : skyViewsOf)(values);
-  return matrices.map(
-    (matrix, owner): ShadowView => ({
-      matrix,
-      range: 0,
-      x: (owner % SKY_COLUMNS) * size,
-      y: Math.floor(owner / SKY_COLUMNS) * size,
-      size,
-      layer: 0,
-      owner,
-      list: partitionAsList(listOf(values.lists, 'sky'), owner),
-      isFace: false,
-      smallestRadius: (ground ? MIN_CASTER_TEXELS : MIN_SKY_CASTER_TEXELS) * texel,
-      planes: () => mapPlanesOf(matrix),
-    }),
-  );
-});
+const directionViewsOf = (table: 'sky' | 'ground') =>
+  derived((values) => {
+    const ground = table === 'ground';
+    const { matrices, size, texel } = (ground ? groundViewsOf : skyViewsOf)(values);
+    return matrices.map(
+      (matrix, owner): ShadowView => ({
+        matrix,
+        range: 0,
+        x: (owner % SKY_COLUMNS) * size,
+        y: Math.floor(owner / SKY_COLUMNS) * size,
+        size,
+        layer: 0,
+        owner,
+        list: partitionAsList(listOf(values.lists, table), owner),
+        isFace: false,
+        smallestRadius: (ground ? MIN_CASTER_TEXELS : MIN_SKY_CASTER_TEXELS) * texel,
+        planes: () => mapPlanesOf(matrix),
+      }),
+    );
+  });
 
-const viewsByTable = { sun: sunViewsOf, lamps: lampViewsOf, sky: skyMapViewsOf };
+const viewsByTable = {
+  sun: sunViewsOf,
+  lamps: lampViewsOf,
+  sky: directionViewsOf('sky'),
+  ground: directionViewsOf('ground'),
+};
 
 /** Only for jobs that come after the cascades' fit, or the lamps' placing. */
 export const shadowViewsOf = (table: ShadowTable, values: ViewValues): readonly ShadowView[] =>

@@ -1,6 +1,8 @@
-// Declares a view's shadow maps: the sun's cascades, an atlas for the lamps that have a shadow, and one for the sky.
+// Declares a view's shadow maps: the sun's cascades, an atlas for the lamps that have a shadow, and one each for the
+// sky and a ground.
 
 import { type ResourceUse, type TaskId, use } from '../../../frame/plan/declarations.js';
+import { pin } from '../../../gpu/pin.js';
 import type { FrameInputs } from '../../frame-shape.js';
 import { beside, type Compile, DRAWN, type RenderContext, type Uses } from '../../render-context.js';
 import { addCulling, addCullJobs } from '../draws/culling.js';
@@ -34,13 +36,17 @@ export interface Shadows extends ShadowTints {
   sunShadow: ResourceUse;
   lampShadowAtlas: ResourceUse;
   skyMaps: ResourceUse | undefined;
+  groundMaps: ResourceUse | undefined;
 }
 
+const skyCasters = defineHardwareRaster('sky shadows', { depthClamp: true, slopeBias: 0 }, 'DEPTH_ONLY');
 export const casterPasses = {
   // Depth is clamped, so that casters between the sun and the map still count.
   sun: defineHardwareRaster('shadow', { depthClamp: true, slopeBias: -1 }, 'DEPTH_ONLY'),
   lamps: defineHardwareRaster('lamp shadows', { slopeBias: -1 }, 'DEPTH_ONLY'),
-  sky: defineHardwareRaster('sky shadows', { depthClamp: true, slopeBias: 0 }, 'DEPTH_ONLY'),
+  sky: skyCasters,
+  // With the same id, it shares the sky's pipelines.
+  ground: pin({ ...skyCasters, name: 'ground casters' }),
   tested: defineComputeRaster('caster raster', 'OCCLUSION', 'DEPTH_ONLY'),
 };
 
@@ -91,7 +97,8 @@ function addCasterCulling(context: RenderContext, table: ShadowTable, after: Tas
     return Array.from({ length: shape.cascades }, (_, cascade) =>
       add(`cull shadow ${cascade}`, cascade, frame.partitions),
     );
-  if (table === 'sky') return [add('cull sky shadows', 'sky', Math.min(SKY_VIEWS / LISTS_PER_CHUNK, plan.workers))];
+  if (table !== 'lamps')
+    return [add(`cull ${table} shadows`, table, Math.min(SKY_VIEWS / LISTS_PER_CHUNK, plan.workers))];
   const { spots, points } = shape.lampAtlas;
   return [add('cull lamp shadows', 'lamps', Math.min(Math.ceil((spots + points) / LISTS_PER_CHUNK), plan.workers))];
 }
@@ -179,12 +186,12 @@ export async function loadShadows(compile: Compile) {
   return (context: RenderContext, lightsChosen: TaskId): Shadows => {
     const { scene, blank } = context;
     const { fitted, sunShadow } = addCascadeFit(context);
-    const [sun, lamps, sky] = SHADOW_TABLES.map((table) => createMap(context, table));
+    const [sun, lamps, sky, ground] = SHADOW_TABLES.map((table) => createMap(context, table));
     // The lamps' jobs are the longest, so they go first.
-    const maps = [lamps, sun, sky].filter((map) => map !== undefined);
+    const maps = [lamps, sun, sky, ground].filter((map) => map !== undefined);
     const isCached = maps.some(({ rasterizer }) => rasterizer.target.isCached);
     const sorted = isCached ? addCacheJob(context, 'sort cells', 'cells', [scene.objectsReady]) : scene.objectsReady;
-    const placed = { sun: [sorted, fitted], lamps: [sorted, lightsChosen], sky: [sorted] };
+    const placed = { sun: [sorted, fitted], lamps: [sorted, lightsChosen], sky: [sorted], ground: [sorted] };
     const culled = maps.map((map) => addMapCulling(context, map, placed[map.table]));
     for (const [index, map] of maps.entries()) addMap(context, map, culled[index]);
     const [shadowMap, lampShadowAtlas] = [sun, lamps].map((map) => (map ? use.read(map.depth) : blank));
@@ -194,6 +201,7 @@ export async function loadShadows(compile: Compile) {
       lampShadowAtlas,
       ...addShadowTints(context, { sun: shadowMap, lamps: lampShadowAtlas }, [fitted, lightsChosen]),
       skyMaps: sky && use.read(sky.depth),
+      groundMaps: ground && use.read(ground.depth),
     };
   };
 }

@@ -26,7 +26,7 @@ export async function loadSkyOcclusion(compile: Compile) {
     skyMaps: ResourceUse | undefined,
     occlusion: ResourceUse | undefined,
   ): ResourceUse | undefined => {
-    if (!skyMaps || !context.shape.hasSkyOcclusion) return occlusion;
+    if (!skyMaps) return occlusion;
     const { plan, values, view, viewOf, blank } = context;
     const [width, height] = [Math.ceil(context.width / 4), Math.ceil(context.height / 4)];
     const result = plan.createTexture({ name: occlude.name, format: 'rgba16float', width, height, usage: COMPUTED });
