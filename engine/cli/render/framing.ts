@@ -30,12 +30,18 @@ function reachesOf(points: Points, centre: Vec3, directions: readonly ArrayLike<
     directions.flatMap((each) => (turns ? [Math.hypot(each[0], each[2]), each[1], 0] : Array.from(each))),
   );
   const reaches = new Float64Array(directions.length).fill(Number.NEGATIVE_INFINITY);
-  points((pointX, pointY, pointZ) => {
-    const y = pointY - centre[1];
-    const z = pointZ - centre[2];
-    const x = turns ? Math.sqrt((pointX - centre[0]) ** 2 + z * z) : pointX - centre[0];
-    for (let at = 0; at < reaches.length; at++)
-      reaches[at] = Math.max(reaches[at], x * along[at * 3] + y * along[at * 3 + 1] + z * along[at * 3 + 2]);
+  points((positions, stride, m) => {
+    for (let first = 0; first < positions.length; first += stride) {
+      const u = positions[first];
+      const v = positions[first + 1];
+      const w = positions[first + 2];
+      const right = m[0] * u + m[4] * v + m[8] * w + m[12] - centre[0];
+      const y = m[1] * u + m[5] * v + m[9] * w + m[13] - centre[1];
+      const z = m[2] * u + m[6] * v + m[10] * w + m[14] - centre[2];
+      const x = turns ? Math.sqrt(right * right + z * z) : right;
+      for (let at = 0; at < reaches.length; at++)
+        reaches[at] = Math.max(reaches[at], x * along[at * 3] + y * along[at * 3 + 1] + z * along[at * 3 + 2]);
+    }
   });
   return Array.from(reaches, (reach) => (Number.isFinite(reach) ? reach : 0));
 }

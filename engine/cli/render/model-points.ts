@@ -12,7 +12,8 @@ import { strideOf } from '../../resources/meshes/vertex-layouts.js';
 /** Past this many vertices in all poses, a model's bounding box serves. */
 const MAX_VERTICES = 2 ** 24;
 
-export type PointVisitor = (x: number, y: number, z: number) => void;
+/** Takes points that lie `stride` numbers apart, and the matrix that places them. */
+export type PointVisitor = (positions: Float32Array | Float64Array, stride: number, matrix: Float64Array) => void;
 export type Points = (visit: PointVisitor) => void;
 
 /** Returns 3 numbers a vertex. */
@@ -40,34 +41,21 @@ function posedPositions(mesh: PreparedMesh, { jointMatrices, morphWeights = [] }
   return skinned;
 }
 
-function visitMoved(points: ArrayLike<number>, stride: number, m: Float64Array, visit: PointVisitor): void {
-  for (let at = 0; at < points.length; at += stride) {
-    const x = points[at];
-    const y = points[at + 1];
-    const z = points[at + 2];
-    visit(
-      m[0] * x + m[4] * y + m[8] * z + m[12],
-      m[1] * x + m[5] * y + m[9] * z + m[13],
-      m[2] * x + m[6] * y + m[10] * z + m[14],
-    );
-  }
-}
-
 /** The model's vertices in each of the poses, in its own space. */
 export function pointsOf(data: ModelData, poses: readonly SkeletonPose[]): Points {
   const pieces = [...piecesOf(data)];
   const count = pieces.reduce((sum, { primitive }) => sum + data.primitives[primitive].vertexCount, 0);
   if (count * poses.length > MAX_VERTICES) {
-    const corners = poses.flatMap((pose) => cornersOf(pose.bounds())).flat();
-    return (visit) => visitMoved(corners, 3, mat4d.identity(), visit);
+    const corners = Float64Array.from(poses.flatMap((pose) => cornersOf(pose.bounds())).flat());
+    return (visit) => visit(corners, 3, mat4d.identity());
   }
   return (visit) => {
     for (const pose of poses) {
       for (const piece of pieces) {
         if (!pose.shows(piece)) continue;
         const [{ mesh }, values] = [data.primitives[piece.primitive], pose.poseOf(piece)];
-        if (values) visitMoved(posedPositions(mesh, values), 3, pose.matrixOf(piece), visit);
-        else visitMoved(mesh.vertices, strideOf(mesh.features), pose.matrixOf(piece), visit);
+        if (values) visit(posedPositions(mesh, values), 3, pose.matrixOf(piece));
+        else visit(mesh.vertices, strideOf(mesh.features), pose.matrixOf(piece));
       }
     }
   };

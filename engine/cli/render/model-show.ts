@@ -1,4 +1,4 @@
-import { vec3d } from 'wgpu-matrix';
+import { mat4d, vec3d } from 'wgpu-matrix';
 import type { Model, ModelInstance } from '../../assets/model.js';
 import type { ModelData } from '../../assets/model-data.js';
 import type { Bounds } from '../../common/bounds.js';
@@ -78,10 +78,12 @@ function groundUnder(points: Points, bounds: Bounds) {
   const [x, , z] = centreOf(bounds);
   const [footprint, spread] = [Math.hypot(max[0] - x, max[2] - z), SHADOW_SPREAD * (max[1] - min[1])];
   const radius = (footprint + spread || 1) * GROUND_MARGIN;
+  const rim: number[] = [];
+  for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 16)
+    rim.push(x + FRAMED_SHADOW * radius * Math.cos(angle), min[1], z + FRAMED_SHADOW * radius * Math.sin(angle));
   const withShadow: Points = (visit) => {
     points(visit);
-    for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 16)
-      visit(x + FRAMED_SHADOW * radius * Math.cos(angle), min[1], z + FRAMED_SHADOW * radius * Math.sin(angle));
+    visit(Float64Array.from(rim), 3, mat4d.identity());
   };
   return { ground: { position: [x, min[1], z] as const, radius }, points: withShadow };
 }

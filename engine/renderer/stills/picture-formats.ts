@@ -17,9 +17,12 @@ export function formatOf(path: string): PictureFormat | undefined {
 }
 
 function isOpaque(channels: Uint8Array | Uint16Array): boolean {
-  const full = 256 ** channels.BYTES_PER_ELEMENT - 1;
-  for (let at = 3; at < channels.length; at += 4) if (channels[at] !== full) return false;
-  return true;
+  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: wordsEach } = channels;
+  const words = new Int32Array(buffer, byteOffset, byteLength / 4);
+  let all = -1;
+  for (let at = wordsEach - 1; at < words.length; at += wordsEach) all &= words[at];
+  // Alpha is the high bits of a pixel's last word.
+  return all >> (32 - 8 * wordsEach) === -1;
 }
 
 /** Encodes sRGB RGBA on other threads. 16-bit channels are for PNG. */
