@@ -21,6 +21,8 @@ export interface TrackedResources {
   readonly subresources: readonly SubresourceHistory[];
   /** Equal for two frames that would be scheduled alike from the same states. */
   readonly kind: number;
+  /** No recent frame was of this kind. */
+  readonly isNew: boolean;
 }
 
 interface Entry<Schedule> {
@@ -47,13 +49,18 @@ function describeBefore(
   subresources: readonly SubresourceHistory[],
   completed: FencePoints,
 ) {
-  const agesOf = (points: FencePoints) =>
-    (['graphics', 'compute', 'copy'] as const).map((on) => ageOf(points[on], promised[on], completed[on]));
-  const fields: Entry<unknown>['before'] = queueTypes.flatMap((queue) => agesOf(awaited[queue]));
+  const fields: Entry<unknown>['before'] = [];
+  const addAges = (points: FencePoints) =>
+    fields.push(
+      ageOf(points.graphics, promised.graphics, completed.graphics),
+      ageOf(points.compute, promised.compute, completed.compute),
+      ageOf(points.copy, promised.copy, completed.copy),
+    );
+  for (const queue of queueTypes) addAges(awaited[queue]);
   for (const each of subresources) {
     const { writeQueue, writeValue } = each;
     fields.push(each.state, flagsOf(each), writeQueue, ageOf(writeValue, promised[writeQueue], completed[writeQueue]));
-    fields.push(...agesOf(each));
+    addAges(each);
   }
   return fields;
 }
@@ -92,13 +99,12 @@ function isDescribedBy(
 /** All that `schedule` has left in the subresources. A fence value is an offset from `base`, or UNTOUCHED. */
 function describeAfter(subresources: readonly SubresourceHistory[], base: FencePoints): Entry<unknown>['after'] {
   const offsetOf = (queue: QueueType, value: number) => Math.max(value - base[queue], UNTOUCHED);
-  return subresources.flatMap((each) => [
-    each.state,
-    flagsOf(each),
-    each.writeQueue,
-    offsetOf(each.writeQueue, each.writeValue),
-    ...queueTypes.map((queue) => offsetOf(queue, each[queue])),
-  ]);
+  const fields: Entry<unknown>['after'] = [];
+  for (const each of subresources) {
+    fields.push(each.state, flagsOf(each), each.writeQueue, offsetOf(each.writeQueue, each.writeValue));
+    for (const queue of queueTypes) fields.push(offsetOf(queue, each[queue]));
+  }
+  return fields;
 }
 
 function replay(
@@ -143,7 +149,8 @@ export class ScheduleCache<Schedule> {
     const key = [...variant];
     const slots = new Map<GraphResource, number>();
     const subresources: SubresourceHistory[] = [];
-    for (const [slot, resource] of resources.entries()) {
+    for (let slot = 0; slot < resources.length; slot++) {
+      const resource = resources[slot];
       // Two slots may hold one resource, and the key then says which.
       const earlier = resource && slots.get(resource);
       const own = resource && earlier === undefined ? history.allOf(resource) : [];
@@ -151,7 +158,8 @@ export class ScheduleCache<Schedule> {
       key.push(earlier === undefined ? own.length : -1 - earlier);
       for (const each of own) subresources.push(each);
     }
-    return { subresources, kind: this.kinds.get(key) ?? this.kinds.add(key, this.kindCount++) };
+    const known = this.kinds.get(key);
+    return { subresources, kind: known ?? this.kinds.add(key, this.kindCount++), isNew: known === undefined };
   }
 
   /** Advances the history as `schedule` would, and calls `schedule` only on a cache miss. */

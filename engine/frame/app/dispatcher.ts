@@ -111,12 +111,13 @@ export class Dispatcher {
     const completed = bucket.fencePoints;
     const scheduleAnew = () =>
       pinIfItRecurs(scheduler.schedule(plan, prologue, outline, binding.layout.aliasedSlots, completed));
-    if (prologue) {
-      outline.schedule = scheduleAnew();
-    } else {
-      binding.tracked ??= scheduler.track(plan, binding.outline);
-      outline.schedule = plan.schedules.get(scheduler.history, binding.tracked, completed, scheduleAnew);
-    }
+    const tracked = (prologue ? undefined : binding.tracked) ?? scheduler.track(plan, prologue, outline);
+    if (!prologue) binding.tracked = tracked;
+    // Many a prologue never comes again, and keeping its schedule would push out one that does.
+    outline.schedule =
+      prologue && tracked.isNew
+        ? scheduleAnew()
+        : plan.schedules.get(scheduler.history, tracked, completed, scheduleAnew);
     bucket.fencePoints = { graphics: promised.graphics, compute: promised.compute, copy: promised.copy };
     writeFrame(this.writer, outline, values);
     return outline;

@@ -1,13 +1,22 @@
 import { packBarrier } from '../../gpu/command-encoder.js';
+import { queueTypes } from '../../gpu/protocol.js';
 import type { GpuResource } from '../../gpu/resources.js';
-import type { PassNode, Use } from '../../graph/declarations.js';
+import { type PassNode, purposes, type Use } from '../../graph/declarations.js';
 import type { Batch, Step } from '../../graph/schedule.js';
 import { schedule } from '../../graph/schedule.js';
 import type { TrackedResources } from '../../graph/schedule-cache.js';
 import type { FencePoints } from '../../graph/state-history.js';
 import { StateHistory } from '../../graph/state-history.js';
 import { isMapped } from '../plan/declarations.js';
-import type { BindingOutline, FrameOutline, Schedule, TaskOutline } from '../plan/plan-outline.js';
+import type {
+  BindingOutline,
+  FrameOutline,
+  PassOutline,
+  PrologueOutline,
+  Schedule,
+  SlotUse,
+  TaskOutline,
+} from '../plan/plan-outline.js';
 import type { Plan } from './plan.js';
 import type { Prologue } from './prologue.js';
 
@@ -51,6 +60,32 @@ function passesOf(frame: ScheduleInput, order: readonly number[], aliasedSlots: 
   return passes;
 }
 
+/** All that a schedule depends on of a prologue, besides its resources' states. */
+function describePrologue({ places }: Prologue, { plan, prologue, binding }: ScheduleInput, key: number[]): void {
+  const { tasks, bindlessUses } = prologue as PrologueOutline;
+  const describeUses = (uses: readonly SlotUse[]) => {
+    key.push(uses.length);
+    for (const { slot, purpose, reads, writes, mip, mipCount, layer, layerCount } of uses) {
+      const resource = binding.resources[slot] as GpuResource;
+      key.push(slot, purposes.indexOf(purpose), Number(reads), Number(writes), mip, mipCount, layer, layerCount);
+      if (resource.kind === 'texture') key.push(resource.mips, Number(resource.usage.includes('target')));
+      else key.push(0, Number(isMapped(resource)));
+    }
+  };
+  key.push(binding.chunks.length);
+  for (const placed of [places.first, places.afterCopies, places.last]) {
+    key.push(placed.length);
+    for (const task of placed) {
+      const { queue, startsBatch, bindless, uses } = tasks[task - plan.tasks.length].pass as PassOutline;
+      key.push(task, queueTypes.indexOf(queue), Number(startsBatch ?? binding.chunks[task] > 1));
+      key.push(bindless ? (bindless === 'all' ? 2 : 1) : 0);
+      describeUses(uses);
+    }
+  }
+  describeUses(bindlessUses?.all ?? []);
+  describeUses(bindlessUses?.cutouts ?? []);
+}
+
 /** Names resources by slot, and fence values by offset. */
 function toSchedule(
   batches: readonly Batch<ScheduledPass>[],
@@ -84,8 +119,10 @@ export class FrameScheduler {
   constructor(private readonly edit?: (batches: Batch<ScheduledPass>[]) => void) {}
 
   /** Whether a pass is left out, or is split, decides the batches. */
-  track(plan: Plan<never>, { chunks, resources }: BindingOutline): TrackedResources {
+  track(plan: Plan<never>, prologue: Prologue | undefined, frame: ScheduleInput): TrackedResources {
+    const { chunks, resources } = frame.binding;
     const variant = plan.variableChunks.map(({ task }) => Math.min(chunks[task], 2));
+    if (prologue) describePrologue(prologue, frame, variant);
     return plan.schedules.track(this.history, resources, variant);
   }
 
