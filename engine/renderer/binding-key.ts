@@ -18,7 +18,7 @@ export function bindingKeyOf(plan: Plan<FrameInputs>, inputs: FrameInputs): unkn
     const { values, previous } = inputs.views[at];
     const transforms = previous?.transforms;
     key.push(values.age && 1 + (values.age % 2), transforms?.objects, transforms?.poses, values.lists);
-    key.push(values.shadowCache, staleDaylightOf(inputs.views[at]));
+    key.push(values.isStill && values.age, values.shadowCache, staleDaylightOf(inputs.views[at]));
   }
   key.push(plan, inputs.environmentMap, inputs.swapChain, library.vertices, library.indices, library.morphs);
   key.push(!tick.edits, tick.hierarchy?.chunks, materials.copy, !materials.upload, poses.copy, !poses.upload);

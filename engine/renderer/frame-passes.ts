@@ -58,6 +58,8 @@ function sharedContextOf(plan: PlanBuilder<FrameInputs>, frame: FrameShape, opti
       read(importedAs('render target', 'rgba16float'), (inputs) => inputs.shownTargets[index].resource),
     ),
     ...options,
+    // Each sample needs the buffers of the one before, so a second queue would only add waits.
+    asyncQueue: frame.samples > 1 ? 'graphics' : options.asyncQueue,
   };
 }
 

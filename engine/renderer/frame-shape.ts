@@ -58,6 +58,9 @@ export interface ViewShape {
   hasFog: boolean;
   quality: Quality;
   hasAntiAliasing: boolean;
+  isStill: boolean;
+  /** See stills/shared-traces.ts. */
+  sharesTraces: boolean;
   hasBloom: boolean;
   /** What is read back of it, beside the picture. */
   readbacks: readonly ReadbackKind[];

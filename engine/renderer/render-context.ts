@@ -17,6 +17,7 @@ export interface PassOptions {
   /** For work that can run beside the drawing. */
   asyncQueue: QueueType;
   cullsOccluded: boolean;
+  isSoftware: boolean;
   /** The most bytes of a buffer that a shader can be given. */
   largestBinding: number;
 }
@@ -84,7 +85,7 @@ export const libraryIncludes = { 'frameplan/': new URL('passes/glsl/', import.me
 
 export const beside = (moduleUrl: string, file: string): string => new URL(file, moduleUrl).href;
 
-interface ImagePass {
+export interface ImagePass {
   pipeline: Pipeline;
   uses: Uses;
   /** The push constants that are the same in every frame. */
@@ -93,6 +94,8 @@ interface ImagePass {
   imports?: string;
   /** The jobs whose results that module reads. */
   after?: readonly TaskId[];
+  /** Gives 0 for a frame that skips the pass. */
+  chunksIn?(inputs: FrameInputs): number;
   format?: Format;
   /** One texel for this many pixels of the picture, along each axis. */
   spacing?: number;
@@ -103,7 +106,7 @@ interface ImagePass {
 /** Declares a dispatch that fills a new texture, which its shader knows as `result`. Both take the pipeline's name. */
 export function addImagePass(
   context: RenderContext,
-  { pipeline, uses, constants, imports, after, format = 'rgba16float', spacing = 1, isTarget }: ImagePass,
+  { pipeline, uses, constants, imports, after, chunksIn, format = 'rgba16float', spacing = 1, isTarget }: ImagePass,
 ): TransientTexture {
   const { plan, view } = context;
   const { name } = pipeline;
@@ -114,7 +117,17 @@ export function addImagePass(
   const values = imports ? context.values : undefined;
   const allUses = { ...uses, view, result: use.write(result) };
   plan.addPass(
-    computePass({ name, pipeline, threads: [width, height], constants, imports, values, after, uses: allUses }),
+    computePass({
+      name,
+      pipeline,
+      threads: [width, height],
+      constants,
+      imports,
+      values,
+      after,
+      chunksIn,
+      uses: allUses,
+    }),
   );
   return result;
 }

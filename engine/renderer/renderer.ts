@@ -106,6 +106,7 @@ export class Renderer {
       loadFramePasses(compileOnce, {
         asyncQueue: asyncCompute ? 'compute' : 'graphics',
         cullsOccluded: occlusion,
+        isSoftware: loop.device.adapter.kind === 'software',
         largestBinding,
       }),
       loadCustomRecorder(compileOnce, loop),
@@ -143,13 +144,14 @@ export class Renderer {
     const request = this.requestFor(setup, new FrameResources(loop, this.histories, config, true), undefined);
     const frames: Promise<RenderedFrame>[] = [];
     // Streaming keeps to its budget, so what is queued may take frames of its own.
-    const { alphaImages } = config.scene.core.library.materials;
-    while (loop.uploads.isStreaming || alphaImages.isBehind) frames.push(loop.frame());
+    const { alphaImages, textures } = config.scene.core.library.materials;
+    const upload = () => frames.push(loop.frame((frame) => void textures.handOverIn(frame)));
+    while (loop.uploads.isStreaming || alphaImages.isBehind) upload();
 
     const results = new ViewResults(setup, precision);
     for (const step of stepsOfStill(setup)) {
       // Uploads would have the barriers of all the samples planned anew.
-      if (step.samples > 1 && !loop.uploads.isEmpty) frames.push(loop.frame());
+      if (step.samples > 1 && !loop.uploads.isEmpty) upload();
       frames.push(this.start({ ...request, ...step, results }));
     }
     const reports = await Promise.all(frames.map(async (frame) => (await frame).done));
@@ -182,7 +184,7 @@ export class Renderer {
     let isLit = false;
     for (let at = 0; at < setup.views.length; at++) {
       const view = setup.views[at];
-      picks.push({ frame: setup, view, map: undefined, age: 0 });
+      picks.push({ frame: setup, view, map: undefined, phase: 0 });
       isLit ||= view.config.shading === 'lit';
     }
     const { map } = setup.environment;

@@ -20,6 +20,7 @@ import type { SceneTick } from '../scene/scene-ticker.js';
 import { simulationOf } from '../scene/tick-plan.js';
 import { bindingKeyOf } from './binding-key.js';
 import type { FrameInputs, FrameShape, ViewInputs } from './frame-shape.js';
+import { phaseOf } from './jobs/jitter.js';
 import type { EnvironmentValues, ViewValues } from './jobs/view-values.js';
 import type { RecordCustomPasses, RecordedCustomPasses } from './passes/custom/custom-recorder.js';
 import type { Picker, PickSource } from './passes/pick/picker.js';
@@ -285,6 +286,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const { request, tick } = this;
     const { setup, state, isReadBack, samples, isDraft } = request;
     const { workers } = this.frame;
+    const isStill = request.starting !== undefined;
     const environmentMips = request.environmentMap?.texture.mips ?? 0;
     const shownTargets = this.shownTargets.length;
     const isPresented = request.swapChain !== undefined;
@@ -295,7 +297,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       setup.config, !daylight, fog.density > 0, rain.density, !ground, !setup.overlay,
       tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
       tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials, tick.library.hasTintingMaterials,
-      workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft,
+      workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, isStill,
       tick.particles?.capacity, !tick.decals, tick.library.displacement,
     ];
     for (let at = 0; at < this.views.length; at++) {
@@ -307,7 +309,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     const known = this.hasCustomPasses ? undefined : state.plans.get(key);
     if (known) return known;
 
-    const outputs = { workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft };
+    const outputs = { workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, isStill };
     const shape = shapeOfFrame(setup, this.views, tick, outputs);
     const found = { shape, plan: this.parts.plans.get(shape) };
     if (!this.hasCustomPasses) state.plans.add(key, found);
@@ -384,11 +386,11 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       readbacks,
       next: undefined,
     };
-    const { age } = addSamples(inputs, request.samples);
+    const last = addSamples(inputs, request.samples);
     if (config.shading === 'sensors') return inputs;
     const pick = request.picks[index];
     pick.map = pooled.pickMap;
-    pick.age = age;
+    pick.phase = phaseOf(last);
     return inputs;
   }
 }

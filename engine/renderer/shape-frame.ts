@@ -4,6 +4,7 @@ import type { Environment } from '../scene/environment.js';
 import { partitionsFor } from '../scene/jobs/draw-list.js';
 import type { SceneTick } from '../scene/scene-ticker.js';
 import type { CustomShape, FrameShape, ViewShape } from './frame-shape.js';
+import { tracesOf } from './jobs/jitter.js';
 import { lightBlocksFor, rainCapacityFor } from './jobs/view-blocks.js';
 import { castsSunShadow } from './jobs/view-values.js';
 import { lampAtlasOf } from './passes/lamp-shadows/lamp-atlas.js';
@@ -20,6 +21,7 @@ export interface ShapedView {
 }
 
 type Outputs = Pick<FrameShape, 'workers' | 'environmentMips' | 'shownTargets' | 'samples'> & {
+  isStill: boolean;
   isDraft: boolean;
   isPresented: boolean;
   isReadBack: boolean;
@@ -30,6 +32,7 @@ function shapeOfView(
   environment: Environment,
   { lightCount, library }: SceneTick,
   output: ViewShape['output'],
+  isStill: boolean,
 ): ViewShape {
   const hasLights = lightCount > 0;
   const { index, width, height, shading, target, quality, effects } = setup.config;
@@ -37,6 +40,7 @@ function shapeOfView(
   const hasGround = ground !== undefined && shading === 'lit';
   const hasSkyOcclusion = skyDistanceOf(effects, environment) > 0;
   const sun = castsSunShadow({ effects, directionals: setup.directionals }) ? effects.shadows : undefined;
+  const samples = effects.antiAliasing?.frames ?? 1;
   const lampAtlas = lampAtlasOf(hasLights ? effects : {});
   return {
     index,
@@ -62,6 +66,8 @@ function shapeOfView(
       effects.volumetricFog !== undefined && fog.density > 0 && (hasLights || setup.directionals[0].illuminance > 0),
     quality,
     hasAntiAliasing: effects.antiAliasing !== undefined,
+    isStill,
+    sharesTraces: isStill && tracesOf(samples) < samples,
     hasBloom: effects.bloom !== undefined,
     readbacks: Object.keys(readbacks ?? {}) as ReadbackKind[],
     hasOverlay: setup.overlay !== undefined,
@@ -74,7 +80,7 @@ export function shapeOfFrame(
   setup: FrameSetup,
   views: readonly ShapedView[],
   tick: SceneTick,
-  { isPresented, isReadBack, isDraft, ...counts }: Outputs,
+  { isPresented, isReadBack, isDraft, isStill, ...counts }: Outputs,
 ): FrameShape {
   const { size } = setup.config;
   const viewports = views
@@ -98,6 +104,6 @@ export function shapeOfFrame(
     hasDecals: tick.decals !== undefined,
     particles: tick.particles?.capacity,
     picture: size && !isDraft ? { width: size[0], height: size[1], isPresented, isReadBack, hasOverlay } : undefined,
-    views: views.map((view) => shapeOfView(view, setup.environment, tick, output)),
+    views: views.map((view) => shapeOfView(view, setup.environment, tick, output, isStill)),
   };
 }

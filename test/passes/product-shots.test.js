@@ -4,6 +4,7 @@ import { createImage, shapes } from 'frameplan';
 import parseExr from 'parse-exr';
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
+import { isTracing, phaseOf } from '../../dist/engine/renderer/jobs/jitter.js';
 import { scratchFolder } from '../scripts/scratch.js';
 import { failure } from '../support/common.js';
 import { createStage, near, shareEngine, square, toSrgb } from '../support/flat-stage.js';
@@ -75,6 +76,22 @@ describe('files', () => {
 });
 
 describe('samples', () => {
+  test.each([
+    [3, 3],
+    [10, 4],
+    [16, 4],
+    [34, 9],
+  ])('%i take each phase once, and the %i that trace have the first phases', (frames, traces) => {
+    const upTo = (length) => Array.from({ length }, (_, at) => at);
+    for (const isAutoExposed of [false, true]) {
+      const still = { isStill: true, effects: { antiAliasing: { frames } }, pose: { isAutoExposed } };
+      const samples = upTo(frames).map((at) => ({ ...still, age: at + Number(isAutoExposed) }));
+      expect(samples.map(phaseOf).sort((a, b) => a - b)).toEqual(upTo(frames));
+      expect(samples.filter(isTracing).map(phaseOf)).toEqual(upTo(traces));
+      expect([{ ...still, age: 0 }, samples[0]].every(isTracing)).toBe(true);
+    }
+  });
+
   test('those that share a frame give the picture that a frame each gives', async () => {
     const { engine } = shared;
     const { scene, shot, add } = createStage(engine, {
@@ -86,7 +103,12 @@ describe('samples', () => {
     scene.addLight({ type: 'point', position: [0.5, 0.5, 1], intensity: 1, range: 3, castShadow: false });
     const options = {
       ...shot,
-      effects: { antiAliasing: { frames: 34 }, shadows: { size: 64 }, bouncedLight: { steps: 4 } },
+      effects: {
+        antiAliasing: { frames: 34 },
+        shadows: { size: 64 },
+        bouncedLight: { steps: 4 },
+        ambientOcclusion: true,
+      },
     };
     const joined = await engine.render(options);
     scene.addPass({ name: 'nothing', before: 'tone map', declare() {} });

@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { FrameScheduler } from '../../dist/engine/frame/app/frame-scheduler.js';
 import { PlanBuilder } from '../../dist/engine/frame/app/plan-builder.js';
-import { shareEngine } from '../support/flat-stage.js';
-import { ANTI_ALIASING_ALONE, createYard, digest, inRow, pictureOf } from './scenes.js';
+import { createStage, paint, shareEngine, square } from '../support/flat-stage.js';
+import { ANTI_ALIASING_ALONE, centreOf, createYard, digest, inRow, pictureOf } from './scenes.js';
 
 const shared = shareEngine();
 
@@ -68,6 +69,27 @@ test.each(['frame', 'render'])('%s makes no texture and no plan for sizes that t
       await engine[call]({ ...base, camera, size });
   });
   expect(calls).toEqual({ cold: true, warm: 0 });
+});
+
+test.each([
+  ['frame', (engine, shot) => pictureOf(engine, shot), false],
+  ['still', (engine, shot) => engine.render(shot), { frames: 2 }],
+])('each %s of a new texture shows it, and soon none plans barriers', async (_, draw, antiAliasing) => {
+  const { engine } = shared;
+  const { shot, add } = createStage(engine);
+  const { material } = add(square(), { unlit: true });
+  const schedule = spyOn(FrameScheduler.prototype, 'schedule');
+  const counts = [];
+  for (let red = 0; red < 16; red++) {
+    const texture = engine.createTexture(paint(4, 4, () => [red * 16, 0, 0]));
+    material.set({ baseColorMap: texture });
+    const picture = await draw(engine, { ...shot, effects: { ...shot.effects, antiAliasing } });
+    expect(centreOf(picture)).toEqual([red * 16, 0, 0, 255]);
+    texture.dispose();
+    counts.push(schedule.mock.calls.length);
+  }
+  expect(counts[0]).toBeGreaterThan(0);
+  expect(counts.at(-1)).toBe(counts.at(-5));
 });
 
 // Frames that are not read back share their bindings, so this takes another path than the tests of pictures do.

@@ -98,6 +98,6 @@ function packView(values: ViewValues, phase: number): Float32Array {
 /** `params` says which blocks: a view's index, unless the frame has several samples. */
 export default function writeViewConstants({ params, values, constants }: JobContext<number, ViewValues>): void {
   const write = (name: ViewBlock, data: Float32Array) => writeBuffer(constants, viewBlockOf(params, name).offset, data);
-  write('view', packView(values, phaseOf(values.effects, values.age)));
+  write('view', packView(values, phaseOf(values)));
   if (values.hasCustomPasses) write('unjitteredView', packView(values, 0));
 }

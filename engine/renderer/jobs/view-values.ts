@@ -86,10 +86,7 @@ export const cameraOf = derived(({ pose, width, height, origin }) => cameraViewO
 const jittered = mat4d.create();
 
 /** The camera's matrix, moved by the sample offset of that phase. It is valid until the next call. */
-export function jitteredViewProjectionOf(
-  values: ViewValues,
-  phase = phaseOf(values.effects, values.age),
-): Float64Array {
+export function jitteredViewProjectionOf(values: ViewValues, phase = phaseOf(values)): Float64Array {
   const [x, y] = jitterAt(phase);
   const shift = mat4d.translation([(-2 * x) / values.width, (2 * y) / values.height, 0], jittered);
   return mat4d.multiply(shift, cameraOf(values).viewProjection, jittered);

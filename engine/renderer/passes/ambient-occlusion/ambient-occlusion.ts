@@ -1,8 +1,9 @@
 import type { DispatchUpdate } from '../../../frame/plan/compute-pass.js';
-import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
+import type { ResourceUse } from '../../../frame/plan/declarations.js';
 import type { ViewValues } from '../../jobs/view-values.js';
 import { cameraOf } from '../../jobs/view-values.js';
-import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
+import { beside, type Compile, type RenderContext } from '../../render-context.js';
+import { addTrace } from '../../stills/shared-traces.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 
 /** Two metres for a camera that sees from 0.1 to 1000. */
@@ -15,7 +16,7 @@ export async function loadAmbientOcclusion(compile: Compile) {
   return (context: RenderContext, { gBufferDepth, gBufferNormal }: GBuffer): ResourceUse | undefined => {
     if (!context.shape.hasAmbientOcclusion) return undefined;
     const uses = { gBufferDepth, gBufferNormal };
-    return use.read(addImagePass(context, { pipeline, uses, imports: import.meta.url, spacing: 2 }));
+    return addTrace(context, { pipeline, uses, imports: import.meta.url, spacing: 2 });
   };
 }
 

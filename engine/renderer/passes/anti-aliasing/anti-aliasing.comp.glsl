@@ -94,7 +94,33 @@ vec4 blend(ivec2 pixel, Sample past, Sample fresh, float factor, float speed) {
   return expand(mix(past.color, fresh.color, factor));
 }
 
+float filterWeightAt(ivec2 offset) {
+  vec2 apart = vec2(offset) + view.jitter;
+  return exp(-4.0 * dot(apart, apart));
+}
+
+// A still has no use for the neighbourhood, so it takes only the four samples around the pixel's centre.
+vec4 addToMean(ivec2 pixel) {
+  Sample fresh = Sample(vec4(0.0), vec2(0.0), 0.0);
+  float total = 0.0;
+  for (int tap = 0; tap < 4; tap++) {
+    ivec2 offset = ivec2(tap % 2, tap / 2) - ivec2(greaterThan(view.jitter, vec2(0.0))), other = clampToPicture(pixel + offset);
+    vec4 value = compress(texelFetch(color, other, 0));
+    float weight = filterWeightAt(offset);
+    fresh.color += value * weight;
+    if (weightOfShares(value) > 0.0) fresh.shares += loadTraits(other, hasBlended != 0u).xy * (weightOfShares(value) * weight);
+    total += weight;
+  }
+  fresh.shares /= max(weightOfShares(fresh.color), 1e-20);
+  fresh.color /= total;
+  Sample mean = fresh;
+  if (taaBlendFactor < 1.0) mean.color = compress(texelFetch(history, pixel, 0));
+  if (taaBlendFactor < 1.0 && weightOfShares(mean.color) > 0.0) mean.shares = texelFetch(previousTraits, pixel, 0).xy;
+  return blend(pixel, mean, fresh, taaBlendFactor, 0.0);
+}
+
 vec4 shadeTexel(ivec2 pixel) {
+  if (isStill != 0u) return addToMean(pixel);
   Sample fresh = Sample(vec4(0.0), vec2(0.0), 0.0);
   vec4 lowest = vec4(1e9), highest = vec4(-1e9);
   vec2 leastShares = vec2(1.0), mostShares = vec2(0.0);
@@ -107,8 +133,7 @@ vec4 shadeTexel(ivec2 pixel) {
     ivec2 other = clampToPicture(pixel + offset);
     vec4 value = compress(texelFetch(color, other, 0));
     vec4 own = loadTraits(other, hasBlended != 0u);
-    vec2 apart = vec2(offset) + view.jitter;
-    float weight = exp(-4.0 * dot(apart, apart));
+    float weight = filterWeightAt(offset);
     fresh.color += value * weight;
     fresh.shares += own.xy * (weightOfShares(value) * weight);
     fresh.amount += own.z * weight;
@@ -136,10 +161,6 @@ vec4 shadeTexel(ivec2 pixel) {
   vec2 own = texelFetch(motion, layers.front, 0).xy;
   float speed = length(own) + layers.speed;
   if (taaBlendFactor == 1.0) return blend(pixel, fresh, fresh, 1.0, speed);
-  if (isStill != 0u) {
-    Sample mean = Sample(compress(texelFetch(history, pixel, 0)), texelFetch(previousTraits, pixel, 0).xy, fresh.amount);
-    return blend(pixel, mean, fresh, taaBlendFactor, speed);
-  }
 
   vec2 centre = vec2(pixel) + 0.5;
   vec2 previous = previousPixelAt(vec4(viewPointOf(centre - view.jitter, distanceAt(frontDepth)), 1.0)) + own + layers.offset;

@@ -2,7 +2,8 @@ import { computePass, type DispatchUpdate } from '../../../frame/plan/compute-pa
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
 import { importHistoryPair } from '../../history-pair.js';
 import type { ViewValues } from '../../jobs/view-values.js';
-import { addImagePass, beside, COMPUTED, type Compile, type RenderContext, type Uses } from '../../render-context.js';
+import { addImagePass, beside, type Compile, type RenderContext, type Uses } from '../../render-context.js';
+import { addTrace, addTraceStep } from '../../stills/shared-traces.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
 import type { LightUses, Lit } from '../lighting/lighting.js';
 
@@ -17,26 +18,21 @@ export async function loadBouncedLight(compile: Compile) {
   );
 
   /** Only the sky's occlusion can tell what is enclosed. */
-  function addEnclosedLight({ plan, shape, view, blank }: RenderContext, uses: Uses): ResourceUse {
+  function addEnclosedLight(context: RenderContext, uses: Uses): ResourceUse {
+    const { shape, blank, width, height } = context;
     if (!shape.hasSkyOcclusion) return blank;
-    const { name } = enclosed;
-    const result = plan.createTexture({ name, format: 'rgba16float', width: 1, height: 1, usage: COMPUTED });
-    plan.addPass(
-      computePass({ name, pipeline: enclosed, threads: [1], uses: { ...uses, view, result: use.write(result) } }),
-    );
-    return use.read(result);
+    return addTraceStep(context, { pipeline: enclosed, uses, spacing: Math.max(width, height) });
   }
 
   function addAccumulation(context: RenderContext, gBufferDepth: ResourceUse, source: ResourceUse): ResourceUse {
     const { plan, shape, viewOf, view } = context;
-    if (!shape.hasAntiAliasing) return source;
+    // A still averages its samples anyway.
+    if (!shape.hasAntiAliasing || shape.isStill) return source;
     const [result, history] = importHistoryPair(context, 'bounced light', 'rgba16float', 4);
     const [traits, previousTraits] = importHistoryPair(context, 'bounce traits', 'rg32float', 4);
-    const values = plan.addValue((inputs) => {
-      const { age, isStill } = viewOf(inputs).values;
-      // A still averages its frames anyway.
-      return { constants: { mostFrames: isStill || age === 0 ? 1 : HISTORY_FRAMES } };
-    });
+    const values = plan.addValue((inputs) => ({
+      constants: { mostFrames: viewOf(inputs).values.age === 0 ? 1 : HISTORY_FRAMES },
+    }));
     const past = { history: use.read(history), previousTraits: use.read(previousTraits) };
     const uses = { view, gBufferDepth, source, ...past, traits: use.write(traits), result: use.write(result) };
     plan.addPass(
@@ -59,25 +55,29 @@ export async function loadBouncedLight(compile: Compile) {
   ): ResourceUse => {
     if (!context.shape.hasBouncedLight) return lit;
     const { gBufferDepth, gBufferNormal } = gBuffer;
-    const add = (pass: Parameters<typeof addImagePass>[1]) => use.read(addImagePass(context, pass));
     const shrunk = (source: ResourceUse, spacing: number) =>
-      add({
+      addTraceStep(context, {
         pipeline: shrink,
         uses: { gBufferDepth, source },
         constants: { isPicture: source === matte ? 1 : 0 },
         spacing,
       });
-    const blurred = (source: ResourceUse, spacing: number) =>
-      add({ pipeline: blur, uses: { gBufferDepth, gBufferNormal, source }, constants: { spacing }, spacing: 4 });
+    const blurOf = (source: ResourceUse, spacing: number) => ({
+      pipeline: blur,
+      uses: { gBufferDepth, gBufferNormal, source },
+      constants: { spacing },
+      spacing: 4,
+    });
 
     const nearSources = shrunk(matte, 4);
     const middleSources = shrunk(nearSources, 16);
     const sources = { nearSources, middleSources, farSources: shrunk(middleSources, 64) };
     const enclosedLight = addEnclosedLight(context, { gBufferDepth, lit, nearSources });
     const uses = { gBufferDepth, gBufferNormal, environmentMap, lit, enclosedLight, ...sources };
-    const traced = add({ pipeline: trace, uses, imports: import.meta.url, spacing: 2 });
-    const bounced = blurred(addAccumulation(context, gBufferDepth, blurred(traced, 2)), 4);
-    return add({ pipeline: apply, uses: { ...gBuffer, environmentMap, lit, bounced } });
+    const traced = addTraceStep(context, { pipeline: trace, uses, imports: import.meta.url, spacing: 2 });
+    const steady = addAccumulation(context, gBufferDepth, addTraceStep(context, blurOf(traced, 2)));
+    const bounced = addTrace(context, blurOf(steady, 4));
+    return use.read(addImagePass(context, { pipeline: apply, uses: { ...gBuffer, environmentMap, lit, bounced } }));
   };
 }
 

@@ -5,6 +5,7 @@
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/image-pass.glsl>
 #include <frameplan/upsample.glsl>
+#include "../reflections/faint.glsl"
 
 uniform texture2D lit;
 uniform texture2D reflections;
@@ -13,19 +14,20 @@ uniform texture2D occlusion;
 layout(push_constant) uniform Constants {
   int reflectionSpacing;
   float roughestTraced;
+  uint sparesFaint;
   uint hasAirlight;
   uint hasSkyOcclusion;
 };
 
 // Denoises with the rays of similar neighbours. The kernel grows with roughness, and is longest along the streaks.
-vec4 gatherReflections(ivec2 pixel, Surface surface, float distance) {
-  uint taps = uint(16 / reflectionSpacing);
+vec4 gatherReflections(ivec2 pixel, Surface surface, float distance, float tapShare) {
+  uint taps = uint(tapShare * float(16 / reflectionSpacing));
   vec2 streak = normalize((surface.normal * mat3(view.viewToWorld)).xy * vec2(1.0, -1.0) + vec2(0.0, 1e-4));
   float radius = 0.8 * float(reflectionSpacing) + min(alphaOf(surface.roughness), 0.08) * 0.16 * view.size.y;
   mat2 kernel = mat2(streak, 0.4 * vec2(-streak.y, streak.x)) * radius;
   vec2 noise = evenNoiseAt(pixel.yx);
 
-  float total = 0.5;
+  float total = 0.5 * tapShare;
   vec4 sum = total * texelFetch(reflections, pixel / reflectionSpacing, 0);
   for (uint tap = 0u; tap < taps; tap++) {
     // GPUs have no instruction that divides integers.
@@ -47,7 +49,8 @@ vec3 surfaceColor(ivec2 pixel, vec3 toEye, float distance) {
   Surface surface = loadSurface(pixel);
   vec4 shaded = texelFetch(lit, pixel, 0);
   if (surface.unlit || surface.roughness >= roughestTraced) return shaded.rgb;
-  vec4 found = gatherReflections(pixel, surface, distance);
+  bool isSpared = sparesFaint != 0u && reflectsFaintly(surface.metallic, dot(surface.normal, toEye));
+  vec4 found = gatherReflections(pixel, surface, distance, isSpared ? 0.25 : 1.0);
   if (found.a == 0.0) return shaded.rgb;
   vec3 hidden = environmentReflected(surface.normal, toEye, surface.roughness) * (view.exposure * found.a);
   vec3 change = found.rgb - hidden * specularOcclusion(shaded.a, surface.roughness);

@@ -4,6 +4,7 @@ import type { ViewValues } from '../../jobs/view-values.js';
 import { addImagePass, beside, type Compile, type RenderContext } from '../../render-context.js';
 import type { SkyUses } from '../daylight/daylight.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
+import { sparesFaintOf } from '../reflections/reflections.js';
 
 interface Layers {
   lit: ResourceUse;
@@ -41,6 +42,6 @@ export async function loadCompose(compile: Compile) {
   };
 }
 
-export default (({ effects }) => ({
-  constants: { roughestTraced: effects.reflections?.roughness ?? 0 },
+export default ((values) => ({
+  constants: { roughestTraced: values.effects.reflections?.roughness ?? 0, sparesFaint: sparesFaintOf(values) },
 })) satisfies DispatchUpdate<ViewValues>;

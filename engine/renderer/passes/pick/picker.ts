@@ -10,7 +10,7 @@ import { formats } from '../../../gpu/protocol.js';
 import type { GpuTexture } from '../../../gpu/resources.js';
 import { readBuffer, rowPitchOf } from '../../../gpu/resources.js';
 import type { Identity } from '../../../scene/queries/placements.js';
-import { jitterAt, phaseOf } from '../../jobs/jitter.js';
+import { jitterAt } from '../../jobs/jitter.js';
 import { KeptResources } from '../../kept-resources.js';
 import { beside } from '../../render-context.js';
 import type { ViewConfig } from '../../views/frame-config.js';
@@ -37,9 +37,9 @@ export interface PickMap {
 export interface PickSource {
   frame: FrameSetup;
   view: ViewSetup;
-  /** `map` and `age` are set when the frame is prepared. There is no map if the frame failed. */
+  /** `map` and `phase` are set when the frame is prepared. There is no map if the frame failed. */
   map: PickMap | undefined;
-  age: number;
+  phase: number;
 }
 
 interface Request {
@@ -52,11 +52,11 @@ interface Request {
 
 const contains = ({ width, height }: ViewArea, x: number, y: number) => x >= 0 && y >= 0 && x < width && y < height;
 
-function hitOf({ source: { frame, view, age }, x, y }: Request, [number, depth]: Float32Array): Hit | undefined {
+function hitOf({ source: { frame, view, phase }, x, y }: Request, [number, depth]: Float32Array): Hit | undefined {
   const owner = number > 0 && frame.config.scene.identify(number - 1);
   if (!owner) return undefined;
-  const { index, width, height, effects } = view.config;
-  const jitter = jitterAt(phaseOf(effects, age));
+  const { index, width, height } = view.config;
+  const jitter = jitterAt(phase);
   const screen = new ScreenSpace(view.pose, width, height);
   const position = screen.toWorld([x + 0.5 + jitter[0], y + 0.5 + jitter[1], depth]);
   return frame.config.hasViews ? { ...owner, position, view: index } : { ...owner, position };

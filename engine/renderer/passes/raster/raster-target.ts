@@ -38,6 +38,8 @@ export interface RasterTarget extends Extent {
   testsCasters: boolean;
   /** How many primitives may be left to the hardware in one phase. */
   listCapacity: number;
+  /** The hardware draws all of a camera's triangles if there are fewer. */
+  fewestInCompute: number;
   depthClamp: boolean;
   slopeBias: number;
 }
@@ -80,9 +82,9 @@ export const testedCastersOf = (target: RasterTarget, values: ViewValues, { inst
 /** The cache is restored into the compute rasterizer's depth. */
 export const rasterizesInCompute = (target: RasterTarget, values: ViewValues, triangleCount: number): boolean =>
   target.fitsBuffer &&
-  (target.table === 'camera' ||
-    cacheOf(target, values) !== undefined ||
-    triangleCount * MAX_TEXELS_PER_TRIANGLE >= depthLayoutOf(target).words);
+  (target.table === 'camera'
+    ? triangleCount >= target.fewestInCompute
+    : cacheOf(target, values) !== undefined || triangleCount * MAX_TEXELS_PER_TRIANGLE >= depthLayoutOf(target).words);
 
 /** The camera's matrix is valid until the next call. */
 export function viewportsOf(target: RasterTarget, values: ViewValues): Viewport[] {

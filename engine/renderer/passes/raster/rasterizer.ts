@@ -20,6 +20,8 @@ const RECORD_TABLE = beside(import.meta.url, 'record-table.js');
 const UPLOAD_INSTANCES = beside(import.meta.url, 'upload-instances.js');
 /** The list of leftovers has a place for every second texel, within these bounds. */
 const [MIN_LEFTOVERS, MAX_LEFTOVERS] = [2 ** 15, 2 ** 21];
+/** Fewer triangles leave most of a GPU idle while threads walk their pixels, and a still waits for that in every sample. */
+const FEWEST_IN_STILLS = 2 ** 16;
 
 export const defineComputeRaster = (name: string, ...switches: NonNullable<MeshPass['switches']>): MeshPass =>
   defineMeshPass({
@@ -89,6 +91,7 @@ export class Rasterizer {
     const listCapacity = Math.min(Math.max(words / 2, MIN_LEFTOVERS), MAX_LEFTOVERS);
     const { depthClamp = false, slopeBias = 0 } = hardware.shaders as RasterState;
     const testsCasters = isCached && context.cullsOccluded;
+    const { isStill, hasAntiAliasing } = context.shape;
     this.target = {
       table,
       width,
@@ -100,6 +103,7 @@ export class Rasterizer {
       isCached,
       testsCasters,
       listCapacity,
+      fewestInCompute: isStill && hasAntiAliasing && !context.isSoftware ? FEWEST_IN_STILLS : 0,
       depthClamp,
       slopeBias,
     };

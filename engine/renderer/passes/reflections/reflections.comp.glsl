@@ -6,6 +6,7 @@
 #include <frameplan/color.glsl>
 #include <frameplan/g-buffer.glsl>
 #include <frameplan/image-pass.glsl>
+#include "faint.glsl"
 
 uniform texture2D lit;
 layout(push_constant) uniform Constants {
@@ -13,6 +14,7 @@ layout(push_constant) uniform Constants {
   uint rays;
   uint steps;
   int spacing;
+  uint sparesFaint;
 };
 
 // The assumed thickness of a surface, as a fraction of half the frustum's height at its depth.
@@ -117,11 +119,13 @@ vec4 shadeTexel(ivec2 texel) {
   vec3 origin = point + normal * (0.002 * halfExtentAt(-point.z).y);
   vec2 noise = evenNoiseAt(texel);
   vec4 sum = vec4(0.0);
-  for (uint ray = 0u; ray < rays; ray++) {
-    vec2 turned = fract(noise + float(ray) * vec2(0.618034, 1.0 / float(rays)));
+  bool isSpared = sparesFaint != 0u && reflectsFaintly(texelFetch(gBufferNormal, pixel, 0).w, dot(normal, toEye));
+  uint taken = isSpared ? (rays + 1u) / 2u : rays;
+  for (uint ray = 0u; ray < taken; ray++) {
+    vec2 turned = fract(noise + float(ray) * vec2(0.618034, 1.0 / float(taken)));
     vec3 direction = reflect(-toEye, sampleFacet(normal, toEye, gloss.w * gloss.w, turned));
     direction -= normal * (2.0 * min(dot(direction, normal), 0.0));
     sum += lightAlong(origin, direction, brightest, randomsOf(uvec3(texel, uint(view.phase) * rays + ray)).x);
   }
-  return sum / float(rays);
+  return sum / float(taken);
 }

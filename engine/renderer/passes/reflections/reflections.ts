@@ -20,4 +20,12 @@ export async function loadReflections(compile: Compile) {
   };
 }
 
-export default (({ effects }) => ({ constants: effects.reflections })) satisfies DispatchUpdate<ViewValues>;
+/** A still of this many samples takes fewer rays and taps for the surfaces of faint.glsl. */
+const SAMPLES_TO_SPARE = 16;
+
+export const sparesFaintOf = ({ isStill, effects }: ViewValues): number =>
+  isStill && (effects.antiAliasing?.frames ?? 1) >= SAMPLES_TO_SPARE ? 1 : 0;
+
+export default ((values) => ({
+  constants: { ...values.effects.reflections, sparesFaint: sparesFaintOf(values) },
+})) satisfies DispatchUpdate<ViewValues>;

@@ -87,7 +87,7 @@ export async function loadVisibility(compile: Compile) {
   return (context: RenderContext, { pipelineKeys, materials, tiles, tileArguments }: VisibilityOptions): Visibility => {
     const { plan, frame, viewOf, values, width, height, meshUses, sample, sharedTasks, largestBinding } = context;
     // For a few objects the late phase costs more than it saves, and a still would pay that for every sample.
-    const cullsOccluded = context.cullsOccluded && (sample === 0 || frame.partitions > 1);
+    const cullsOccluded = context.cullsOccluded && (frame.samples === 1 || frame.partitions > 1);
     const depth = plan.createTexture({ name: 'gBufferDepth', format: DEPTH_FORMAT, width, height, usage: DRAWN });
     const ids = plan.createTexture({ name: 'ids', format: 'r32uint', width, height, usage: COMPUTED });
     const draws = plan.scratchBuffer('draw table', (inputs) => Math.min(tableBytesOf(inputs), largestBinding));
@@ -105,15 +105,17 @@ export async function loadVisibility(compile: Compile) {
     if (sharedTasks.table) rasterizer.reuseTable(sharedTasks.table.built, { reset, materials });
     else sharedTasks.table = rasterizer.addTable([culled], { reset, materials });
     const { built: tableReady, uploaded } = sharedTasks.table;
-    plan.addPass({
-      name: early.name,
-      queue: context.asyncQueue,
-      module: RECORD_EARLY,
-      params: { early, cullsOccluded } satisfies EarlyParams,
-      values,
-      after: [uploaded],
-      uses: { ...counted, seenObjects: use.read(seenObjects) },
-    });
+    // With one phase, the table on the device stays as the first sample left it.
+    if (sample === 0 || cullsOccluded)
+      plan.addPass({
+        name: early.name,
+        queue: context.asyncQueue,
+        module: RECORD_EARLY,
+        params: { early, cullsOccluded } satisfies EarlyParams,
+        values,
+        after: [uploaded],
+        uses: { ...counted, seenObjects: use.read(seenObjects) },
+      });
     rasterizer.readTableFrom(use.read(draws));
     rasterizer.addDepth();
 
