@@ -24,13 +24,13 @@ float alphaToTest(Map map, float sharesSlot, Footprint at) {
   float mip = log2(max(max(min(sides.x, sides.y), max(sides.x, sides.y) / kMaxAnisotropy), 1.0));
   vec2 uv = placeIn(map, at.uvs, 1.0), texel = floor(uv * size) + 0.5;
   // From bilinear, for smooth outlines up close, to one texel alone.
-  float alpha = sampleSlot(map.slot, map, mix(uv, texel / size, min(mip, 1.0)), at, 0.0).a;
+  float alpha = sampleMip(map.slot, map, mix(uv, texel / size, min(mip, 1.0)), 0.0).a;
   bool isSolid = alpha > 1.0 - kHardMargin;
   if (alphaNoise.y >= mip - 1.0 || (alpha >= kHardMargin && !isSolid)) return alpha;
 
   // Single texels are white noise. So clear and solid ones are dealt out again, in the same shares, by even noise,
   // which averages far sooner. Half the footprint keeps outlines crisp.
-  vec2 shares = sampleSlot(sharesSlot, map, uv, at, 0.5).xy;
+  vec2 shares = sampleMip(sharesSlot, map, uv, mip - 1.0).xy;
   bool becomesSolid = alphaNoise.x * (shares.x + shares.y) < shares.y;
   return becomesSolid == isSolid || shares == vec2(0.0) ? alpha : becomesSolid ? 1.0 : 0.0;
 }

@@ -6,11 +6,12 @@ vec2 placeIn(Map map, vec4 uvs, float isPoint) {
   return vec2(dot(map.toU, uv), dot(map.toV, uv));
 }
 
-// Samples any image with the map's sampler. `uv` is transformed already, and `width` scales the footprint.
-vec4 sampleSlot(float image, Map map, vec2 uv, Footprint at, float width) {
-  uint slot = uint(image), filtering = uint(map.samplerAndSet) / 2u;
-  return textureGrad(nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(slot)], samplers[nonuniformEXT(filtering)])),
-                     vec3(uv, 0.0), placeIn(map, at.alongX, 0.0) * width, placeIn(map, at.alongY, 0.0) * width);
+#define SAMPLER_OF(image, map) \
+  nonuniformEXT(sampler2DArray(bindlessTextures[nonuniformEXT(uint(image))], samplers[nonuniformEXT(uint(map.samplerAndSet) / 2u)]))
+
+// Samples any image with the map's sampler. `uv` is transformed already. It is several times as fast as with gradients.
+vec4 sampleMip(float image, Map map, vec2 uv, float mip) {
+  return textureLod(SAMPLER_OF(image, map), vec3(uv, 0.0), mip);
 }
 
 // White if the material has no such map.
@@ -21,7 +22,9 @@ vec4 sampleMap(Map map, Footprint at) {
 #else
   float width = view.mapFootprint;
 #endif
-  if (map.slot >= 0.0) texel = sampleSlot(map.slot, map, placeIn(map, at.uvs, 1.0), at, width);
+  if (map.slot >= 0.0)
+    texel = textureGrad(SAMPLER_OF(map.slot, map), vec3(placeIn(map, at.uvs, 1.0), 0.0),
+                        placeIn(map, at.alongX, 0.0) * width, placeIn(map, at.alongY, 0.0) * width);
   return texel;
 }
 
@@ -37,7 +40,7 @@ vec4 sampleColorMap(uint material, int which, Footprint at) {
   if (isWeighted) {
     // Where alpha rounds to 0, a lone texel may still pass the alpha test, or a surface function show it.
     if (texel.a > 0.0) texel.rgb = min(texel.rgb / texel.a, 1.0);
-    else texel.rgb = sampleSlot(map.slot, map, placeIn(map, at.uvs, 1.0), at, 0.0).rgb;
+    else texel.rgb = sampleMip(map.slot, map, placeIn(map, at.uvs, 1.0), 0.0).rgb;
   }
   return texel;
 }
