@@ -1,4 +1,8 @@
 import { expect, test } from 'vitest';
+import { createCacheState } from '../../dist/engine/renderer/passes/shadow-cache/cache-state.js';
+import { sortCells } from '../../dist/engine/renderer/passes/shadow-cache/cell-motion.js';
+import { Feature } from '../../dist/engine/resources/draw-features.js';
+import { RESTLESS_SHADOW } from '../../dist/engine/resources/materials/materials.js';
 import { failure, shader } from '../support/common.js';
 import { job } from '../support/engine.js';
 import { shareEngine } from '../support/flat-stage.js';
@@ -53,4 +57,43 @@ test.each([1, 4, 5, 6])('a frame that fails %i frames after a change leaves no s
   await expect(cached.draw()).rejects.toEqual(failure('JOB_FAILED'));
   system.remove();
   for (let frame = 0; frame < FILLING_FRAMES; frame++) expect(await cached.draw()).toBe(after);
+});
+
+test.each([
+  ['a cut-out that sways a little', Feature.masked, 0.5, true],
+  ['a cut-out that moves far', Feature.masked, 2, false],
+  ['a cut-out that dissolves', Feature.masked, 0, false],
+  ['waves', 0, 0.5, false],
+])('a map that allows for sway knows whether to keep %s', (_, features, reach, isKept) => {
+  const source = {
+    world: { cellCount: 1, cells: { count: [1], version: [1], bounds: Array(8).fill(1) }, objects: { material: [0] } },
+    materials: { shadowEdits: [RESTLESS_SHADOW], depthKey: [0], maxDisplacement: [reach] },
+    pipelineKeys: [{ features }],
+  };
+  const { cells } = createCacheState(1, {});
+  for (let age = 1; age < 5; age++) sortCells(cells, source, age, 1, () => {});
+  expect([cells.staticBounds[0], cells.movingBounds[0]]).toEqual(isKept ? [1, 0] : [0, 1]);
+});
+
+test("the sky's maps follow swaying foliage, one map a frame", async () => {
+  const surface = await shared.engine.loadSurface(shader('bend'));
+  const [cached, fresh] = [createYard(shared), createYard(shared)];
+  const effects = { ...cached.effects, shadows: false, spotShadows: false, skyOcclusion: { distance: 10, size: 64 } };
+  const material = shared.engine.createMaterial({ alphaMode: 'mask', maxDisplacement: 0.5, surface });
+  for (const { scene, spawn, mesh } of [cached, fresh]) {
+    scene.set({ sky: { zenith: [1, 1, 1], horizon: [1, 1, 1] } });
+    spawn({ mesh, material, position: [0, 4, 5], scale: [2, 2, 2] });
+  }
+  const shot = { effects, size: [16, 12] };
+  const settle = async () => {
+    for (let frame = 0; frame < 24; frame++) await cached.draw(shot);
+    return cached.draw(shot);
+  };
+  const before = await settle();
+  material.set({ uniforms: { shift: [0.5, 0, 0] } });
+  const after = await settle();
+  expect(after).not.toBe(before);
+  expect(after).toBe(await fresh.draw({ ...shot, cut: true }));
+  expect(cached.viewportsDrawn('sky')).toBe(1);
+  material.dispose();
 });

@@ -39,12 +39,14 @@ export function createYard({ engine }) {
   crowd.spawn({ position: [-2, 1.5, -1] });
   const spots = [-1, 1].map((x) => scene.addLight({ type: 'spot', position: [x, 4, 0], intensity: 30, range: 9 }));
   const shot = { scene, camera, size: [64, 48], quality: 'low', layers: 1, effects };
-  const castersOf = (table) => readTable(engine.renderer.scenes.get(scene.core).lists[0].tables[table]).instanceCount;
+  const tableOf = (table) => readTable(engine.renderer.scenes.get(scene.core).lists[0].tables[table]);
+  const castersOf = (table) => tableOf(table).instanceCount;
   return {
     ...{ engine, scene, camera, spawn, mesh, pose, solid, cutout, ball, spots, instance, crowd, effects },
     draw: async (options) => digest(await pictureOf(engine, { ...shot, ...options })),
     still: async (options) => digest(await engine.render({ ...shot, ...options })),
     casters: (...tables) => (tables.length > 0 ? tables : ['sun', 'lamps']).map(castersOf),
+    viewportsDrawn: (table) => new Set(tableOf(table).batches.map(({ viewport }) => viewport)).size,
   };
 }
 

@@ -5,8 +5,8 @@ import type { LodView } from '../../../scene/jobs/lod-view.js';
 import type { ShadowView } from '../shadow/shadow-views.js';
 import { BOUNDS_WORDS, type CacheEntries, KEY_WORDS, LOD_WORDS, NONE } from './cache-state.js';
 
-/** As the camera moves, an entry's levels of detail are chosen again after this many frames. */
-const LOD_LIFETIME_FRAMES = 16;
+/** An entry is drawn again after this many frames, if the camera has changed its levels of detail or its casters sway. */
+const LIFETIME_FRAMES = 16;
 const PLANE_WORDS = PLANE_COUNT * 4;
 
 const lodWordsOf = ({ eye, scale, offset }: LodView) => [eye[0], eye[1], eye[2], scale, offset];
@@ -78,7 +78,13 @@ function reserve(entries: CacheEntries, view: ShadowView, inUse: Set<number>): v
  * makes no slow frame. A new view only reserves an entry, so nothing is cached for a light that moves in every frame.
  * `views` go from the largest to the smallest.
  */
-export function matchEntries(entries: CacheEntries, views: readonly ShadowView[], age: number, lod: LodView): void {
+export function matchEntries(
+  entries: CacheEntries,
+  views: readonly ShadowView[],
+  age: number,
+  lod: LodView,
+  hasSway: boolean,
+): void {
   const { lods, drawnAt, restored, redrawn } = entries;
   const lodWords = lodWordsOf(lod);
   const matched = views.map((view) => entryWith(entries, view));
@@ -93,9 +99,9 @@ export function matchEntries(entries: CacheEntries, views: readonly ShadowView[]
       continue;
     }
     if (drawnAt[entry] > 0) restored[viewport] = entry;
-    const isOld = age - drawnAt[entry] >= LOD_LIFETIME_FRAMES;
-    const isStale =
-      drawnAt[entry] === 0 || (isOld && lodWords.some((word, at) => word !== lods[entry * LOD_WORDS + at]));
+    const isOld = age - drawnAt[entry] >= LIFETIME_FRAMES;
+    const hasChanged = hasSway || lodWords.some((word, at) => word !== lods[entry * LOD_WORDS + at]);
+    const isStale = drawnAt[entry] === 0 || (isOld && hasChanged);
     if (isStale && (redrawn[0] === NONE || drawnAt[entry] < drawnAt[redrawn[1]])) redrawn.set([viewport, entry]);
   }
   if (redrawn[0] === NONE) return;

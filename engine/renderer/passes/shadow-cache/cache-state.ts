@@ -25,6 +25,8 @@ export interface CellMotion {
   readonly restsAt: Float64Array;
   /** For how many frames it must be still. */
   readonly patience: Uint16Array;
+  /** 1 once a cell that sways has turned static. */
+  readonly hasSway: Uint8Array;
 }
 
 /** The entries of one cache buffer. Each holds the static casters of one cascade or tile. */
@@ -48,7 +50,12 @@ export interface CacheEntries {
 
 export interface ShadowCacheState extends Readonly<Record<ShadowTable, CacheEntries | undefined>> {
   readonly cells: CellMotion;
+  /** The sky's maps also keep foliage that sways. */
+  readonly skyCells: CellMotion;
 }
+
+export const cellsOf = (state: ShadowCacheState, table: ShadowTable): CellMotion =>
+  table === 'sky' ? state.skyCells : state.cells;
 
 export const createEntries = (count: number, capacity: number): CacheEntries => ({
   capacity,
@@ -62,15 +69,15 @@ export const createEntries = (count: number, capacity: number): CacheEntries => 
   redrawn: sharedArray(Int8Array, 2).fill(NONE),
 });
 
+const createMotion = (cells: number): CellMotion => ({
+  staticBounds: sharedArray(Float32Array, cells * BOUNDS_WORDS),
+  movingBounds: sharedArray(Float32Array, cells * BOUNDS_WORDS),
+  versions: sharedArray(Float64Array, cells),
+  restsAt: sharedArray(Float64Array, cells),
+  patience: sharedArray(Uint16Array, cells),
+  hasSway: sharedArray(Uint8Array, 1),
+});
+
 /** A table with no entries is not cached. */
-export const createCacheState = (cells: number, tables: Omit<ShadowCacheState, 'cells'>): ShadowCacheState =>
-  pin({
-    cells: {
-      staticBounds: sharedArray(Float32Array, cells * BOUNDS_WORDS),
-      movingBounds: sharedArray(Float32Array, cells * BOUNDS_WORDS),
-      versions: sharedArray(Float64Array, cells),
-      restsAt: sharedArray(Float64Array, cells),
-      patience: sharedArray(Uint16Array, cells),
-    },
-    ...tables,
-  });
+export const createCacheState = (cells: number, tables: Pick<ShadowCacheState, ShadowTable>): ShadowCacheState =>
+  pin({ cells: createMotion(cells), skyCells: createMotion(tables.sky ? cells : 0), ...tables });

@@ -1,5 +1,6 @@
-// Sorts the world's cells into static and moving ones, on a worker. Only speed depends on the result.
+// Sorts the world's cells into static and moving ones, on a worker.
 
+import { Feature } from '../../../resources/draw-features.js';
 import { RESTLESS_SHADOW } from '../../../resources/materials/materials.js';
 import type { CullSource } from '../../../scene/jobs/culling.js';
 import { CELL_ROWS } from '../../../scene/storage/columns.js';
@@ -8,19 +9,28 @@ import { BOUNDS_WORDS, type CellMotion } from './cache-state.js';
 /** In frames. A cell that moves again after it turned static waits four times as long, so it cannot thrash the cache. */
 const [MIN_PATIENCE, MAX_PATIENCE] = [2, 512];
 
-function hasRestlessMaterial({ world, materials }: CullSource, cell: number): boolean {
-  const { material } = world.objects;
+/** How far a cell's shadows move while its objects stand still: without bound, unless only cut-outs are displaced. */
+function swayOf({ world, materials, pipelineKeys }: CullSource, cell: number): number {
   const end = cell * CELL_ROWS + world.cells.count[cell];
-  for (let object = cell * CELL_ROWS; object < end; object++)
-    if (materials.shadowEdits[material[object]] === RESTLESS_SHADOW) return true;
-  return false;
+  let sway = 0;
+  for (let object = cell * CELL_ROWS; object < end; object++) {
+    const material = world.objects.material[object];
+    if (materials.shadowEdits[material] !== RESTLESS_SHADOW) continue;
+    const isCutout = (pipelineKeys[materials.depthKey[material]]?.features ?? 0) & Feature.masked;
+    sway = Math.max(sway, (isCutout && materials.maxDisplacement[material]) || Infinity);
+  }
+  return sway;
 }
 
-/** `invalidate` is given each cell that joins or leaves the static ones, while `staticBounds` has its box. */
+/**
+ * A cell may turn static if it sways by `maxSway` at most. `invalidate` is given each cell that joins or leaves the
+ * static ones, while `staticBounds` has its box.
+ */
 export function sortCells(
   motion: CellMotion,
   source: CullSource,
   age: number,
+  maxSway: number,
   invalidate: (cell: number) => void,
 ): void {
   const { staticBounds, movingBounds, versions, restsAt, patience } = motion;
@@ -36,7 +46,10 @@ export function sortCells(
       versions[cell] = cells.version[cell];
       restsAt[cell] = age + patience[cell];
       for (let word = at; word < at + BOUNDS_WORDS; word++) movingBounds[word] = cells.bounds[word];
-    } else if (restsAt[cell] === age && !hasRestlessMaterial(source, cell)) {
+    } else if (restsAt[cell] === age) {
+      const sway = swayOf(source, cell);
+      if (sway > maxSway) continue;
+      if (sway > 0) motion.hasSway[0] = 1;
       restsAt[cell] = 0;
       for (let word = at; word < at + BOUNDS_WORDS; word++) staticBounds[word] = movingBounds[word];
       movingBounds.fill(0, at, at + BOUNDS_WORDS);

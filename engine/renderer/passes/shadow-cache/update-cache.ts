@@ -3,19 +3,28 @@
 import type { JobContext } from '../../../frame/plan/declarations.js';
 import { lodOf, type ViewValues } from '../../jobs/view-values.js';
 import { shadowViewsOf } from '../shadow/shadow-views.js';
+import { skyViewsOf } from '../sky-occlusion/sky-views.js';
 import { invalidateEntries, matchEntries } from './cache-entries.js';
-import { SHADOW_TABLES, type ShadowCacheState, type ShadowTable } from './cache-state.js';
+import { type CacheEntries, type CellMotion, cellsOf, type ShadowCacheState, type ShadowTable } from './cache-state.js';
 import { sortCells } from './cell-motion.js';
 
-function updateCells({ age, lists }: ViewValues, state: ShadowCacheState): void {
-  const cached = SHADOW_TABLES.flatMap((table) => state[table] ?? []);
-  sortCells(state.cells, lists.source, age, (cell) => {
-    for (const entries of cached) invalidateEntries(entries, state.cells.staticBounds, cell);
-  });
+/** In texels. The sky's light is blurred over more than that, so foliage may lag in its maps. */
+const MAX_SKY_SWAY = 4;
+
+function updateCells(values: ViewValues, state: ShadowCacheState): void {
+  const sort = (cells: CellMotion, maxSway: number, ...tables: (CacheEntries | undefined)[]) =>
+    sortCells(cells, values.lists.source, values.age, maxSway, (cell) => {
+      for (const entries of tables) if (entries) invalidateEntries(entries, cells.staticBounds, cell);
+    });
+  sort(state.cells, 0, state.sun, state.lamps, state.ground);
+  if (state.sky) sort(state.skyCells, MAX_SKY_SWAY * skyViewsOf(values).texel, state.sky);
 }
 
 export default function updateCache({ params, values }: JobContext<ShadowTable | 'cells', ViewValues>): void {
   const state = values.shadowCache as ShadowCacheState;
   if (params === 'cells') updateCells(values, state);
-  else if (state[params]) matchEntries(state[params], shadowViewsOf(params, values), values.age, lodOf(values));
+  else if (state[params]) {
+    const hasSway = cellsOf(state, params).hasSway[0] === 1;
+    matchEntries(state[params], shadowViewsOf(params, values), values.age, lodOf(values), hasSway);
+  }
 }

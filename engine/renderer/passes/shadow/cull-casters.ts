@@ -6,7 +6,7 @@ import { LIGHT_WORDS } from '../../../scene/storage/world.js';
 import { cullInto } from '../../jobs/cull-job.js';
 import { cascadesOf, type ViewValues } from '../../jobs/view-values.js';
 import { boxPlanesOf } from '../lamp-shadows/lamp-projection.js';
-import { NONE, type ShadowTable } from '../shadow-cache/cache-state.js';
+import { cellsOf, NONE, type ShadowTable } from '../shadow-cache/cache-state.js';
 import { SKY_VIEWS } from '../sky-occlusion/sky-atlas.js';
 import { shadowViewsOf } from './shadow-views.js';
 
@@ -17,8 +17,8 @@ const isRestored = ({ shadowCache }: ViewValues, table: ShadowTable, viewport: n
   (shadowCache?.[table]?.restored[viewport] ?? NONE) !== NONE;
 
 /** A viewport that starts from the cache needs only the cells that move. */
-const cellsFor = ({ shadowCache }: ViewValues, isCached: boolean) =>
-  isCached ? shadowCache?.cells.movingBounds : undefined;
+const cellsFor = ({ shadowCache }: ViewValues, table: ShadowTable, isCached: boolean) =>
+  isCached && shadowCache ? cellsOf(shadowCache, table).movingBounds : undefined;
 
 function cullCascade(values: ViewValues, cascade: number, partition: number): void {
   const view = shadowViewsOf('sun', values)[cascade];
@@ -27,7 +27,7 @@ function cullCascade(values: ViewValues, cascade: number, partition: number): vo
     return;
   }
   const { planes } = cascadesOf(values)[cascade];
-  const cellBounds = cellsFor(values, isRestored(values, 'sun', cascade));
+  const cellBounds = cellsFor(values, 'sun', isRestored(values, 'sun', cascade));
   cullInto(view.list, partition, values, {
     pipelineKeys: 'depthKey',
     planes,
@@ -43,12 +43,16 @@ function cullLamp(values: ViewValues, lamp: number): void {
   if (!first) return;
   const planes = first.isFace ? boxPlanesOf(values.lists.shadowedLamps.records, lamp * LIGHT_WORDS) : first.planes();
   const isCached = views.every(({ owner }, viewport) => owner !== lamp || isRestored(values, 'lamps', viewport));
-  cullInto(first.list, 0, values, { pipelineKeys: 'depthKey', planes, cellBounds: cellsFor(values, isCached) });
+  cullInto(first.list, 0, values, {
+    pipelineKeys: 'depthKey',
+    planes,
+    cellBounds: cellsFor(values, 'lamps', isCached),
+  });
 }
 
 function cullSkyView(values: ViewValues, table: 'sky' | 'ground', viewport: number): void {
   const { list, planes, smallestRadius } = shadowViewsOf(table, values)[viewport];
-  const cellBounds = cellsFor(values, isRestored(values, table, viewport));
+  const cellBounds = cellsFor(values, table, isRestored(values, table, viewport));
   cullInto(list, 0, values, { pipelineKeys: 'depthKey', planes: planes(), smallestRadius, cellBounds });
 }
 
@@ -56,9 +60,9 @@ function cullSkyView(values: ViewValues, table: 'sky' | 'ground', viewport: numb
 function cullStaticCasters(values: ViewValues, table: ShadowTable, partition: number): void {
   const { shadowCache, lists } = values;
   const viewport = shadowCache?.[table]?.redrawn[0] ?? NONE;
-  if (viewport === NONE) return;
+  if (!shadowCache || viewport === NONE) return;
   const { planes, smallestRadius } = shadowViewsOf(table, values)[viewport];
-  const volume = { planes: planes(), smallestRadius, cellBounds: shadowCache?.cells.staticBounds };
+  const volume = { planes: planes(), smallestRadius, cellBounds: cellsOf(shadowCache, table).staticBounds };
   cullInto(lists.staticCasters[table] as DrawList, partition, values, { pipelineKeys: 'depthKey', ...volume });
 }
 
