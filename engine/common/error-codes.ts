@@ -39,7 +39,7 @@ export const remedies = {
   UNDECLARED_ACCESS: "Add the resource to the pass's `uses`.",
   UNSUPPORTED_MODEL: 'Export it as glTF 2.0, with only the extensions that docs/gltf.md lists.',
   UPLOAD_IN_FLIGHT: 'Reuse upload memory only after the fence that follows its reader has completed.',
-  UPLOAD_OVERFLOW: 'Use a larger upload ring, or spread the uploads over more frames.',
+  UPLOAD_OVERFLOW: 'Spread the uploads over more frames.',
   VALIDATION_FAILED: 'The findings name the objects and the rule that was broken.',
   WRITE_FAILED: 'Name a file in a folder that exists and can be written.',
   WRONG_STATE: 'Transition each mip and layer from the state that it is in to the state that its use needs.',
