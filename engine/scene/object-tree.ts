@@ -10,7 +10,7 @@ import { type DirectionalLight, type Light, MAX_DIRECTIONALS } from './light.js'
 import { TreePlacements } from './queries/placements.js';
 import { addShownBounds } from './queries/shown-bounds.js';
 import type { SceneCore } from './scene-core.js';
-import type { Hierarchy, SceneObject } from './scene-object.js';
+import { type Hierarchy, type SceneObject, SNAPSHOT_WORDS } from './scene-object.js';
 import type { EditList } from './storage/edit-list.js';
 import { SharedTable } from './storage/shared-table.js';
 import { LIGHT_WORDS } from './storage/world.js';
@@ -109,7 +109,9 @@ export class ObjectTree implements Hierarchy {
   remove(root: number): void {
     const { nodes, meshes, objects } = this;
     const subtree = nodes.subtreeOf(root);
-    for (const node of subtree) objects[node]?.leaveTree(node !== root);
+    const kept = new Float64Array(subtree.length * SNAPSHOT_WORDS);
+    for (const [index, node] of subtree.entries())
+      objects[node]?.leaveTree(node !== root, kept, index * SNAPSHOT_WORDS);
     for (const node of subtree) {
       const group = meshes.groupOf(node);
       if (group) this.setDrawn(group.rows, nodes.stateOf(node, MESH_ROW), null);

@@ -68,15 +68,20 @@ export interface Hierarchy {
 
 /** A removed object's last values. Its node may be another object's by now. */
 interface Snapshot {
-  local: readonly number[];
-  world: number[];
+  /** A whole subtree shares them, outside the JavaScript heap, which millions of snapshots would fill. */
+  numbers: Float64Array;
+  first: number;
   visible: boolean;
   castShadow: boolean;
-  tint: Vec4;
-  data: Vec2;
   parent: SceneObject | null;
   children: SceneObject[];
 }
+
+/** A snapshot's numbers start with its `local` row. */
+const SNAPSHOT_WORLD = LOCAL_WORDS;
+const SNAPSHOT_TINT = SNAPSHOT_WORLD + WORLD_WORDS;
+const SNAPSHOT_DATA = SNAPSHOT_TINT + 4;
+export const SNAPSHOT_WORDS = SNAPSHOT_DATA + 2;
 
 const otherKeys = new Set(['name', 'parent', 'visible', 'castShadow', 'layers', 'mesh', 'material', 'tint', 'data']);
 
@@ -97,6 +102,8 @@ function numbersAt(numbers: ArrayLike<number>, first: number, count: number): nu
   for (let at = 0; at < count; at++) copy[at] = numbers[first + at];
   return copy;
 }
+
+const numbersOf = ({ numbers, first }: Snapshot, at: number, count: number) => numbersAt(numbers, first + at, count);
 
 /**
  * One object of a scene's hierarchy. What it returns is frozen: change it with `set`.
@@ -161,11 +168,13 @@ export class SceneObject {
 
   /** With its alpha, in single precision. */
   get tint(): Vec4 {
-    return this.snapshot?.tint ?? Object.freeze(this.tree.meshes.tintOf(this.node));
+    const { tree, snapshot } = this;
+    return Object.freeze(snapshot ? numbersOf(snapshot, SNAPSHOT_TINT, 4) : tree.meshes.tintOf(this.node)) as Vec4;
   }
 
   get data(): Vec2 {
-    return this.snapshot?.data ?? Object.freeze(this.tree.meshes.dataOf(this.node));
+    const { tree, snapshot } = this;
+    return Object.freeze(snapshot ? numbersOf(snapshot, SNAPSHOT_DATA, 2) : tree.meshes.dataOf(this.node)) as Vec2;
   }
 
   get parent(): SceneObject | null {
@@ -251,14 +260,16 @@ export class SceneObject {
   }
 
   /** @internal Copies its values out of the tree, which is about to free its node. */
-  leaveTree(keepsParent: boolean): void {
+  leaveTree(keepsParent: boolean, numbers: Float64Array, first: number): void {
+    numbers.set(this.localNumbers(0, LOCAL_WORDS), first);
+    numbers.set(this.worldNumbers(0, WORLD_WORDS), first + SNAPSHOT_WORLD);
+    numbers.set(this.tint, first + SNAPSHOT_TINT);
+    numbers.set(this.data, first + SNAPSHOT_DATA);
     this.snapshot = {
-      local: this.localNumbers(0, LOCAL_WORDS),
-      world: this.worldNumbers(0, WORLD_WORDS),
+      numbers,
+      first,
       visible: this.visible,
       castShadow: this.castShadow,
-      tint: this.tint,
-      data: this.data,
       parent: keepsParent ? this.parent : null,
       children: this.children,
     };
@@ -304,13 +315,13 @@ export class SceneObject {
   }
 
   private localNumbers(first: number, count: number): readonly number[] {
-    if (this.snapshot) return Object.freeze(this.snapshot.local.slice(first, first + count));
+    if (this.snapshot) return Object.freeze(numbersOf(this.snapshot, first, count));
     this.tree.nodes.driverOf(this.node)?.refresh();
     return Object.freeze(numbersAt(this.tree.nodes.local, this.node * LOCAL_WORDS + first, count));
   }
 
   private worldNumbers(first: number, count: number): number[] {
-    if (this.snapshot) return this.snapshot.world.slice(first, first + count);
+    if (this.snapshot) return numbersOf(this.snapshot, SNAPSHOT_WORLD + first, count);
     const { cache } = this.tree.nodes;
     const at = cache.read(this.node);
     return numbersAt(cache.world, at + first, count);

@@ -42,3 +42,15 @@ test('a million objects take at most 200 bytes of heap each', () => {
   expect([scene.objectCount, last.worldPosition[1]]).toEqual([count, 2]);
   expect((heapInUse() - before) / count).toBeLessThanOrEqual(200);
 });
+
+test('removing a subtree takes at most 200 bytes of heap an object', () => {
+  const { scene, mesh } = stage();
+  const count = 50_000;
+  const root = scene.add();
+  let last = root;
+  for (let at = 0; at < count; at++) last = scene.add({ parent: last, mesh, position: [0.5, 0, 0] });
+  const before = heapInUse();
+  root.remove();
+  expect((heapInUse() - before) / count).toBeLessThanOrEqual(200);
+  expect([last.isRemoved, last.worldPosition[0]]).toEqual([true, count / 2]);
+});
