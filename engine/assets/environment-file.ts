@@ -4,7 +4,7 @@ import { FrameplanError } from '../common/errors.js';
 import { checkPixelCount, type PanoramaRows } from '../resources/environment/panorama.js';
 import { type PreparedEnvironment, prepareEnvironment } from '../resources/environment/prepare-environment.js';
 import { srgbToLinear } from '../resources/textures/image.js';
-import { decodeExr, isExr } from './exr-file.js';
+import { isExr } from './exr-layout.js';
 import { decodeRadiance, isRadiance } from './radiance-file.js';
 
 /** At 16 bytes each, an image's pixels must fit in one buffer. */
@@ -36,6 +36,9 @@ async function decodeImage(bytes: Uint8Array): Promise<PanoramaRows> {
   }
   return { width, height, rows };
 }
+
+/** Loaded here, since its library is large and most programs read no such file. */
+const decodeExr = async (bytes: Uint8Array) => (await import('./exr-file.js')).decodeExr(bytes);
 
 /** Reads a Radiance .hdr or OpenEXR file, or any image that sharp decodes, from a path or its bytes. */
 export async function readEnvironment(

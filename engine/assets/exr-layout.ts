@@ -1,14 +1,17 @@
-// The header and chunks of an OpenEXR file. parse-exr trusts both: it never returns from a truncated header, prints
-// about attributes that it does not know, and misplaces rows that are stored from the bottom up.
-// So it is given a checked file for each strip of rows, which also keeps a large image's floats out of memory.
+// The header and chunks of an OpenEXR file. three.js's loader trusts both, and prints about attributes that it does not
+// know. So it is given a checked file for each strip of rows, which also keeps a large image's floats out of memory.
 import { checkPixelCount } from '../resources/environment/panorama.js';
 
+const SIGNATURE = [0x76, 0x2f, 0x31, 0x01];
 const [MAX_PIXELS, MAX_STRIP_PIXELS] = [2 ** 28, 2 ** 24];
 const [FLAGS, FIRST_ATTRIBUTE] = [5, 8];
 const [TILED, DEEP_OR_MULTI_PART] = [0x02, 0x18];
 /** The rows in a chunk, for each kind of compression. B44 and B44A, which are not read, have 0. */
 const CHUNK_ROWS = [1, 1, 1, 16, 32, 16, 0, 0, 32, 256];
-const UINT = 0;
+const FIRST_DWA = 8;
+const [UINT, FLOAT] = [0, 2];
+
+export const isExr = (bytes: Uint8Array): boolean => SIGNATURE.every((byte, at) => bytes[at] === byte);
 
 const cutShort = () => new Error('it is cut short');
 
@@ -32,7 +35,7 @@ function readHeader(file: Buffer) {
   return { attributes, end: at + 1 };
 }
 
-function checkChannels(list: Buffer): void {
+function checkChannels(list: Buffer, compression: number): void {
   const types = new Map<string, number>();
   let at = 0;
   while (list[at] !== 0) {
@@ -47,6 +50,9 @@ function checkChannels(list: Buffer): void {
   }
   if (at + 1 !== list.length) throw new Error('its list of channels is damaged');
   if (new Set(types.values()).size > 1) throw new Error('its channels mix half and full floats');
+  // The loader would read them as halves.
+  if (CHUNK_ROWS[compression] && compression >= FIRST_DWA && types.get('Y') === FLOAT)
+    throw new Error('its channel Y holds full floats with DWA compression');
   if (!types.has('Y') && !['R', 'G', 'B'].every((name) => types.has(name)))
     throw new Error(`it needs the channels R, G and B, or Y, and has ${[...types.keys()].join(', ')}`);
 }
@@ -84,7 +90,7 @@ export function openExr(bytes: Uint8Array) {
   };
 
   const [channels, compression] = [required('channels', 'chlist'), required('compression', 'compression', 1)];
-  checkChannels(channels);
+  checkChannels(channels, compression[0]);
   if (attributes.get('envmap envmap')?.[0]) throw new Error('it is a cube map');
   if (!CHUNK_ROWS[compression[0]]) throw new Error('its compression is none of RLE, ZIP, PIZ, PXR24 and DWA');
   const box = required('dataWindow', 'box2i', 16);
@@ -113,7 +119,7 @@ export function openExr(bytes: Uint8Array) {
       const moved = chunks
         .slice(first, first + across)
         .flatMap((chunk, column) => (tiles ? [ints(column, 0), chunk.subarray(8)] : [ints(0), chunk.subarray(4)]));
-      // The header ends with a zero, and parse-exr skips the table.
+      // The header ends with a zero, and the loader skips the table.
       yield new Uint8Array(Buffer.concat([header, box, Buffer.alloc(1 + across * 8), ...moved])).buffer;
     }
   }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createImage, shapes } from 'frameplan';
-import parseExr from 'parse-exr';
 import sharp from 'sharp';
+import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
 import { describe, expect, test, vi } from 'vitest';
 import { isTracing, phaseOf } from '../../dist/engine/renderer/jobs/jitter.js';
 import { scratchFolder } from '../scripts/scratch.js';
@@ -49,7 +49,7 @@ describe('files', () => {
   test('EXR has the light past white, over the background, from the top', async () => {
     const render = glowing([8, 0.5, 0.001], [0.25, 0, 1]);
     const bytes = await (await render({ effects: { toneMap: true, bloom: false } })).encode('exr');
-    const { width, height, data } = parseExr(new Uint8Array(bytes).buffer, FLOAT);
+    const { width, height, data } = new EXRLoader().setDataType(FLOAT).parse(new Uint8Array(bytes).buffer);
     // This reader gives the rows from the bottom.
     expect([width, height, ...data.subarray(0, 4)]).toEqual([16, 40, 0.25, 0, 1, 1]);
     expect([...data.subarray(-4)]).toEqual([within(8, 0.02), within(0.5, 0.02), within(0.001, 0.05), 1]);
