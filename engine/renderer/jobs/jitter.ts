@@ -1,13 +1,19 @@
 // Sub-pixel jitter for temporal anti-aliasing, from the Halton (2, 3) sequence.
 import type { Vec2 } from '../../common/values.js';
-import type { ViewValues } from './view-values.js';
+import type { ActiveEffects } from '../effects.js';
 
 /** Jitter and noise repeat after this many frames. */
 const PHASES = 64;
 /** A still traces its screen-space effects once for this many samples, but at least this many times. */
 const [SAMPLES_A_TRACE, FEWEST_TRACES] = [4, 4];
 
-type Sample = Pick<ViewValues, 'effects' | 'age' | 'isStill' | 'pose'>;
+/** Of a view's values. */
+interface Sample {
+  effects: ActiveEffects;
+  age: number;
+  isStill: boolean;
+  pose: { isAutoExposed: boolean };
+}
 
 const halton = (index: number, base: number): number =>
   index === 0 ? 0 : ((index % base) + halton(Math.floor(index / base), base)) / base;
