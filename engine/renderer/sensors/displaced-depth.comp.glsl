@@ -1,18 +1,16 @@
 // The depth output of one displaced material variant's pixels, from their triangles, and so with no rasterizer's bias.
 #include "../passes/raster/fetch.glsl"
 #include "../passes/g-buffer/barycentrics.glsl"
-#include "../passes/g-buffer/tile-pass.glsl"
+#include "../passes/g-buffer/variant-pass.glsl"
 
 uniform utexture2D ids;
 layout(r32f) uniform writeonly image2D depth;
 
 void main() {
   ivec2 pixel;
-  if (!findPixel(pixel)) return;
-  uint drawIndex = texelFetch(drawIndices, pixel, 0).r;
-  if (drawIndex == kNoId) return;
-  Draw draw = loadDraw(drawIndex);
-  if (draw.flags >> kVariantShift != variant || (draw.flags & (kLines | kPoints)) != 0u) return;
+  Draw draw;
+  if (!findVariantPixel(pixel, draw)) return;
+  if ((draw.flags & (kLines | kPoints)) != 0u) return;
   Primitive primitive = primitiveOf(draw, texelFetch(ids, pixel, 0).r);
   Object object = loadObject(meshOf(draw), primitive.object);
   mat3 positions = fetchPositions(draw, primitive.object, primitive.index);

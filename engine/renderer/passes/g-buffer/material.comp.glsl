@@ -4,7 +4,7 @@
 #include "derivatives.glsl"
 #endif
 #include "triangle.glsl"
-#include "tile-pass.glsl"
+#include "variant-pass.glsl"
 
 Surface shadeAt(vec2 pixel, Object object, Interpolants at, Footprint footprint) {
   setVaryings(object, at);
@@ -47,11 +47,8 @@ Surface shadePixel(ivec2 pixel, Draw draw) {
 
 void main() {
   ivec2 pixel;
-  if (!findPixel(pixel)) return;
-  uint drawIndex = texelFetch(drawIndices, pixel, 0).r;
-  if (drawIndex == kNoId) return;
-  Draw draw = loadDraw(drawIndex);
-  if (draw.flags >> kVariantShift != variant) return;
+  Draw draw;
+  if (!findVariantPixel(pixel, draw)) return;
 
   Surface surface = shadePixel(pixel, draw);
   vec2 gloss = surface.unlit ? kUnlitGloss : clamp(vec2(surface.roughness, surface.metallic), 0.0, 1.0);

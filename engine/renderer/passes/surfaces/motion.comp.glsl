@@ -1,7 +1,7 @@
 // The motion of one displaced material variant's pixels. The resolve pass serves every surface, so it cannot know it.
 #include "../raster/fetch.glsl"
 #include "../g-buffer/barycentrics.glsl"
-#include "../g-buffer/tile-pass.glsl"
+#include "../g-buffer/variant-pass.glsl"
 
 uniform utexture2D ids;
 layout(rg16f) uniform writeonly image2D motion;
@@ -13,12 +13,10 @@ vec2 previousPixelOf(vec3 position) {
 
 void main() {
   ivec2 pixel;
-  if (!findPixel(pixel)) return;
-  uint drawIndex = texelFetch(drawIndices, pixel, 0).r;
-  if (drawIndex == kNoId) return;
-  Draw draw = loadDraw(drawIndex);
+  Draw draw;
+  if (!findVariantPixel(pixel, draw)) return;
   Primitive primitive = primitiveOf(draw, texelFetch(ids, pixel, 0).r);
-  if (draw.flags >> kVariantShift != variant || primitive.object >= previousCapacity) return;
+  if (primitive.object >= previousCapacity) return;
   // A newly spawned object has a zeroed record, and gets no motion.
   Object object = loadObject(meshOf(draw), primitive.object);
   Object previous = turnedToView(meshOf(draw), previousObjects[primitive.object], toWorld(object, vec3(0.0)));
