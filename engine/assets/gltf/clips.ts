@@ -2,8 +2,8 @@ import type { Accessor, Animation, AnimationChannel, Node } from '@gltf-transfor
 import type { PropertyChannel } from '../../animation/property-clips.js';
 import { type Channel, type Clip, durationOf, type NodeData } from '../../animation/skeleton-data.js';
 import { checkFinite, floatsOf } from './accessors.js';
-import { VISIBLE } from './pointer-fields.js';
-import type { PointerTargets } from './pointer-targets.js';
+import { VISIBLE } from './pointers/pointer-fields.js';
+import type { PointerTargets } from './pointers/pointer-targets.js';
 import { badModel } from './refusals.js';
 
 const properties = new Map<unknown, Channel['property']>([

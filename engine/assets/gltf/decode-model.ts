@@ -6,7 +6,7 @@ import { decodeImages } from './images.js';
 import { addLods } from './lods.js';
 import { type Bytes, ModelFiles } from './model-files.js';
 import { nodesOfScene, sceneOf } from './nodes.js';
-import { PointerTargets } from './pointer-targets.js';
+import { PointerTargets } from './pointers/pointer-targets.js';
 import { readDocument } from './read-document.js';
 import { SceneDecoder } from './scene-decoder.js';
 

@@ -2,7 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { moveLightsToExtras } from './image-based-light.js';
 import { extensionTexturesOf } from './material-extensions.js';
 import { decomposeMatrices } from './node-matrices.js';
-import { rewritePointers } from './pointers.js';
+import { rewritePointers } from './pointers/pointers.js';
 
 /** A texture may have no image: Blender writes one like that when it cannot find the image file. */
 function dropEmptyMaps({ textures = [], materials = [] }: GLTF.IGLTF, warnings: Set<string>): void {

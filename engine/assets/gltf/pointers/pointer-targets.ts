@@ -1,12 +1,12 @@
 import type { Document, Node } from '@gltf-transform/core';
 import { KHRLightsPunctual, type Light } from '@gltf-transform/extensions';
-import { buildPropertyRig, type Property, type PropertyChannel } from '../../animation/property-clips.js';
-import type { Rig } from '../../animation/rig.js';
-import type { AnimatedObject, PropertyAnimation } from '../model-data.js';
+import { buildPropertyRig, type Property, type PropertyChannel } from '../../../animation/property-clips.js';
+import type { Rig } from '../../../animation/rig.js';
+import type { AnimatedObject, PropertyAnimation } from '../../model-data.js';
+import { quoted } from '../refusals.js';
+import type { SceneDecoder } from '../scene-decoder.js';
 import { cameraFields, type Field, type Fields, lightFields, materialFields, nodeFields } from './pointer-fields.js';
 import { parsePointer } from './pointers.js';
-import { quoted } from './refusals.js';
-import type { SceneDecoder } from './scene-decoder.js';
 
 interface Target extends Omit<AnimatedObject, 'values'>, Pick<Property, 'node'> {
   fields: Fields;

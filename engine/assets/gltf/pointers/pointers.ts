@@ -1,6 +1,6 @@
 // The JSON pointers of KHR_animation_pointer.
 import type { GLTF } from '@gltf-transform/core';
-import { badModel, quoted } from './refusals.js';
+import { badModel, quoted } from '../refusals.js';
 
 const POINTER = /^\/(?:extensions\/KHR_lights_punctual\/(?=lights))?(nodes|materials|cameras|lights)\/(\d+)\/(.+)$/;
 const nodePaths: readonly string[] = ['translation', 'rotation', 'scale', 'weights'];

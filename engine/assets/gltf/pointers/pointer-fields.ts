@@ -1,8 +1,8 @@
 // What KHR_animation_pointer can drive in each kind of object, by the end of its pointer.
 import type { Camera, Material } from '@gltf-transform/core';
 import type { EmissiveStrength, Light } from '@gltf-transform/extensions';
-import { type ExtensionFactors, extensionFactors } from '../../resources/materials/extension-schema.js';
-import type { AnimatedValue, MaterialData } from '../model-data.js';
+import { type ExtensionFactors, extensionFactors } from '../../../resources/materials/extension-schema.js';
+import type { AnimatedValue, MaterialData } from '../../model-data.js';
 
 export interface Field extends Omit<AnimatedValue, 'property' | 'width'> {
   /** As in the file, like its keys. */
