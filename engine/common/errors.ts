@@ -71,3 +71,5 @@ export function checkInteger(name: string, value: number, min: number, max: numb
   if (Number.isInteger(value) && value >= min && value <= max) return value;
   throw new FrameplanError('BAD_ARGUMENT', `${name} must be a whole number from ${min} to ${max}, not ${shown(value)}`);
 }
+
+export const asError = (thrown: unknown): Error => (thrown instanceof Error ? thrown : new Error(textOf(thrown)));

@@ -1,5 +1,5 @@
 import type { FrameLoop } from '../frame/app/frame-loop.js';
-import type { Pooled } from '../frame/app/resource-pool.js';
+import type { Pooled } from '../frame/app/memory/resource-pool.js';
 import type { TextureDesc } from '../gpu/addon.js';
 import type { MemoryKind } from '../gpu/protocol.js';
 import type { GpuBuffer, GpuResource, GpuTexture } from '../gpu/resources.js';

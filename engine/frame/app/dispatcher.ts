@@ -12,6 +12,7 @@ import type { SharedState } from '../plan/shared-state.js';
 import type { FramePool } from './frame-pool.js';
 import type { ScheduledPass } from './frame-scheduler.js';
 import { FrameScheduler } from './frame-scheduler.js';
+import type { TransientTargets } from './memory/transient-targets.js';
 import type { FrozenWork, PendingFrame, RecordingOutcome } from './pending-frame.js';
 import type { Plan } from './plan.js';
 import type { PlanBinding } from './plan-binding.js';
@@ -19,7 +20,6 @@ import { bindPlan } from './plan-binding.js';
 import { PlanBuilder } from './plan-builder.js';
 import { Prologue } from './prologue.js';
 import type { SubmitThread } from './submit-thread.js';
-import type { TransientTargets } from './transient-targets.js';
 
 /** Fault injection points on the app thread. */
 export interface DispatchFaults {

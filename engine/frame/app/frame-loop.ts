@@ -1,4 +1,4 @@
-import { checkInteger, FrameplanError, fromPortable, textOf } from '../../common/errors.js';
+import { asError, checkInteger, FrameplanError, fromPortable } from '../../common/errors.js';
 import type { Device } from '../../gpu/device.js';
 import type { CheckDepth, Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
 import type { GpuResource, GpuTexture } from '../../gpu/resources.js';
@@ -18,30 +18,26 @@ import { clearsOf } from '../upload/clears.js';
 import { type TransferKind, Transfers } from '../upload/transfers.js';
 import { UploadQueue } from '../upload/upload-queue.js';
 import { BindlessSlots } from './bindless-slots.js';
-import type { AcquiredWork, DispatchFaults } from './dispatcher.js';
+import type { DispatchFaults } from './dispatcher.js';
 import { Dispatcher } from './dispatcher.js';
 import { FrameDependences } from './frame-dependences.js';
 import type { FrameListener } from './frame-listener.js';
 import { FramePool } from './frame-pool.js';
 import { LiveObjects } from './live-objects.js';
+import { ResourcePool } from './memory/resource-pool.js';
+import { TransientTargets } from './memory/transient-targets.js';
+import { WorkAcquirer } from './memory/work-acquirer.js';
 import type { FrozenWork } from './pending-frame.js';
 import { type Frame, FrameHandle, PendingFrame, SUCCESS } from './pending-frame.js';
-import { ResourcePool } from './resource-pool.js';
 import { SubmitThread } from './submit-thread.js';
-import { TransientTargets } from './transient-targets.js';
 import { UnreportedErrors } from './unreported-errors.js';
+import { WaitingLine } from './waiting-line.js';
 import { checkWatch, Reloader } from './watch/reloader.js';
 import type { WatchOptions } from './watch/source-watcher.js';
 
 export const MAX_UPLOAD_RING_MIB = 1024;
-/** Steady frames trim the pools this often. Every other frame trims them. */
-const FRAMES_BETWEEN_TRIMS = 64;
-/** Each frame that waits in line takes some kilobytes, and holds its edits. */
-const [MAX_WAITING_FRAMES, MAX_WAITING_BYTES] = [32_768, 2 ** 31];
 
 const disposal = () => new FrameplanError('DISPOSED', 'the engine has been disposed of');
-
-const asError = (thrown: unknown): Error => (thrown instanceof Error ? thrown : new Error(textOf(thrown)));
 
 /** Validation, and any fault to inject. */
 export interface AppInstruments {
@@ -98,6 +94,7 @@ export class FrameLoop {
   private readonly clears: TransferKind<GpuTexture>;
   private readonly buckets: Bucket[];
   private readonly dispatcher: Dispatcher;
+  private readonly acquirer: WorkAcquirer;
   private readonly submitThread: SubmitThread;
   private readonly listener: FrameListener | undefined;
   private readonly monitor: AppMonitor | undefined;
@@ -111,10 +108,7 @@ export class FrameLoop {
   /** Frozen and not yet completed, oldest first. The first `preparedCount` of them have their GPU memory. */
   private readonly frames: PendingFrame[] = [];
   private preparedCount = 0;
-  /** The `heldBytes` of the frames that have not been recorded. */
-  private waitingBytes = 0;
-  /** Those of the frame that is being prepared, which may have to wait for memory and try again. */
-  private dueTransfers: ReturnType<Transfers['take']>;
+  private readonly line = new WaitingLine();
   /** The frame that has been prepared and whose jobs have not ended. */
   private recording: PendingFrame | undefined;
   private recordingPool: FramePool;
@@ -163,6 +157,7 @@ export class FrameLoop {
     this.submitThread = new SubmitThread(this.shared, (error) => this.stop(error));
     const transients = new TransientTargets(device, aliasing, this.scratchPool, (texture) => this.retire(texture));
     this.dispatcher = new Dispatcher(device, this.shared, transients, this.submitThread, instruments?.faults ?? {});
+    this.acquirer = new WorkAcquirer(this.dispatcher, this.transfers, [this.scratchPool, this.historyPool]);
     this.followFrames().catch((error) => this.stop(error));
   }
 
@@ -213,7 +208,7 @@ export class FrameLoop {
     }
     this.isFreezing = false;
     this.transfers.seal(frame.number);
-    this.waitingBytes += frame.heldBytes;
+    this.line.join(frame);
     frame.freezeEnd = now();
     this.advance();
     return frame.submitted.promise;
@@ -317,11 +312,7 @@ export class FrameLoop {
   /** For the start of a call. One that is let in may freeze any number of frames, so that no still is cut short. */
   checkCanStartFrame(call: string): void {
     this.checkCanFreeze(call);
-    if (this.frames.length < MAX_WAITING_FRAMES && this.waitingBytes < MAX_WAITING_BYTES) return;
-    const most = `${MAX_WAITING_FRAMES} frames, with ${MAX_WAITING_BYTES / 2 ** 30} GiB of edits,`;
-    throw new FrameplanError('LIMIT_EXCEEDED', `at most ${most} may wait in line`, {
-      remedy: 'Await a frame or a still before you ask for more.',
-    });
+    this.line.checkRoom(this.frames.length);
   }
 
   private checkCanFreeze(call: string): void {
@@ -346,14 +337,8 @@ export class FrameLoop {
     const bucket = this.buckets[frame.number % this.framesInFlight];
     frame.prepareStart = now();
     this.acquiringFrame = frame.number;
-    this.dueTransfers ??= this.transfers.take(frame.number);
-    if (this.dueTransfers?.isBehind)
-      frame.error ??= new FrameplanError('LOST_WORK', 'failed frames have left more to upload than one frame can send');
-    const work = frame.error ? this.abandon(frame, bucket) : this.acquire(frame, bucket);
+    const work = this.acquirer.acquire(frame, bucket, this.pool.size, this.preparedCount > 0);
     if (!work) return;
-    if (this.dueTransfers) frame.hooks.unshift(this.dueTransfers);
-    this.dueTransfers = undefined;
-
     frame.outline = this.dispatcher.write(frame, bucket, work);
     this.preparedCount++;
     this.recording = frame;
@@ -368,28 +353,6 @@ export class FrameLoop {
     this.monitor?.enterFrame(new FramePlan(outline));
     this.dispatcher.start(frame, outline, this.buckets[outline.binding.slot], this.recordingPool);
     frame.dispatchEnd = now();
-  }
-
-  /** Undefined if the frame must wait for memory. A frame that cannot get memory fails. */
-  private acquire(frame: PendingFrame, bucket: Bucket): AcquiredWork | undefined {
-    const { dispatcher, pool } = this;
-    try {
-      const work = dispatcher.acquire(frame, bucket, pool.size);
-      if (work.binding.tracked && frame.number % FRAMES_BETWEEN_TRIMS !== 0) return work;
-      this.scratchPool.trim();
-      this.historyPool.trim();
-      return work;
-    } catch (error) {
-      // The frames in flight may free memory, so retry as each of them completes.
-      if (this.preparedCount > 0 && error instanceof FrameplanError && error.code === 'OUT_OF_MEMORY') return undefined;
-      frame.error = asError(error);
-      return this.abandon(frame, bucket);
-    }
-  }
-
-  private abandon(frame: PendingFrame, bucket: Bucket): AcquiredWork {
-    frame.work = frame.fallback?.();
-    return this.dispatcher.acquire(frame, bucket, this.pool.size);
   }
 
   /** Follows the buckets' stages, for as long as the engine lives. */
@@ -443,7 +406,7 @@ export class FrameLoop {
     frame.isObserved = error !== undefined;
     if (this.listener) this.tellListener(this.listener, frame);
     this.recording = undefined;
-    this.waitingBytes -= frame.heldBytes;
+    this.line.leave(frame);
     this.dependences.recorded(frame, this.frameNumber);
 
     const outcome = error ? this.dispatcher.failureOf(frame) : SUCCESS;

@@ -3,10 +3,10 @@ import { pinIfItRecurs } from '../../gpu/pin.js';
 import type { TrackedResources } from '../../graph/schedule-cache.js';
 import type { Bucket } from '../plan/bucket.js';
 import type { BindingOutline } from '../plan/plan-outline.js';
+import type { PoolEntry } from './memory/resource-pool.js';
+import type { TransientLayout } from './memory/transient-layout.js';
+import type { TransientTargets } from './memory/transient-targets.js';
 import type { Plan } from './plan.js';
-import type { PoolEntry } from './resource-pool.js';
-import type { TransientLayout } from './transient-layout.js';
-import type { TransientTargets } from './transient-targets.js';
 
 /** Enough for the longest cycle of frame slots and rotating buffers, and a few frames that edits make different. */
 const MAX_BINDINGS = 48;

@@ -1,5 +1,5 @@
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
-import type { PoolEntry, Pooled } from '../../frame/app/resource-pool.js';
+import type { PoolEntry, Pooled } from '../../frame/app/memory/resource-pool.js';
 import type { GpuTexture } from '../../gpu/resources.js';
 import type { BufferCopy } from '../../scene/buffer-copies.js';
 import type { Camera } from '../../scene/camera.js';

@@ -1,6 +1,6 @@
 import type { FrameLoop } from '../../frame/app/frame-loop.js';
+import type { PoolEntry } from '../../frame/app/memory/resource-pool.js';
 import { BindingCache } from '../../frame/app/plan-binding.js';
-import type { PoolEntry } from '../../frame/app/resource-pool.js';
 import { KeptResources } from '../kept-resources.js';
 import type { Picker, PickMap } from '../passes/pick/picker.js';
 import { ShadowCache } from '../passes/shadow-cache/shadow-cache.js';

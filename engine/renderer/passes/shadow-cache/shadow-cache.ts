@@ -2,7 +2,7 @@
 // entry for each cascade or tile, with its static casters. A frame starts from that, and draws only what moves.
 
 import type { FrameLoop } from '../../../frame/app/frame-loop.js';
-import type { Pooled } from '../../../frame/app/resource-pool.js';
+import type { Pooled } from '../../../frame/app/memory/resource-pool.js';
 import type { GpuBuffer } from '../../../gpu/resources.js';
 import type { LibraryFrame } from '../../../resources/library.js';
 import { isSamePoint } from '../../../scene/origin.js';

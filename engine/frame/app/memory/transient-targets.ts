@@ -1,9 +1,9 @@
-import { LruCache } from '../../common/lru-cache.js';
-import type { MemoryRequirements } from '../../gpu/addon.js';
-import type { Device } from '../../gpu/device.js';
-import type { Placement } from '../../gpu/heaps.js';
-import type { GpuBuffer, GpuResource, GpuTexture } from '../../gpu/resources.js';
-import type { Plan } from './plan.js';
+import { LruCache } from '../../../common/lru-cache.js';
+import type { MemoryRequirements } from '../../../gpu/addon.js';
+import type { Device } from '../../../gpu/device.js';
+import type { Placement } from '../../../gpu/heaps.js';
+import type { GpuBuffer, GpuResource, GpuTexture } from '../../../gpu/resources.js';
+import type { Plan } from '../plan.js';
 import type { PoolEntry, Pooled, ResourcePool } from './resource-pool.js';
 import type { TransientLayout } from './transient-layout.js';
 import { layOutTransients } from './transient-layout.js';

@@ -1,9 +1,9 @@
 // Memory aliasing for a plan's transient textures, as in O'Donnell, "FrameGraph: Extensible Rendering Architecture in
 // Frostbite": textures whose lifetimes do not meet share bytes.
-import type { MemoryRequirements, TextureDesc } from '../../gpu/addon.js';
-import type { Device } from '../../gpu/device.js';
-import { packByLifetime } from '../../graph/aliasing.js';
-import type { TransientRequest } from './plan.js';
+import type { MemoryRequirements, TextureDesc } from '../../../gpu/addon.js';
+import type { Device } from '../../../gpu/device.js';
+import { packByLifetime } from '../../../graph/aliasing.js';
+import type { TransientRequest } from '../plan.js';
 
 /** Where the transient textures of one plan go. */
 export interface TransientLayout {
