@@ -10,7 +10,7 @@ import type { PlanCache } from '../frame/app/plan-cache.js';
 import type { Prologue } from '../frame/app/prologue.js';
 import { Readback } from '../frame/app/readback.js';
 import type { SwapChain } from '../frame/app/swap-chain.js';
-import { pinIfItRecurs } from '../gpu/pin.js';
+import { pin, pinIfItRecurs } from '../gpu/pin.js';
 import type { GpuTexture } from '../gpu/resources.js';
 import type { EnvironmentMap } from '../resources/environment/environment-map.js';
 import type { SampledImage } from '../resources/textures/sampled-image.js';
@@ -102,6 +102,9 @@ function environmentValuesOf(environment: Environment): SceneState['surroundings
 /** Gives a still's view its further samples, which differ only in their age. Returns the last one's values. */
 function addSamples(first: ViewInputs, samples: number): ViewValues {
   let last = first;
+  // Otherwise each sample would have a copy in the plan buffer.
+  const { pose, effects, surroundings, directionals } = first.values;
+  if (samples > 1) for (const shared of [pose, effects, surroundings, directionals]) pin(shared);
   for (let sample = 1; sample < samples; sample++) {
     const { values } = last;
     const past = {

@@ -39,6 +39,9 @@ export interface ListNeeds {
   hasShadowTints: boolean;
 }
 
+/** For the shadow maps that a view has never had. Nothing writes it. */
+const NO_DRAWS = createSharedDrawTable();
+
 /** Returns `previous` if it still fits. The lists are large, so one is kept even when a frame does not need it. */
 export function fitViewLists(
   previous: ViewLists | undefined,
@@ -67,6 +70,10 @@ export function fitViewLists(
   const partitions = partitionsFor(cellCount);
   const fitted = (list: DrawList | undefined) =>
     fitDrawList(list, partitions, Math.ceil(cellCount / partitions), source);
+  const tableOf = (name: TableName, isNeeded: boolean) => {
+    const kept = previous?.tables[name] ?? NO_DRAWS;
+    return isNeeded && kept === NO_DRAWS ? createSharedDrawTable() : kept;
+  };
   return pin({
     source,
     camera: fitted(previous?.camera),
@@ -83,15 +90,13 @@ export function fitViewLists(
       ground: hasGround ? fitted(previous?.staticCasters.ground) : undefined,
     },
     shadowedLamps: previous?.shadowedLamps ?? createShadowedLamps(),
-    tables:
-      previous?.tables ??
-      pin({
-        camera: createSharedDrawTable(),
-        sun: createSharedDrawTable(),
-        lamps: createSharedDrawTable(),
-        sky: createSharedDrawTable(),
-        ground: createSharedDrawTable(),
-      }),
+    tables: {
+      camera: tableOf('camera', true),
+      sun: tableOf('sun', cascades > 0),
+      lamps: tableOf('lamps', lamps > 0),
+      sky: tableOf('sky', hasSky),
+      ground: tableOf('ground', hasGround),
+    },
   });
 }
 

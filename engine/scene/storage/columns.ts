@@ -20,16 +20,21 @@ type ColumnType = Float64ArrayConstructor | Float32ArrayConstructor | Uint32Arra
 export type ColumnLayout = Readonly<Record<string, readonly [ColumnType, number]>>;
 export type Columns<Of extends ColumnLayout> = { readonly [Name in keyof Of]: Of[Name][0]['prototype'] };
 
-export function allocateColumns<Of extends ColumnLayout>(
-  layout: Of,
-  rows: number,
-  Memory: ArrayBufferConstructor | SharedArrayBufferConstructor,
-): Columns<Of> {
-  const entries = Object.entries(layout).map(([name, [Type, width]]) => [
-    name,
-    new Type(new Memory(rows * width * Type.BYTES_PER_ELEMENT) as ArrayBuffer),
-  ]);
-  return Object.fromEntries(entries);
+type MemoryType = ArrayBufferConstructor | SharedArrayBufferConstructor;
+
+/** Every scene starts with a hundred empty columns, and one buffer serves them all. */
+const NO_BYTES = { own: new ArrayBuffer(0), shared: new SharedArrayBuffer(0) };
+
+const allocate = (Memory: MemoryType, bytes: number) =>
+  bytes > 0 ? new Memory(bytes) : NO_BYTES[Memory === ArrayBuffer ? 'own' : 'shared'];
+
+export function allocateColumns<Of extends ColumnLayout>(layout: Of, rows: number, Memory: MemoryType): Columns<Of> {
+  const columns: Record<string, Column> = {};
+  for (const name in layout) {
+    const [Type, width] = layout[name];
+    columns[name] = new Type(allocate(Memory, rows * width * Type.BYTES_PER_ELEMENT) as ArrayBuffer);
+  }
+  return columns as Columns<Of>;
 }
 
 /** A longer copy of a column that only this thread uses. */
