@@ -127,7 +127,7 @@ test.for([false, true])('a ball, a needle and a cube span the same share of the 
       [9, 3, -2],
     ],
   ]) {
-    const points = (visit) => shape.map((point) => visit(...point));
+    const points = (visit) => visit(Float64Array.from(shape.flat()), 3, mat4d.identity());
     const framing = new Framing(points, boundsOf(points), { orbit: [30, 20], fov: 50, aspect: 1, turns });
     const reaches = Array.from({ length: turns ? 90 : 1 }, (_, step) => {
       const { position, lookAt, up } = framing.cameraAt(step / 90);
