@@ -8,7 +8,9 @@ export const MAX_WORKERS = 64;
 const LINE = 16;
 const EPOCH = 0;
 const FAILED = LINE;
-const HELD_TASKS = 2 * LINE;
+/** The task that the submit thread sleeps on, plus one. With 0, the end of any task wakes it. */
+const AWAITED = 2 * LINE;
+const HELD_TASKS = 3 * LINE;
 const TASKS = HELD_TASKS + MAX_WORKERS * LINE;
 const [CLAIMED, FINISHED, DAMAGED, ABANDONED] = [0, 1, 2, 3];
 const RESULTS = TASKS + MAX_TASKS * LINE;
@@ -171,6 +173,30 @@ export class JobTable {
       if (chunks === 0 && !this.areFinished(tasks, after)) return false;
     }
     return true;
+  }
+
+  /**
+   * Submit thread. If they have not finished, it awaits the last that has not, since that is likely to end last. A wake-up
+   * for each task would cost a worker about as much as recording it.
+   */
+  finishedOrAwait(tasks: readonly TaskShape[], which: readonly number[]): boolean {
+    for (let index = which.length - 1; index >= 0; index--) {
+      const task = which[index];
+      const { chunks, after } = tasks[task];
+      const finished = TASKS + task * LINE + FINISHED;
+      if (chunks === 0 && !this.finishedOrAwait(tasks, after)) return false;
+      if (Atomics.load(this.words, finished) >= chunks) continue;
+      Atomics.store(this.words, AWAITED, task + 1);
+      // A worker that ends it after this read sees the store.
+      if (Atomics.load(this.words, finished) < chunks) return false;
+    }
+    return true;
+  }
+
+  /** For the worker that has ended the task: whether to wake the submit thread. */
+  isAwaited(task: number): boolean {
+    const awaited = Atomics.load(this.words, AWAITED);
+    return awaited === 0 || awaited === task + 1;
   }
 
   /** One of the task's jobs threw, died or was skipped. */

@@ -30,6 +30,20 @@ test('filler is taken only on request, and work that was waited for is no filler
   expect(table.claim(tasks, 3, false)).toBe(NOTHING_LEFT);
 });
 
+test('the submit thread is woken by the last task that it waits for, or by what a skipped task waits for', () => {
+  const tasks = numbered([{}, {}, {}, { chunks: 0, after: [0] }]);
+  const table = new JobTable();
+  reset(table, tasks);
+  const awaited = () => [0, 1, 2].filter((task) => table.isAwaited(task));
+  for (const worker of [0, 1, 2]) table.claim(tasks, worker, true);
+  expect(awaited()).toEqual([0, 1, 2]);
+  for (const last of [0, 2, 1]) {
+    expect([table.finishedOrAwait(tasks, [1, 2, 3]), awaited()]).toEqual([false, [last]]);
+    table.finish(tasks, last, true);
+  }
+  expect(table.finishedOrAwait(tasks, [1, 2, 3])).toBe(true);
+});
+
 const WORKERS = 3;
 
 test('a worker takes the same chunks of every task, whoever comes first, and then those that others have left', () => {

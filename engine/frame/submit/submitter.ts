@@ -61,17 +61,17 @@ export class Submitter {
   /** Sends each batch that is ready, in plan order. Returns the outcome once the frame's last job has ended. */
   advance(): SubmittedFrame | undefined {
     const { plan, table } = this;
-    if (!plan || !table.areFinished(plan.tasks, this.constantWriters)) return undefined;
+    if (!plan || !table.finishedOrAwait(plan.tasks, this.constantWriters)) return undefined;
     for (; this.nextBatch < this.batches.length; this.nextBatch++) {
       const batch = this.batches[this.nextBatch];
-      if (!table.areFinished(plan.tasks, batch.tasks)) return undefined;
+      if (!table.finishedOrAwait(plan.tasks, batch.tasks)) return undefined;
       this.presenter.presentWhatIsDue();
       const endCall = this.log?.begin('submit', plan.number);
       this.send(plan, batch);
       endCall?.();
       this.lastSubmitAt = now();
     }
-    if (!table.areFinished(plan.tasks, [...plan.tasks.keys()])) return undefined;
+    if (!table.finishedOrAwait(plan.tasks, [...plan.tasks.keys()])) return undefined;
 
     if (table.failed) this.presenter.cancel();
     this.plan = undefined;

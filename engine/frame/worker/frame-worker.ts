@@ -148,7 +148,7 @@ export class FrameWorker {
         table.fail();
       }
       this.watch.leave(workerIndex);
-      if (table.finish(tasks, workerIndex, succeeded)) this.doorbell.ring();
+      if (table.finish(tasks, workerIndex, succeeded) && table.isAwaited(claimed)) this.doorbell.ring();
     }
   }
 
