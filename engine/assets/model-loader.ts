@@ -88,8 +88,9 @@ export class ModelLoader {
     private readonly library: Library,
   ) {}
 
-  async decode(source: ModelSource, options: ModelOptions): Promise<DecodedModel> {
-    const request = requestOf(source, options);
+  /** A model that draws fewer than `fewestForLods` triangles gets no levels of detail. */
+  async decode(source: ModelSource, options: ModelOptions, fewestForLods = 0): Promise<DecodedModel> {
+    const request = { ...requestOf(source, options), fewestForLods };
     const data = await this.whileWanted(options.signal, (signal) => this.pool.decode(request, signal));
     return { name: request.name, data };
   }

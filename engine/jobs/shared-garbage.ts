@@ -1,7 +1,7 @@
 // Shared memory is freed when every thread that saw it has collected its garbage. V8 does not count it towards a
 // collection, and the engine's threads make so little other garbage that they would hold on to gigabytes.
 
-const BYTES_PER_COLLECTION = 32 * 2 ** 20;
+const BYTES_PER_COLLECTION = 64 * 2 ** 20;
 /** V8 starts a collection, in small steps, when the array buffers that it does count have grown by over 64 MiB. */
 const BALLAST_BYTES = 65 * 2 ** 20;
 

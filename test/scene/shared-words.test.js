@@ -7,6 +7,6 @@ test('small arrays share a few buffers and never a word, and a large one has its
   const arrays = counts.map((count, index) => take(count).fill(index));
   expect(arrays.map(({ length }) => length)).toEqual(counts);
   expect(arrays.filter((words, index) => words.some((word) => word !== index))).toEqual([]);
-  expect(new Set(arrays.map(({ buffer }) => buffer)).size).toBeLessThan(5);
+  expect(new Set(arrays.map(({ buffer }) => buffer)).size).toBeLessThan(6);
   expect(take(100_000).buffer.byteLength).toBe(400_000);
 });

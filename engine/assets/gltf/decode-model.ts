@@ -3,7 +3,7 @@ import { animationsOf, type ModelData } from '../model-data.js';
 import { decodeClips } from './clips.js';
 import { decodeEnvironment } from './image-based-light.js';
 import { decodeImages } from './images.js';
-import { addLods } from './lods.js';
+import { addLods, trianglesOf } from './lods.js';
 import { type Bytes, ModelFiles } from './model-files.js';
 import { nodesOfScene, sceneOf } from './nodes.js';
 import { PointerTargets } from './pointers/pointer-targets.js';
@@ -17,11 +17,12 @@ export interface ModelRequest {
   allowFolders?: readonly string[];
   scene?: string | number;
   lod?: boolean;
+  fewestForLods?: number;
 }
 
 /** `checkWanted` is called between the long steps, and throws to abandon the work. */
 export async function decodeModel(request: ModelRequest, checkWanted = () => {}): Promise<ModelData> {
-  const { source, folder, allowFolders = [] } = request;
+  const { source, folder, allowFolders = [], fewestForLods = 0 } = request;
   const isPath = typeof source === 'string';
   const files = new ModelFiles(folder ?? (isPath ? dirname(source) : undefined), allowFolders);
   if (!isPath) files.count(source.length);
@@ -39,7 +40,7 @@ export async function decodeModel(request: ModelRequest, checkWanted = () => {})
   const decoded = new SceneDecoder(document, indices, warnings, checkWanted);
   const { table, materials, nodes, cameras, primitives, skins } = decoded;
   if (primitives.length === 0) warnings.add('it has nothing to draw');
-  if (request.lod !== false) await addLods(primitives, checkWanted);
+  if (request.lod !== false && trianglesOf(decoded) >= fewestForLods) await addLods(primitives, checkWanted);
   const pointers = new PointerTargets(document, indices, decoded, warnings);
   const clips = decodeClips(root.listAnimations(), indices, nodes, pointers);
   const { animations, rig } = animationsOf({ nodes, skins, primitives }, clips, pointers.nodes);

@@ -20,8 +20,11 @@ import type { PictureNames } from './picture-names.js';
 /** One still is on the GPU, one is being recorded, and one waits. More are being encoded, as far as memory allows. */
 const [MAX_RENDERING, MAX_UNSAVED, MAX_UNSAVED_PIXELS] = [3, 12, 2 ** 24];
 
-/** A small file takes two frames, its uploads and its samples, so two files are in flight. */
+/** A small file takes one frame, and a larger one more for its uploads. */
 export const BATCH_FRAMES_IN_FLIGHT = 4;
+
+/** For one picture of fewer triangles, levels of detail take longer to make than they save. They are half of decoding. */
+const FEWEST_FOR_LODS = 2 ** 17;
 
 export const loadOptionsOf = ({ scene, allowFolder }: ModelFlags) => ({ scene, allowFolders: allowFolder });
 
@@ -79,6 +82,8 @@ export class Batch {
   private reported: Promise<unknown> = Promise.resolve();
   /** An error that ends the run. */
   private fatal: unknown;
+  /** That of the last picture. */
+  private folder: { path: string; made: Promise<unknown> } | undefined;
   private lapStart = 0;
   private lastFrameEnd = 0;
   /** The last file's counts and size, for the statistics. */
@@ -100,7 +105,9 @@ export class Batch {
     const { files, flags } = this.order;
     const first = Math.floor(bookmark.frame / this.frames);
     const options = { ...loadOptionsOf(flags), signal: interrupted };
-    const decoder = new DecodeAhead(files.slice(first), (file) => engine.models.decode(file, options));
+    const decoder = new DecodeAhead(files.slice(first), (file) =>
+      engine.models.decode(file, options, this.frames === 1 ? FEWEST_FOR_LODS : 0),
+    );
     const around = await loadSurroundings(engine, flags);
     this.lapStart = this.lastFrameEnd = performance.now();
     for (let index = first; index < files.length && !interrupted.aborted && !this.fatal; index++) {
@@ -212,7 +219,11 @@ export class Batch {
   private async save(rendered: Promise<Still>, path: string): Promise<void> {
     const still = await rendered;
     await this.guard.check(path);
-    await mkdir(dirname(path), { recursive: true }).catch(() => {}); // `save` reports any failure.
+    const folder = dirname(path);
+    // `save` reports any failure.
+    if (folder !== this.folder?.path)
+      this.folder = { path: folder, made: mkdir(folder, { recursive: true }).catch(() => {}) };
+    await this.folder.made;
     await still.save(path);
   }
 }

@@ -8,9 +8,14 @@ export const takeOwnWords: TakeWords = (count) => new Uint32Array(new SharedArra
 /** A slab allocator for arrays with one lifetime. Node takes O(n²) to post n shared buffers, so small arrays share. */
 export function createSlabs(): TakeWords {
   let rest = takeOwnWords(0);
+  // They grow. What a small model left of a large slab would count towards a collection on every thread.
+  let slabWords = MAX_WORDS_IN_SLAB;
   return (count) => {
     if (count > MAX_WORDS_IN_SLAB) return takeOwnWords(count);
-    if (count > rest.length) rest = takeOwnWords(SLAB_WORDS);
+    if (count > rest.length) {
+      rest = takeOwnWords(slabWords);
+      slabWords = Math.min(slabWords * 4, SLAB_WORDS);
+    }
     const words = rest.subarray(0, count);
     rest = rest.subarray(count);
     return words;
