@@ -144,16 +144,13 @@ export class Renderer {
     const request = this.requestFor(setup, new FrameResources(loop, this.histories, config, true), undefined);
     const frames: Promise<RenderedFrame>[] = [];
     // Streaming keeps to its budget, so what is queued may take frames of its own.
-    const { alphaImages, textures } = config.scene.core.library.materials;
-    const upload = () => frames.push(loop.frame((frame) => void textures.handOverIn(frame)));
-    while (loop.uploads.isStreaming || alphaImages.isBehind) upload();
+    const { alphaImages } = config.scene.core.library.materials;
+    const { uploads } = loop;
+    while (uploads.isStreamingPastNextFrame || (uploads.isStreaming && alphaImages.isCrowded) || alphaImages.isBehind)
+      frames.push(loop.frame());
 
     const results = new ViewResults(setup, precision);
-    for (const step of stepsOfStill(setup)) {
-      // Uploads would have the barriers of all the samples planned anew.
-      if (step.samples > 1 && !loop.uploads.isEmpty) upload();
-      frames.push(this.start({ ...request, ...step, results }));
-    }
+    for (const step of stepsOfStill(setup)) frames.push(this.start({ ...request, ...step, results }));
     const reports = await Promise.all(frames.map(async (frame) => (await frame).done));
     const picture = (await (await Promise.all(frames)).findLast((frame) => frame.picture)?.picture) as Picture;
     const texels = await results.texels();

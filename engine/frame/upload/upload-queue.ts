@@ -85,6 +85,15 @@ export class UploadQueue {
     return this.streamed.size > 0;
   }
 
+  get isStreamingPastNextFrame(): boolean {
+    let cost = 0;
+    for (const piece of this.streamed) {
+      cost += piece.cost;
+      if (cost > this.budget) return true;
+    }
+    return false;
+  }
+
   /** Whether the next frame's urgent uploads exceed one frame's streaming budget. */
   get isOverBudget(): boolean {
     return this.urgentBytes > this.budget;

@@ -1,5 +1,4 @@
 import type { PendingFrame } from '../../frame/app/pending-frame.js';
-import type { Prologue } from '../../frame/app/prologue.js';
 import { use, useIdle } from '../../frame/plan/declarations.js';
 import type { GpuTexture } from '../../gpu/resources.js';
 import type { SampledImage } from './sampled-image.js';
@@ -10,7 +9,8 @@ interface Upload {
   isSettled: boolean;
 }
 
-const readOf = ({ resource }: SampledImage) => use.read(resource);
+const readsOf = (uploads: readonly Upload[]) =>
+  uploads.flatMap(({ image, isSettled }) => (isSettled ? [] : use.read(image.resource)));
 
 /**
  * Keeps the cost of a frame independent of the number of textures. Only an update writes a texture after its upload,
@@ -50,43 +50,22 @@ export class TextureUses {
   addTo(frame: PendingFrame, isValidating: boolean): void {
     if (isValidating) frame.settledTextures = Array.from(this.settled, ({ resource }) => resource);
     if (this.fresh.size + this.parked.length === 0) return;
-    const cutsShadows = (image: SampledImage) => [...image.users].some((user) => user.cutsShadowBy(image));
-    const cutouts = new Set([...this.fresh.keys()].filter(cutsShadows));
+    const fresh = [...this.fresh.values()];
+    const cutouts = fresh.filter(({ image }) => [...image.users].some((user) => user.cutsShadowBy(image)));
     const alsoUses = this.parked.splice(0).map((page) => useIdle(page));
-    if (alsoUses.length > 0)
-      frame.hooks.push({
-        prepared: (prologue) => prologue().addPass({ name: 'hand-over', uses: {}, alsoUses }, 'last'),
-      });
-    this.settleIn(frame, (prologue, images) => {
-      const uses = { all: images.map(readOf), cutouts: images.filter((image) => cutouts.has(image)).map(readOf) };
-      prologue.addBindlessUses(uses);
-    });
-  }
-
-  /** For a frame that draws nothing. It settles the fresh images, so that the next one needs no prologue for them. */
-  handOverIn(frame: PendingFrame): void {
-    this.settleIn(frame, (prologue, images) =>
-      prologue.addPass({ name: 'hand-over', uses: {}, alsoUses: images.map(readOf) }, 'last'),
-    );
-  }
-
-  /** `declare` gets those that no earlier frame has settled by the time that this one is prepared. */
-  private settleIn(frame: PendingFrame, declare: (prologue: Prologue, images: SampledImage[]) => void): void {
-    const uploads = [...this.fresh.values()];
     frame.hooks.push({
       prepared(prologue) {
-        const images: SampledImage[] = [];
-        for (const { image, isSettled } of uploads) {
-          if (isSettled) frame.settledTextures?.push(image.resource);
-          else images.push(image);
-        }
-        if (images.length > 0) declare(prologue(), images);
+        // An earlier frame may have settled some since this one was frozen.
+        for (const { image, isSettled } of fresh) if (isSettled) frame.settledTextures?.push(image.resource);
+        const all = readsOf(fresh);
+        if (all.length > 0) prologue().addBindlessUses({ all, cutouts: readsOf(cutouts) });
+        if (alsoUses.length > 0) prologue().addPass({ name: 'hand-over', uses: {}, alsoUses }, 'last');
       },
       recorded: ({ failed }) => {
-        for (const upload of failed ? [] : uploads) {
+        for (const upload of failed ? [] : fresh) {
+          const { image } = upload;
           upload.isSettled = true;
-          if (this.fresh.get(upload.image) === upload && this.fresh.delete(upload.image))
-            this.settled.add(upload.image);
+          if (this.fresh.get(image) === upload && this.fresh.delete(image)) this.settled.add(image);
         }
       },
     });

@@ -61,9 +61,14 @@ export class AlphaImages {
     private readonly pipelines: PipelineTable,
   ) {}
 
+  /** Whether the next frame might leave some undrawn, if it brings their sources. */
+  get isCrowded(): boolean {
+    return this.stale.size > IMAGES_PER_FRAME;
+  }
+
   /** Whether the next frame would leave some undrawn. */
   get isBehind(): boolean {
-    return this.stale.size > IMAGES_PER_FRAME && this.due().length > IMAGES_PER_FRAME;
+    return this.isCrowded && this.due().length > IMAGES_PER_FRAME;
   }
 
   /** They last as long as their source. */
