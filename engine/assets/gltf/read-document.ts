@@ -22,6 +22,7 @@ import type { Bytes, ModelFiles } from './model-files.js';
 import { normalize } from './normalize.js';
 import { badModel, quoted } from './refusals.js';
 import { checkHeader, checkSchema } from './schema.js';
+import { declareUsedExtensions } from './used-extensions.js';
 
 const extensions = [
   EXTMeshGPUInstancing,
@@ -105,6 +106,7 @@ export async function readDocument(bytes: Bytes, files: ModelFiles, warnings: Se
   const container = openContainer(bytes, warnings);
   checkHeader(container.json);
   const json = container.json as GLTF.IGLTF;
+  declareUsedExtensions(json);
   checkSupport(json, warnings);
   checkSchema(json);
   checkDeclaredSizes(json);

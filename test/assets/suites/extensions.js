@@ -24,6 +24,13 @@ describe("exporters' faults", () => {
     expectNear((await setViewer().show(file))(0, 0), [124, 255, 0]);
   });
 
+  test('an extension that extensionsUsed omits is read, or gives its warning', async () => {
+    const file = redSquare({ extras: { extensions: { ACME_note: {} } } });
+    file.json.materials[0].extensions = { KHR_materials_ior: { ior: 2 }, ACME_glow: {}, ACME_absent: null };
+    const { materials, warnings } = await decodeModel({ source: file.glb() });
+    expect([materials[0].values.ior, warnings]).toEqual([2, [expect.stringContaining('"ACME_glow"')]]);
+  });
+
   test.each([
     ['slanted', [0.5, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]],
     ['mirrored', [-0.5, 0, 0.2, 0, 1, 1, -0.3, 0, 0.7, 0.4, 2, 0, 0, 0, 1, 1]],
