@@ -44,6 +44,13 @@ async function openKtx2(bytes: Uint8Array, subject: string, { autoOrient }: Imag
   };
 }
 
+/** For an AVIF file, sharp lists each read past the end before the decoder's reason. */
+const reasonOf = ({ message }: Error) =>
+  String(message)
+    .replace(/source: bad seek to \d+\n/g, '')
+    .trim()
+    .split('\n')[0];
+
 /** Reads an image's header, for its size. */
 export async function openImage(
   bytes: Uint8Array,
@@ -54,7 +61,7 @@ export async function openImage(
   const refuse = (cause: Error) => {
     if (cause instanceof FrameplanError) throw cause;
     if (cause instanceof UnsupportedKtx2) throw refusal(`${subject} is a KTX2 file with ${cause.message}`);
-    throw refusal(`${subject} is damaged or truncated: ${String(cause.message).trim().split('\n')[0]}`, cause);
+    throw refusal(`${subject} is damaged or truncated: ${reasonOf(cause)}`, cause);
   };
   if (!isKtx2(bytes) && !SIGNATURES.test(String.fromCharCode(...bytes.subarray(0, SIGNATURE_BYTES))))
     throw refusal(`${subject} is not a ${IMAGE_KINDS} image`);

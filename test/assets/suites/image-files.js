@@ -58,7 +58,7 @@ describe('loadTexture', () => {
       [Buffer.from('<svg width="8" height="8"></svg>'), {}, /is not a PNG, JPEG, WebP, AVIF or KTX2/],
       [wide, {}, /^LIMIT_EXCEEDED.*16,385 pixels/],
       [avif.subarray(0, 60), {}, /^BAD_ARGUMENT: the texture: it is damaged/],
-      [avif.subarray(0, -10), {}, /^BAD_ARGUMENT: the texture: it is damaged/],
+      [avif.subarray(0, -10), {}, /^BAD_ARGUMENT: the texture: it is damaged.*end of file/],
       [Buffer.from(avif).fill(255, avif.indexOf('mdat') + 4), {}, /^BAD_ARGUMENT: the texture: it is damaged/],
       [vast, {}, /^LIMIT_EXCEEDED.*20,000 pixels/],
       [png, { colorSpace: 'p3' }, /^BAD_ARGUMENT.*colorSpace/],
