@@ -33,7 +33,7 @@ function valuesOf({ values }: AnimatedObject, sampled: Float32Array): Values {
 }
 
 function materialOptionsOf(
-  { emissiveStrength, ...values }: Values,
+  { emissiveStrength, thinnest, thickest, ...values }: Values,
   { values: animated }: AnimatedObject,
   rest: MaterialOptions,
 ) {
@@ -41,6 +41,7 @@ function materialOptionsOf(
   const { baseColor, emissive } = values as Record<string, number[] | undefined>;
   if (baseColor) Object.assign(options, { baseColor: baseColor.slice(0, 3), opacity: baseColor[3] });
   if (emissive) Object.assign(options, { emissive: emissive.map((part) => part * Number(emissiveStrength)) });
+  if (thinnest !== undefined) options.iridescenceThicknessRange = [Number(thinnest), Number(thickest)];
   for (const { map } of animated) if (map) Object.assign(options, { [map]: { ...rest[map], ...options[map] } });
   return options;
 }

@@ -131,6 +131,19 @@ describe('KHR_animation_pointer', () => {
     expect([0.125, 0.75].map(iorAt)).toEqual([1.75, 1]);
   });
 
+  test("one end of a film's thickness moves, and the other stays", async () => {
+    const name = 'KHR_materials_iridescence';
+    const file = point(small(), 'thin', {
+      [`/materials/0/extensions/${name}/iridescenceThicknessMaximum`]: [600, 200],
+    });
+    file.use(name);
+    file.json.materials[0].extensions = { [name]: { iridescenceThicknessMinimum: 50 } };
+    const { load, scene } = setViewer();
+    const instance = (await load(file)).instantiate(scene);
+    instance.animate(0.25);
+    expect(instance.find('square').material.values.iridescenceThicknessRange).toEqual([50, 500]);
+  });
+
   test('an unknown pointer gives a warning, and a broken one is refused', async () => {
     const { load } = setViewer();
     const loadWith = (pointer) => load(point(small(), '', { [pointer]: [0, 1] }));

@@ -64,6 +64,8 @@ export function cameraFields(camera: Camera): Fields {
 
 const lobe = (field: string) => `extensions/KHR_materials_${field}`;
 
+const [THINNEST, THICKEST] = ['Minimum', 'Maximum'].map((end) => lobe(`iridescence/iridescenceThickness${end}`));
+
 const textureSlots = [
   ['pbrMetallicRoughness/baseColorTexture', 'baseColorMap'],
   ['pbrMetallicRoughness/metallicRoughnessTexture', 'metallicRoughnessMap'],
@@ -110,6 +112,7 @@ const lobeFactors: [field: string, name: keyof ExtensionFactors][] = [
 
 export function materialFields(material: Material, { values, maps }: MaterialData): Fields {
   const strength = material.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength();
+  const film = values.iridescenceThicknessRange;
   const fields = fieldsOf([
     ['pbrMetallicRoughness/baseColorFactor', 'baseColor', material.getBaseColorFactor(), UNIT],
     ['pbrMetallicRoughness/metallicFactor', 'metallic', material.getMetallicFactor(), UNIT],
@@ -119,6 +122,8 @@ export function materialFields(material: Material, { values, maps }: MaterialDat
     ['alphaCutoff', 'alphaCutoff', material.getAlphaCutoff(), POSITIVE],
     ['normalTexture/scale', 'normalScale', material.getNormalScale(), ANY],
     ['occlusionTexture/strength', 'occlusionStrength', material.getOcclusionStrength(), UNIT],
+    [THINNEST, 'thinnest', film?.[0] ?? null, POSITIVE, THICKEST],
+    [THICKEST, 'thickest', film?.[1] ?? null, POSITIVE, THINNEST],
     ...lobeFactors.map(
       ([field, name]): Row => [
         lobe(field),
