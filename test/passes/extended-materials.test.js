@@ -4,7 +4,7 @@ import { describeVariant } from '../../dist/engine/renderer/passes/draws/mesh-pa
 import { extendedLighting } from '../../dist/engine/renderer/passes/extended/extended.js';
 import { forwardPasses } from '../../dist/engine/renderer/passes/forward/forward.js';
 import { Feature } from '../../dist/engine/resources/draw-features.js';
-import { GltfFile } from '../assets/gltf-file.js';
+import { GltfFile, paint } from '../assets/gltf-file.js';
 import { ktx2Of, texelsOf } from '../assets/ktx2-file.js';
 import { failure } from '../support/common.js';
 import { createStage, everyCorner, facing, lookAt, shareEngine, square } from '../support/flat-stage.js';
@@ -265,6 +265,75 @@ describe('glass', () => {
     stage.scene.set({ background: [1, 1, 1] });
     stage.add(square(), { ...GLASS, baseColor: [1, 0, 0] }, { position: [0, 0, 1] });
     expect((await stage.look('lit'))()).toEqual(near([203, 0, 0], 1.5));
+  });
+});
+
+describe("a file's maps multiply their factors, each by its own channels and in its own colour space", () => {
+  const TEXEL = [51, 102, 153, 204];
+  const [red, green, blue, alpha] = TEXEL.map((byte) => byte / 255);
+  const color = [red, green, blue].map((value) => ((value + 0.055) / 1.055) ** 2.4);
+  const LIGHT = { environment: [0.1, 0.1, 0.1], ...sunFrom([1.6, 0.3, 0.1]) };
+  const DARK = { baseColor: [0.02, 0.02, 0.02], roughness: 0.5 };
+  const glass = { transmission: { transmissionFactor: 1 } };
+
+  // An extension, its factors, its maps, and the options that come to the same.
+  test.each([
+    ['specular', {}, ['specular', 'specularColor'], { specularIntensity: alpha, specularColor: color }],
+    [
+      'clearcoat',
+      { clearcoatFactor: 1, clearcoatRoughnessFactor: 1 },
+      ['clearcoat', 'clearcoatRoughness'],
+      { clearcoat: red, clearcoatRoughness: green },
+    ],
+    [
+      'sheen',
+      { sheenColorFactor: [1, 1, 1], sheenRoughnessFactor: 0.5 },
+      ['sheenColor', 'sheenRoughness'],
+      { sheenColor: color, sheenRoughness: 0.5 * alpha },
+    ],
+    [
+      'anisotropy',
+      { anisotropyStrength: 1, anisotropyRotation: 1 },
+      ['anisotropy'],
+      { anisotropy: blue, anisotropyRotation: 1 + Math.atan2(2 * green - 1, 2 * red - 1) },
+    ],
+    [
+      'iridescence',
+      { iridescenceFactor: 1, iridescenceIor: 2, iridescenceThicknessMinimum: 200 },
+      ['iridescence', 'iridescenceThickness'],
+      { iridescence: red, iridescenceIor: 2, iridescenceThicknessRange: [0, 200 + 200 * green] },
+    ],
+    [
+      'diffuse_transmission',
+      { diffuseTransmissionFactor: 1 },
+      ['diffuseTransmission', 'diffuseTransmissionColor'],
+      { diffuseTransmission: alpha, diffuseTransmissionColor: color },
+    ],
+    ['transmission', glass.transmission, ['transmission'], { transmission: red }],
+    [
+      'volume',
+      { thicknessFactor: 1, attenuationDistance: 0.5, attenuationColor: [0.1, 0.5, 1] },
+      ['thickness'],
+      { transmission: 1, thickness: green, attenuationDistance: 0.5, attenuationColor: [0.1, 0.5, 1] },
+    ],
+  ])('%s', async (name, factors, maps, options) => {
+    const file = new GltfFile();
+    const image = paint(1, 1, () => TEXEL).png();
+    const map = file.map(await image.toBuffer());
+    const own = { ...factors, ...Object.fromEntries(maps.map((slot) => [`${slot}Texture`, map])) };
+    const lobes = Object.entries({ ...(name === 'volume' && glass), [name]: own });
+    const extensions = Object.fromEntries(lobes.map(([lobe, fields]) => [`KHR_materials_${lobe}`, fields]));
+    file.use(...Object.keys(extensions));
+    const base = options.transmission ? { ...DARK, baseColor: [1, 1, 1] } : DARK;
+    const pbr = { baseColorFactor: [...base.baseColor, 1], roughnessFactor: base.roughness };
+    file.root({ name: 'square', mesh: file.square({ material: file.material(pbr, { extensions }) }) });
+    const instance = (await shared.engine.loadModel(file.glb())).instantiate(createStage(shared.engine).scene);
+    // The sun's highlight would outshine the sheen.
+    const light = name === 'sheen' ? FURNACE : LIGHT;
+    const expected = await shade(light, { ...base, ...options }, leaning(0.7));
+    expect(await shade(light, instance.find('square').material, leaning(0.7))).toEqual(
+      expected.map((nits) => within(nits, 0.02)),
+    );
   });
 });
 
