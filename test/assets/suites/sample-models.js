@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { mat4d } from 'wgpu-matrix';
 import { Framing } from '../../../dist/engine/cli/render/framing.js';
 import { cornersOf } from '../../../dist/engine/common/bounds.js';
 import { failure } from '../../support/common.js';
@@ -21,10 +22,9 @@ describe.skipIf(!existsSync(folder))('the models in ../shared/gltf', () => {
   async function albedoOf(path) {
     const { load, scene, look } = setViewer();
     const model = await load(folder + path);
+    expect(model.warnings).toEqual([]);
     model.instantiate(scene).animate(0.1);
-    const corners = (visit) => {
-      for (const corner of cornersOf(model.bounds)) visit(...corner);
-    };
+    const corners = (visit) => visit(Float64Array.from(cornersOf(model.bounds).flat()), 3, mat4d.identity());
     const lens = { orbit: [30, 20], fov: 35, aspect: 1, turns: false };
     const camera = scene.addCamera(new Framing(corners, model.bounds, lens).cameraAt(0));
     scene.set({ background: 'transparent' });
