@@ -53,6 +53,23 @@ test('each package finds the version that it had, and only what runs on the targ
 });
 
 test.each([
+  [false, {}],
+  [true, { 'store/a/package.json': { dependencies: { three: '*' } }, 'store/node_modules/buffer/package.json': null }],
+])(
+  'the reader of OpenEXR loads, and three.js is shipped whole only for another dependent (%s)',
+  async (isWhole, changes) => {
+    const engine = { name: 'frameplan', dependencies: { three: '*' } };
+    const project = createProject({ 'node_modules/frameplan/package.json': engine, ...changes });
+    symlinkSync(join(root, 'node_modules/three'), join(project, 'node_modules/three'), 'junction');
+    await shipForWindows(project);
+    const cwd = join(project, 'out/app');
+    expect(readdirSync(join(cwd, 'node_modules/three')).includes('src')).toBe(isWhole);
+    const load = "import('three/addons/loaders/EXRLoader.js').then(({ EXRLoader }) => console.log(EXRLoader.name))";
+    expect(spawnSync(process.execPath, ['-e', load], { cwd, encoding: 'utf8' }).stdout.trim()).toBe('EXRLoader');
+  },
+);
+
+test.each([
   [/images is installed for another system.*\n.*--os=win32/, { 'node_modules/win/package.json': null }],
   [/frameplan needs images, which is not installed/, { 'node_modules/images/package.json': null }],
   [/has no addon for win32-x64/, { 'node_modules/frameplan/prebuilds/win32-x64/frameplan.node': null }],

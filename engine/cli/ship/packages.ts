@@ -22,6 +22,8 @@ export interface Package {
   name: string;
   from: string;
   within: readonly string[];
+  /** Nothing but frameplan depends on it. */
+  isEnginesAlone: boolean;
 }
 
 /** frameplan depends on these only to build its addon. */
@@ -80,9 +82,13 @@ export function listPackages(project: string, target: Target): Package[] {
     for (const [name, from] of dependenciesOf(folder, target)) {
       const lookups = [...names.keys(), names.length].map((depth) => pathOf([...names.slice(0, depth), name]));
       const nearest = lookups.map((path) => placed.get(path)).findLast(Boolean);
-      if (nearest?.from === from) continue;
+      const isEngines = names.at(-1) === 'frameplan';
+      if (nearest?.from === from) {
+        nearest.isEnginesAlone &&= isEngines;
+        continue;
+      }
       const within = nearest ? names : [];
-      placed.set(pathOf([...within, name]), { name, from, within });
+      placed.set(pathOf([...within, name]), { name, from, within, isEnginesAlone: isEngines });
       dependents.push([from, [...within, name]]);
     }
   }

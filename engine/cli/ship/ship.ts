@@ -45,9 +45,20 @@ function copiesOfEngine(from: string, to: string, { os, cpu }: Target): Copy[] {
   ];
 }
 
-function copiesOfPackage({ name, from, within }: Package, target: Target): Copy[] {
+/** What the reader of OpenEXR files loads of three.js, which is a tenth of it. */
+const USED_OF_THREE = [
+  'package.json',
+  'LICENSE',
+  'build/three.module.js',
+  'build/three.core.js',
+  'examples/jsm/loaders/EXRLoader.js',
+  'examples/jsm/libs/fflate.module.js',
+];
+
+function copiesOfPackage({ name, from, within, isEnginesAlone }: Package, target: Target): Copy[] {
   const to = pathOf([...within, name]);
   if (name === 'frameplan') return copiesOfEngine(from, to, target);
+  if (name === 'three' && isEnginesAlone) return USED_OF_THREE.map((path) => [join(from, path), join(to, path)]);
   // A linked package is its author's working folder.
   return [[from, to, (path) => path !== join(from, 'node_modules') && basename(path) !== '.git']];
 }
