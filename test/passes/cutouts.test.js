@@ -58,6 +58,13 @@ describe('a distant cut-out', () => {
     expect(deviation).toBeLessThan(0.45 * Math.sqrt((share * (1 - share)) / 8));
   });
 
+  test('has outlines that are blurred by a quarter of a pixel at most', async () => {
+    // A pixel spans 8 texels. The centre of the first is at texel 19, so none is within 3 of an edge.
+    const texture = textureOf((x) => (x % 32 < 16 ? 255 : 0));
+    const coverages = await coveragesOf({ baseColorMap: { texture, scale: [2.2, 2.2], offset: [2.2 / SIDE, 0] } });
+    expect(coverages).toEqual(coverages.map((_, at) => Number((19 + 8 * at) % 32 < 16)));
+  });
+
   test('hides some of what others leave open', async () => {
     const baseColorMap = far(textureOf(alphas['hard leaves']));
     const open = 1 - meanOf(await coveragesOf({ baseColorMap }, { layers: 4 }));

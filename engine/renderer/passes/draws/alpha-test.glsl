@@ -29,8 +29,8 @@ float alphaToTest(Map map, float sharesSlot, Footprint at) {
   if (alphaNoise.y >= mip - 1.0 || (alpha >= kHardMargin && !isSolid)) return alpha;
 
   // Single texels are white noise. So clear and solid ones are dealt out again, in the same shares, by even noise,
-  // which averages far sooner. Half the footprint keeps outlines crisp.
-  vec2 shares = sampleMip(sharesSlot, map, uv, mip - 1.0).xy;
+  // which averages far sooner. Half the footprint keeps outlines crisp, and the shares start at the second mip.
+  vec2 shares = sampleMip(sharesSlot, map, uv, mip - 2.0).xy;
   bool becomesSolid = alphaNoise.x * (shares.x + shares.y) < shares.y;
   return becomesSolid == isSolid || shares == vec2(0.0) ? alpha : becomesSolid ? 1.0 : 0.0;
 }
