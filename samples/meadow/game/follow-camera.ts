@@ -8,6 +8,8 @@ const [BOOM, PIVOT_HEIGHT] = [4.4, 1.55];
 const [LOWEST, HIGHEST] = [-0.35, 1.2];
 /** More than the distance to the corners of the near plane. */
 const CLEARANCE = 0.2;
+/** On a shorter boom it would be in the figure's head, or see little else. */
+const TOO_CLOSE = 0.6;
 
 export class FollowCamera {
   readonly camera: Camera;
@@ -20,6 +22,10 @@ export class FollowCamera {
     public yaw: number,
   ) {
     this.camera = scene.addCamera({ ev100: 'auto' });
+  }
+
+  get isTooClose(): boolean {
+    return this.#boom < TOO_CLOSE;
   }
 
   /** It also swings after a player who moves across the picture. */

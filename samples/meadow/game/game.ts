@@ -38,11 +38,11 @@ export class Game {
     const steps = Math.ceil(seconds / LONGEST_STEP - 1e-6);
     for (let step = 0; step < steps; step++) this.#step(controlsNow(), seconds / steps);
 
-    player.show(this.time);
+    follower.follow(player.position, seconds);
+    player.show(this.time, !follower.isTooClose);
     stars.show(this.time);
     this.crates.followBodies();
     this.meadow.wind.partGrassAround(player.position);
-    follower.follow(player.position, seconds);
   }
 
   #step(controls: Controls, seconds: number): void {

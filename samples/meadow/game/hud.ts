@@ -29,7 +29,8 @@ export class Hud {
     const { overlay, minimap, game } = this;
     const { stars, player } = game;
     const { star, sun, moon, fire, arrow } = this.#icons;
-    const em = Math.max(Math.round(height / 32), 4);
+    // The help is the widest part.
+    const em = Math.max(Math.min(Math.round(height / 32), Math.floor(width / 38)), 4);
     overlay.clear();
 
     overlay.rect(em, em, (1.7 * stars.total + 0.5) * em, 2.2 * em, PANEL);

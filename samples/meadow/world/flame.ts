@@ -19,6 +19,8 @@ export const paintPuff = (engine: Engine): Texture =>
 
 interface FlameOptions {
   parent: SceneObject;
+  /** What the light hangs from, if not from `parent`. */
+  lamp?: SceneObject;
   puff: Texture;
   /** Of its base, in metres. */
   width: number;
@@ -32,7 +34,7 @@ export class Flame {
   readonly #options: FlameOptions;
 
   constructor(scene: Scene, options: FlameOptions) {
-    const { parent, puff, width, candela, range } = options;
+    const { parent, lamp = parent, puff, width, candela, range } = options;
     const pace = Math.sqrt(width);
     // Unlit, since no one number of nits suits both noon and night.
     const glowing = { parent, unlit: true, prewarm: true, follow: 0.88 };
@@ -91,7 +93,7 @@ export class Flame {
       color: [1, 0.5, 0.1],
       opacity: [1, 1, 0],
     });
-    this.light = scene.addLight({ type: 'point', parent, color: [1, 0.56, 0.24], intensity: candela, range });
+    this.light = scene.addLight({ type: 'point', parent: lamp, color: [1, 0.56, 0.24], intensity: candela, range });
     this.#options = options;
     this.flicker(0);
   }
