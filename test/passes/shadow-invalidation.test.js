@@ -72,7 +72,11 @@ test.each([
   };
   const { cells } = createCacheState(1, {});
   for (let age = 1; age < 5; age++) sortCells(cells, source, age, 1, () => {});
-  expect([cells.staticBounds[0], cells.movingBounds[0]]).toEqual(isKept ? [1, 0] : [0, 1]);
+  const state = () => [cells.staticBounds[0], cells.sways[0], cells.movingBounds[0]];
+  expect(state()).toEqual(isKept ? [1, 1, 0] : [0, 0, 1]);
+  source.world.cells.version[0]++;
+  sortCells(cells, source, 5, 1, () => {});
+  expect(state()).toEqual([0, 0, 1]);
 });
 
 test("the sky's maps follow swaying foliage, one map a frame", async () => {

@@ -25,8 +25,8 @@ export interface CellMotion {
   readonly restsAt: Float64Array;
   /** For how many frames it must be still. */
   readonly patience: Uint16Array;
-  /** 1 once a cell that sways has turned static. */
-  readonly hasSway: Uint8Array;
+  /** 1 if it counts as static although it sways. */
+  readonly sways: Uint8Array;
 }
 
 /** The entries of one cache buffer. Each holds the static casters of one cascade or tile. */
@@ -75,7 +75,7 @@ const createMotion = (cells: number): CellMotion => ({
   versions: sharedArray(Float64Array, cells),
   restsAt: sharedArray(Float64Array, cells),
   patience: sharedArray(Uint16Array, cells),
-  hasSway: sharedArray(Uint8Array, 1),
+  sways: sharedArray(Uint8Array, cells),
 });
 
 /** A table with no entries is not cached. */

@@ -33,13 +33,14 @@ export function sortCells(
   maxSway: number,
   invalidate: (cell: number) => void,
 ): void {
-  const { staticBounds, movingBounds, versions, restsAt, patience } = motion;
+  const { staticBounds, movingBounds, versions, restsAt, patience, sways } = motion;
   const { cells, cellCount } = source.world;
   for (let cell = 0; cell < cellCount; cell++) {
     const at = cell * BOUNDS_WORDS;
     if (cells.version[cell] !== versions[cell]) {
       if (restsAt[cell] === 0) {
         invalidate(cell);
+        sways[cell] = 0;
         staticBounds.fill(0, at, at + BOUNDS_WORDS);
         patience[cell] = Math.min(Math.max(patience[cell] * 4, MIN_PATIENCE), MAX_PATIENCE);
       }
@@ -49,7 +50,7 @@ export function sortCells(
     } else if (restsAt[cell] === age) {
       const sway = swayOf(source, cell);
       if (sway > maxSway) continue;
-      if (sway > 0) motion.hasSway[0] = 1;
+      sways[cell] = sway > 0 ? 1 : 0;
       restsAt[cell] = 0;
       for (let word = at; word < at + BOUNDS_WORDS; word++) staticBounds[word] = movingBounds[word];
       movingBounds.fill(0, at, at + BOUNDS_WORDS);

@@ -24,7 +24,7 @@ export default function updateCache({ params, values }: JobContext<ShadowTable |
   const state = values.shadowCache as ShadowCacheState;
   if (params === 'cells') updateCells(values, state);
   else if (state[params]) {
-    const hasSway = cellsOf(state, params).hasSway[0] === 1;
+    const hasSway = cellsOf(state, params).sways.includes(1);
     matchEntries(state[params], shadowViewsOf(params, values), values.age, lodOf(values), hasSway);
   }
 }
