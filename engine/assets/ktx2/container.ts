@@ -6,6 +6,7 @@ import { fullMipCount, sizeAtMip } from '../../gpu/resources.js';
 import type { ColorSpace } from '../../resources/textures/image.js';
 import { checkLimit, quoted } from '../gltf/refusals.js';
 import { blockBytesOf, type Codec } from './block-codec.js';
+import { checkEtc1s } from './etc1s.js';
 
 const SIGNATURE = Buffer.from('\xabKTX 20\xbb\r\n\x1a\n', 'latin1');
 
@@ -126,6 +127,7 @@ export function readContainer(bytes: Uint8Array, subject: string) {
       throw new Error(`mip ${mip} has ${declared} bytes, and its size takes ${size}`);
     return size;
   });
+  if (scheme === ktx.KHR_SUPERCOMPRESSION_BASISLZ) checkEtc1s(file, width, height);
   const swizzle = String(keyValue.KTXswizzle ?? 'rgba');
   if (!/^[rgba01]{4}$/.test(swizzle)) throw new Error(`its swizzle is ${quoted(swizzle)}`);
 

@@ -1,4 +1,5 @@
 import { deflateSync } from 'node:zlib';
+import { read } from 'ktx-parse';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { BLACK, GREEN, RED, WHITE } from '../../support/stage.js';
 import { expectNear } from '../expect-near.js';
@@ -143,6 +144,12 @@ describe('KTX2', () => {
     expectNear((await showFile(file))(0, 0), RED);
   });
 
+  test('ETC1S may take under a bit for each block', async () => {
+    const file = await basisOf('ETC1S', 256, 128, (x, y) => [...(y < 64 ? WHITE : BLACK), x < 8 ? 0 : 255]);
+    expect(read(file).levels[0].levelData.length * 8).toBeLessThan(64 * 32);
+    expectNear(quartersIn(await showFile(file)), [WHITE, WHITE, BLACK, BLACK].flat(), 8);
+  });
+
   test('refuses by name', async () => {
     const { engine } = setViewer();
     const etc1s = await basisOf('ETC1S', 16, 16, quarters(16, 16));
@@ -152,7 +159,7 @@ describe('KTX2', () => {
       bytes.writeUInt32LE(value, at);
       return bytes;
     };
-    const [WIDTH, FACES, MIPS, SCHEME, CODEBOOKS] = [20, 36, 40, 44, 64];
+    const [WIDTH, HEIGHT, FACES, MIPS, SCHEME, CODEBOOKS] = [20, 24, 36, 40, 44, 64];
     const bomb = { supercompressionScheme: 2, pack: () => zstdOf(plain) };
     for (const [file, message] of [
       [etc1s.subarray(0, 30), /^BAD_ARGUMENT: the texture: it is damaged or truncated/],
@@ -162,6 +169,10 @@ describe('KTX2', () => {
       [Buffer.from(zstandard).fill(255, zstandard.length - 20), /damaged or truncated: mip 0 cannot be transcoded/],
       [patched(zstandard, WIDTH, 16384), /damaged or truncated: mip 0 has 256 bytes, and its size takes 262144/],
       [ktx2Of('R8G8B8A8_SRGB', 2, 2, [plain.subarray(0, 16)], bomb), /damaged or truncated: mip 0 unpacks to more/],
+      [
+        patched(patched(etc1s, WIDTH, 16384), HEIGHT, 16384),
+        /truncated: the \d+ bytes of mip 0 do not hold 16384x16384/,
+      ],
       [patched(etc1s, WIDTH, 2 ** 31), /^LIMIT_EXCEEDED.*2,147,483,648 pixels/],
       [patched(etc1s, WIDTH, 0), /it has no pixels/],
       [patched(zstandard, FACES, 6), /is a KTX2 file with several faces/],
