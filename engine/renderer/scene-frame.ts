@@ -298,8 +298,8 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
     // biome-ignore format: it reads better by kind
     const key: unknown[] = [
       setup.config, !daylight, fog.density > 0, rain.density, !ground, !setup.overlay,
-      tick.systemShapes, tick.source, tick.lightCount, tick.library.hasBlendedMaterials, !tick.characters,
-      tick.library.hasTransmissiveMaterials, tick.library.hasExtendedMaterials, tick.library.hasTintingMaterials,
+      tick.systemShapes, tick.source, tick.lightCount, tick.materialKinds.blended, !tick.characters,
+      tick.materialKinds.transmissive, tick.materialKinds.extended, tick.materialKinds.tinting,
       workers, environmentMips, shownTargets, isPresented, isReadBack, samples, isDraft, isStill,
       tick.particles?.capacity, !tick.decals, tick.library.displacement,
     ];

@@ -54,10 +54,6 @@ export interface LibraryFrame {
   castersVersion: number;
   /** The render targets that materials sample. */
   shownTargets: SampledImage[];
-  hasBlendedMaterials: boolean;
-  hasTransmissiveMaterials: boolean;
-  hasExtendedMaterials: boolean;
-  hasTintingMaterials: boolean;
   /** Whether any material displaces vertices, and whether one that does has textures in its surface. */
   displacement: 'none' | 'plain' | 'textured';
 }
@@ -148,12 +144,8 @@ export class Library {
       texturesUpdatedAt: materials.textureUpdates.updatedAt,
       castersVersion: meshes.removedAt + materials.shadowChanges,
       shownTargets: materials.textures.shownTargets(),
-      hasBlendedMaterials: materials.blended.size > 0,
-      hasTransmissiveMaterials: materials.transmissive.size > 0,
-      hasTintingMaterials: materials.tinting.size > 0,
       displacement:
         materials.displacingByTexture.size > 0 ? 'textured' : materials.displacing.size > 0 ? 'plain' : 'none',
-      hasExtendedMaterials: materials.extended.size > 0,
     };
     return this.sealed;
   }

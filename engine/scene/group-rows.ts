@@ -73,6 +73,7 @@ export class GroupRows {
     this.partsEach = Math.max(objectsEach, 1);
     this.lightsEach = prefab.lights.length / LIGHT_WORDS;
     this.sealed = this.view();
+    world.materialUses.note(prefab.parts.filter((_, at) => at % PART_WORDS === PART_WORDS - 1));
   }
 
   /** One past the highest row that was ever given out. */
@@ -125,12 +126,14 @@ export class GroupRows {
       this.places.write('cell', cell, this.world.addCells(this.partsEach, this, cell * CELL_ROWS));
       this.places.write('lightCell', cell, this.world.addLightCells(this.lightsEach));
     }
+    if (numbers.material) this.world.materialUses.note(numbers.material);
     for (const name in this.defaults) this.table.writeRows(name, rows, numbers[name] ?? this.defaults[name]);
     for (let index = 0; index < rows.length; index++) this.tally(rows[index], 1);
   }
 
   set(rows: ArrayLike<number>, numbers: RowNumbers): void {
     this.world.isEdited = true;
+    if (numbers.material) this.world.materialUses.note(numbers.material);
     for (const name in numbers) this.table.writeRows(name, rows, numbers[name]);
     for (let index = 0; this.watcher && index < rows.length; index++) this.watcher.noteChange(rows[index]);
   }

@@ -16,6 +16,7 @@ import type { SceneCore } from './scene-core.js';
 import { CELL_ROWS } from './storage/columns.js';
 import type { SealedEdits } from './storage/edit-list.js';
 import { EditList, MAX_KEPT_WORDS } from './storage/edit-list.js';
+import type { MaterialKinds } from './storage/material-uses.js';
 import { REUSE_DELAY_FRAMES } from './storage/row-pool.js';
 import type { WorldView } from './storage/world.js';
 import type { SceneClock, System } from './system.js';
@@ -66,6 +67,7 @@ export interface SceneTick {
   /** The version at which the cells were last given out anew, so that nothing known of them before holds. */
   packedAt: number;
   library: LibraryFrame;
+  materialKinds: MaterialKinds;
   source: CullSource;
   lightCount: number;
   occupiedCells: number;
@@ -182,6 +184,7 @@ export class SceneTicker {
       vacatedAt: this.vacatedAt,
       packedAt: this.packedAt,
       library: shared,
+      materialKinds: world.materialUses.kindsAmong(library.materials, shared.materialTable),
       source: this.source,
       lightCount: world.lightCount,
       occupiedCells: world.occupiedCells,

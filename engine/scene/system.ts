@@ -109,6 +109,7 @@ export class System<Params = unknown> {
     scene.systems.add(this);
     if (step) scene.safeDeltaTime = Math.min(scene.safeDeltaTime, step * MAX_STEPS_PER_FRAME);
     for (const name of writes) group.rows.systemColumns.add(name);
+    if (writes.includes('material')) scene.world.materialUses.noteAny();
   }
 
   /**

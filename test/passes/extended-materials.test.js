@@ -367,6 +367,66 @@ test('a material can gain and lose lobes, and gives back its rows', async () => 
   expect(engine.library.materials.count).toBe(rows);
 });
 
+describe("a scene pays for the engine's glass", () => {
+  const RED_GLASS = { transmission: 1, roughness: 0, baseColor: [1, 0, 0] };
+  const costOf = async ({ shot }) => {
+    const { passMs, transientBytes } = await (await shared.engine.frame(shot)).done;
+    return { passes: Object.keys(passMs), transientBytes };
+  };
+
+  test('not while only another scene has it', async () => {
+    const [plain, other] = [createStage(shared.engine, FURNACE), createStage(shared.engine, FURNACE)];
+    for (const stage of [plain, other]) stage.add(square());
+    for (const material of [RED_GLASS, { clearcoat: 1 }]) other.add(square(), material);
+    const [own, others] = [await costOf(plain), await costOf(other)];
+    for (const pass of [/forward|blend/, /extended/]) {
+      expect(others.passes).toContainEqual(expect.stringMatching(pass));
+      expect(own.passes).not.toContainEqual(expect.stringMatching(pass));
+    }
+    expect(own.transientBytes).toBeLessThan(others.transientBytes);
+  });
+
+  const system = new URL('../support/jobs/set-material.js', import.meta.url);
+  test.each(
+    Object.entries({
+      'scene.add': ({ scene, mesh, glass }) => scene.add({ mesh, material: glass }),
+      'object.set': ({ scene, mesh, glass }) => {
+        const object = scene.add({ mesh, visible: false });
+        return () => object.set({ material: glass, visible: true });
+      },
+      'material.set': ({ scene, mesh }) => {
+        const material = shared.engine.createMaterial();
+        scene.add({ mesh, material });
+        return () => material.set(RED_GLASS);
+      },
+      'group.spawn': ({ scene, mesh, glass }) => scene.createGroup().spawn({ mesh, material: glass }),
+      'group.set': ({ scene, mesh, glass }) => {
+        const group = scene.createGroup();
+        const row = group.spawn({ mesh });
+        return () => group.set(row, { material: glass });
+      },
+      "a group's part": ({ scene, mesh, glass }) => scene.createGroup({ parts: [{ mesh, material: glass }] }).spawn({}),
+      'a system': ({ scene, mesh, glass }) => {
+        const group = scene.createGroup();
+        group.spawn({ mesh });
+        return () => group.addSystem(system, { writes: ['material'], params: glass.index });
+      },
+    }),
+  )('from the first frame after %s', async (_, prepare) => {
+    const { engine } = shared;
+    const { scene, frame } = createStage(engine, FURNACE);
+    const given = { scene, mesh: engine.createMesh(square()), glass: engine.createMaterial(RED_GLASS) };
+    await frame({ view: 'lit' });
+    const change = prepare(given);
+    if (typeof change === 'function') {
+      await frame({ view: 'lit' });
+      change();
+    }
+    const [red, green] = (await frame({ view: 'lit' }))();
+    expect([red > 200, green < 80]).toEqual([true, true]);
+  });
+});
+
 test('the pipelines that bind the most, those of posed meshes, are within the limits', async () => {
   const features = Feature.detailed | Feature.wide | Feature.posed;
   const glass = features | Feature.extended | Feature.transmissive | Feature.masked;

@@ -6,6 +6,7 @@ import { RangeAllocator } from '../../gpu/range-allocator.js';
 import type { Columns } from './columns.js';
 import { CELL_ROWS } from './columns.js';
 import type { EditList } from './edit-list.js';
+import { MaterialUses } from './material-uses.js';
 import { SharedTable } from './shared-table.js';
 
 /** Three rows of the matrix, the material, the packed tint and two floats of data: `Object` in scene.glsl. */
@@ -75,6 +76,7 @@ class CellRuns {
 }
 
 export class World {
+  readonly materialUses = new MaterialUses();
   /** A row, group or system was added, removed or changed, so the next tick must check every group. */
   isEdited = true;
   objectCount = 0;
