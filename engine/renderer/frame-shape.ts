@@ -52,6 +52,7 @@ export interface ViewShape {
   /** At most one of these two, since they use the same maps. */
   hasSkyOcclusion: boolean;
   hasGround: boolean;
+  hasGroundTints: boolean;
   hasBouncedLight: boolean;
   isAutoExposed: boolean;
   hasDaylight: boolean;

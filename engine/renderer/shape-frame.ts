@@ -61,6 +61,7 @@ function shapeOfView(
     hasDaylight: daylight !== undefined,
     hasSkyOcclusion,
     hasGround,
+    hasGroundTints: hasGround && materialKinds.tinting,
     hasBouncedLight: Boolean(effects.bouncedLight?.steps),
     hasFog:
       effects.volumetricFog !== undefined && fog.density > 0 && (hasLights || setup.directionals[0].illuminance > 0),

@@ -39,11 +39,12 @@ export interface SceneOptions {
   /**
    * An invisible, level floor through `position`, which shows soft shadows of the environment and the sun, on any
    * background. They fade out towards `radius` metres from there. The defaults are the origin, 2 and an `opacity` of 1.
+   * `edgeFade`, from 0 to 0.5, is the share of the picture over which they fade out towards each of its edges.
    *
    * @example
    * scene.set({ background: 'transparent', ground: { position: [0, -0.5, 0], radius: 1.5 } });
    */
-  ground?: { position?: Vec3Like; radius?: number; opacity?: number } | null;
+  ground?: { position?: Vec3Like; radius?: number; opacity?: number; edgeFade?: number } | null;
 }
 
 /** Options as they are kept, with their vectors copied. */
@@ -87,7 +88,7 @@ const partKeys: { [Name in 'sky' | 'fog' | 'sun' | 'rain' | 'ground']: Keys<Excl
   fog: { density: 0, height: 0 },
   sun: { direction: 0, color: 0, illuminance: 0, castShadow: 0, shadowDistance: 0, disc: 0 },
   rain: { density: 0, velocity: 0 },
-  ground: { position: 0, radius: 0, opacity: 0 },
+  ground: { position: 0, radius: 0, opacity: 0, edgeFade: 0 },
 };
 
 /** Mid-afternoon, over the left shoulder of the default camera. */
@@ -211,9 +212,10 @@ function rainOf(given: SceneOptions['rain']): Environment['rain'] {
 
 function groundOf(given: SceneOptions['ground']): Ground | undefined {
   if (!given) return undefined;
-  const { position = [0, 0, 0], radius = 2, opacity = 1 } = given;
+  const { position = [0, 0, 0], radius = 2, opacity = 1, edgeFade = 0 } = given;
+  checkAmounts('ground.edgeFade', edgeFade, 1, 0.5);
   checkAmounts('ground.opacity', opacity, 1, 1);
-  return { position: vector('ground.position', position), radius: size('ground.radius', radius), opacity };
+  return { position: vector('ground.position', position), radius: size('ground.radius', radius), opacity, edgeFade };
 }
 
 export const defaultEnvironment: Environment = {

@@ -122,10 +122,10 @@ describe('samples', () => {
 
 describe('a ground', () => {
   /** The alpha along the floor's x axis, under a level square of side 1 at height 1. The camera looks under it. */
-  async function shadowOf(surroundings) {
+  async function shadowOf(surroundings, material = {}) {
     const ground = { position: [0, 3, 0], radius: 4 };
     const { camera, shot, add } = createStage(shared.engine, { background: 'transparent', ground, ...surroundings });
-    add(shapes.plane({ size: [1, 1] }), {}, { position: [0, 4, 0] });
+    add(shapes.plane({ size: [1, 1] }), material, { position: [0, 4, 0] });
     Object.assign(camera, { position: [0, 5, 5], lookAt: [0, 3, 0], height: 8.25 });
     const { pixels } = await shared.engine.render({ ...shot, size: [33, 33] });
     return (x) => [...pixels.subarray((16 * 33 + 16 + x * 4) * 4).subarray(0, 4)];
@@ -147,6 +147,19 @@ describe('a ground', () => {
     const ground = { position: [0, 3, 0], radius: 4, opacity: 0.5 };
     const at = await shadowOf({ sun: { direction: [1, 1, 0], illuminance: 1 }, background: [1, 1, 1], ground });
     expect([at(-1)[0], at(0)[0], at(1)[0]]).toEqual([...near([toSrgb(0.5)]), 255, 255]);
+  });
+
+  test.each([
+    [{ alphaMode: 'blend', opacity: 0.5 }, 0.5],
+    // At 45 degrees it reflects 4%.
+    [{ transmission: 1, baseColor: [0.25, 0.25, 0.25] }, 1 - 0.25 * 0.96],
+    [{ transmission: 1 }, 0.04],
+  ])('%j takes its share of the light', async (material, share) => {
+    const sunlit = await shadowOf({ sun: { direction: [1, 1, 0], illuminance: 1 } }, material);
+    expect([sunlit(-1)[3], sunlit(1)[3]]).toEqual([...near([255 * share], 3), 0]);
+    const sky = { environment: [1, 1, 1] };
+    const [own, solid] = [await shadowOf(sky, material), await shadowOf(sky)];
+    expect([own(0)[3]]).toEqual(near([solid(0)[3] * share], 3));
   });
 
   test('leaves the sky its own occlusion', async () => {

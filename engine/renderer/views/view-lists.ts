@@ -36,6 +36,7 @@ export interface ListNeeds {
   lampAtlas: LampAtlas;
   skyMapSize: number;
   hasGround: boolean;
+  hasGroundTints: boolean;
   hasShadowTints: boolean;
 }
 
@@ -52,7 +53,7 @@ export function fitViewLists(
   const cascades = Math.max(needs.cascades, previous?.cascades.length ?? 0);
   const lamps = Math.max(needs.lampAtlas.spots + needs.lampAtlas.points, previous?.lamps?.partitions ?? 0);
   const hasBlended = needsBlended || previous?.blended !== undefined;
-  const hasTints = needs.hasShadowTints || previous?.tints !== undefined;
+  const hasTints = needs.hasShadowTints || needs.hasGroundTints || previous?.tints !== undefined;
   const hasSky = needs.skyMapSize > 0 || previous?.sky !== undefined;
   const hasGround = needs.hasGround || previous?.ground !== undefined;
   if (

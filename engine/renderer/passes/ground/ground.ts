@@ -6,6 +6,7 @@ import { beside, COMPUTED, type RenderContext, type Uses } from '../../render-co
 import type { SkyUses } from '../daylight/daylight.js';
 import { defineMeshPass, type MeshPass } from '../draws/mesh-pass.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
+import { addGroundTints } from '../shadow-tints/shadow-tints.js';
 import { GROUND_MAP_SIZE } from '../sky-occlusion/sky-atlas.js';
 
 const RECORD_GROUND = beside(import.meta.url, 'record-ground.js');
@@ -38,7 +39,7 @@ function addStep({ plan, view, values }: RenderContext, meshPass: MeshPass, uses
 
 /** In the floor's own space, so all of a view's samples share it. */
 export const addGroundShadow = (context: RenderContext, skyMaps: ResourceUse, sky: SkyUses): ResourceUse =>
-  addStep(context, blur, { source: addStep(context, shade, { ...sky, skyMaps }) });
+  addStep(context, blur, { source: addStep(context, shade, { ...sky, skyMaps, ...addGroundTints(context, skyMaps) }) });
 
 /** Returns `color` with the shadow on its background. Blended objects are drawn into that. */
 export function addGround(context: RenderContext, { gBufferDepth }: GBuffer, shadow: ResourceUse, color: ResourceUse) {

@@ -15,14 +15,14 @@ export default function recordGround({
   values,
 }: PassContext<MeshPass, ViewValues>) {
   const { matrices, centre, hasSun } = groundViewsOf(values);
-  const { radius, opacity } = values.surroundings.ground as Ground;
+  const { radius, opacity, edgeFade } = values.surroundings.ground as Ground;
   commands.setPipeline(variantOf(values.lists.source, params, undefined, 0));
   if (resources.skyMaps) {
     commands.bind({ ...resources, skyViews: upload(Float32Array.from(matrices.flatMap((matrix) => [...matrix]))) });
     commands.setConstants({ centre, radius, hasSun: hasSun ? 1 : 0 });
   } else {
     commands.bind(resources);
-    if (resources.shadow) commands.setConstants({ centre, radius, opacity });
+    if (resources.shadow) commands.setConstants({ centre, radius, opacity, edgeFade });
   }
   const { width, height } = (resources.result as TextureView).texture;
   commands.dispatchThreads(width, height);

@@ -6,6 +6,9 @@
 #include <frameplan/sampling.glsl>
 #include "../sky-occlusion/sky-maps.glsl"
 
+// Glass and blended casters, in the same layout. Without any, these are placeholders of one texel.
+uniform texture2D shadowTints;
+uniform texture2D tintDepths;
 layout(push_constant) uniform Constants {
   vec3 centre;
   float radius;
@@ -19,11 +22,18 @@ const float kConeSlope = 0.38;
 const float kConeAngle = 2.0 * kPi * 0.88 / float(kViews);
 const uint kSearchTaps = 6u, kFilterTaps = 8u;
 
-// 0 where nothing is drawn.
-float casterAt(uint index, vec2 clip) {
-  float size = float(textureSize(skyMaps, 0).x / int(kColumns));
-  vec2 texel = vec2(index % kColumns, index / kColumns) * size + clamp((clip * vec2(0.5, -0.5) + 0.5) * size, 0.0, size - 1.0);
-  return texelFetch(skyMaps, ivec2(texel), 0).r;
+ivec2 texelIn(int atlasSize, uint index, vec2 clip) {
+  float size = float(atlasSize / int(kColumns));
+  return ivec2(vec2(index % kColumns, index / kColumns) * size + clamp((clip * vec2(0.5, -0.5) + 0.5) * size, 0.0, size - 1.0));
+}
+
+// The casters' depth, and the share of the light that they take.
+vec2 castersAt(uint index, vec2 clip) {
+  float solid = texelFetch(skyMaps, texelIn(textureSize(skyMaps, 0).x, index, clip), 0).r;
+  int tintsSize = textureSize(shadowTints, 0).x;
+  if (solid > 0.0 || tintsSize == 1) return vec2(solid, solid > 0.0);
+  ivec2 texel = texelIn(tintsSize, index, clip);
+  return vec2(texelFetch(tintDepths, texel, 0).r, luminanceOf(1.0 - exp2(-texelFetch(shadowTints, texel, 0).rgb)));
 }
 
 // `spread` is the penumbra's radius for each unit of depth, both in clip space.
@@ -32,12 +42,13 @@ float blockedShare(uint index, vec3 clip, float spread, vec2 noise) {
   for (uint tap = 0u; tap < kSearchTaps; tap++) {
     vec2 offset = spiralPoint(tap, kSearchTaps, noise);
     offset *= length(offset) * spread * 0.1;
-    float caster = casterAt(index, clip.xy + offset), gap = max(clip.z - caster, 0.0);
-    if (caster > 0.0 && gap * spread >= length(offset)) gaps += vec2(gap, 1.0);
+    vec2 casters = castersAt(index, clip.xy + offset);
+    float gap = max(clip.z - casters.x, 0.0);
+    if (casters.y > 0.0 && gap * spread >= length(offset)) gaps += vec2(gap, 1.0) * casters.y;
   }
-  float penumbra = spread * gaps.x / max(gaps.y, 1.0), blocked = 0.0;
+  float penumbra = spread * gaps.x / max(gaps.y, 1e-6), blocked = 0.0;
   for (uint tap = 0u; tap < kFilterTaps; tap++)
-    blocked += float(casterAt(index, clip.xy + spiralPoint(tap, kFilterTaps, noise.yx) * penumbra) > 0.0);
+    blocked += castersAt(index, clip.xy + spiralPoint(tap, kFilterTaps, noise.yx) * penumbra).y;
   return blocked / float(kFilterTaps);
 }
 

@@ -13,7 +13,10 @@ export interface TintParams {
   step: 'depths' | 'colors';
   /** For each map that the view has. */
   meshPasses: Partial<Record<TintedTable, MeshPass>>;
-  /** In the atlas. The cascades are side by side, and the lamps' atlas is below them. Also in tints.glsl. */
+  /**
+   * In the atlas. The cascades are side by side, and the lamps' atlas is below them. Also in tints.glsl.
+   * A ground has an atlas of its own, as if of lamps alone.
+   */
   cascadeSize: number;
   lampsSize: number;
 }

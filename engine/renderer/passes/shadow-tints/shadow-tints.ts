@@ -43,33 +43,33 @@ export interface ShadowTints {
   tintDepths: ResourceUse;
 }
 
-/** `placed` are the tasks that decide the maps' viewports. */
-export function addShadowTints(
+/** `maps` have the opaque casters, and `placed` the tasks that decide their viewports. */
+function addAtlas(
   context: RenderContext,
-  maps: { sun: ResourceUse; lamps: ResourceUse },
+  kind: 'shadow' | 'ground',
+  maps: Uses,
+  { cascadeSize, lampsSize }: Pick<TintParams, 'cascadeSize' | 'lampsSize'>,
   placed: TaskId[],
 ): ShadowTints {
-  const { plan, frame, shape, values, view, meshUses, blank } = context;
-  if (!shape.hasShadowTints) return { shadowTints: blank, tintDepths: blank };
-  const [cascadeSize, lampsSize] = [shape.shadowSize >> 1, mapShapeOf(shape, 'lamps').width / 2];
+  const { plan, frame, shape, values, view, meshUses } = context;
   const size = { width: Math.max(cascadeSize * shape.cascades, lampsSize), height: cascadeSize + lampsSize };
   const create = (name: string, format: Format) => plan.createTexture({ name, format, ...size, usage: DRAWN });
-  const [depths, colors] = [create('tint depths', DEPTH_FORMAT), create('shadow tints', FORMAT)];
+  const names = kind === 'ground' ? ['ground tint depths', 'ground tints'] : ['tint depths', 'shadow tints'];
+  const [depths, colors] = [create(names[0], DEPTH_FORMAT), create(names[1], FORMAT)];
   const after = [...placed, addCulling(context, 'cull tints', { list: 'tints', pipelineKeys: 'tintKey' })];
 
+  const meshPassesOf = (step: TintParams['step']): TintParams['meshPasses'] =>
+    kind === 'ground'
+      ? { ground: tintPasses.sun[step] }
+      : {
+          ...(cascadeSize > 0 && { sun: tintPasses.sun[step] }),
+          ...(lampsSize > 0 && { lamps: tintPasses.lamps[step] }),
+        };
   const add = (name: string, step: TintParams['step'], uses: Uses) =>
     plan.addPass({
       name,
       module: RECORD_TINTS,
-      params: {
-        step,
-        meshPasses: {
-          ...(cascadeSize > 0 && { sun: tintPasses.sun[step] }),
-          ...(lampsSize > 0 && { lamps: tintPasses.lamps[step] }),
-        },
-        cascadeSize,
-        lampsSize,
-      } satisfies TintParams,
+      params: { step, meshPasses: meshPassesOf(step), cascadeSize, lampsSize } satisfies TintParams,
       values,
       after,
       uses: { ...meshUses, view, indices: use.geometry(meshUses.indices.resource), ...uses },
@@ -78,7 +78,25 @@ export function addShadowTints(
         bindless: 'all',
       }),
     });
-  add('tint depths', 'depths', { atlas: use.clearedDepth(depths) });
-  add('shadow tints', 'colors', { atlas: use.clearedColor(colors), ...maps });
+  add(names[0], 'depths', { atlas: use.clearedDepth(depths) });
+  add(names[1], 'colors', { atlas: use.clearedColor(colors), ...maps });
   return { shadowTints: use.read(colors), tintDepths: use.read(depths) };
+}
+
+export function addShadowTints(
+  context: RenderContext,
+  maps: { sun: ResourceUse; lamps: ResourceUse },
+  placed: TaskId[],
+): ShadowTints {
+  const { shape, blank } = context;
+  if (!shape.hasShadowTints) return { shadowTints: blank, tintDepths: blank };
+  const sizes = { cascadeSize: shape.shadowSize >> 1, lampsSize: mapShapeOf(shape, 'lamps').width / 2 };
+  return addAtlas(context, 'shadow', maps, sizes, placed);
+}
+
+export function addGroundTints(context: RenderContext, ground: ResourceUse): ShadowTints {
+  const { shape, blank } = context;
+  if (!shape.hasGroundTints) return { shadowTints: blank, tintDepths: blank };
+  const sizes = { cascadeSize: 0, lampsSize: mapShapeOf(shape, 'ground').width / 2 };
+  return addAtlas(context, 'ground', { ground }, sizes, []);
 }

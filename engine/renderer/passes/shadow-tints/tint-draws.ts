@@ -9,7 +9,7 @@ import { listOf } from '../../views/view-lists.js';
 import { featuresOf } from '../draws/mesh-pass.js';
 import { shadowViewsOf } from '../shadow/shadow-views.js';
 
-export type TintedTable = 'sun' | 'lamps';
+export type TintedTable = 'sun' | 'lamps' | 'ground';
 
 type Draw = [keyAndMirror: number, mesh: number, instances: number, firstInstance: number];
 
