@@ -7,8 +7,7 @@ import type { Points } from './model-points.js';
 
 const radians = (degrees: number) => (degrees * Math.PI) / 180;
 
-/** How much of the picture the model spans. */
-const FILL = 0.9;
+const DEFAULT_FILL = 0.9;
 /** Far is at least radius * DEPTH_RANGE and near is radius / DEPTH_RANGE, so that effects scale with the model. */
 const DEPTH_RANGE = 100;
 /** The least gap between the camera and the model, in its radii. */
@@ -20,6 +19,10 @@ export interface Lens {
   /** In degrees, across the picture's shorter side. */
   fov: number;
   aspect: number;
+  /** How much of the picture the model spans. */
+  fill?: number;
+  /** How far above the picture's middle it is, as a share of the height. */
+  lift?: number;
   /** The model must fit at every angle of a turntable. */
   turns: boolean;
 }
@@ -69,21 +72,29 @@ export class Framing {
     bounds: Bounds,
     private readonly lens: Lens,
   ) {
+    const { fill = DEFAULT_FILL, lift = 0 } = lens;
     const slope = Math.tan(radians(lens.fov / 2));
     this.slopes = [slope * Math.max(lens.aspect, 1), slope / Math.min(lens.aspect, 1)];
     // A single point has a radius of 0.
     this.radius = radiusOf(bounds) || 1;
     const [centre, { right, up, back }] = [centreOf(bounds), this.axesAt(0)];
     // A reach along one of these is the distance at which the points touch that edge: left, right, bottom, top.
+    const edgeSlopes = [0, 2 * lift].map((middle, side) =>
+      [middle - fill, middle + fill].map((edge) => edge * this.slopes[side]),
+    );
     const edges = [right, up].flatMap((axis, side) =>
-      [-FILL, FILL].map((edge) => vec3d.addScaled(back, axis, 1 / (this.slopes[side] * edge))),
+      edgeSlopes[side].map((edge) => vec3d.addScaled(back, axis, 1 / edge)),
     );
     const [front, ...needed] = reachesOf(points, centre, [back, ...edges], lens.turns);
-    const sides = [needed.slice(0, 2), needed.slice(2)];
-    // Perspective enlarges the near side, so the middle of the picture is not the middle of the box.
-    this.shift = sides.map(([low, high], side) => ((high - low) / 2) * this.slopes[side] * FILL);
+    const sides = edgeSlopes.map(([lowSlope, highSlope], side) => {
+      const [low, high] = needed.slice(side * 2);
+      const distance = (high * highSlope - low * lowSlope) / (highSlope - lowSlope);
+      return { distance, shift: (high - distance) * highSlope };
+    });
     this.centre = centre;
-    this.distance = Math.max(...sides.map(([low, high]) => (low + high) / 2), front + LEAST_GAP * this.radius);
+    this.distance = Math.max(...sides.map(({ distance }) => distance), front + LEAST_GAP * this.radius);
+    // Perspective enlarges the near side, so the middle of the picture is not the middle of the box.
+    this.shift = sides.map(({ shift }) => shift);
   }
 
   /** `turn` is the model's rotation as a fraction of a full turn, anticlockwise from above. */

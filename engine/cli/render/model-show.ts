@@ -1,4 +1,4 @@
-import { mat4d, vec3d } from 'wgpu-matrix';
+import { vec3d } from 'wgpu-matrix';
 import type { Model, ModelInstance } from '../../assets/model.js';
 import type { ModelData } from '../../assets/model-data.js';
 import type { Bounds } from '../../common/bounds.js';
@@ -11,7 +11,7 @@ import type { SceneOptions } from '../../scene/environment.js';
 import { HEADLESS_STEP, type Show } from '../show.js';
 import type { ModelFlags } from './flags.js';
 import { boundsOf, Framing } from './framing.js';
-import { type Points, pointsOf } from './model-points.js';
+import { pointsOf } from './model-points.js';
 
 const DEFAULT_SIDE = 512;
 const TURNTABLE_FRAMES = 36;
@@ -25,8 +25,8 @@ const MAX_LUX = 3;
 const STUDIO_BACKDROP = [0.04, 0.04, 0.04];
 /** A ground's radius is that of the model's footprint, plus a share of its height, with a margin to fade in. */
 const [SHADOW_SPREAD, GROUND_MARGIN] = [0.25, 1.4];
-/** The share of that radius which is framed. The picture's margin holds the faint rest. */
-const FRAMED_SHADOW = 0.8;
+/** A model on a ground leaves a margin for its shadow, most of it below. A narrower fade would look like a frame. */
+const [ON_GROUND, EDGE_FADE] = [{ fill: 0.8, lift: 0.04 }, 0.22];
 
 export const framesOf = ({ turntable, frames }: ModelFlags) =>
   frames ?? (turntable === true ? TURNTABLE_FRAMES : (turntable ?? 1));
@@ -72,20 +72,13 @@ function posesOver(instance: ModelInstance, poseAt: (time: number) => void, seco
   });
 }
 
-/** The floor is under the model's lowest point. The picture must have room for the darker part of its shadow too. */
-function groundUnder(points: Points, bounds: Bounds) {
+/** The floor is under the model's lowest point. */
+function groundUnder(bounds: Bounds): SceneOptions['ground'] {
   const { min, max } = bounds;
   const [x, , z] = centreOf(bounds);
   const [footprint, spread] = [Math.hypot(max[0] - x, max[2] - z), SHADOW_SPREAD * (max[1] - min[1])];
   const radius = (footprint + spread || 1) * GROUND_MARGIN;
-  const rim: number[] = [];
-  for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 16)
-    rim.push(x + FRAMED_SHADOW * radius * Math.cos(angle), min[1], z + FRAMED_SHADOW * radius * Math.sin(angle));
-  const withShadow: Points = (visit) => {
-    points(visit);
-    visit(Float64Array.from(rim), 3, mat4d.identity());
-  };
-  return { ground: { position: [x, min[1], z] as const, radius }, points: withShadow };
+  return { position: [x, min[1], z], radius, edgeFade: EDGE_FADE };
 }
 
 const effectsOf = ({ toneMap, samples }: ModelFlags): Effects => ({
@@ -122,9 +115,9 @@ export function showModel(
     const points = pointsOf(data, posesOver(instance, poseAt, seconds));
     const bounds = boundsOf(points);
     dimLights(instance, bounds);
-    const floor = flags.ground ? groundUnder(points, bounds) : undefined;
-    if (floor) scene.set({ ground: floor.ground });
-    const framing = new Framing(floor?.points ?? points, bounds, {
+    if (flags.ground) scene.set({ ground: groundUnder(bounds) });
+    const framing = new Framing(points, bounds, {
+      ...(flags.ground && ON_GROUND),
       orbit,
       fov,
       aspect: size[0] / size[1],
