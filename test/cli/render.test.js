@@ -25,6 +25,11 @@ function render(files, ...args) {
   return { status, stdout, stderr, read, pixelsOf, list: (folder) => readdirSync(join(cwd, folder)).sort() };
 }
 
+const linesOf = ({ stdout }) =>
+  stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 const rgbaAt = (pixels, x, y) => [...pixels.subarray((y * 32 + x) * 4, (y * 32 + x) * 4 + 4)];
 
 test('any size and place of model gives the same good picture, and a bad file stops no other', async () => {
@@ -54,10 +59,7 @@ test('any size and place of model gives the same good picture, and a bad file st
       .toBuffer(),
   };
   const run = render(files, '.', ...SMALL, '--out=pictures/', '--background=transparent', '--json');
-  const lines = run.stdout
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+  const lines = linesOf(run);
   expect(lines.map(({ error }) => error?.code)).toEqual(['BAD_ARGUMENT', 'BAD_MODEL', ...Array(7).fill(undefined)]);
   expect(lines[1]).toMatchObject({
     file: 'broken.glb',
@@ -82,6 +84,31 @@ test('any size and place of model gives the same good picture, and a bad file st
     rgbaAt(await run.pixelsOf('pictures/sunlit.png'), 16, 16)[1],
     'daylight does not burn red to white',
   ).toBeLessThan(128);
+});
+
+test('on a ground a model is still large, and its shadow ends inside the picture', async () => {
+  const shelter = redSquare();
+  shelter.root({ mesh: 0, translation: [0, -0.5, 0], scale: [2, 1, 1], rotation: [-Math.SQRT1_2, 0, 0, Math.SQRT1_2] });
+  const flags = ['--ground', '--orbit=0,20', '--background=transparent', '--samples=1', '--headless'];
+  const pixels = await render({ 'a.glb': shelter.glb() }, 'a.glb', ...SMALL, ...flags).pixelsOf('a.png');
+  const lineOf = (at) => Array.from({ length: 32 }, (_, along) => at(along));
+  const widths = lineOf((y) => lineOf((x) => rgbaAt(pixels, x, y)).filter(([red]) => red > 64).length);
+  expect(Math.max(...widths) / 32).toBeCloseTo(0.8, 1);
+  for (const edge of [0, 31])
+    expect(lineOf((along) => rgbaAt(pixels, edge, along)[3] + rgbaAt(pixels, along, edge)[3])).toEqual(lineOf(() => 0));
+  const [red, , , alpha] = rgbaAt(pixels, 16, widths.findLastIndex((width) => width > 0) + 1);
+  expect([red < 64, alpha > 10]).toEqual([true, true]);
+});
+
+test.each([
+  ['WRITE_FAILED', '--out=taken/{name}.png'],
+  ['BAD_ARGUMENT', '--environment=taken'],
+])('--json has a line for every file when %s ends the run', (code, flag) => {
+  const names = Array.from({ length: 8 }, (_, at) => `${at}.glb`);
+  const files = Object.fromEntries(names.map((name) => [name, redSquare().glb()]));
+  const run = render({ ...files, taken: 'a plain file' }, '.', ...SMALL, '--view=albedo', '--json', flag);
+  expect(linesOf(run)).toMatchObject(names.map((file) => ({ file, pictures: [], error: { code } })));
+  expect(run.status).toBe(1);
 });
 
 test('polished silver stands out from the default background', async () => {

@@ -49,6 +49,8 @@ export interface Order {
   /** Indices into `files`: of those that have an error, and of those that were drawn, but not as authored. */
   readonly failed: Set<number>;
   readonly inexact: Set<number>;
+  /** By index: the files that have had no line of `--json`, with a result if they were begun. */
+  readonly unreported: Map<number, FileResult | undefined>;
 }
 
 export const createOrder = (files: readonly string[], flags: ModelFlags, names: PictureNames): Order => ({
@@ -58,7 +60,14 @@ export const createOrder = (files: readonly string[], flags: ModelFlags, names: 
   written: new Set(),
   failed: new Set(),
   inexact: new Set(),
+  unreported: new Map(files.map((_, index) => [index, undefined])),
 });
+
+/** Prints the lines of `--json` that a run left out because `error` ended it. */
+export function reportRest({ files, unreported }: Order, error: unknown): void {
+  for (const [index, result] of unreported)
+    console.log(JSON.stringify(result ?? Object.assign(new FileResult(index, files[index]), { error })));
+}
 
 async function shorten(queue: Promise<unknown>[], length: number): Promise<void> {
   while (queue.length > length) await queue.shift();
@@ -102,7 +111,7 @@ export class Batch {
   /** Throws if no file gives a picture. */
   async run(bookmark: Bookmark): Promise<RunResult> {
     const { engine, interrupted } = this;
-    const { files, flags } = this.order;
+    const { files, flags, unreported } = this.order;
     const first = Math.floor(bookmark.frame / this.frames);
     const options = { ...loadOptionsOf(flags), signal: interrupted };
     const decoder = new DecodeAhead(files.slice(first), (file) =>
@@ -112,6 +121,7 @@ export class Batch {
     this.lapStart = this.lastFrameEnd = performance.now();
     for (let index = first; index < files.length && !interrupted.aborted && !this.fatal; index++) {
       const result = new FileResult(index, files[index]);
+      if (unreported.has(index)) unreported.set(index, result);
       await result.track(this.startFile(result, decoder, around));
       this.reported = Promise.all([this.reported, result.finished])
         .then(() => this.fatal ?? this.report(result, bookmark))
@@ -148,6 +158,7 @@ export class Batch {
     for (const path of pictures) written.add(path);
     for (const warning of warningsOf(file, warnings)) this.say(warning);
     if (flags.json) console.log(JSON.stringify(result));
+    this.order.unreported.delete(index);
     if (error !== undefined) {
       const isOfFile = error instanceof FrameplanError && !error.diagnosis && error.code !== 'WRITE_FAILED';
       if (!isOfFile || files.length === 1) throw error;
@@ -189,7 +200,8 @@ export class Batch {
     const { scene, camera, size, quality, effects } = show;
     const options = { scene, camera, size, quality, effects, view: flags.view };
     const mostUnsaved = Math.min(Math.ceil(MAX_UNSAVED_PIXELS / (size[0] * size[1])), MAX_UNSAVED);
-    for (let frame = 0, isLast = false; !isLast && result.error === undefined && !this.fatal; frame++) {
+    for (let frame = 0, isLast = false; !isLast && result.error === undefined; frame++) {
+      if (this.fatal) throw this.fatal;
       await shorten(this.rendering, MAX_RENDERING - 1);
       this.lap('rendering');
       await shorten(this.unsaved, mostUnsaved - 1);

@@ -7,7 +7,15 @@ import { type Run, runEach } from '../run-command.js';
 import { type Bookmark, resume } from '../show.js';
 import { tell } from '../terminal.js';
 import { openWindowOrExplain, runInWindow } from '../window-run.js';
-import { BATCH_FRAMES_IN_FLIGHT, Batch, createOrder, loadOptionsOf, type Order, warningsOf } from './batch.js';
+import {
+  BATCH_FRAMES_IN_FLIGHT,
+  Batch,
+  createOrder,
+  loadOptionsOf,
+  type Order,
+  reportRest,
+  warningsOf,
+} from './batch.js';
 import { createModelCommand, type ModelFlags } from './flags.js';
 import { listModels } from './input-files.js';
 import { framesOf, loadSurroundings, showModel } from './model-show.js';
@@ -66,7 +74,15 @@ await runProgram(async () => {
     if (interrupted.aborted) process.exitCode = INTERRUPTED;
     return result;
   };
-  await runEach('render', flags, run, print);
+  let cause: unknown = new Error('the run was interrupted');
+  try {
+    await runEach('render', flags, run, print);
+  } catch (error) {
+    cause = error;
+    throw error;
+  } finally {
+    if (flags.json) reportRest(order, cause);
+  }
 
   const {
     written: [...written],
