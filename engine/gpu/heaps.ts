@@ -49,7 +49,10 @@ export class Heaps {
     return this.bytes.device;
   }
 
-  allocate({ memory, contents }: HeapKind, { size, alignment }: MemoryRequirements): Placement {
+  allocate({ memory, contents }: HeapKind, requirements: MemoryRequirements): Placement {
+    const { alignment } = requirements;
+    // Otherwise each small resource would leave a sliver, which every later allocation would try in vain.
+    const size = alignUp(requirements.size, alignment);
     const needed = alignUp(size, HEAP_GRANULARITY);
     for (const heap of this.heaps) {
       if (heap.memory !== memory || heap.contents !== contents) continue;
@@ -63,7 +66,7 @@ export class Heaps {
     const handle = addon.createHeap(this.device, { name: `${memory} ${contents}`, size: capacity, memory, contents });
     this.heaps.add({ handle, memory, contents, ranges: new RangeAllocator(capacity) });
     this.bytes[memory] += capacity;
-    return this.allocate({ memory, contents }, { size, alignment });
+    return this.allocate({ memory, contents }, requirements);
   }
 
   reserve(kind: HeapKind, requirements: MemoryRequirements): DedicatedMemory {

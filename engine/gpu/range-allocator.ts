@@ -1,4 +1,4 @@
-import { bisect } from '../common/bisect.js';
+import { SortedList } from '../common/sorted-list.js';
 
 export const alignUp = (value: number, alignment: number): number => Math.ceil(value / alignment) * alignment;
 
@@ -12,7 +12,7 @@ const roomOf = ({ start, end }: Gap) => end - start;
 /** A best-fit allocator of aligned ranges in `[0, capacity)`. It coalesces adjacent free ranges. */
 export class RangeAllocator {
   /** The free ranges, sorted by size and then by offset. No two are adjacent. */
-  private readonly gaps: Gap[] = [];
+  private readonly gaps = new SortedList<Gap>((a, b) => roomOf(a) - roomOf(b) || a.start - b.start);
   /** Each gap, by its start and by its end. */
   private readonly gapAt = new Map<number, Gap>();
   private readonly sizes = new Map<number, number>();
@@ -32,17 +32,17 @@ export class RangeAllocator {
 
   /** Returns the offset, or `undefined` when no gap is large enough. */
   allocate(size: number, alignment = 1): number | undefined {
-    for (let index = bisect(this.gaps, (gap) => roomOf(gap) < size); index < this.gaps.length; index++) {
-      const gap = this.gaps[index];
-      const offset = alignUp(gap.start, alignment);
-      if (offset + size > gap.end) continue;
-      this.removeGap(gap);
-      this.addGap(gap.start, offset);
-      this.addGap(offset + size, gap.end);
-      this.sizes.set(offset, size);
-      return offset;
-    }
-    return undefined;
+    const gap = this.gaps.find(
+      (each) => roomOf(each) < size,
+      ({ start, end }) => alignUp(start, alignment) + size <= end,
+    );
+    if (!gap) return undefined;
+    const offset = alignUp(gap.start, alignment);
+    this.removeGap(gap);
+    this.addGap(gap.start, offset);
+    this.addGap(offset + size, gap.end);
+    this.sizes.set(offset, size);
+    return offset;
   }
 
   /** Adds room at the end. */
@@ -65,18 +65,14 @@ export class RangeAllocator {
     if (before) this.removeGap(before);
     if (after) this.removeGap(after);
     const gap = { start: before?.start ?? start, end: after?.end ?? end };
-    this.gaps.splice(this.placeOf(gap), 0, gap);
+    this.gaps.add(gap);
     this.gapAt.set(gap.start, gap).set(gap.end, gap);
   }
 
   private removeGap(gap: Gap): void {
-    this.gaps.splice(this.placeOf(gap), 1);
+    this.gaps.delete(gap);
     this.gapAt.delete(gap.start);
     this.gapAt.delete(gap.end);
-  }
-
-  private placeOf(gap: Gap): number {
-    return bisect(this.gaps, (other) => (roomOf(other) - roomOf(gap) || other.start - gap.start) < 0);
   }
 }
 

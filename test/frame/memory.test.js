@@ -1,5 +1,6 @@
 import { createEngine, createImage, shapes } from 'frameplan';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { SortedList } from '../../dist/engine/common/sorted-list.js';
 import { failure } from '../support/common.js';
 import { cubeScene, startEngine } from '../support/engine.js';
 
@@ -134,6 +135,18 @@ test('pictures of one size are read back through the same memory, and a larger o
   // Nothing that lasts is placed in it.
   await readbackHeapsAfter(8);
   expect(engine.loop.device.heaps.spares.map(({ handle }) => handle)).toContain(larger[0]);
+});
+
+test('a small buffer finds its place at once, however many came before', async () => {
+  const engine = await startEngine({ workers: 1 });
+  const { find } = SortedList.prototype;
+  let gapsTried = 0;
+  const spy = vi.spyOn(SortedList.prototype, 'find').mockImplementation(function (isBefore, matches) {
+    return find.call(this, isBefore, (gap) => ++gapsTried && matches(gap));
+  });
+  times(200, () => engine.createBuffer('small', new Float32Array(4)));
+  spy.mockRestore();
+  expect(gapsTried).toSatisfy((count) => count >= 200 && count < 400);
 });
 
 test('a budget that is no whole number of MiB is refused', async () => {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { alignUp, RangeAllocator } from '../../dist/engine/gpu/range-allocator.js';
 import { seeded } from '../support/common.js';
 
@@ -36,4 +36,24 @@ test('ranges are aligned and apart, are refused only when nothing fits, and join
     }),
     seeded,
   );
+});
+
+test('among thousands of gaps the best and lowest is taken, and a change moves few of them', () => {
+  const count = 4000;
+  const allocator = new RangeAllocator(count * 4);
+  const holes = Array.from({ length: count }, (_, at) => {
+    const size = 1 + (at % 3);
+    const start = allocator.allocate(size);
+    allocator.allocate(4 - size);
+    return { start, size };
+  });
+  const splice = vi.spyOn(Array.prototype, 'splice');
+  for (let at = 0; at < count; at++) allocator.free(holes[(at * 1237) % count].start);
+  const longest = Math.max(...splice.mock.contexts.map(({ length }) => length));
+  splice.mockRestore();
+  expect(longest).toBeLessThan(count / 4);
+
+  const inTurn = holes.toSorted((a, b) => b.size - a.size || a.start - b.start);
+  expect(inTurn.map(({ size }) => allocator.allocate(size))).toEqual(inTurn.map(({ start }) => start));
+  expect(allocator.allocate(1)).toBeUndefined();
 });

@@ -10,3 +10,7 @@ test('small arrays share a few buffers and never a word, and a large one has its
   expect(new Set(arrays.map(({ buffer }) => buffer)).size).toBeLessThan(6);
   expect(take(100_000).buffer.byteLength).toBe(400_000);
 });
+
+test('a small model takes a small slab', () => {
+  expect(createSlabs()(100).buffer.byteLength).toBeLessThanOrEqual(2 ** 16);
+});
