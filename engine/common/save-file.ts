@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { chmod, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chmod, lstat, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FrameplanError } from './errors.js';
@@ -7,8 +7,9 @@ import { FrameplanError } from './errors.js';
 // The packages for this hook the process's signals, which belong to the user's program.
 async function replace(path: string, contents: string | Uint8Array): Promise<void> {
   const old = await stat(path).catch(() => undefined);
-  // A device or a pipe cannot be replaced.
-  if (old && !old.isFile()) return writeFile(path, contents);
+  const entry = old ?? (await lstat(path).catch(() => undefined));
+  // A device, a pipe, or a link to a file that does not exist yet cannot be replaced.
+  if (entry && !entry.isFile()) return writeFile(path, contents);
   const target = old ? await realpath(path) : path;
   const draft = join(dirname(target), `.${randomUUID()}.tmp`);
   try {

@@ -36,6 +36,13 @@ posixTest("a save follows a link, and keeps the file's permissions", async () =>
   expect(readFileSync(path, 'utf8')).toBe('second');
 });
 
+posixTest('a save makes the file that a link waits for', async () => {
+  const folder = scratchFolder({});
+  symlinkSync('a.png', join(folder, 'link.png'));
+  await saveFile(join(folder, 'link.png'), 'first');
+  expect(readFileSync(join(folder, 'a.png'), 'utf8')).toBe('first');
+});
+
 posixTest('a batch that Ctrl+C cuts short exits with 130', async () => {
   const cwd = scratchFolder({ 'a.glb': redSquare().glb() });
   const flags = ['--out=%05d.png', '--frames=50000', '--size=16x16', '--view=albedo', '--workers=1'];
