@@ -14,5 +14,9 @@ test("a material's textures are still marked non-uniform once they are joined to
   const { text } = loadShaderSource(desc.compute, desc);
   const module = new SpirvModule(new Uint32Array(addon.compileGlsl('compute', text).buffer));
   const marked = module.all(Op.decorate).flatMap(([id, decoration]) => (decoration === NON_UNIFORM ? id : []));
-  expect(module.all(OP_SAMPLE_EXPLICIT_LOD).map(([, , sampled]) => marked.includes(sampled))).toEqual([true, true]);
+  expect(module.all(OP_SAMPLE_EXPLICIT_LOD).map(([, , sampled]) => marked.includes(sampled))).toEqual([
+    true,
+    true,
+    true,
+  ]);
 });
