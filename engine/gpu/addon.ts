@@ -122,6 +122,8 @@ type PipelineCode<Stages extends ShaderStage> = Record<Stages, Uint8Array> & {
 /** The calls of native/binding. Any thread may make them, except where noted. */
 export interface Addon extends Kernels {
   setErrorFactory(make: (code: Enumeration<'ErrorCode'>, detail: string) => Error): void;
+  /** Gives the C heap's free pages back to the system. */
+  trimHeap(): void;
 
   listBackends(): string[];
   listAdapters(backend: string): AdapterInfo[];

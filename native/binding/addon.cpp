@@ -1,5 +1,8 @@
 // The entry point, which runs once on every thread that loads the addon.
 #include <cstring>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "binding/exports.h"
 #include "kernels/cull.h"
@@ -26,6 +29,14 @@ Napi::Value setErrorFactory(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
+// Only glibc has a heap for each thread.
+Napi::Value trimHeap(const Call& call) {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+  return call.env().Undefined();
+}
+
 Napi::Object initialize(Napi::Env env, Napi::Object target) {
   static std::atomic<ThreadId> lastThread = 0;
   const ThreadId thread = ++lastThread;
@@ -37,6 +48,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object target) {
 
   target.Set("setErrorFactory", Napi::Function::New(env, setErrorFactory));
   Exports exports(target);
+  exports.add("trimHeap", trimHeap);
   exportDeviceCalls(exports);
   exportResourceCalls(exports);
   exportPipelineCalls(exports);

@@ -55,6 +55,7 @@ export function validCalls({ device: { handle: device }, objects }, random, made
   const destroyable = ['createHeap', 'createBuffer', 'createTexture', 'createFence', 'createComputePipeline'];
 
   return {
+    trimHeap: () => [],
     listBackends: () => [],
     listAdapters: () => ['vulkan'],
     deviceInfo: () => [device],

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { BroadcastChannel } from 'node:worker_threads';
 import { FrameplanError, fromPortable } from '../../common/errors.js';
+import { addon } from '../../gpu/addon.js';
 import { Doorbell } from '../../gpu/doorbell.js';
 import { pin } from '../../gpu/pin.js';
 import type { CheckDepth, Pipeline, PipelineDesc } from '../../gpu/pipelines.js';
@@ -151,6 +152,8 @@ export class FramePool {
     clearInterval(this.idleTimer);
     this.channel.close();
     await this.pool.destroy();
+    // glibc keeps what a thread has freed, and the next pool's threads seldom get the same arenas.
+    addon.trimHeap();
   }
 
   /** Tells the waiting workers of a new plan buffer or dictionary. A steady frame has neither. */
