@@ -12,6 +12,8 @@ import { visit } from './visit.js';
 const MAX_CHECKPOINTS = 10;
 const WORKERS = [1, 4, 2, 3];
 const CHECKED_EVERY = 13;
+/** A visit loads and compiles, so one in every period would take most of a long run's time. */
+const MAX_VISITS_PER_CHECKPOINT = 12;
 
 /** How far each may rise from the end of the warm-up. Threads that come and go leave the C heap uneven. */
 const HOST_SLACK = { residentMiB: 64, heapMiB: 4 };
@@ -28,6 +30,7 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
   const wanted = frames ?? (engine.info.adapterKind === 'software' ? 9_000 : 100_000);
   const checkpoints = Math.max(3, Math.min(Math.floor(wanted / PERIOD), MAX_CHECKPOINTS));
   const stretch = Math.ceil(wanted / checkpoints / PERIOD) * PERIOD;
+  const visitEvery = Math.ceil(stretch / PERIOD / MAX_VISITS_PER_CHECKPOINT) * PERIOD;
   const churn = createChurn(engine);
   ageCounters(engine, churn.scene, stretch);
   console.log(`${engine.info.adapter}, ${engine.info.backend}: ${stretch * checkpoints} frames`);
@@ -72,7 +75,7 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
     let last;
     for (const end = number + stretch; number < end; number++) {
       // The scene is edited and the next frame frozen while the workers still record this one.
-      if (number % PERIOD === PERIOD / 2) await visit(engine);
+      if ((number % stretch) % visitEvery === PERIOD / 2) await visit(engine);
       const recording = last;
       last = render(number);
       await recording;
