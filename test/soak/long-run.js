@@ -1,5 +1,6 @@
 // Many small frames on an aged engine. Fails on a finding, a wrong picture, or anything that grows.
 import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { createEngine } from 'frameplan';
@@ -53,6 +54,8 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
 
   /** With one worker and an idle GPU, so that nothing depends on who took which job. */
   async function measure() {
+    // A decoder's garbage rises and falls by more than the slack, until its idle thread exits.
+    while (stats.samples.length === STATS_KEPT && engine.models.pool.piscina.threads.length > 0) await setTimeout(100);
     await engine.setWorkers(1);
     for (let frame = 0; frame < 4; frame++) await (await engine.runPasses(() => {})).done;
     collectGarbage();
@@ -91,8 +94,9 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
   const warm = measures.slice(0, Math.ceil(checkpoints / 2));
   const isWarm = warm.at(-1).statsFrames === STATS_KEPT;
   if (!isWarm) console.log('The stats were still filling halfway through, so the memory of the process is not judged.');
+  const settled = warm.filter(({ statsFrames }) => !isWarm || statsFrames === STATS_KEPT);
   for (const [name, slack] of Object.entries({ gpuMiB: 0, handles: 0, ...(isWarm && HOST_SLACK) })) {
-    const bound = Math.max(...warm.map((each) => each[name])) + slack;
+    const bound = Math.max(...settled.map((each) => each[name])) + slack;
     assert.ok(measures.at(-1)[name] <= bound, `${name} grew past ${bound} after the warm-up`);
   }
 }
