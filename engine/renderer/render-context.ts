@@ -104,30 +104,39 @@ export interface ImagePass {
 }
 
 /** Declares a dispatch that fills a new texture, which its shader knows as `result`. Both take the pipeline's name. */
-export function addImagePass(
-  context: RenderContext,
-  { pipeline, uses, constants, imports, after, chunksIn, format = 'rgba16float', spacing = 1, isTarget }: ImagePass,
-): TransientTexture {
-  const { plan, view } = context;
-  const { name } = pipeline;
-  const width = Math.ceil(context.width / spacing);
-  const height = Math.ceil(context.height / spacing);
+export function addImagePass(context: RenderContext, pass: ImagePass): TransientTexture {
+  const desc = resultDescOf(context, pass);
+  const result = context.plan.createTexture(desc);
+  addImageDispatch(context, pass, use.write(result), desc);
+  return result;
+}
+
+export function resultDescOf(
+  { width, height }: RenderContext,
+  { pipeline, format = 'rgba16float', spacing = 1, isTarget }: ImagePass,
+) {
   const usage: readonly TextureUsage[] = isTarget ? [...COMPUTED, 'target'] : COMPUTED;
-  const result = plan.createTexture({ name, format, width, height, usage });
-  const values = imports ? context.values : undefined;
-  const allUses = { ...uses, view, result: use.write(result) };
+  return { name: pipeline.name, format, width: Math.ceil(width / spacing), height: Math.ceil(height / spacing), usage };
+}
+
+/** Declares the pass alone, for a result that the caller has made from `resultDescOf`. */
+export function addImageDispatch(
+  { plan, view, values }: RenderContext,
+  { pipeline, uses, constants, imports, after, chunksIn }: ImagePass,
+  result: ResourceUse,
+  { width, height }: { width: number; height: number },
+): void {
   plan.addPass(
     computePass({
-      name,
+      name: pipeline.name,
       pipeline,
       threads: [width, height],
       constants,
       imports,
-      values,
+      values: imports ? values : undefined,
       after,
       chunksIn,
-      uses: allUses,
+      uses: { ...uses, view, result },
     }),
   );
-  return result;
 }

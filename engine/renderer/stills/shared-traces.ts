@@ -1,11 +1,10 @@
 // Ambient occlusion and bounced light are blurred over several pixels, so the jitter of a still's sample makes little
 // difference to them. One sample in a few traces them, and those after it upsample that result by their own G-buffer.
 
-import { computePass } from '../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../frame/plan/declarations.js';
 import type { FrameInputs } from '../frame-shape.js';
 import { isTracing } from '../jobs/jitter.js';
-import { addImagePass, COMPUTED, type ImagePass, type RenderContext } from '../render-context.js';
+import { addImageDispatch, addImagePass, type ImagePass, type RenderContext, resultDescOf } from '../render-context.js';
 
 const chunksOf =
   ({ viewOf }: RenderContext) =>
@@ -19,23 +18,9 @@ export const addTraceStep = (context: RenderContext, pass: ImagePass): ResourceU
 /** Declares the last step. The samples that share its result may be in later frames, so the view's history has it. */
 export function addTrace(context: RenderContext, pass: ImagePass): ResourceUse {
   if (!context.shape.sharesTraces) return addTraceStep(context, pass);
-  const { plan, viewOf, view } = context;
-  const { pipeline, uses, constants, imports, spacing = 1 } = pass;
-  const { name } = pipeline;
-  const [width, height] = [Math.ceil(context.width / spacing), Math.ceil(context.height / spacing)];
-  const desc = { name, format: 'rgba16float', width, height, usage: COMPUTED, graphicsQueueOnly: true } as const;
+  const { plan, viewOf } = context;
+  const desc = { ...resultDescOf(context, pass), graphicsQueueOnly: true };
   const result = plan.importTexture(desc, (inputs) => viewOf(inputs).history.kept.texture(desc));
-  plan.addPass(
-    computePass({
-      name,
-      pipeline,
-      threads: [width, height],
-      constants,
-      imports,
-      values: imports ? context.values : undefined,
-      chunksIn: chunksOf(context),
-      uses: { ...uses, view, result: use.write(result) },
-    }),
-  );
+  addImageDispatch(context, { ...pass, chunksIn: chunksOf(context) }, use.write(result), desc);
   return use.read(result);
 }
