@@ -110,7 +110,8 @@ export type { Intrinsics } from './scene/camera-view.js';
 export type { Decal } from './scene/effects/decal.js';
 export type { DecalOptions, DecalValues } from './scene/effects/decal-options.js';
 export type { Emitter } from './scene/effects/emitter.js';
-export type { EmitterOptions, EmitterValues, OverLife } from './scene/effects/emitter-options.js';
+export type { EmitterOptions } from './scene/effects/emitter-options.js';
+export type { EmitterValues, OverLife } from './scene/effects/particle-style.js';
 export type { SceneOptions } from './scene/environment.js';
 export type {
   ColumnNames,

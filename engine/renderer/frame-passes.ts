@@ -21,7 +21,7 @@ import { loadExposure } from './passes/exposure/exposure.js';
 import { loadGBuffer } from './passes/g-buffer/g-buffer.js';
 import { loadObjectRecords } from './passes/object-records/object-records.js';
 import { addOverlay } from './passes/overlay/overlay-pass.js';
-import { addParticleSimulation } from './passes/particles/particles.js';
+import { addEmitterUpload } from './passes/particles/particles.js';
 import { pickMapDesc } from './passes/pick/pick-map.js';
 import { loadSkinning } from './passes/skinning/skinning.js';
 import type { Compile, PassOptions, RenderContext, Uses } from './render-context.js';
@@ -142,7 +142,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
         : { posing: undefined, skinCache: library.poses };
     };
     let characters = addObjects(0);
-    const particles = addParticleSimulation(plan, frame);
+    const emitters = addEmitterUpload(plan, frame);
     const decals = addDecalUpload(plan, frame);
     const viewports = new ViewportQueue(frame.views);
     let isPictureBlank = frame.views.every(({ output }) => output !== 'picture');
@@ -162,7 +162,7 @@ export async function loadFramePasses(compile: Compile, options: PassOptions) {
       const { index, width, height, output } = shape;
       const pickMap = plan.importTexture(pickMapDesc(width, height), ({ views }) => views[position].pickMap);
       const { posing, skinCache } = characters;
-      const common = { ...shared, shape, width, height, scene, posing, particles, decals, pickMap, sharedTasks: {} };
+      const common = { ...shared, shape, width, height, scene, posing, emitters, decals, pickMap, sharedTasks: {} };
       const startSample = (sample: number): RenderContext => {
         const viewOf = ({ views }: FrameInputs) => sampleOf(views[position], sample);
         const own = { viewOf, values: values[position][sample] };

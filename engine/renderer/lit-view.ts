@@ -19,7 +19,7 @@ import { addGround, addGroundShadow } from './passes/ground/ground.js';
 import type { LightUses, ViewLights } from './passes/lighting/lighting.js';
 import { loadLighting } from './passes/lighting/lighting.js';
 import { addParticles } from './passes/particles/particles.js';
-import { loadRain } from './passes/particles/rain.js';
+import { addRain } from './passes/particles/rain.js';
 import { loadReflections } from './passes/reflections/reflections.js';
 import { loadShadows } from './passes/shadow/shadow.js';
 import { loadSkyOcclusion } from './passes/sky-occlusion/sky-occlusion.js';
@@ -80,7 +80,6 @@ export async function loadLitView(compile: Compile) {
     compose: loadCompose(compile),
     reflections: loadReflections(compile),
     fog: loadFog(compile),
-    rain: loadRain(compile),
     antiAliasing: loadAntiAliasing(compile),
     clusters: loadClusters(compile),
     occlusion: loadAmbientOcclusion(compile),
@@ -100,7 +99,9 @@ export async function loadLitView(compile: Compile) {
     // for the end of the previous frame, and so come after the rasterizers' work on that queue.
     shared.culledLights ??= add.clusters(context, viewLights.lights);
     const { clusters, lightsSeen } = shared.culledLights;
-    const drawRain = add.rain(context, clusters);
+    // Particles are in no mean, so only the sample that makes the picture draws them.
+    const isLast = context.sample === context.frame.samples - 1 && context.shape.output !== 'none';
+    const drawRain = isLast ? addRain(context, clusters) : undefined;
     const lights: LightUses = { ...clusters, ...shadows, ...sky };
     custom.afterGBuffer(surfaces);
 
@@ -117,8 +118,6 @@ export async function loadLitView(compile: Compile) {
     const jittered = custom.after('lighting', blended?.color ?? composed);
     const smoothed = add.antiAliasing(context, { surfaces, motion }, blended, jittered);
     const steady = { color: smoothed?.color ?? jittered, traits: (smoothed ?? blended)?.traits };
-    // Particles are in no mean, so only the sample that makes the picture draws them.
-    const isLast = context.sample === context.frame.samples - 1 && context.shape.output !== 'none';
     const { color: withParticles, traits } = isLast
       ? addParticles(context, surfaces, lights, blended?.cover, steady)
       : steady;

@@ -18,6 +18,7 @@ import { displacedMotion, materials as gBuffer, resolvePasses } from './passes/g
 import { groundPasses } from './passes/ground/ground.js';
 import { tintedLighting } from './passes/lighting/lighting.js';
 import { particlePasses } from './passes/particles/particles.js';
+import { rainPasses } from './passes/particles/rain.js';
 import { computeRaster } from './passes/raster/rasterizer.js';
 import { refractionPasses } from './passes/refraction/refraction.js';
 import { casterPasses } from './passes/shadow/shadow.js';
@@ -90,6 +91,7 @@ function variantsIn(scene: Scene, library: Library, hasSensors: boolean): Map<nu
   const plain = [
     ...(scene.environment.ground ? groundPasses : []),
     ...(scene.environment.fog.density > 0 ? [lowFog] : []),
+    ...(scene.environment.rain.density > 0 ? Object.values(rainPasses) : []),
     ...(emitters.all.size > 0 ? Object.values(particlePasses) : []),
     ...(decals.all.size > 0 ? [decalPass] : []),
   ];

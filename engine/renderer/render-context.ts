@@ -50,8 +50,8 @@ export interface RenderContext extends PassOptions {
   meter: ((surfaces: { gBufferNormal: ResourceUse }, color: ResourceUse, traits?: ResourceUse) => void) | undefined;
   /** What any variant of any mesh pass may bind. */
   meshUses: Uses;
-  /** The tick's particles and their styles, if the scene has emitters. */
-  particles: Record<'particles' | 'styles', ResourceUse> | undefined;
+  /** The tick's records of emitters, if the scene has any. */
+  emitters: Record<'styles' | 'runs', ResourceUse> | undefined;
   /** The tick's decals, if the scene has any. */
   decals: ResourceUse | undefined;
   /** For every pass that samples through bindless descriptors. */

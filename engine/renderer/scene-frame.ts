@@ -107,11 +107,7 @@ function addSamples(first: ViewInputs, samples: number): ViewValues {
   if (samples > 1) for (const shared of [pose, effects, surroundings, directionals]) pin(shared);
   for (let sample = 1; sample < samples; sample++) {
     const { values } = last;
-    const past = {
-      previousRainDensity: values.surroundings.rain.density,
-      previousRainReach: values.effects.rain?.distance ?? 0,
-    };
-    last.next = { ...last, values: { ...values, ...past, age: values.age + 1 } };
+    last.next = { ...last, values: { ...values, age: values.age + 1 } };
     last = last.next;
   }
   return last.values;
@@ -369,9 +365,7 @@ export class SceneFrame implements FrozenWork<FrameInputs>, FrameHooks {
       previousVersion: before?.version ?? tick.version,
       previousCapacity: previous?.transforms?.capacity ?? 0,
       previousPoseRows: previous?.transforms?.poseRows ?? 0,
-      previousRainDensity: before?.surroundings.rain.density ?? 0,
       hadSkyMaps: before !== undefined && skyDistanceOf(before.effects, before.surroundings) > 0,
-      previousRainReach: before?.effects.rain?.distance ?? 0,
     };
     const shadowCache = pooled.shadowCache.value;
     if (!starting) values.shadowCache = shadowCache.continueWith(values, before, shape.views[position], tick.library);

@@ -48,6 +48,21 @@ describe('particles', () => {
     return [((sums[0] / sums[2] + 0.5) / SIZE) * 2 - 1, 1 - ((sums[1] / sums[2] + 0.5) / SIZE) * 2];
   }
 
+  const redsOf = ({ pixels }) => [...pixels].filter((_, at) => at % 4 === 0);
+
+  /** The pixels, to the right and down, by which the first picture best becomes the second. */
+  function shiftBetween(first, second) {
+    const steps = Array.from({ length: 9 }, (_, at) => at - 4);
+    const errorOf = ([right, down]) => {
+      let error = 0;
+      for (let y = 4; y < SIZE - 4; y++)
+        for (let x = 4; x < SIZE - 4; x++)
+          error += Math.abs(first[y * SIZE + x] - second[(y + down) * SIZE + x + right]);
+      return error;
+    };
+    return steps.flatMap((x) => steps.map((y) => [x, y])).sort((one, other) => errorOf(one) - errorOf(other))[0];
+  }
+
   test('follow gravity and drag as numerical integration does, far from the origin too', async () => {
     const stage = createEmitterStage();
     const [gravity, drag, far] = [[0, -2, 0], 1.5, 1e7];
@@ -200,6 +215,49 @@ describe('particles', () => {
     expect([at(0.55, 0.7), at(0.45, 0.8), at(0.2, -0.3), at(-0.2, 0.2)]).toEqual([BLACK, BLACK, BLACK, BLACK]);
   });
 
+  test('that wrap stay in the world, at their density, about a camera anywhere', async () => {
+    const stage = createEmitterStage();
+    const [wrap, density, size, opacity, depth] = [8, 40, 0.3, 0.02, 2];
+    stage.emit({ wrap, size, opacity, alphaMode: 'additive', softness: 0 }, density * wrap ** 3);
+    const redsFrom = async (x, range = { near: 0.1, far: 0.1 + depth }) => {
+      Object.assign(stage.camera, { position: [x, 0, 5], lookAt: [x, 0, 0], ...range });
+      return redsOf(await stage.look('lit'));
+    };
+    const here = await redsFrom(0);
+    const light = here.reduce((sum, red) => sum + ((red / 255 + 0.055) / 1.055) ** 2.4, 0) / here.length;
+    expect(light / (density * depth * size ** 2 * opacity)).toBeCloseTo(1, 0.6);
+    expect(shiftBetween(here, await redsFrom(0.5))).toEqual([-4, 0]);
+    expect(shiftBetween(here, await redsFrom(1e6 * wrap))).toEqual([0, 0]);
+    expect(Math.max(...(await redsFrom(0, { far: 20, near: wrap / 2 })))).toBe(0);
+  });
+
+  function createRainStage() {
+    const stage = createEmitterStage({ environment: [0.1, 0.1, 0.1] });
+    Object.assign(stage.camera, { far: 2, ev100: -12 });
+    const effects = { ...stage.shot.effects, rain: { distance: 4 } };
+    return async (rain, deltaTime = 0) => {
+      stage.scene.set({ rain });
+      return redsOf(await stage.step(deltaTime, { effects }));
+    };
+  }
+
+  test('of the rain fall at its velocity, after a month too', async () => {
+    const look = createRainStage();
+    const rain = { density: 4, velocity: [2, -3, 0] };
+    await look(rain, 30 * 86_400);
+    expect(shiftBetween(await look(rain, 1 / 8), await look(rain))).toEqual([2, 3]);
+  });
+
+  test('of the rain fall everywhere once it starts, and keep their paths when it thickens', async () => {
+    const look = createRainStage();
+    expect(Math.max(...(await look(null)))).toBe(0);
+    const [light, heavy] = [await look({ density: 10 }), await look({ density: 40 })];
+    expect(heavy.filter((red, at) => red < light[at])).toEqual([]);
+    const wetness = (reds) => reds.reduce((sum, red) => sum + (red / 255) ** 2.2, 0);
+    for (const half of [0, 1].map((half) => (_, at) => at >> 7 === half))
+      expect(Math.log2(wetness(heavy.filter(half)) / wetness(light.filter(half)))).toBeCloseTo(2, 0);
+  });
+
   test('give their values, as copies that addEmitter takes', () => {
     const { scene, flat } = createStage(shared.engine);
     const texture = flat(RED);
@@ -215,6 +273,7 @@ describe('particles', () => {
     for (const [options, code, words] of [
       [{ colour: [1, 1, 1] }, 'BAD_ARGUMENT', 'no "colour"'],
       [{ lifetime: 0 }, 'BAD_ARGUMENT', 'lifetime'],
+      [{ wrap: -1 }, 'BAD_ARGUMENT', 'wrap'],
       [{ unlit: 1 }, 'BAD_ARGUMENT', 'unlit'],
       [{ size: [] }, 'BAD_ARGUMENT', 'size'],
       [{ color: [[1, 1, 2]] }, 'BAD_ARGUMENT', 'color'],

@@ -57,20 +57,6 @@ test('dither shows a shade that lies between two bytes', async () => {
   expect(Math.max(...bytes) - Math.min(...bytes)).toBeLessThanOrEqual(3);
 });
 
-test('rain that starts or thickens in the middle of a run falls everywhere at once', async () => {
-  const stage = createStage(shared.engine, { environment: [0.1, 0.1, 0.1], background: [0, 0, 0] });
-  Object.assign(stage.camera, { projection: 'perspective', ev100: -5 });
-  const effects = { ...stage.shot.effects, rain: { distance: 3 } };
-  const wetness = async (density, cut = false) => {
-    stage.scene.set({ rain: { density } });
-    return mean(reds(await stage.frame({ view: 'lit', effects, cut })));
-  };
-  expect(await wetness(0)).toBe(0);
-  const [light, heavy] = [await wetness(50), await wetness(200)];
-  expect([light, heavy]).toEqual([within(await wetness(50, true), 0.1), within(await wetness(200, true), 0.1)]);
-  expect(heavy).toBeGreaterThan(1.5 * light);
-});
-
 test('a misspelt or impossible effect is refused', async () => {
   const stage = createStage(shared.engine);
   for (const effects of [{ blom: true }, { bloom: { strenght: 1 } }, { shadows: { cascades: 5 } }, { rain: 3 }])

@@ -21,15 +21,3 @@ export const BLOCK_LIGHTS = 1024;
 /** The number of light cluster tiles along one axis. */
 export const tilesAlong = (pixels: number): number => Math.min(Math.ceil(pixels / TILE_PIXELS), MAX_TILES);
 export const lightBlocksFor = (lights: number): number => Math.max(Math.ceil(lights / BLOCK_LIGHTS), 1);
-
-/** The size of a workgroup in the rain's shaders. */
-export const RAIN_GROUP_DROPS = 256;
-const MAX_DROPS = 2 ** 20;
-
-/** The drops within `reach` of the camera, in whole workgroups. */
-export const rainDropsFor = (density: number, reach: number): number =>
-  Math.ceil(Math.min(density * (2 * reach) ** 3, MAX_DROPS) / RAIN_GROUP_DROPS) * RAIN_GROUP_DROPS;
-
-/** A power of two, so that heavier rain seldom needs a new plan. 0 for no rain. */
-export const rainCapacityFor = (density: number, reach: number): number =>
-  2 ** Math.ceil(Math.log2(rainDropsFor(density, reach)));

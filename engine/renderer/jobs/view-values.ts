@@ -61,8 +61,6 @@ export interface ViewValues {
   previousVersion: number;
   previousCapacity: number;
   previousPoseRows: number;
-  previousRainDensity: number;
-  previousRainReach: number;
   hadSkyMaps: boolean;
 }
 

@@ -2,7 +2,7 @@
 
 import { isSameList } from '../../common/cycle-cache.js';
 import type { Vec3 } from '../../common/values.js';
-import type { ParticleStyle } from './emitter-options.js';
+import type { ParticleStyle } from './particle-style.js';
 
 /** Where an emitter stands, with three unit axes. */
 export interface EmitterPose {
@@ -23,13 +23,30 @@ export interface Run {
   step: Vec3;
 }
 
-const NO_STEP: Vec3 = [0, 0, 0];
+const ZERO: Vec3 = [0, 0, 0];
+const WORLD_AXES = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 
 const along = (from: Vec3, step: Vec3, times: number): Vec3 => [
   from[0] + step[0] * times,
   from[1] + step[1] * times,
   from[2] + step[2] * times,
 ];
+
+/** The living particles of an emitter at the origin that has always emitted at its rate. */
+export function steadyRun(style: ParticleStyle, time: number): Run {
+  const [count, interval] = [Math.floor(style.rate * style.lifetime), 1 / style.rate];
+  const id = Math.floor(time * style.rate);
+  return {
+    style,
+    axes: WORLD_AXES,
+    count,
+    id,
+    bornAt: (id + 1 - count) * interval,
+    position: ZERO,
+    interval,
+    step: ZERO,
+  };
+}
 
 export class Births {
   runs: Run[] = [];
@@ -47,7 +64,7 @@ export class Births {
   }
 
   burst(style: ParticleStyle, { position, axes }: EmitterPose, count: number): void {
-    if (count > 0) this.add({ style, axes, count, bornAt: this.time, position, interval: 0, step: NO_STEP });
+    if (count > 0) this.add({ style, axes, count, bornAt: this.time, position, interval: 0, step: ZERO });
     this.open = undefined;
   }
 
@@ -75,7 +92,7 @@ export class Births {
     }
     const way = along(to.position, from.position, -1);
     const position = along(from.position, way, wait / seconds);
-    const step = along(NO_STEP, way, 1 / (rate * seconds));
+    const step = along(ZERO, way, 1 / (rate * seconds));
     const run = this.add({ style, axes: to.axes, count, bornAt: this.time + wait, position, interval: 1 / rate, step });
     if (isAtRest) this.open = run;
   }

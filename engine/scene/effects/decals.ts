@@ -4,9 +4,10 @@ import { mat3d } from 'wgpu-matrix';
 import { FrameplanError } from '../../common/errors.js';
 import type { Library } from '../../resources/library.js';
 import type { Hierarchy } from '../scene-object.js';
+import { ANCHOR_WORDS, writeAnchor } from './anchor.js';
 import { Decal } from './decal.js';
 import { decalMapNames } from './decal-options.js';
-import { ANCHOR_WORDS, isArriving, shownLayersOf, worldRowOf, writeAnchor, writePicture } from './effect-records.js';
+import { isArriving, shownLayersOf, worldRowOf, writePicture } from './effect-records.js';
 
 /** Also in decals.comp.glsl. */
 export const MAX_DECALS = 1024;

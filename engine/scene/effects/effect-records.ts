@@ -5,7 +5,7 @@ import { checkOwner } from '../../common/values.js';
 import { clampedSlots } from '../../gpu/samplers.js';
 import type { Library } from '../../resources/library.js';
 import { Texture } from '../../resources/textures/texture.js';
-import { SHOWN, TRANSLATION, WORLD_LAYERS } from '../hierarchy/world-transforms.js';
+import { SHOWN, WORLD_LAYERS } from '../hierarchy/world-transforms.js';
 import type { SceneObject } from '../scene-object.js';
 
 /** The object's row of world-transforms.ts. It is valid until the next edit or call. */
@@ -16,17 +16,6 @@ export function worldRowOf({ tree, node }: SceneObject): Float64Array {
 
 /** 0 if it is hidden. */
 export const shownLayersOf = (world: Float64Array): number => world[SHOWN] * world[WORLD_LAYERS];
-
-/** An `Anchor`. It depends on no view's origin, so all views share it. */
-export function writeAnchor(words: Float32Array, at: number, world: Float64Array): void {
-  for (let axis = 0; axis < 3; axis++) {
-    words[at + axis] = world[TRANSLATION + axis];
-    words[at + 4 + axis] = world[TRANSLATION + axis] - words[at + axis];
-  }
-  words[at + 3] = world[WORLD_LAYERS] >>> 16;
-  words[at + 7] = world[WORLD_LAYERS] & 0xffff;
-}
-export const ANCHOR_WORDS = 8;
 
 export function checkTexture(name: string, texture: Texture | null, { materials }: Library): void {
   if (texture === null) return;

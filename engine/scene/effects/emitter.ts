@@ -4,11 +4,9 @@ import { TRANSLATION } from '../hierarchy/world-transforms.js';
 import { type Hierarchy, type Placement, SceneObject } from '../scene-object.js';
 import { Births, type EmitterPose } from './births.js';
 import { shownLayersOf, worldRowOf } from './effect-records.js';
-import { changeStyle, defaultStyle, type EmitterValues } from './emitter-options.js';
+import { changeStyle } from './emitter-options.js';
 import { copyValues, splitOptions } from './own-options.js';
-
-/** Alive at once, in one scene. */
-export const MAX_PARTICLES = 2 ** 20;
+import { defaultStyle, type EmitterValues, MAX_PARTICLES } from './particle-style.js';
 
 function poseIn(world: Float64Array): EmitterPose {
   const axes: number[] = [];

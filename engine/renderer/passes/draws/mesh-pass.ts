@@ -26,7 +26,7 @@ type Switch =
   | 'REFRACTION'
   | 'PRECISE'
   | 'TINTS'
-  | 'EMITTED'
+  | 'RAIN'
   | 'SPRITES'
   | 'DERIVATIVES';
 
@@ -107,7 +107,7 @@ export function describeVariant(meshPass: MeshPass, anySurface: Surface, allFeat
     REFRACTION: own.includes('REFRACTION'),
     PRECISE: own.includes('PRECISE'),
     TINTS: own.includes('TINTS'),
-    EMITTED: own.includes('EMITTED'),
+    RAIN: own.includes('RAIN'),
     DERIVATIVES: own.includes('DERIVATIVES') && surface?.hasDerivatives,
     CUTOUT: features & CUTOUT,
     DETAILED: has('detailed'),

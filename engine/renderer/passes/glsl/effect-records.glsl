@@ -1,4 +1,4 @@
-// The parts that the records of emitters and of decals share. scene/effects/effect-records.ts writes them.
+// The parts that the records of emitters and of decals share. scene/effects/ writes them.
 #include "view.glsl"
 
 // A world position as a float and what rounding took from it. Each w has half of a mask of layers.

@@ -1,9 +1,9 @@
 // A data centre GPU has few raster units, and clears a target several times faster in compute.
 layout(local_size_x = 16, local_size_y = 16) in;
-#if EMITTED
-layout(rgba16f) uniform writeonly image2D result;
-#else
+#if RAIN
 layout(r11f_g11f_b10f) uniform writeonly image2D result;
+#else
+layout(rgba16f) uniform writeonly image2D result;
 #endif
 
 void main() {

@@ -13,7 +13,17 @@ float transmittance() {
   return place.z < layers.x ? 1.0 : place.z < layers.z ? layers.y : 0.0;
 }
 
-#if EMITTED
+float softDisc() {
+  float disc = max(1.0 - dot(place.xy, place.xy), 0.0);
+  return disc * disc;
+}
+
+#if RAIN
+// A drop is too thin for a soft edge to show, so the hardware tests its depth.
+vec4 shape() {
+  return vec4(softDisc());
+}
+#else
 #include <frameplan/effect-records.glsl>
 layout(location = 2) in vec2 uv;
 layout(location = 3) flat in vec3 pictureAndSoftness;
@@ -32,15 +42,9 @@ float unoccluded() {
 
 vec4 shape() {
   vec2 alongX = dFdx(uv), alongY = dFdy(uv);
-  float disc = max(1.0 - dot(place.xy, place.xy), 0.0);
-  vec4 texel = vec4(disc * disc);
+  vec4 texel = vec4(softDisc());
   if (pictureAndSoftness.x >= 0.0) texel = textureGrad(PICTURE(pictureAndSoftness), vec3(uv, 0.0), alongX, alongY);
   return texel * unoccluded();
-}
-#else
-// Rain is too thin for a soft edge to show, so the hardware tests its depth.
-vec4 shape() {
-  return vec4((1.0 - abs(place.x)) * (1.0 - place.y * place.y));
 }
 #endif
 

@@ -1,4 +1,4 @@
-// A particle as one view draws it. Emitters and the rain both make these.
+// A particle as one view draws it.
 #include <frameplan/view.glsl>
 
 struct Quad {

@@ -1,74 +1,61 @@
-// The rain is a source of the quads that particles.ts draws. Its drops wrap about the camera, so each view moves its own.
-// They only add light, so they need no sort, and the tone map lays them over the picture.
+// Draws the emitters of scene/effects/rain.ts. Their drops only add light, so they are spared the sort and the merge: they
+// have a layer of their own, which the tone map adds.
 
-import { computePass } from '../../../frame/plan/compute-pass.js';
 import { type ResourceUse, use } from '../../../frame/plan/declarations.js';
-import { RAIN_GROUP_DROPS } from '../../jobs/view-blocks.js';
-import { addImagePass, beside, type Compile, type RenderContext, type Uses } from '../../render-context.js';
+import { RUN_WORDS, STYLE_WORDS } from '../../../scene/effects/particle-records.js';
+import { DROPS_PER_EMITTER, rainEmittersFor } from '../../../scene/effects/rain.js';
+import { beside, COMPUTED, type RenderContext, type Uses } from '../../render-context.js';
 import type { GBuffer } from '../g-buffer/g-buffer.js';
-import { DRAW_BYTES, QUAD_BYTES, quadShaders, RECORD_QUADS } from './quads.js';
+import { particlePassDefiner, QuadPasses } from './quads.js';
+import type { ParticleValues } from './record-particles.js';
 
 const FORMAT = 'rg11b10float';
-const STEP = beside(import.meta.url, 'rain-step.js');
-/** The size of a drop in rain-drops.glsl. */
-const DROP_BYTES = 16;
-const defines = { EMITTED: 0 };
 
-type DrawRain = (gBuffer: GBuffer, cover: ResourceUse | undefined) => ResourceUse;
+const define = particlePassDefiner(['RAIN']);
+export const rainPasses = {
+  quads: define.compute('rain quads', 'rain-quads'),
+  gather: define.compute('rain gather', 'gather'),
+  clear: define.compute('rain clear', 'clear'),
+  draw: define.draw('rain draw', {
+    colorFormats: [FORMAT],
+    depthFormat: 'depth32float',
+    depthWrite: false,
+    blend: 'additive',
+  }),
+};
 
-/** Returns a function that declares the simulation. That returns one that declares the draw into an additive layer. */
-export async function loadRain(compile: Compile) {
-  const [move, gather, clear, draw] = await Promise.all([
-    compile({ name: 'rain move', compute: beside(import.meta.url, 'rain-move.comp.glsl') }),
-    compile({ name: 'rain gather', compute: beside(import.meta.url, 'rain-quads.comp.glsl') }),
-    compile({ name: 'rain clear', compute: beside(import.meta.url, 'clear.comp.glsl'), defines }),
-    compile({
-      name: 'rain draw',
-      ...quadShaders,
-      defines,
-      colorFormats: [FORMAT],
-      depthFormat: 'depth32float',
-      depthWrite: false,
-      blend: 'additive',
-      cull: 'none',
-    }),
-  ]);
+/** In emitters. It is a power of two, so that heavier rain seldom needs a new plan, or 0 for no rain. */
+export const rainCapacityFor = (density: number, distance: number): number =>
+  2 ** Math.ceil(Math.log2(rainEmittersFor(density, distance)));
 
-  return (context: RenderContext, clusters: Uses): DrawRain | undefined => {
-    const { plan, shape, viewOf, view, asyncQueue: queue } = context;
-    const { rainCapacity } = shape;
-    if (rainCapacity === 0) return undefined;
-    const buffer = (name: string, size: number) =>
-      plan.importBuffer(name, (inputs) => viewOf(inputs).history.kept.buffer(name, size));
-    const drops = buffer('rain drops', rainCapacity * DROP_BYTES);
-    const groupCounts = buffer('rain counts', (rainCapacity / RAIN_GROUP_DROPS) * 4);
-    const quads = buffer('rain quads', rainCapacity * QUAD_BYTES);
-    const drawArguments = buffer('rain arguments', DRAW_BYTES);
+/** Declares the drops' quads. Returns a function that declares their draw, and gives its layer. */
+export function addRain(context: RenderContext, clusters: Uses) {
+  const { plan, shape, viewOf, width, height, asyncQueue: queue } = context;
+  if (shape.rainCapacity === 0) return undefined;
+  const bufferOf = (name: string, size: number) =>
+    plan.importBuffer(`rain ${name}`, (inputs) => viewOf(inputs).scratch.buffer(`rain ${name}`, size));
+  const [styles, runs] = [bufferOf('styles', STYLE_WORDS * 4), bufferOf('runs', shape.rainCapacity * RUN_WORDS * 4)];
+  plan.addPass({
+    name: 'upload rain',
+    queue,
+    module: beside(import.meta.url, 'upload-rain.js'),
+    values: context.values,
+    uses: { styles: use.copyDest(styles), runs: use.copyDest(runs) },
+  });
 
-    // Both passes have these as storage, so the graph puts UAV barriers between them.
-    const state = { view, drops: use.modify(drops), groupCounts: use.modify(groupCounts) };
-    const uses = { ...state, ...clusters, newQuads: use.write(quads), drawArguments: use.write(drawArguments) };
-    const step = { queue, threads: [0], imports: STEP, values: context.values } as const;
-    plan.addPass(computePass({ ...step, name: move.name, pipeline: move, uses: state }));
-    plan.addPass(computePass({ ...step, name: gather.name, pipeline: gather, uses }));
+  const values = plan.addValue((inputs): ParticleValues => {
+    const { surroundings, effects } = viewOf(inputs).values;
+    const runCount = rainEmittersFor(surroundings.rain.density, effects.rain?.distance ?? 0);
+    return { source: inputs.scene.tick.source, count: runCount * DROPS_PER_EMITTER, runCount, layers: 1 };
+  });
+  const quads = new QuadPasses(context, values, shape.rainCapacity * DROPS_PER_EMITTER, bufferOf, queue);
+  quads.make(rainPasses.quads, { styles: use.read(styles), runs: use.read(runs), ...clusters });
+  quads.reorder(rainPasses.gather);
 
-    return ({ gBufferDepth }, cover) => {
-      const layer = addImagePass(context, { pipeline: clear, uses: {}, format: FORMAT, isTarget: true });
-      const uses = {
-        view,
-        quads: use.read(quads),
-        drawArguments: use.indirect(drawArguments),
-        cover: cover ?? context.blank,
-        layer: use.color(layer),
-        depth: use.depthTest(gBufferDepth.resource),
-      };
-      plan.addPass({
-        name: draw.name,
-        module: RECORD_QUADS,
-        params: { pipeline: draw, constants: { hasCover: cover ? 1 : 0 } },
-        uses,
-      });
-      return use.read(layer);
-    };
+  return ({ gBufferDepth }: GBuffer, cover: ResourceUse | undefined): ResourceUse => {
+    const layer = plan.createTexture({ name: 'rain', format: FORMAT, width, height, usage: [...COMPUTED, 'target'] });
+    quads.fill(rainPasses.clear, { result: use.write(layer) });
+    quads.draw(rainPasses.draw, { layer: use.color(layer), depth: use.depthTest(gBufferDepth.resource) }, cover);
+    return use.read(layer);
   };
 }

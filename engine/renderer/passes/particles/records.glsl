@@ -1,9 +1,9 @@
-// The tables of one tick, which scene/effects/emitters.ts packs, and the particles that are simulated from them.
+// The records that scene/effects/particle-records.ts writes.
 #include <frameplan/effect-records.glsl>
 
 const int kMaxKeys = 8;
 
-// An emitter's values, as emitter-options.ts describes them.
+// An emitter's values, as particle-style.ts describes them.
 struct Style {
   // Where the emitter is now.
   Anchor anchor;
@@ -24,20 +24,27 @@ struct Style {
   float softness;
   float isUnlit;
   // Of the colours, the opacities and the sizes.
-  vec4 keyCounts;
+  vec3 keyCounts;
+  float wrap;
   vec4 colors[kMaxKeys];
   float sizes[kMaxKeys];
 };
 
 readonly buffer Styles { Style styles[]; };
 
-// Positions are relative to the anchor. A dead one has no opacity.
-struct Particle {
-  vec3 head;
-  float size;
-  vec3 tail;
-  float angle;
-  vec4 color;
-  uint style;
-  float frame;
+// As births.ts describes. `first`, `id`, `position`, `age` and `phase` are of its oldest particle.
+struct Run {
+  vec3 right;
+  float first;
+  vec3 up;
+  float id;
+  vec3 back;
+  float style;
+  vec3 position;
+  float age;
+  vec3 stride;
+  float interval;
+  // Its time of birth, in lifetimes.
+  float phase;
+  float seed;
 };

@@ -3,31 +3,18 @@
 #include <frameplan/sampling.glsl>
 #include "records.glsl"
 
-layout(local_size_x = 64) in;
-layout(push_constant) uniform Constants {
-  uint count;
-  uint runCount;
-};
-
-// As births.ts describes. `first`, `id`, `position`, `age` and `phase` are of its oldest particle.
-struct Run {
-  vec3 right;
-  float first;
-  vec3 up;
-  float id;
-  vec3 back;
-  float style;
-  vec3 position;
-  float age;
-  vec3 stride;
-  float interval;
-  // Its time of birth, in lifetimes.
-  float phase;
-  float seed;
-};
-
 readonly buffer Runs { Run runs[]; };
-writeonly buffer NewParticles { Particle newParticles[]; };
+
+// Positions are relative to the anchor. A dead one has no opacity.
+struct Particle {
+  vec3 head;
+  float size;
+  vec3 tail;
+  float angle;
+  vec4 color;
+  uint style;
+  float frame;
+};
 
 struct Path {
   vec3 start;
@@ -37,7 +24,7 @@ struct Path {
   vec3 ownEddy;
 };
 
-uint findRun(uint particle) {
+uint findRun(uint particle, uint runCount) {
   uint first = 0u, end = runCount;
   while (end - first > 1u) {
     uint middle = (first + end) / 2u;
@@ -73,21 +60,20 @@ Path pathOf(Run run, uint style, float place, vec4 born, vec4 thrown, vec4 drift
   float phase = (run.phase + place * run.interval / styles[style].lifetime) / 64.0;
   vec3 swell = sin(2.0 * kPi * fract(phase * vec3(29.0, 37.0, 23.0)));
   vec3 commonEddy = 2.0 * kPi * fract(phase * vec3(83.0, 59.0, 101.0)) + 2.0 * swell + 1.5 * inBall.zxy + run.seed;
-  return Path(run.position + run.stride * place + axes * (inBall * styles[style].radius),
+  vec3 scatter = styles[style].wrap > 0.0 ? born.xyz * styles[style].wrap : axes * (inBall * styles[style].radius);
+  return Path(run.position + run.stride * place + scatter,
               axes * velocity * (1.0 - styles[style].variation * thrown.z), commonEddy, 2.0 * kPi * drifting.xyz);
 }
 
-void main() {
-  uint index = gl_GlobalInvocationID.x;
-  if (index >= count) return;
-  Run run = runs[findRun(index)];
+Particle particleAt(uint index, uint runCount) {
+  Run run = runs[findRun(index, runCount)];
   uint style = uint(run.style), place = index - uint(run.first), id = uint(run.id) + place & 0xffffffu, seed = uint(run.seed);
   vec4 born = randomsOf(uvec3(id, seed, 0u)), thrown = randomsOf(uvec3(id, seed, 1u)), drifting = randomsOf(uvec3(id, seed, 2u));
   vec2 turning = randomsOf(uvec3(id, seed, 3u)).xy;
   float variation = styles[style].variation, spin = styles[style].spin;
   float age = max(run.age - run.interval * float(place), 0.0), life = age / (styles[style].lifetime * (1.0 - variation * born.w));
 
-  vec3 lastKeys = styles[style].keyCounts.xyz - 1.0, keys = min(life, 1.0) * lastKeys, between = fract(keys);
+  vec3 lastKeys = styles[style].keyCounts - 1.0, keys = min(life, 1.0) * lastKeys, between = fract(keys);
   uvec3 low = uvec3(keys), high = uvec3(min(floor(keys) + 1.0, lastKeys));
   vec3 color = mix(styles[style].colors[low.x].rgb, styles[style].colors[high.x].rgb, between.x);
   float opacity = life < 1.0 ? mix(styles[style].colors[low.y].a, styles[style].colors[high.y].a, between.y) : 0.0;
@@ -95,6 +81,6 @@ void main() {
 
   Path path = pathOf(run, style, float(place), born, thrown, drifting);
   float angle = spin > 0.0 ? 2.0 * kPi * turning.x + spin * age * (2.0 * turning.y - 1.0) : 0.0;
-  newParticles[index] = Particle(positionAt(style, path, age), size, positionAt(style, path, max(age - styles[style].stretch, 0.0)),
-                                 angle, vec4(color, opacity), style, floor(life * styles[style].frames.x * styles[style].frames.y));
+  return Particle(positionAt(style, path, age), size, positionAt(style, path, max(age - styles[style].stretch, 0.0)),
+                  angle, vec4(color, opacity), style, floor(life * styles[style].frames.x * styles[style].frames.y));
 }
