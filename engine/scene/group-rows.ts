@@ -6,7 +6,7 @@ import type { RowWatcher } from './storage/changed-rows.js';
 import type { ColumnLayout, Columns } from './storage/columns.js';
 import { CELL_ROWS, cellsFor } from './storage/columns.js';
 import type { EditList, SealedEdits } from './storage/edit-list.js';
-import { RowPool } from './storage/row-pool.js';
+import { type RestClock, RowPool } from './storage/row-pool.js';
 import { StagedTable } from './storage/staged-table.js';
 import { LIGHT_WORDS, type World } from './storage/world.js';
 
@@ -172,9 +172,8 @@ export class GroupRows {
     }
   }
 
-  /** `age` counts the scene's frames. */
-  seal(edits: EditList, age: number, version: number): void {
-    this.pool.enterFrame(age);
+  seal(edits: EditList, clock: RestClock, isFrame: boolean, version: number): void {
+    this.pool.enterTick(clock, isFrame);
     if (this.pool.restingCount > 0) this.world.isEdited = true;
     this.places.seal(edits);
     if (!this.table.seal(edits)) return;

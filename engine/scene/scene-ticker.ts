@@ -17,13 +17,12 @@ import { CELL_ROWS } from './storage/columns.js';
 import type { SealedEdits } from './storage/edit-list.js';
 import { EditList, MAX_KEPT_WORDS } from './storage/edit-list.js';
 import type { MaterialKinds } from './storage/material-uses.js';
-import { REUSE_DELAY_FRAMES } from './storage/row-pool.js';
 import type { WorldView } from './storage/world.js';
 import type { SceneClock, System } from './system.js';
 
 /** A burst of frames that wait in line leaves more journals than steady frames can use. */
 const MAX_SPARE_JOURNALS = 8;
-/** Beyond this a still ages them as one frame does, so that a scene that only renders stills also reuses its rows. */
+/** Beyond this, a still ages the rows that no frame has seen. */
 const MAX_RESTING_ROWS = 4096;
 /** Packing costs the views their history, so narrower gaps stay while there is memory for them. */
 const MAX_EMPTY_SHARE = 0.9;
@@ -83,7 +82,7 @@ export class SceneTicker {
   readonly decals: Decals;
   /** How many frames the systems have seen. */
   private number = 0;
-  /** The clock by which removed rows and cells rest. */
+  /** Of `RestClock`. */
   private age = 0;
   private source: CullSource | undefined;
   private drawSource: DrawSource | undefined;
@@ -100,8 +99,8 @@ export class SceneTicker {
   private isShortOfMemory = false;
   private hasBeenShortOfMemory = false;
   private readonly spareJournals: Uint32Array[] = [];
-  /** Disposed groups, each with the age from which its cells can be reused. */
-  private readonly leaving = new Map<Group, number>();
+  /** The number of disposed groups whose rows still rest. */
+  private leavingCount = 0;
 
   constructor(
     private readonly scene: SceneCore,
@@ -138,7 +137,7 @@ export class SceneTicker {
     this.tree.update();
     const particles = this.emitters.all.size > 0 ? this.emitters.tick(clock.deltaTime) : undefined;
     const decals = this.decals.all.size > 0 ? this.decals.tick() : undefined;
-    if (world.isEdited) this.sealGroups(editList, version);
+    if (world.isEdited) this.sealGroups(editList, step !== undefined, version);
     const shared = library.seal(editList, frame);
     const instances = animator?.seal(editList);
     const edits = editList.seal(version, this.spareJournals);
@@ -191,16 +190,24 @@ export class SceneTicker {
     };
   }
 
-  private sealGroups(edits: EditList, version: number): void {
+  private sealGroups(edits: EditList, isFrame: boolean, version: number): void {
     const { world } = this.scene;
     this.tree.seal(edits, version);
     const allRows = [...this.tree.groups];
-    for (const group of this.groups)
-      if (!group.isDisposed || !this.releaseCells(group, version)) allRows.push(group.rows);
+    this.leavingCount = 0;
+    for (const group of this.groups) {
+      if (group.isDisposed && group.rows.restingCount === 0) {
+        this.releaseCells(group, version);
+        continue;
+      }
+      allRows.push(group.rows);
+      if (group.isDisposed) this.leavingCount++;
+    }
     // Groups whose cells are not yet released need later ticks to come here too.
-    world.isEdited = this.leaving.size > 0;
+    world.isEdited = this.leavingCount > 0;
     if (this.needsPacking) this.pack(allRows, version);
-    for (const rows of allRows) rows.seal(edits, this.age, version);
+    const clock = { frames: this.number, age: this.age };
+    for (const rows of allRows) rows.seal(edits, clock, isFrame, version);
     this.worldView = world.seal(edits);
     this.filled = allRows.filter(({ sealed }) => sealed.count > 0);
     this.groupViews = this.filled.map(({ sealed }) => sealed);
@@ -245,22 +252,16 @@ export class SceneTicker {
       this.spareJournals.push(journal);
   }
 
-  /** Whether so many rows rest that a still must count as a frame. */
+  /** Whether so many rows rest that stills must age them. */
   private get isCrowded(): boolean {
     let resting = 0;
     for (const rows of this.filled) resting += rows.restingCount;
-    return resting + this.leaving.size * CELL_ROWS > MAX_RESTING_ROWS;
+    return resting + this.leavingCount * CELL_ROWS > MAX_RESTING_ROWS;
   }
 
-  /** Frees a disposed group's cells after REUSE_DELAY_FRAMES frames. Returns whether it did. */
-  private releaseCells(group: Group, version: number): boolean {
-    const from = this.leaving.get(group) ?? this.age + REUSE_DELAY_FRAMES;
-    this.leaving.set(group, from);
-    if (from > this.age) return false;
+  private releaseCells(group: Group, version: number): void {
     group.rows.leaveWorld();
     this.groups.delete(group);
-    this.leaving.delete(group);
     this.vacatedAt = version;
-    return true;
   }
 }

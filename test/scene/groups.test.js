@@ -228,6 +228,24 @@ test('stills do not age removed rows, until thousands rest', async () => {
   expect(Math.max(...(await churn(5000)))).toBeLessThanOrEqual(10 + 8 * 5000);
 });
 
+test('however many rows rest, stills age none that a frame has seen, nor its cell', async () => {
+  const { engine, scene } = stage();
+  const shot = { scene, camera: scene.addCamera(), size: [8, 8], view: 'albedo' };
+  const [kept, disposed] = [scene.createGroup(), scene.createGroup()];
+  const seen = kept.spawnMany(5000);
+  const [id] = disposed.rows.idsOf(disposed.spawn());
+  await engine.render(shot);
+  await engine.frame(shot);
+  kept.removeMany(seen);
+  disposed.dispose();
+  for (let round = 0; round < 8; round++) await engine.render(shot);
+  const other = scene.createGroup();
+  expect(other.rows.idsOf(other.spawn())).not.toEqual([id]);
+  expect(kept.spawn()).toBe(5000);
+  for (let round = 0; round < 6; round++) await engine.frame(shot);
+  expect(kept.spawn()).toBe(0);
+});
+
 test('an object that a system makes infinite is not drawn, and its neighbours are', async () => {
   const { scene, mesh, colorAt } = stage();
   const group = scene.createGroup({ columns: { velocity: 'vec3' }, lights: [{ intensity: 1, range: 1 }] });

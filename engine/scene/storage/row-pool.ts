@@ -4,7 +4,15 @@ import { MAX_FRAMES_IN_FLIGHT } from '../../frame/plan/bucket.js';
  * A removed row or cell is reused only after this many of its scene's frames. So a new object never inherits the old
  * one's motion vector, pick result or system request.
  */
-export const REUSE_DELAY_FRAMES = MAX_FRAMES_IN_FLIGHT + 2;
+const REUSE_DELAY_FRAMES = MAX_FRAMES_IN_FLIGHT + 2;
+
+/** What removed rows rest by. */
+export interface RestClock {
+  /** For a row that a frame may have seen. Stills never count. */
+  frames: number;
+  /** For one that only stills have seen. They count while many rows rest, so that a scene of stills alone stays small. */
+  age: number;
+}
 
 /** Gives out rows, and takes them back. Which row comes next depends on the calls alone, never on timing. */
 export class RowPool {
@@ -14,7 +22,10 @@ export class RowPool {
   restingCount = 0;
   private readonly free: number[] = [];
   private returned: number[] = [];
-  private readonly resting: { rows: number[]; until: number }[] = [];
+  private readonly resting: Record<keyof RestClock, { rows: number[]; until: number }[]> = { frames: [], age: [] };
+  /** No frame has seen a row from here on. */
+  private seenEnd = 0;
+  private frames: number | undefined;
 
   take(): number {
     return this.free.pop() ?? this.end++;
@@ -25,14 +36,26 @@ export class RowPool {
     this.restingCount++;
   }
 
-  /** The frames of stills may have the number of the frame before them. */
-  enterFrame(number: number): void {
+  /** For each tick that has an edit or a resting row. */
+  enterTick(clock: RestClock, isFrame: boolean): void {
+    if (isFrame || clock.frames > (this.frames ?? clock.frames)) this.seenEnd = this.end;
+    this.frames = clock.frames;
     if (this.returned.length > 0) {
-      this.resting.push({ rows: this.returned.sort((a, b) => b - a), until: number + REUSE_DELAY_FRAMES });
+      const rows = this.returned.sort((a, b) => b - a);
+      const firstSeen = rows.findIndex((row) => row < this.seenEnd);
+      const unseen = rows.splice(0, firstSeen < 0 ? rows.length : firstSeen);
+      if (unseen.length > 0) this.resting.age.push({ rows: unseen, until: clock.age + REUSE_DELAY_FRAMES });
+      if (rows.length > 0) this.resting.frames.push({ rows, until: clock.frames + REUSE_DELAY_FRAMES });
       this.returned = [];
     }
-    while (this.resting[0]?.until <= number) {
-      const rows = this.resting.shift()?.rows ?? [];
+    if (this.restingCount === 0) return;
+    this.wake('age', clock);
+    this.wake('frames', clock);
+  }
+
+  private wake(by: keyof RestClock, clock: RestClock): void {
+    while (this.resting[by][0]?.until <= clock[by]) {
+      const rows = this.resting[by].shift()?.rows ?? [];
       for (const row of rows) this.free.push(row);
       this.restingCount -= rows.length;
     }
