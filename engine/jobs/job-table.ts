@@ -117,7 +117,7 @@ export class JobTable {
         if (task === this.firstOpen) this.firstOpen++;
         continue;
       }
-      if (!this.areFinished(tasks, tasks[task].after)) {
+      if (this.lastUnfinished(tasks, tasks[task].after) >= 0) {
         outcome = NOTHING_READY;
         continue;
       }
@@ -165,14 +165,16 @@ export class JobTable {
     return false;
   }
 
-  areFinished(tasks: readonly TaskShape[], which: readonly number[]): boolean {
-    for (let index = 0; index < which.length; index++) {
+  /** The last of those tasks that has not finished, or -1. A task with no jobs stands for those that it comes after. */
+  private lastUnfinished(tasks: readonly TaskShape[], which: readonly number[]): number {
+    for (let index = which.length - 1; index >= 0; index--) {
       const task = which[index];
       const { chunks, after } = tasks[task];
-      if (Atomics.load(this.words, TASKS + task * LINE + FINISHED) < chunks) return false;
-      if (chunks === 0 && !this.areFinished(tasks, after)) return false;
+      if (Atomics.load(this.words, TASKS + task * LINE + FINISHED) < chunks) return task;
+      const earlier = chunks === 0 ? this.lastUnfinished(tasks, after) : -1;
+      if (earlier >= 0) return earlier;
     }
-    return true;
+    return -1;
   }
 
   /**
@@ -180,15 +182,13 @@ export class JobTable {
    * for each task would cost a worker about as much as recording it.
    */
   finishedOrAwait(tasks: readonly TaskShape[], which: readonly number[]): boolean {
-    for (let index = which.length - 1; index >= 0; index--) {
-      const task = which[index];
-      const { chunks, after } = tasks[task];
-      const finished = TASKS + task * LINE + FINISHED;
-      if (chunks === 0 && !this.finishedOrAwait(tasks, after)) return false;
-      if (Atomics.load(this.words, finished) >= chunks) continue;
-      Atomics.store(this.words, AWAITED, task + 1);
-      // A worker that ends it after this read sees the store.
-      if (Atomics.load(this.words, finished) < chunks) return false;
+    // It looks again after each store. A worker that ends the task after that look sees the store.
+    let task = this.lastUnfinished(tasks, which);
+    while (task >= 0) {
+      const awaited = task;
+      Atomics.store(this.words, AWAITED, awaited + 1);
+      task = this.lastUnfinished(tasks, which);
+      if (task === awaited) return false;
     }
     return true;
   }
