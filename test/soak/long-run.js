@@ -13,7 +13,7 @@ import { visit } from './visit.js';
 const MAX_CHECKPOINTS = 10;
 const WORKERS = [1, 4, 2, 3];
 const CHECKED_EVERY = 13;
-/** A visit loads and compiles, so one in every period would take most of a long run's time. */
+/** A visit loads and compiles, so one in every period would take most of a long run's time. They come first in a stretch. */
 const MAX_VISITS_PER_CHECKPOINT = 12;
 
 /** How far each may rise from the end of the warm-up. Threads that come and go leave the C heap uneven. */
@@ -31,7 +31,6 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
   const wanted = frames ?? (engine.info.adapterKind === 'software' ? 9_000 : 100_000);
   const checkpoints = Math.max(3, Math.min(Math.floor(wanted / PERIOD), MAX_CHECKPOINTS));
   const stretch = Math.ceil(wanted / checkpoints / PERIOD) * PERIOD;
-  const visitEvery = Math.ceil(stretch / PERIOD / MAX_VISITS_PER_CHECKPOINT) * PERIOD;
   const churn = createChurn(engine);
   ageCounters(engine, churn.scene, stretch);
   console.log(`${engine.info.adapter}, ${engine.info.backend}: ${stretch * checkpoints} frames`);
@@ -78,7 +77,7 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
     let last;
     for (const end = number + stretch; number < end; number++) {
       // The scene is edited and the next frame frozen while the workers still record this one.
-      if ((number % stretch) % visitEvery === PERIOD / 2) await visit(engine);
+      if (number % PERIOD === PERIOD / 2 && number % stretch < MAX_VISITS_PER_CHECKPOINT * PERIOD) await visit(engine);
       const recording = last;
       last = render(number);
       await recording;
