@@ -54,7 +54,18 @@ function createWorld(engine) {
       page: (seed) => prop.material.set({ texture: atlas.stream(imageOf(seed)) }),
       mesh: (seed) => prop.set({ mesh: own(engine.createMesh(shapes.box())), scale: [0.5, 0.3 + seed / 20, 0.5] }),
       move: (seed) => poster.set({ position: [-0.5, seed / 10 - 0.5, 0.5] }),
-      environment: () => scene.set({ sky: null, environment: own(new EnvironmentMap(engine.loop, studio)) }),
+      environment: () =>
+        scene.set({ sky: null, environment: own(new EnvironmentMap(engine.loop, studio)), environmentIntensity: 1 }),
+      daylight: (seed) =>
+        scene.set({
+          sky: 'daylight',
+          environmentIntensity: 1e-4,
+          sun: { direction: [1, seed / 9, 3], illuminance: 2 },
+        }),
+      ground(seed) {
+        scene.set({ ground: { position: [0, -1 - seed / 50, 0] } });
+        Object.assign(stage.camera, { position: [0, 1.5, 5], lookAt: [0, -0.3, 0] });
+      },
       color: (seed) => paintColor.set({ baseColor: colorOf(seed).map((byte) => byte / 255) }),
     },
     requests: {
@@ -138,6 +149,8 @@ const TRANSFERS_OF = {
   mesh: ['upload'],
   move: ['upload'],
   environment: ['environment upload'],
+  daylight: ['upload'],
+  ground: ['upload'],
   color: ['clear'],
 };
 const step = fc.constantFrom(...Object.keys(TRANSFERS_OF)).chain((edit) =>
@@ -206,6 +219,28 @@ test('whatever fails among concurrent requests, each of the others is right or r
     expect.arrayContaining(['JOB_FAILED', 'THREAD_DIED', 'OUT_OF_MEMORY', 'BAD_ARGUMENT', 'LOST_WORK']),
   );
 }, 180_000);
+
+test('a frame that was queued behind a failed one reads none of its history', async () => {
+  async function lastOf(how, cut) {
+    const stage = createStage(shared.engine, { environment: [1, 1, 1] });
+    const tile = stage.add(square(), { baseColor: [1, 0, 0] }, { rotation: [0, 0, 0.2, 0.98], scale: [0.5, 0.5, 1] });
+    const frame = (more) =>
+      stage.frame({ view: 'lit', effects: { ...stage.shot.effects, antiAliasing: true }, ...more });
+    const first = frame();
+    tile.set({ position: [0.1, 0, 0] });
+    const declare = (graph) =>
+      graph.addPass({ name: 'bad', module: job('misbehave'), params: { how }, uses: {}, keep: true });
+    const pass = stage.scene.addPass({ name: 'bad', after: 'lighting', declare });
+    const second = frame();
+    pass.remove();
+    const [, { status }, { value }] = await Promise.allSettled([first, second, frame({ cut })]);
+    expect(status).toBe(how === 'throws' ? 'rejected' : 'fulfilled');
+    return value.pixels;
+  }
+  const afterCut = await lastOf('nothing', true);
+  expect(await lastOf('nothing', false)).not.toEqual(afterCut);
+  expect(await lastOf('throws', false)).toEqual(afterCut);
+});
 
 test('a failure reaches the frames that were frozen to read its results, and no others', async () => {
   const { engine } = shared;
