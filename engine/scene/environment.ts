@@ -68,7 +68,8 @@ export interface Environment {
   readonly sun: Omit<Part<'sun'>, 'shadowDistance'> & { shadowDistance?: number };
   /** What was asked of the sun. The rest depends on the sky. */
   readonly givenSun: GivenSun;
-  readonly rain: Part<'rain'>;
+  /** The wind has carried the drops by `drift + velocity * time`, so a new velocity takes them on from where they are. */
+  readonly rain: Part<'rain'> & { drift: Vec3 };
   readonly ground: Ground | undefined;
 }
 
@@ -205,9 +206,14 @@ function daylightValuesOf(given: GivenSun): Pick<Environment, 'map' | 'sky' | 'd
   };
 }
 
-function rainOf(given: SceneOptions['rain']): Environment['rain'] {
-  const { density, velocity = [0, -8, 0] } = given ?? { density: 0 };
-  return { density: amount('rain.density', density), velocity: vector('rain.velocity', velocity) };
+const NO_RAIN: Environment['rain'] = { density: 0, velocity: [0, -8, 0], drift: [0, 0, 0] };
+
+function rainOf(given: SceneOptions['rain'], before: Environment['rain'], time: number): Environment['rain'] {
+  if (!given) return NO_RAIN;
+  const density = amount('rain.density', given.density);
+  const velocity = given.velocity === undefined ? NO_RAIN.velocity : vector('rain.velocity', given.velocity);
+  const drift = toVec3(velocity.map((speed, axis) => before.drift[axis] + (before.velocity[axis] - speed) * time));
+  return { density, velocity, drift };
 }
 
 function groundOf(given: SceneOptions['ground']): Ground | undefined {
@@ -227,12 +233,17 @@ export const defaultEnvironment: Environment = {
   daylight: undefined,
   sun: sunOf({}),
   givenSun: {},
-  rain: rainOf(null),
+  rain: NO_RAIN,
   ground: undefined,
 };
 
-/** Each part that is given replaces the one before, whole. */
-export function changeEnvironment(before: Environment, options: SceneOptions, owner: unknown): Environment {
+/** Each part that is given replaces the one before, whole. `time` is the scene's. */
+export function changeEnvironment(
+  before: Environment,
+  options: SceneOptions,
+  owner: unknown,
+  time: number,
+): Environment {
   checkKeys('a scene', options, sceneKeys);
   const { environment, environmentIntensity, environmentRotation, background, sky, fog, sun, rain, ground } = options;
   if (typeof sky !== 'string') checkKeys('sky', sky ?? {}, partKeys.sky);
@@ -260,7 +271,7 @@ export function changeEnvironment(before: Environment, options: SceneOptions, ow
     daylight: undefined,
     sun: givenSun === before.givenSun && !before.daylight ? before.sun : sunOf(givenSun),
     ...(isDaylight && daylightValuesOf(givenSun)),
-    rain: rain === undefined ? before.rain : rainOf(rain),
+    rain: rain === undefined ? before.rain : rainOf(rain, before.rain, time),
     ground: ground === undefined ? before.ground : groundOf(ground),
   };
 }

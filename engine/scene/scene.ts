@@ -70,7 +70,7 @@ export class Scene {
     library: Library,
     options: SceneOptions,
   ) {
-    this.environment = changeEnvironment(defaultEnvironment, options, owner);
+    this.environment = changeEnvironment(defaultEnvironment, options, owner, 0);
     this.core = new SceneCore(owner, library);
     this.tree = new ObjectTree(this.core);
     this.ticker = new SceneTicker(this.core, this.tree, this.allGroups);
@@ -140,7 +140,7 @@ export class Scene {
    */
   set(options: SceneOptions): void {
     this.core.checkNotDisposed();
-    this.environment = changeEnvironment(this.environment, options, this.owner);
+    this.environment = changeEnvironment(this.environment, options, this.owner, this.time);
   }
 
   /**

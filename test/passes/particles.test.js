@@ -248,6 +248,15 @@ describe('particles', () => {
     expect(shiftBetween(await look(rain, 1 / 8), await look(rain))).toEqual([2, 3]);
   });
 
+  test('of the rain turn with the wind from where they are', async () => {
+    const look = createRainStage();
+    const [east, west] = [2, -2].map((x) => ({ density: 4, velocity: [x, -3, 0] }));
+    await look(east, 1000.3);
+    const [before, turning, after] = [await look(east, 1 / 8), await look(west, 1 / 8), await look(west)];
+    expect(shiftBetween(before, turning)).toEqual([2, 3]);
+    expect(shiftBetween(turning, after)).toEqual([-2, 3]);
+  });
+
   test('of the rain fall everywhere once it starts, and keep their paths when it thickens', async () => {
     const look = createRainStage();
     expect(Math.max(...(await look(null)))).toBe(0);

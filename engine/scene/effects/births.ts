@@ -32,19 +32,20 @@ const along = (from: Vec3, step: Vec3, times: number): Vec3 => [
   from[2] + step[2] * times,
 ];
 
-/** The living particles of an emitter at the origin that has always emitted at its rate. */
-export function steadyRun(style: ParticleStyle, time: number): Run {
+/** The living particles of an emitter that has always emitted, and moves as they do. At `time` it is at `position`. */
+export function steadyRun(style: ParticleStyle, time: number, position: Vec3): Run {
   const [count, interval] = [Math.floor(style.rate * style.lifetime), 1 / style.rate];
   const id = Math.floor(time * style.rate);
+  const bornAt = (id + 1 - count) * interval;
   return {
     style,
     axes: WORLD_AXES,
     count,
     id,
-    bornAt: (id + 1 - count) * interval,
-    position: ZERO,
+    bornAt,
+    position: along(position, style.velocity, bornAt - time),
     interval,
-    step: ZERO,
+    step: along(ZERO, style.velocity, interval),
   };
 }
 

@@ -1,6 +1,7 @@
 // A scene's rain is emitters that wrap about the camera. Each view's `distance` sets their size, so each view packs its
 // own. They keep no births, so a change of the rain shows everywhere at once.
 
+import { toVec3 } from '../../common/values.js';
 import type { Environment } from '../environment.js';
 import { WORLD_LAYERS, WORLD_WORDS } from '../hierarchy/world-transforms.js';
 import { steadyRun } from './births.js';
@@ -34,14 +35,16 @@ export const rainEmittersFor = (density: number, distance: number): number =>
   Math.ceil(Math.min(density * (2 * distance) ** 3, MAX_PARTICLES) / DROPS_PER_EMITTER);
 
 export function packRain(
-  { density, velocity }: Environment['rain'],
+  { density, velocity, drift }: Environment['rain'],
   distance: number,
   time: number,
 ): Record<'styles' | 'runs', Float32Array> {
   const style = { ...dropStyle, wrap: 2 * distance, velocity, turbulence: GUSTS * Math.hypot(...velocity) };
   const styles = new Float32Array(STYLE_WORDS);
   writeStyle(styles, 0, style, world);
-  const [emitters, run] = [rainEmittersFor(density, distance), steadyRun(style, time)];
+  // The emitters go with the wind. So a drop's place depends on how far that has blown, and not on its age times the wind now.
+  const position = toVec3(velocity.map((speed, axis) => (drift[axis] + speed * time) % style.wrap));
+  const [emitters, run] = [rainEmittersFor(density, distance), steadyRun(style, time, position)];
   const runs = new Float32Array(emitters * RUN_WORDS);
   for (let seed = 0; seed < emitters; seed++)
     writeRun(runs, seed * RUN_WORDS, run, { world, time, seed }, seed * DROPS_PER_EMITTER, 0);
