@@ -1,4 +1,4 @@
-// Simulates, culls, orients and shades particles for one view. Each workgroup then sorts its own from far to near.
+// Simulates, culls, orients and shades particles for one view. Each workgroup then lists its own visible ones.
 #include "quad.glsl"
 #include "simulation.glsl"
 #include "sort-key.glsl"
@@ -16,8 +16,6 @@ writeonly buffer NewGroupCounts { uint newGroupCounts[]; };
 
 // The file that includes this one fills the quad's colours. `sides` are its directions to the right and up.
 void shadeQuad(uint index, Particle particle, vec3 centre, mat2x3 sides);
-
-shared uint depthKeys[kThreads];
 
 // Moves a point by whole periods, to the cube about `centre`.
 vec3 wrapped(vec3 position, vec3 centre, float period) {
@@ -67,17 +65,40 @@ uint makeQuad(uint index) {
   return depthKeyOf(-point.z);
 }
 
+// `rankOf` gives how many of the workgroup's particles come before this thread's, and how many are shown.
+#if RAIN
+shared uint shownBits[kThreads / 32u];
+
+// Drops only add light, so they keep their order.
+uvec2 rankOf(uint thread, uint key) {
+  uint own = thread / 32u, bit = 1u << thread % 32u;
+  if (thread < kThreads / 32u) shownBits[thread] = 0u;
+  barrier();
+  if (key != kHiddenKey) atomicOr(shownBits[own], bit);
+  barrier();
+  uvec2 counts = uvec2(bitCount(shownBits[own] & bit - 1u), 0u);
+  for (uint word = 0u; word < kThreads / 32u; word++) counts += uint(bitCount(shownBits[word])) * uvec2(word < own, 1u);
+  return counts;
+}
+#else
+shared uint depthKeys[kThreads];
+
+// From far to near.
+uvec2 rankOf(uint thread, uint key) {
+  depthKeys[thread] = key;
+  barrier();
+  uvec2 counts = uvec2(0u);
+  [[dont_unroll]] for (uint other = 0u; other < kThreads; other++)
+    counts += uvec2(comesBefore(uvec2(depthKeys[other], other), uvec2(key, thread)), depthKeys[other] != kHiddenKey);
+  return counts;
+}
+#endif
+
 void main() {
   uint thread = gl_LocalInvocationIndex, index = gl_GlobalInvocationID.x, key = kHiddenKey;
   if (index < count) key = makeQuad(index);
-  depthKeys[thread] = key;
-  barrier();
-
-  uint rank = 0u, shown = 0u;
-  [[dont_unroll]] for (uint other = 0u; other < kThreads; other++) {
-    rank += uint(comesBefore(uvec2(depthKeys[other], other), uvec2(key, thread)));
-    shown += uint(depthKeys[other] != kHiddenKey);
-  }
-  newOrder[index - thread + rank] = uvec2(key, index);
-  if (thread == 0u) newGroupCounts[gl_WorkGroupID.x] = shown;
+  uvec2 rank = rankOf(thread, key);
+  // The sort reads the hidden keys too.
+  if (RAIN == 0 || key != kHiddenKey) newOrder[index - thread + rank.x] = uvec2(key, index);
+  if (thread == 0u) newGroupCounts[gl_WorkGroupID.x] = rank.y;
 }
