@@ -231,6 +231,22 @@ describe('particles', () => {
     expect(Math.max(...(await redsFrom(0, { far: 20, near: wrap / 2 })))).toBe(0);
   });
 
+  test('that wrap stay in place far out, when the origin moves and when their emitter leaps', async () => {
+    const stage = createEmitterStage();
+    const wrap = Math.fround(7.3);
+    const emitter = stage.emit({ wrap, size: 0.3, opacity: 0.1, alphaMode: 'additive' }, 2000);
+    const redsFrom = async (x) => {
+      Object.assign(stage.camera, { position: [x, 0, 5], lookAt: [x, 0, 0] });
+      return redsOf(await stage.look('lit'));
+    };
+    const here = await redsFrom(0);
+    const worstChangeAt = async (x) => Math.max(...(await redsFrom(x)).map((red, at) => Math.abs(red - here[at])));
+    expect(Math.max(...here)).toBeGreaterThan(100);
+    for (const periods of [1_370_001, -1_370_400]) expect(await worstChangeAt(periods * wrap)).toBeLessThanOrEqual(2);
+    emitter.set({ position: [1e7 + 0.4, 0, 0] });
+    expect(await worstChangeAt(0)).toBeLessThanOrEqual(2);
+  });
+
   function createRainStage() {
     const stage = createEmitterStage({ environment: [0.1, 0.1, 0.1] });
     Object.assign(stage.camera, { far: 2, ev100: -12 });

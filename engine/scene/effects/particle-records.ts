@@ -57,10 +57,12 @@ export function writeRun(
   style: number,
 ): void {
   const lag = 1 - run.style.follow;
+  // Whole periods are dropped here, where they cost no digits. The GPU's period is a float.
+  const period = Math.fround(run.style.wrap) || Number.POSITIVE_INFINITY;
   for (let axis = 0; axis < 3; axis++) {
     for (let column = 0; column < 3; column++) words[at + column * 4 + axis] = run.axes[column * 3 + axis];
-    words[at + 12 + axis] = (run.position[axis] - world[TRANSLATION + axis]) * lag;
-    words[at + 16 + axis] = run.step[axis] * lag;
+    words[at + 12 + axis] = ((run.position[axis] - world[TRANSLATION + axis]) * lag) % period;
+    words[at + 16 + axis] = (run.step[axis] * lag) % period;
   }
   words[at + 3] = first;
   words[at + 7] = run.id % ID_PERIOD;

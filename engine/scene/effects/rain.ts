@@ -43,7 +43,7 @@ export function packRain(
   const styles = new Float32Array(STYLE_WORDS);
   writeStyle(styles, 0, style, world);
   // The emitters go with the wind. So a drop's place depends on how far that has blown, and not on its age times the wind now.
-  const position = toVec3(velocity.map((speed, axis) => (drift[axis] + speed * time) % style.wrap));
+  const position = toVec3(velocity.map((speed, axis) => drift[axis] + speed * time));
   const [emitters, run] = [rainEmittersFor(density, distance), steadyRun(style, time, position)];
   const runs = new Float32Array(emitters * RUN_WORDS);
   for (let seed = 0; seed < emitters; seed++)

@@ -22,6 +22,27 @@ vec3 wrapped(vec3 position, vec3 centre, float period) {
   return period > 0.0 ? position - period * round((position - centre) / period) : position;
 }
 
+// Any two floats' upper halves, or what is left of them, have an exact product: Dekker, 1971.
+vec3 upperHalfOf(vec3 value) {
+  return uintBitsToFloat(floatBitsToUint(value) & 0xfffff000u);
+}
+
+// As `wrapped` about zero, for a position so far out that the product would be rounded by a metre.
+vec3 remainderOf(vec3 position, float period) {
+  vec3 turns = round(position / period), manyTurns = upperHalfOf(turns), fewTurns = turns - manyTurns;
+  vec3 most = upperHalfOf(vec3(period)), rest = period - most;
+  precise vec3 remainder = position - manyTurns * most - manyTurns * rest - fewTurns * most - fewTurns * rest;
+  return remainder;
+}
+
+// One that wraps is brought near the origin, or it would round the particles' motion away.
+vec3 anchorOf(uint style) {
+  Anchor anchor = styles[style].anchor;
+  float wrap = styles[style].wrap;
+  if (wrap == 0.0) return positionOf(anchor);
+  return remainderOf(anchor.high.xyz, wrap) - remainderOf(view.origin, wrap) + (anchor.low.xyz - view.originRemainder);
+}
+
 bool isInView(vec3 point, float radius) {
   vec2 slack = radius * sqrt(1.0 + view.halfExtent * view.halfExtent * view.perspective);
   vec2 pixel = screenPointOf(vec3(point.xy, min(point.z, -view.near))).xy;
@@ -34,9 +55,7 @@ uint makeQuad(uint index) {
   Particle particle = particleAt(index, runCount);
   uint style = particle.style;
   float wrap = styles[style].wrap;
-  // The anchor is brought near first, or a far one would round the particle's motion away.
-  vec3 anchor = wrapped(positionOf(styles[style].anchor), vec3(0.0), wrap);
-  vec3 centre = wrapped(anchor + 0.5 * (particle.head + particle.tail), view.eye, wrap), point = worldToView(centre);
+  vec3 centre = wrapped(anchorOf(style) + 0.5 * (particle.head + particle.tail), view.eye, wrap), point = worldToView(centre);
   if (wrap > 0.0) particle.color.a *= 1.0 - smoothstep(0.35, 0.5, length(point) / wrap);
   vec3 streak = 0.5 * (particle.head - particle.tail);
   float trueRadius = 0.5 * particle.size, radius = visibleRadius(trueRadius, centre);
