@@ -1,3 +1,5 @@
+// A bundler that splits code runs this module's chunk before the entry point's.
+import '../common/refuse-bundling.js';
 import { createRequire } from 'node:module';
 import { FrameplanError } from '../common/errors.js';
 import { findAddon } from './addon-path.js';

@@ -87,11 +87,19 @@ test.each([
 });
 
 test.each([
-  ['esm', 'index.js', 'mjs'],
-  ['cjs', 'gpu/index.js', 'cjs'],
-])('a bundle in %s says to leave the package out', async (format, entry, extension) => {
-  const file = join(scratch, `bundle.${extension}`);
-  const output = { file, format, codeSplitting: false };
+  ['esm', false, 'index.js', 'mjs'],
+  ['esm', true, 'index.js', 'mjs'],
+  ['cjs', false, 'gpu/index.js', 'cjs'],
+])('a bundle in %s, split: %s, says to leave the package out', async (format, codeSplitting, entry, extension) => {
+  const dir = mkdtempSync(join(scratch, 'bundle-'));
+  const file = join(dir, `main.${extension}`);
+  const output = {
+    dir,
+    format,
+    codeSplitting,
+    entryFileNames: `main.${extension}`,
+    chunkFileNames: `[hash].${extension}`,
+  };
   await build({ input: join(root, 'dist/engine', entry), platform: 'node', logLevel: 'silent', output });
   expect(spawnSync(process.execPath, [file], { encoding: 'utf8' }).stderr).toMatch(/BUNDLED: .*\n.*as external/);
 });
