@@ -31,6 +31,15 @@ export class JobWatch {
     Atomics.store(memory, line + TURN, memory[line + TURNS_TAKEN]);
   }
 
+  /** Worker. The running job's time starts again, unless the job is not watched or is already condemned. */
+  renew(workerIndex: number): void {
+    const { memory } = this;
+    const line = workerIndex * LINE;
+    const turn = memory[line + TURNS_TAKEN];
+    memory[line + TURNS_TAKEN] = (turn % LAST_TURN) + 1;
+    if (turn > IDLE) Atomics.compareExchange(memory, line + TURN, turn, memory[line + TURNS_TAKEN]);
+  }
+
   /** Worker. Blocks here if the watchdog is about to terminate it, since dying during a claim would lose a job. */
   leave(workerIndex: number): void {
     const at = workerIndex * LINE + TURN;

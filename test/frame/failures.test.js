@@ -4,6 +4,7 @@ import { use } from '../../dist/engine/frame/plan/declarations.js';
 import { addon } from '../../dist/engine/gpu/addon.js';
 import { CommandAllocator } from '../../dist/engine/gpu/command-allocator.js';
 import { Fence } from '../../dist/engine/gpu/fence.js';
+import { createPipelineTable, removePipelines } from '../../dist/engine/gpu/shaders/shared-pipelines.js';
 import { failure, shader } from '../support/common.js';
 import { job, pixelAt, startLoop } from '../support/engine.js';
 import { runFrame } from '../support/passes.js';
@@ -90,6 +91,15 @@ test.each([
   const [failed, next] = [run(params, declare), run({ how: 'nothing' })];
   await expect(failed).rejects.toEqual(failure('JOB_TIMED_OUT', name));
   expect(await next).toEqual([77, 77, 77]);
+});
+
+test('a job that compiles one pipeline after another is not stuck', async () => {
+  const loop = await startLoop({ workers: 1, jobTimeoutMs: 2000 });
+  const run = await copyingFrames(loop);
+  const table = createPipelineTable({ device: loop.device.handle, backend: loop.device.backend });
+  const desc = { name: 'copy', compute: shader('copy.comp') };
+  expect(await run({ how: 'compiles', table, desc, count: 30, ms: 100 })).toEqual([77, 77, 77]);
+  expect(removePipelines(table, 0, 30)).toHaveLength(30);
 });
 
 test.each([

@@ -5,6 +5,7 @@ import { BroadcastChannel, type MessagePort, receiveMessageOnPort, threadId } fr
 import { type PortableError, toPortable } from '../../common/errors.js';
 import { Doorbell } from '../../gpu/doorbell.js';
 import { type CheckDepth, checkPipeline, createPipeline, type PipelineDesc } from '../../gpu/pipelines.js';
+import { onPipelineProgress } from '../../gpu/shaders/shared-pipelines.js';
 import { now } from '../../jobs/clock.js';
 import { JobTable, NOTHING_LEFT, NOTHING_READY, ONLY_FILLER } from '../../jobs/job-table.js';
 import { JobWatch, LEFTOVERS } from '../../jobs/job-watch.js';
@@ -80,6 +81,8 @@ export class FrameWorker {
 
   async runFrames(first: FrameTask): Promise<FrameTaskResult> {
     const { workerIndex } = first;
+    // A scene's first frame may compile hundreds of pipelines in one job, which is slow but not stuck.
+    onPipelineProgress(() => this.watch.renew(workerIndex));
     // Discard earlier broadcasts, which were meant for other workers.
     this.latestBroadcast();
     for (let message: PlanMessage = first; ; message = this.latestBroadcast() ?? message) {

@@ -83,6 +83,13 @@ export function removePipelines(table: PipelineTable, firstKey: number, endKey: 
 /** What this worker has read of the table. A worker serves one engine, so it sees one table. */
 const known = new Map<number, Pipeline>();
 
+let noteProgress = () => {};
+
+/** Workers only. `listener` is called each time that this one has waited for a pipeline, or compiled it. */
+export function onPipelineProgress(listener: () => void): void {
+  noteProgress = listener;
+}
+
 /** Workers only. It blocks while the pipeline is compiled, here or by another worker. */
 export function sharedPipeline(table: PipelineTable, key: number, describe: () => PipelineDesc): Pipeline {
   const ready = known.get(key);
@@ -93,12 +100,14 @@ export function sharedPipeline(table: PipelineTable, key: number, describe: () =
   const lock = key % (LOCKS - 1);
   while (Atomics.compareExchange(table.locks, lock, 0, 1) !== 0)
     if (Atomics.wait(table.locks, lock, 1, LOCK_TIMEOUT_MS) === 'timed-out') break;
+  noteProgress();
   try {
     let pipeline = findPipeline(table, key);
     if (!pipeline) {
       checkRoomForPipeline(table);
       pipeline = createPipeline(table, describe());
       publishPipeline(table, key, pipeline);
+      noteProgress();
     }
     known.set(key, pipeline);
     return pipeline;

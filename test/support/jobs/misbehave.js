@@ -1,6 +1,7 @@
 // Breaks one rule, chosen by `params.how`.
 import { addon } from '../../../dist/engine/gpu/addon.js';
 import { viewOf } from '../../../dist/engine/gpu/resources.js';
+import { sharedPipeline } from '../../../dist/engine/gpu/shaders/shared-pipelines.js';
 
 const ways = {
   nothing() {},
@@ -22,6 +23,15 @@ const ways = {
     for (;;);
   },
   sleeps: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
+  /** As with a driver that takes `params.ms` for each pipeline. */
+  compiles({ params: { table, desc, count, ms }, chunk }) {
+    for (let key = 0; chunk === 0 && key < count; key++) {
+      sharedPipeline(table, key, () => {
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+        return desc;
+      });
+    }
+  },
   awaits: async () => {},
   signals: ({ params }) => addon.submit(params.device, 'graphics', { signals: [{ fence: params.fence, value: 1 }] }),
   claimsQueues: ({ params }) => addon.claimQueues(params.device),
