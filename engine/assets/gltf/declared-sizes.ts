@@ -1,5 +1,6 @@
 // What a file declares is checked here, before anything is allocated for it.
 import { Accessor, type GLTF } from '@gltf-transform/core';
+import { strideOf } from '../../resources/meshes/vertex-layouts.js';
 import { badModel, checkLimit } from './refusals.js';
 
 type Range = { buffer: number; byteOffset?: number; byteLength: number };
@@ -19,11 +20,25 @@ export function checkDeclaredSizes({ accessors = [], bufferViews, buffers, meshe
   const stored = ({ attributes }: GLTF.IMeshPrimitive) => accessors[attributes.POSITION]?.count ?? 0;
   const indexed = (each: GLTF.IMeshPrimitive) =>
     each.indices === undefined ? stored(each) : accessors[each.indices].count;
-  // Primitives may share one large accessor, and each keeps only the vertices that it uses.
-  const vertices = sum(primitives, (each) => Math.min(stored(each), indexed(each)) * (1 + (each.targets?.length ?? 0)));
-  for (const primitive of primitives) checkLimit('vertices', stored(primitive));
-  checkLimit('vertices', vertices);
-  checkLimit('indices', sum(primitives, indexed));
+  // Primitives may share one large accessor, and each keeps only the vertices that it uses. How many that is shows
+  // only in decoding, so here the largest stands for them all.
+  const largest = new Map<number, { vertices: number; morphed: number }>();
+  for (const primitive of primitives) {
+    checkLimit('vertices', stored(primitive));
+    const vertices = Math.min(stored(primitive), indexed(primitive));
+    const other = largest.get(primitive.attributes.POSITION);
+    largest.set(primitive.attributes.POSITION, {
+      vertices: Math.max(vertices, other?.vertices ?? 0),
+      morphed: Math.max(vertices * (primitive.targets?.length ?? 0), other?.morphed ?? 0),
+    });
+  }
+  const vertices = sum([...largest.values()], (each) => each.vertices);
+  const morphed = sum([...largest.values()], (each) => each.morphed);
+  const indices = sum(primitives, indexed);
+  checkLimit('vertices', vertices + morphed);
+  checkLimit('indices', indices);
+  // In the narrowest layouts.
+  checkLimit('meshBytes', 4 * (vertices * strideOf(0) + morphed * 3 + indices));
   checkLimit(
     'fileBytes',
     sum(buffers, (buffer) => buffer.byteLength),

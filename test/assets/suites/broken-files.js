@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { checkDeclaredSizes } from '../../../dist/engine/assets/gltf/declared-sizes.js';
 import { scratchFolder } from '../../scripts/scratch.js';
 import { failure, seeded } from '../../support/common.js';
 import { RED } from '../../support/stage.js';
@@ -185,6 +186,15 @@ describe('past a limit', () => {
       /4,000,000,000 vertices.*limit is 25,000,000/,
     ],
     [
+      'meshes with few enough vertices and indices, but not both,',
+      changed((json) => {
+        Object.assign(json.accessors[0], { count: 25e6, bufferView: undefined });
+        json.meshes[0].primitives[0].indices =
+          json.accessors.push({ type: 'SCALAR', componentType: 5125, count: 150e6 }) - 1;
+      }),
+      /1,500,000,000 bytes of meshes/,
+    ],
+    [
       'an accessor that nothing uses',
       changed((json) => json.accessors.push({ type: 'MAT4', componentType: 5126, count: 1e9 })),
       /bytes of accessors/,
@@ -202,6 +212,17 @@ describe('past a limit', () => {
     const path = join(scratchFolder({ 'huge.glb': '' }), 'huge.glb');
     truncateSync(path, 2_000_000_001);
     await expect(setViewer().load(path)).rejects.toEqual(failure('LIMIT_EXCEEDED', /huge.glb.*limit is 2,000,000,000/));
+  });
+
+  test('vertices that many primitives share are not counted for each', () => {
+    const accessors = [
+      { type: 'VEC3', componentType: 5126, count: 5e6 },
+      { type: 'SCALAR', componentType: 5125, count: 3e6 },
+    ];
+    const primitives = Array(10).fill({ attributes: { POSITION: 0 }, indices: 1 });
+    expect(() => checkDeclaredSizes({ accessors, meshes: [{ primitives }] })).not.toThrow();
+    primitives.push({ attributes: { POSITION: 0 }, targets: Array(5).fill({ POSITION: 0 }) });
+    expect(() => checkDeclaredSizes({ accessors, meshes: [{ primitives }] })).toThrow('30,000,000 vertices');
   });
 
   test('the deepest hierarchy that is allowed shows', async () => {
