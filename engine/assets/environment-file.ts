@@ -1,14 +1,34 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
 import sharp from 'sharp';
 import { FrameplanError } from '../common/errors.js';
 import { checkPixelCount, type PanoramaRows } from '../resources/environment/panorama.js';
 import { type PreparedEnvironment, prepareEnvironment } from '../resources/environment/prepare-environment.js';
 import { srgbToLinear } from '../resources/textures/image.js';
 import { isExr } from './exr-layout.js';
-import { decodeRadiance, isRadiance } from './radiance-file.js';
+import { decodeRadiance, isRadiance, readRadianceHeader } from './radiance-file.js';
 
 /** At 16 bytes each, an image's pixels must fit in one buffer. */
 const MAX_PIXELS = 2 ** 28;
+
+/** The longest buffer in Node 20. */
+const MAX_FILE_BYTES = 2 ** 32;
+
+/** `readFile` stops short of 2 GiB, and a 32K .hdr file is longer: its rows are too wide for run-length encoding. */
+async function readLargeFile(path: string): Promise<Uint8Array> {
+  const { size } = await stat(path);
+  if (size < 2 ** 31) return readFile(path);
+  if (size > MAX_FILE_BYTES) throw new Error(`it has ${size} bytes, and the limit is ${MAX_FILE_BYTES}`);
+  const bytes = new Uint8Array(size);
+  let length = 0;
+  for await (const piece of createReadStream(path, { end: size - 1, highWaterMark: 2 ** 22 })) {
+    // Too many pixels are refused before the rest is read.
+    if (length === 0 && isRadiance(piece)) readRadianceHeader(piece);
+    bytes.set(piece, length);
+    length += piece.length;
+  }
+  return bytes.subarray(0, length);
+}
 
 const linearOfByte = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
 
@@ -46,7 +66,7 @@ export async function readEnvironment(
   checkWanted: () => void,
 ): Promise<PreparedEnvironment> {
   try {
-    const bytes = file instanceof Uint8Array ? file : await readFile(file);
+    const bytes = file instanceof Uint8Array ? file : await readLargeFile(file);
     const decode = isRadiance(bytes) ? decodeRadiance : isExr(bytes) ? decodeExr : decodeImage;
     return prepareEnvironment(await decode(bytes), checkWanted);
   } catch (cause) {

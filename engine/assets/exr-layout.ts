@@ -3,7 +3,7 @@
 import { checkPixelCount } from '../resources/environment/panorama.js';
 
 const SIGNATURE = [0x76, 0x2f, 0x31, 0x01];
-const [MAX_PIXELS, MAX_STRIP_PIXELS] = [2 ** 28, 2 ** 24];
+const MAX_STRIP_PIXELS = 2 ** 24;
 const [FLAGS, FIRST_ATTRIBUTE] = [5, 8];
 const [TILED, DEEP_OR_MULTI_PART] = [0x02, 0x18];
 /** The rows in a chunk, for each kind of compression. B44 and B44A, which are not read, have 0. */
@@ -98,7 +98,7 @@ export function openExr(bytes: Uint8Array) {
   const tiles = file[FLAGS] & TILED ? required('tiles', 'tiledesc', 9) : undefined;
   const [columns, rows] = tiles ? [tiles.readInt32LE(0), tiles.readInt32LE(4)] : [width, CHUNK_ROWS[compression[0]]];
   if (Math.min(width, height, columns, rows) < 1) throw new Error('it or its tiles have no pixels');
-  checkPixelCount(width, height, MAX_PIXELS);
+  checkPixelCount(width, height);
   if (width * Math.min(rows, height) > MAX_STRIP_PIXELS)
     throw new Error(`its chunks are ${rows} rows of ${width}, and the limit is ${MAX_STRIP_PIXELS} pixels`);
   const across = Math.ceil(width / columns);

@@ -7,8 +7,6 @@ import { readRadianceRows } from './radiance-pixels.js';
 
 const RGBE = '32-bit_rle_rgbe';
 const MAX_HEADER = 2 ** 16;
-/** Those of a 32K panorama. */
-const MAX_PIXELS = 2 ** 29;
 /** The best case for run-length encoding: two bytes per channel, for a run of 127 pixels. */
 const MAX_PIXELS_PER_BYTE = 127 / 8;
 
@@ -40,15 +38,20 @@ function correctionOf(header: string): Float64Array {
   return mat3d.scale3D(gamutOf(numbersOf(header, 'PRIMARIES', 8).at(-1), 'PRIMARIES'), vec3d.inverse(applied));
 }
 
-export function decodeRadiance(bytes: Uint8Array): PanoramaRows {
+/** `bytes` may be only the start of a file. */
+export function readRadianceHeader(bytes: Uint8Array) {
   const start = new TextDecoder('latin1').decode(bytes.subarray(0, MAX_HEADER));
   const size = /^[^#\n]*-Y (\d+) \+X (\d+).*\r?\n/m.exec(start);
   const [, height = 0, width = 0] = size?.map(Number) ?? [];
   if (!size || width * height === 0) throw new Error('its header gives no size of the form "-Y height +X width"');
-  checkPixelCount(width, height, MAX_PIXELS);
+  checkPixelCount(width, height);
+  return { width, height, header: start.slice(0, size.index), pixelsStart: size.index + size[0].length };
+}
+
+export function decodeRadiance(bytes: Uint8Array): PanoramaRows {
+  const { width, height, header, pixelsStart } = readRadianceHeader(bytes);
   if (width * height > bytes.length * MAX_PIXELS_PER_BYTE) throw new Error('it is cut short');
-  const correction = correctionOf(start.slice(0, size.index));
-  const pixelsStart = size.index + size[0].length;
+  const correction = correctionOf(header);
   const isCorrected = !mat3d.equals(correction, mat3d.identity());
   function* rows() {
     for (const row of readRadianceRows(bytes.subarray(pixelsStart), width, height)) {

@@ -1,4 +1,7 @@
+import { truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '../scripts/scratch.js';
 import { createStage, shareEngine, square } from '../support/flat-stage.js';
 import { dot, MATTE, matteResponse, measure, unit, within } from '../support/photometer.js';
 import { radianceFile } from '../support/radiance-file.js';
@@ -115,4 +118,13 @@ test('a .hdr file with flat pixels is read, and one whose run leaves its row is 
   const nits = await measure(shared.engine, stage);
   expect([nits(8, 8), nits(8, 8, 1), nits(8, 8, 2)]).toEqual([within(40), within(20), 0]);
   await expect(shared.engine.loadEnvironment(file(2, 2, 0, 2, 131, 1))).rejects.toThrow(/damaged/);
+});
+
+// Windows would write all the zeros.
+test.skipIf(process.platform === 'win32')('a file of over 2 GiB is refused only by a limit, and unread', async () => {
+  const path = join(scratchFolder({ 'huge.hdr': '#?RADIANCE\n\n-Y 16385 +X 32768\n' }), 'huge.hdr');
+  truncateSync(path, 2 ** 32);
+  await expect(shared.engine.loadEnvironment(path)).rejects.toThrow('32768x16385, and the limit is 536870912 pixels');
+  truncateSync(path, 2 ** 32 + 1);
+  await expect(shared.engine.loadEnvironment(path)).rejects.toThrow('4294967297 bytes, and the limit is 4294967296');
 });

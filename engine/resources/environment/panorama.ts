@@ -33,7 +33,8 @@ export const rowsOf = ({ width, height, texels }: Panorama): PanoramaRows => ({
   rows: () => Array.from({ length: height }, (_, y) => texels.subarray(y * width * 4, (y + 1) * width * 4)),
 });
 
-export function checkPixelCount(width: number, height: number, most: number): void {
+/** The default is the pixels of a 32K panorama, for formats that are decoded a few rows at a time. */
+export function checkPixelCount(width: number, height: number, most = 2 ** 29): void {
   if (width * height > most) throw new Error(`it is ${width}x${height}, and the limit is ${most} pixels`);
 }
 

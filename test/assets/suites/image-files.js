@@ -95,7 +95,7 @@ describe('OpenEXR', () => {
     const sized = (width, height) =>
       exrOf(1, 1, ramp, { extra: [attribute('dataWindow', 'box2i', ints(1, 1, width, height))] });
     expect(() => decodeExr(sized(40000, 20000))).toThrow('40000x20000, and the limit');
-    expect(() => decodeExr(sized(8192, 4096))).toThrow('cut short');
+    expect(() => decodeExr(sized(32768, 16384))).toThrow('cut short');
     expect(() => decodeExr(exrOf(1, 1, () => ({ Z: 1 })))).toThrow('and has Z');
     const extra = [attribute('compression', 'compression', Buffer.of(8))];
     expect(() => decodeExr(exrOf(1, 1, () => ({ Y: 1 }), { extra }))).toThrow('full floats with DWA');
