@@ -21,13 +21,14 @@ export function checkDeclaredSizes({ accessors = [], bufferViews, buffers, meshe
   const indexed = (each: GLTF.IMeshPrimitive) =>
     each.indices === undefined ? stored(each) : accessors[each.indices].count;
   // Primitives may share one large accessor, and each keeps only the vertices that it uses. How many that is shows
-  // only in decoding, so here the largest stands for them all.
-  const largest = new Map<number, { vertices: number; morphed: number }>();
+  // only in decoding, so here the largest stands for them all. One with no indices uses every vertex.
+  const largest = new Map<number | GLTF.IMeshPrimitive, { vertices: number; morphed: number }>();
   for (const primitive of primitives) {
     checkLimit('vertices', stored(primitive));
     const vertices = Math.min(stored(primitive), indexed(primitive));
-    const other = largest.get(primitive.attributes.POSITION);
-    largest.set(primitive.attributes.POSITION, {
+    const key = primitive.indices === undefined ? primitive : primitive.attributes.POSITION;
+    const other = largest.get(key);
+    largest.set(key, {
       vertices: Math.max(vertices, other?.vertices ?? 0),
       morphed: Math.max(vertices * (primitive.targets?.length ?? 0), other?.morphed ?? 0),
     });

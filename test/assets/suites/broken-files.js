@@ -222,7 +222,7 @@ describe('past a limit', () => {
     const primitives = Array(10).fill({ attributes: { POSITION: 0 }, indices: 1 });
     expect(() => checkDeclaredSizes({ accessors, meshes: [{ primitives }] })).not.toThrow();
     primitives.push({ attributes: { POSITION: 0 }, targets: Array(5).fill({ POSITION: 0 }) });
-    expect(() => checkDeclaredSizes({ accessors, meshes: [{ primitives }] })).toThrow('30,000,000 vertices');
+    expect(() => checkDeclaredSizes({ accessors, meshes: [{ primitives }] })).toThrow('33,000,000 vertices');
   });
 
   test('the deepest hierarchy that is allowed shows', async () => {
