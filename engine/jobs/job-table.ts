@@ -193,6 +193,17 @@ export class JobTable {
     return true;
   }
 
+  hasBegun(tasks: readonly TaskShape[]): boolean {
+    return tasks.some((_, task) => Atomics.load(this.words, TASKS + task * LINE + CLAIMED) > 0);
+  }
+
+  /** Blocks until those tasks have finished, or for `timeoutMs`. */
+  waitFor(tasks: readonly TaskShape[], which: readonly number[], timeoutMs: number): void {
+    const deadline = performance.now() + timeoutMs;
+    for (let { epoch } = this; this.lastUnfinished(tasks, which) >= 0; { epoch } = this)
+      if (Atomics.wait(this.words, EPOCH, epoch, deadline - performance.now()) === 'timed-out') return;
+  }
+
   /** For the worker that has ended the task: whether to wake the submit thread. */
   isAwaited(task: number): boolean {
     const awaited = Atomics.load(this.words, AWAITED);

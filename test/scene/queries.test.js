@@ -168,6 +168,21 @@ describe('ray casts', () => {
     expect((await group.read(['position'])).position.slice(0, 6)).toEqual(Float64Array.of(0, 4, 0, 2, -8, 0));
   });
 
+  test('see a whole tick, when the first is cast in the middle of one', async () => {
+    const { scene, mesh, frame } = stage();
+    const group = scene.createGroup();
+    const halfway = new Int32Array(new SharedArrayBuffer(4));
+    group.spawn({ mesh });
+    group.addSystem(job('rise-slowly'), { writes: ['position'], params: { halfway } });
+    await frame();
+    halfway[0] = 0;
+    group.spawn({ mesh, position: [2, -3, 0] });
+    const running = frame();
+    await expect.poll(() => halfway[0], { interval: 1, timeout: 30_000 }).toBe(1);
+    expect([0, 2].map((x) => 9.5 - down(scene, x).distance)).toEqual([2, -2]);
+    await running;
+  });
+
   test('follow updates, poses, instances and animated rows, as bounds do', () => {
     const { engine, scene } = stage();
     const lifted = (height) => triangle().positions.map((value, at) => (at % 3 === 1 ? height : value));

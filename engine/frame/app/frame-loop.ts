@@ -34,6 +34,7 @@ import { UnreportedErrors } from './unreported-errors.js';
 import { WaitingLine } from './waiting-line.js';
 import { checkWatch, Reloader } from './watch/reloader.js';
 import type { WatchOptions } from './watch/source-watcher.js';
+import { readWholeTick } from './whole-tick.js';
 
 export const MAX_UPLOAD_RING_MIB = 1024;
 
@@ -231,6 +232,11 @@ export class FrameLoop {
       if (frame) frame.hooks.push({ recorded: () => resolve(read()), completed: reject });
       else resolve(read());
     });
+  }
+
+  /** As `afterLatestJobs`, but at once, between two ticks. See whole-tick.ts. */
+  readWholeTick(read: (version: number) => void): void {
+    readWholeTick(this.recording, this.shared.jobs, this.jobTimeoutMs, read);
   }
 
   /** Frames that are already frozen can still use the object. After the loop stops, the device frees every object. */

@@ -27,7 +27,7 @@ export class SystemResults {
     private readonly groups: ReadonlySet<Group>,
   ) {}
 
-  /** Call before a query. If the copying had stopped and jobs are running, this copy may hold part of their tick. */
+  /** Call before a query. If the copying had stopped, it waits for a tick in progress. */
   keepCopying(): void {
     const hadStopped = this.ticksLeft === 0;
     this.ticksLeft = MAX_IDLE_TICKS;
@@ -36,7 +36,13 @@ export class SystemResults {
     const version = loop.frameNumber;
     // It rejects only if the engine stops, which the frames report.
     loop.afterLatestJobs(() => this.copy(version)).catch(() => {});
-    this.copy(this.copiedAt);
+    if (![...this.groups].some(({ rows }) => rows.changedAt > this.copiedAt && rows.systemColumns.size > 0)) return;
+    loop.readWholeTick((applied) =>
+      this.copy(
+        this.copiedAt,
+        this.unapplied.filter((edits) => edits.version > applied),
+      ),
+    );
   }
 
   addTo(frame: PendingFrame): void {
@@ -44,11 +50,11 @@ export class SystemResults {
     frame.hooks.push({ recorded: () => this.copy(frame.number + 1) });
   }
 
-  private copy(version: number): void {
+  private copy(version: number, unapplied = this.unapplied): void {
     for (const { rows } of this.groups) {
       if (rows.changedAt <= this.copiedAt) continue;
       for (const name of rows.systemColumns) {
-        if (queryColumns.includes(name)) rows.copyBack(name, this.unapplied);
+        if (queryColumns.includes(name)) rows.copyBack(name, unapplied);
         if (boxColumns.includes(name)) rows.watcher?.noteAll();
       }
     }
