@@ -62,8 +62,10 @@ export async function visit(engine) {
   await (await engine.render(shot)).encode('jpeg');
   assert.ok(scene.raycast({ origin: [0, 0, 4], direction: [0, 0, -1] }), 'a ray finds the visitor');
   assert.ok(await engine.pick(8, 8), 'the visitor is drawn');
-  // The sky's tables and maps, a ground, glass and what a still's samples share.
-  const outdoors = own(engine.createScene({ sky: 'daylight', ground: { position: [0, -0.5, 0] } }));
+  // The sky's tables and maps, rain, a ground, glass and what a still's samples share.
+  const outdoors = own(
+    engine.createScene({ sky: 'daylight', ground: { position: [0, -0.5, 0] }, rain: { density: 0.01 } }),
+  );
   outdoors.add({ mesh, material: own(engine.createMaterial({ transmission: 1 })) });
   outdoors.add({ mesh, position: [1, 0, 0] });
   const effects = { antiAliasing: { frames: 2 }, shadows: { size: 128 }, skyOcclusion: { size: 64 } };
