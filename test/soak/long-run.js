@@ -84,10 +84,9 @@ export async function longRun({ backend, frames, layer, youngHandles }) {
     }
     await Promise.all([change, (await last).done]);
     measures.push(await measure());
-    console.log(`${number} frames, ${measures.at(-1).seconds} s, ${measures.at(-1).residentMiB} MiB`);
+    console.log(`${number} frames:`, JSON.stringify(measures.at(-1)));
   }
   await engine.dispose();
-  console.table(measures);
 
   assert.ok(recorder.timelines.length <= TRACE_KEPT && stats.samples.length <= STATS_KEPT, 'the history is unbounded');
   const warm = measures.slice(0, Math.ceil(checkpoints / 2));
