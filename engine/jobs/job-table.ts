@@ -8,6 +8,7 @@ export const MAX_WORKERS = 64;
 const LINE = 16;
 const EPOCH = 0;
 const FAILED = LINE;
+const HAS_DEATH = LINE + 1;
 /** The task that the submit thread sleeps on, plus one. With 0, the end of any task wakes it. */
 const AWAITED = 2 * LINE;
 const HELD_TASKS = 3 * LINE;
@@ -197,11 +198,21 @@ export class JobTable {
     return tasks.some((_, task) => Atomics.load(this.words, TASKS + task * LINE + CLAIMED) > 0);
   }
 
-  /** Blocks until those tasks have finished, or for `timeoutMs`. */
-  waitFor(tasks: readonly TaskShape[], which: readonly number[], timeoutMs: number): void {
+  /** Ends `waitFor`, since only the app thread's event loop can end a dead worker's job and replace the worker. */
+  noteDeath(): void {
+    Atomics.store(this.words, HAS_DEATH, 1);
+    Atomics.add(this.words, EPOCH, 1);
+    Atomics.notify(this.words, EPOCH);
+  }
+
+  /** Blocks until those tasks have finished, and returns true. It gives up after `timeoutMs`, or if a worker has died. */
+  waitFor(tasks: readonly TaskShape[], which: readonly number[], timeoutMs: number): boolean {
     const deadline = performance.now() + timeoutMs;
-    for (let { epoch } = this; this.lastUnfinished(tasks, which) >= 0; { epoch } = this)
-      if (Atomics.wait(this.words, EPOCH, epoch, deadline - performance.now()) === 'timed-out') return;
+    for (let { epoch } = this; this.lastUnfinished(tasks, which) >= 0; { epoch } = this) {
+      if (Atomics.load(this.words, HAS_DEATH) !== 0) return false;
+      if (Atomics.wait(this.words, EPOCH, epoch, deadline - performance.now()) === 'timed-out') return false;
+    }
+    return true;
   }
 
   /** For the worker that has ended the task: whether to wake the submit thread. */

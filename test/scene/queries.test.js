@@ -1,6 +1,6 @@
 // Ray casts, and the state that a program can read.
 import { shapes } from 'frameplan';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { Bvh } from '../../dist/engine/scene/queries/bvh.js';
 import { Random } from '../sanitizers/random.js';
@@ -181,6 +181,21 @@ describe('ray casts', () => {
     await expect.poll(() => halfway[0], { interval: 1, timeout: 30_000 }).toBe(1);
     expect([0, 2].map((x) => 9.5 - down(scene, x).distance)).toEqual([2, -2]);
     await running;
+  });
+
+  test('do not wait for a worker that dies in the tick', async () => {
+    const { scene, mesh, frame } = stage();
+    const group = scene.createGroup();
+    const halfway = new Int32Array(new SharedArrayBuffer(4));
+    group.spawn({ mesh });
+    group.addSystem(job('rise-slowly'), { writes: ['position'], params: { halfway, exits: true } });
+    const running = frame().catch(({ code }) => code);
+    await expect.poll(() => halfway[0], { interval: 1, timeout: 30_000 }).toBe(1);
+    const wait = vi.spyOn(Atomics, 'wait');
+    onTestFinished(() => wait.mockRestore());
+    expect(down(scene, 0)).toBeDefined();
+    expect(wait).not.toHaveReturnedWith('timed-out');
+    expect(await running).toBe('THREAD_DIED');
   });
 
   test('follow updates, poses, instances and animated rows, as bounds do', () => {

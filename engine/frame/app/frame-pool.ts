@@ -234,6 +234,7 @@ export class FramePool {
     const place = job ? describe(job, frame) : `frame ${frame.outline.number}`;
     this.watch.clear(workerIndex);
     this.table.fail();
+    this.table.noteDeath();
     if (this.table.finish(new FramePlan(frame.outline).tasks, workerIndex, false))
       new Doorbell(this.shared.doorbell).ring();
     return new FrameplanError('THREAD_DIED', `a worker died in ${place}: ${cause}`, { cause });

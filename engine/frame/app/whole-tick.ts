@@ -6,7 +6,7 @@ import type { PendingFrame } from './pending-frame.js';
 
 /**
  * Calls `read` until it has run with no tick's jobs in progress. It is given the version of `frame` if that frame's tick
- * is done, or else 0. The wait is for the tick alone, and ends at `timeoutMs`, by when the frame has failed.
+ * is done, or else 0. The wait is for the tick alone, and ends early if a worker dies, or at `timeoutMs`.
  */
 export function readWholeTick(
   frame: PendingFrame | undefined,
@@ -24,6 +24,5 @@ export function readWholeTick(
   if (!table.hasBegun(tasks)) read(0);
   if (!table.hasBegun(tasks)) return;
   const tick = [...tasks.keys()].filter((task) => tasks[task].outline.essential && !tasks[task].pass);
-  table.waitFor(tasks, tick, timeoutMs);
-  read(frame.number + 1);
+  read(table.waitFor(tasks, tick, timeoutMs) ? frame.number + 1 : 0);
 }

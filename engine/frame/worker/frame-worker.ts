@@ -60,6 +60,8 @@ export class FrameWorker {
     this.doorbell = new Doorbell(shared.doorbell);
     this.recorder = new PassRecorder(shared);
     this.fallbacks = shared.watch && new Fallbacks(shared.watch);
+    // The app thread may be blocked in a first ray, where it cannot see this thread end.
+    process.on('exit', () => this.table.noteDeath());
   }
 
   compile(desc: PipelineDesc): CompileResult {
