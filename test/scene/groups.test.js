@@ -226,6 +226,12 @@ test('stills do not age removed rows, until thousands rest', async () => {
   };
   expect(await churn(1)).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
   expect(Math.max(...(await churn(5000)))).toBeLessThanOrEqual(10 + 8 * 5000);
+  // A frame sees none of the free rows, so stills go on reusing them.
+  for (let round = 0; round < 3; round++) {
+    await engine.frame({ scene, camera: scene.addCamera(), size: [8, 8], view: 'albedo' });
+    await churn(5000);
+  }
+  expect(group.rows.end).toBeLessThanOrEqual(10 + 11 * 5000);
 });
 
 test('however many rows rest, stills age none that a frame has seen, nor its cell', async () => {

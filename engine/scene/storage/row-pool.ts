@@ -1,4 +1,5 @@
 import { MAX_FRAMES_IN_FLIGHT } from '../../frame/plan/bucket.js';
+import { grown } from './columns.js';
 
 /**
  * A removed row or cell is reused only after this many of its scene's frames. So a new object never inherits the old
@@ -23,12 +24,18 @@ export class RowPool {
   private readonly free: number[] = [];
   private returned: number[] = [];
   private readonly resting: Record<keyof RestClock, { rows: number[]; until: number }[]> = { frames: [], age: [] };
-  /** No frame has seen a row from here on. */
+  /** No frame has seen a row from here on, or one that was reused in this epoch. A frame ends the epoch. */
   private seenEnd = 0;
+  private reusedIn = new Float64Array(0);
+  private epoch = 1;
   private frames: number | undefined;
 
   take(): number {
-    return this.free.pop() ?? this.end++;
+    const row = this.free.pop();
+    if (row === undefined) return this.end++;
+    if (row >= this.reusedIn.length) this.reusedIn = grown(this.reusedIn, row * 2 + 1);
+    this.reusedIn[row] = this.epoch;
+    return row;
   }
 
   giveBack(row: number): void {
@@ -38,14 +45,17 @@ export class RowPool {
 
   /** For each tick that has an edit or a resting row. */
   enterTick(clock: RestClock, isFrame: boolean): void {
-    if (isFrame || clock.frames > (this.frames ?? clock.frames)) this.seenEnd = this.end;
+    if (isFrame || clock.frames > (this.frames ?? clock.frames)) {
+      this.seenEnd = this.end;
+      this.epoch++;
+    }
     this.frames = clock.frames;
     if (this.returned.length > 0) {
-      const rows = this.returned.sort((a, b) => b - a);
-      const firstSeen = rows.findIndex((row) => row < this.seenEnd);
-      const unseen = rows.splice(0, firstSeen < 0 ? rows.length : firstSeen);
-      if (unseen.length > 0) this.resting.age.push({ rows: unseen, until: clock.age + REUSE_DELAY_FRAMES });
-      if (rows.length > 0) this.resting.frames.push({ rows, until: clock.frames + REUSE_DELAY_FRAMES });
+      const rows = { frames: [] as number[], age: [] as number[] };
+      for (const row of this.returned.sort((a, b) => b - a))
+        rows[row < this.seenEnd && this.reusedIn[row] !== this.epoch ? 'frames' : 'age'].push(row);
+      for (const by of ['frames', 'age'] as const)
+        if (rows[by].length > 0) this.resting[by].push({ rows: rows[by], until: clock[by] + REUSE_DELAY_FRAMES });
       this.returned = [];
     }
     if (this.restingCount === 0) return;
